@@ -1,0 +1,1 @@
+"""Builds Game Boy cartridges from C, assembly and PNGs."""
