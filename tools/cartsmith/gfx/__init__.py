@@ -1,0 +1,1 @@
+"""Pixels in, Game Boy bytes out."""

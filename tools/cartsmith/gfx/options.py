@@ -1,0 +1,49 @@
+"""What to make of a picture. The build reads this on every run, so it imports nothing heavy."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["tiles", "font", "map", "sprites"]
+Palette = tuple[int, ...]
+
+TILE_SIDE = 8
+TILES_PER_BANK = 256
+HARDWARE_PALETTES = 8
+
+
+@dataclass(frozen=True)
+class Options:
+    """The defaults are rgbgfx's. docs/graphics.md describes each field."""
+
+    kind: Kind | None = None
+    bpp: int = 2
+    unique: bool = False
+    flip_x: bool = False
+    flip_y: bool = False
+    dmg: bool = False
+    max_palettes: int = HARDWARE_PALETTES
+    base_palette: int = 0
+    palettes: tuple[Palette, ...] | None = None
+    keep_palette_order: bool = False
+    transparent: int | None = None
+    max_tiles: tuple[int, int] | None = None
+    base_tiles: tuple[int, int] = (0, 0)
+    trim: int = 0
+    columns: bool = False
+    region: tuple[int, int, int, int] | None = None
+    characters: str | None = None
+    tall: bool = False
+    frame: tuple[int, int] | None = None
+    pivot: tuple[int, int] | None = None
+    hitbox: tuple[int, int] | None = None
+    props: int = 0
+    quantize: bool = False
+    dither: bool = False
+
+    @property
+    def palette_size(self) -> int:
+        return 1 << self.bpp
+
+    @property
+    def cell_height(self) -> int:
+        return 2 * TILE_SIDE if self.tall else TILE_SIDE
