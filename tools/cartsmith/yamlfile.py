@@ -99,6 +99,11 @@ class Node:
     def text(self, *, default: str | None = None) -> str:
         """The scalar as it was typed. Here and below, no default makes the value required."""
         text = self._scalar("text", required=default is None)
+        if text and self._tree and self._tree.before_number_sign:
+            self.problem(
+                f"'#' starts a comment, so {self.name} would be just {shown(text)}",
+                "put the whole text in quotes, or a space after the '#'",
+            )
         return (default or "") if text is None else text
 
     def integer(self, low: int, high: int, *, default: int | None = None) -> int:

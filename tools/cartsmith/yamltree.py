@@ -11,12 +11,14 @@ from cartsmith.errors import CartsmithError, Problem
 MAX_DEPTH = 32
 # An alias counts as everything that it stands for.
 MAX_VALUES = 200_000
-MAX_CHARACTERS = 4 * 1024 * 1024
+MAX_TEXT_BYTES = 4 * 1024 * 1024
 
 QUOTE_HINT = "put text that has punctuation in 'single quotes'"
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
+_TRAILING_SPACE = re.compile(r"(?<![ \t])[ \t]+$", re.MULTILINE)
+_NUMBER_SIGN = re.compile(r" #[0-9]+[ \t]*$", re.MULTILINE)
 _TAB_WIDTHS = (2, 4, 8)
 _TEXT_TAG = "tag:yaml.org,2002:str"
 
@@ -28,11 +30,12 @@ class Tree:
     line: int
     text: str | None = None
     quoted: bool = False
+    before_number_sign: bool = False  # As in `Level #1`, where YAML sees a comment.
     is_mapping: bool = False
     children: list["Tree"] = field(default_factory=list)
     height: int = 0
     values: int = 1
-    characters: int = 0
+    size: int = 0
 
     @property
     def is_empty(self) -> bool:
@@ -62,11 +65,14 @@ def parse(text: str, file: Path) -> tuple[Tree, list[Problem]]:
 
 
 def _expand_indents(text: str, width: int) -> str:
-    return _INDENT.sub(lambda indent: indent[0].expandtabs(width), text)
+    return _INDENT.sub(lambda indent: indent[0].expandtabs(width), _TRAILING_SPACE.sub("", text))
 
 
 def _syntax_problem(error: yaml.MarkedYAMLError, text: str, file: Path) -> Problem:
     cause = f"not valid YAML: {error.problem}"
+    if "nesting depth" in cause:
+        # libyaml looks ahead along a line, and may meet a limit of its own before ours.
+        cause = f"the file is over the limit of {MAX_DEPTH} levels of nesting"
     last_line = text.rstrip().count("\n") + 1
     line = min(error.problem_mark.line + 1, last_line) if error.problem_mark else 1
     context = error.context or ""
@@ -91,24 +97,34 @@ class _Builder:
         self.document = Tree(1)
         self.unclosed: list[tuple[Tree, str | None]] = [(self.document, None)]
         self.values = 0
-        self.characters = 0
+        self.size = 0
 
     def build(self, text: str) -> tuple[Tree, list[Problem]]:
-        for event in yaml.parse(text, Loader=_LOADER):
-            self._take(event, event.start_mark.line + 1)
+        line = 1
+        try:
+            for event in yaml.parse(text, Loader=_LOADER):
+                line = event.start_mark.line + 1
+                self._take(event, line, text)
+        except (OverflowError, ValueError) as error:
+            # Only PyYAML's Python parser lets an escape such as "\uD800" get this far.
+            cause = "not valid YAML: an escape stands for no character"
+            raise CartsmithError(cause, file=self.file, line=line, hint=QUOTE_HINT) from error
         documents = [tree for tree in self.document.children if not tree.is_empty]
         if len(documents) > 1:
             cause = "a second document starts here"
             self.problems.append(Problem(cause, self.file, documents[1].line, hint="remove '---'"))
         return documents[0] if documents else Tree(1, ""), self.problems
 
-    def _take(self, event: yaml.Event, line: int) -> None:
+    def _take(self, event: yaml.Event, line: int, text: str) -> None:
         tag = getattr(event, "tag", None)
         if tag not in (None, _TEXT_TAG):
             cause = "'!' starts a YAML tag, and tags are not supported"
             self.problems.append(Problem(cause, self.file, line, hint=QUOTE_HINT))
         if isinstance(event, yaml.ScalarEvent):
-            tree = Tree(line, event.value, bool(event.style or tag), characters=len(event.value))
+            tree = Tree(line, event.value, bool(event.style or tag))
+            tree.size = len(event.value.encode())
+            if not tree.quoted and event.end_mark:
+                tree.before_number_sign = bool(_NUMBER_SIGN.match(text, event.end_mark.index))
             self._count(tree, line)
             self._attach(tree, event.anchor)
         elif isinstance(event, yaml.CollectionStartEvent):
@@ -126,11 +142,11 @@ class _Builder:
 
     def _count(self, tree: Tree, line: int) -> None:
         self.values += tree.values
-        self.characters += tree.characters
+        self.size += tree.size
         for amount, limit, what in (
             (len(self.unclosed) - 1 + tree.height, MAX_DEPTH, "levels of nesting"),
             (self.values, MAX_VALUES, "values, with aliases expanded"),
-            (self.characters, MAX_CHARACTERS, "characters, with aliases expanded"),
+            (self.size, MAX_TEXT_BYTES, "bytes of text, with aliases expanded"),
         ):
             if amount > limit:
                 cause = f"the file is over the limit of {limit:,} {what}"
@@ -143,4 +159,4 @@ class _Builder:
         parent.children.append(tree)
         parent.height = max(parent.height, tree.height + 1)
         parent.values += tree.values
-        parent.characters += tree.characters
+        parent.size += tree.size
