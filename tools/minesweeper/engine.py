@@ -45,6 +45,14 @@ VIEW_SYMBOLS = "012345678?#*%x"
 class NoBoardError(CartsmithError):
     """The first open found no board that needs no guess. The game has not begun."""
 
+    @classmethod
+    def of(cls, setup: "Setup") -> "NoBoardError":
+        return cls(
+            f"found no {setup.width}x{setup.height} board with {setup.mines} "
+            f"{'mine' if setup.mines == 1 else 'mines'} that needs no guess (seed {setup.seed})",
+            hint="try fewer mines, a larger board, another seed or a classic board",
+        )
+
 
 @dataclass(frozen=True)
 class Setup:
@@ -94,6 +102,18 @@ class State:
         return frozenset(divmod(i, self.width) for i, cell in enumerate(self.cells) if cell & bit)
 
 
+@dataclass(frozen=True)
+class Hint:
+    """A mine without a flag, or a covered safe cell, which may have a wrong flag.
+
+    `proofs` are the one or two open numbers that prove it. With none, the count of mines does.
+    """
+
+    cell: Cell
+    is_mine: bool
+    proofs: tuple[Cell, ...]
+
+
 class Game(Protocol):
     """One game on one engine. A move that the rules forbid does nothing."""
 
@@ -102,5 +122,9 @@ class Game(Protocol):
 
     def flag(self, cell: Cell) -> None:
         """Sets or removes a flag."""
+
+    def hint(self, near: Cell) -> Hint | None:
+        """The simplest deduction nearest to `near`. Only a game in play has any, and asking
+        makes it unranked."""
 
     def state(self) -> State: ...
