@@ -9,6 +9,9 @@ Palette = tuple[int, ...]
 TILE_SIDE = 8
 TILES_PER_BANK = 256
 HARDWARE_PALETTES = 8
+AUTO_BANK = 255
+SYMBOL_NAME = r"[A-Za-z][A-Za-z0-9_]{0,47}"
+ASCII = "".join(map(chr, range(32, 127)))
 
 
 @dataclass(frozen=True)
@@ -47,3 +50,12 @@ class Options:
     @property
     def cell_height(self) -> int:
         return 2 * TILE_SIDE if self.tall else TILE_SIDE
+
+    @property
+    def bank_sizes(self) -> tuple[int, int] | None:
+        """How many tiles each VRAM bank may take; None for no limit."""
+        sizes = self.max_tiles
+        if sizes is None and (self.kind in ("map", "sprites") or (self.dmg and self.unique)):
+            sizes = TILES_PER_BANK, TILES_PER_BANK
+        one_bank = self.dmg or self.kind == "sprites"
+        return (sizes[0], 0) if sizes is not None and one_bank else sizes

@@ -1,0 +1,234 @@
+"""Cuts a picture into cells: its 8x8 (or 8x16) squares, before they have palettes.
+
+The work is done with Pillow and string methods, whose loops are in C. That keeps numpy, which
+takes longer to import than most pictures take to convert, out of a rebuild.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from PIL import Image, ImageChops
+
+from cartsmith.errors import CartsmithError
+from cartsmith.gfx.causes import scale_note
+from cartsmith.gfx.color import TRANSPARENT, is_opaque
+from cartsmith.gfx.options import TILE_SIDE, Options
+from cartsmith.gfx.png import ALPHA_OPAQUE, ALPHA_VISIBLE, Picture
+
+HALF_TRANSPARENT = TRANSPARENT + 1
+MAX_FRAMES = 4096
+
+# A pixel is one UTF-16 character: its colour plus this, clear of the labels that replace it.
+_CHARACTER_BASE = 0x100
+_LABELS = ["".join(map(chr, range(count))) for count in range(2 * TILE_SIDE**2 + 1)]
+_RED_LOW = [level >> 3 for level in range(256)]
+_GREEN_LOW = [(level >> 3 & 7) << 5 for level in range(256)]
+_GREEN_HIGH = [(level >> 6) + (_CHARACTER_BASE >> 8) for level in range(256)]
+_BLUE_HIGH = [level >> 3 << 2 for level in range(256)]
+_NOT_OPAQUE = [255 * (alpha < ALPHA_OPAQUE) for alpha in range(256)]
+_NOT_VISIBLE = [255 * (alpha < ALPHA_VISIBLE) for alpha in range(256)]
+
+
+class Cell(NamedTuple):
+    """`shape` has a byte a pixel: an index into `colors`, which are in order of appearance.
+
+    `entries` are those colours' numbers in the PNG's palette, when that order is being kept.
+    """
+
+    colors: tuple[int, ...]
+    shape: bytes
+    entries: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A picture's distinct `cells`. `grid` says which is at each place, in output order.
+
+    `columns` and `rows` count the cells of one frame; only sprites have more than one frame.
+    """
+
+    picture: Picture
+    options: Options
+    cells: list[Cell]
+    grid: list[int]
+    columns: int
+    rows: int
+    box: tuple[int, int, int, int]
+    frame: tuple[int, int]
+
+    def origin(self, place: int) -> tuple[int, int]:
+        """The pixel at the top left of `grid[place]`."""
+        left, top, right, _ = self.box
+        frame, place = divmod(place, self.columns * self.rows)
+        frame_row, frame_column = divmod(frame, (right - left) // self.frame[0])
+        if self.options.columns:
+            column, row = divmod(place, self.rows)
+        else:
+            row, column = divmod(place, self.columns)
+        return (
+            left + frame_column * self.frame[0] + column * TILE_SIDE,
+            top + frame_row * self.frame[1] + row * self.options.cell_height,
+        )
+
+    def pixel_of(self, place: int, color: int) -> tuple[int, int]:
+        """The first pixel of `color` in `grid[place]`."""
+        cell = self.cells[self.grid[place]]
+        down, across = divmod(cell.shape.index(cell.colors.index(color)), TILE_SIDE)
+        x, y = self.origin(place)
+        return x + across, y + down
+
+
+def cut(picture: Picture, options: Options) -> Sheet:
+    box = region_box(picture, options)
+    size = box[2] - box[0], box[3] - box[1]
+    frame = options.frame or size
+    _check_sides(picture, options, size, frame)
+    columns, rows = -(-frame[0] // TILE_SIDE), -(-frame[1] // options.cell_height)
+
+    by_entry = options.keep_palette_order
+    pixels = _entry_characters(picture) if by_entry else _color_characters(picture.image)
+    pixels = pixels.crop(box)
+    if options.kind == "sprites":
+        pixels = _stack_frames(pixels, frame, (columns * TILE_SIDE, rows * options.cell_height))
+    texts = _cell_texts(pixels, options)
+    if options.characters is not None:
+        _check_characters(picture, len(options.characters), len(texts))
+        del texts[len(options.characters) :]
+    if options.transparent is not None and not by_entry:
+        key, clear = (chr(_CHARACTER_BASE + color) for color in (options.transparent, TRANSPARENT))
+        texts = [text.replace(key, clear) for text in texts]
+
+    numbers: dict[str, int] = {}
+    grid = [numbers.setdefault(text, len(numbers)) for text in texts]
+    cells = [_label(text) for text in numbers]
+    if by_entry:
+        cells = [_with_entries(cell, picture, options) for cell in cells]
+    return Sheet(picture, options, cells, grid, columns, rows, box, frame)
+
+
+def region_box(picture: Picture, options: Options) -> tuple[int, int, int, int]:
+    width, height = picture.image.size
+    if options.region is None:
+        return 0, 0, width, height
+    left, top, columns, rows = options.region
+    right, bottom = left + columns * TILE_SIDE, top + rows * TILE_SIDE
+    if right > width or bottom > height:
+        raise CartsmithError(
+            f"the slice ends at ({right}, {bottom}), outside the {width}x{height} picture",
+            file=picture.file,
+            hint="a slice's corner is in pixels, but its size is in tiles",
+        )
+    return left, top, right, bottom
+
+
+def _check_sides(
+    picture: Picture, options: Options, size: tuple[int, int], frame: tuple[int, int]
+) -> None:
+    if options.kind == "sprites":
+        unit, unit_names = frame, [f"the frame's {frame[0]}", f"the frame's {frame[1]}"]
+    else:
+        unit, unit_names = (TILE_SIDE, options.cell_height), [str(TILE_SIDE)] * 2
+    wrong = [
+        f"its {side} is not a multiple of {name}"
+        for side, length, step, name in zip(
+            ("width", "height"), size, unit, unit_names, strict=True
+        )
+        if length % step
+    ]
+    if wrong:
+        padded = "x".join(str(-(-n // step) * step) for n, step in zip(size, unit, strict=True))
+        raise CartsmithError(
+            f"the picture is {size[0]}x{size[1]}: {' and '.join(wrong)}",
+            file=picture.file,
+            hint=scale_note(picture.image) or f"crop it, or enlarge its canvas to {padded}",
+        )
+    frames = size[0] // frame[0] * (size[1] // frame[1])
+    if frames > MAX_FRAMES:
+        raise CartsmithError(
+            f"the sheet has {frames} frames, past the limit of {MAX_FRAMES}",
+            file=picture.file,
+            hint="a frame's size is in pixels",
+        )
+
+
+def _check_characters(picture: Picture, characters: int, tiles: int) -> None:
+    if tiles < characters:
+        raise CartsmithError(
+            f"the font has {characters} characters, but the picture has only {tiles} tiles",
+            file=picture.file,
+            hint="give the sheet's characters, in order, as 'characters'",
+        )
+
+
+def _character(color: int) -> tuple[int, int]:
+    high, low = divmod(_CHARACTER_BASE + color, 256)
+    return low, high
+
+
+def _color_characters(image: Image.Image) -> Image.Image:
+    """A two-band picture whose bytes are little-endian characters."""
+    red, green, blue, alpha = image.split()
+    low = ImageChops.add_modulo(red.point(_RED_LOW), green.point(_GREEN_LOW))
+    high = ImageChops.add_modulo(green.point(_GREEN_HIGH), blue.point(_BLUE_HIGH))
+    return _mark_alpha(Image.merge("LA", (low, high)), alpha)
+
+
+def _entry_characters(picture: Picture) -> Image.Image:
+    if picture.indices is None:
+        raise CartsmithError(
+            "its palette's order cannot be kept, since the picture is not indexed",
+            file=picture.file,
+            hint="save it as an indexed PNG, or give fixed palettes",
+        )
+    low = Image.frombytes("L", picture.image.size, picture.indices.tobytes())
+    high = Image.new("L", low.size, _CHARACTER_BASE >> 8)
+    return _mark_alpha(Image.merge("LA", (low, high)), picture.image.getchannel("A"))
+
+
+def _mark_alpha(pixels: Image.Image, alpha: Image.Image) -> Image.Image:
+    if any(alpha.histogram()[:ALPHA_OPAQUE]):
+        pixels.paste(_character(HALF_TRANSPARENT), mask=alpha.point(_NOT_OPAQUE))
+        pixels.paste(_character(TRANSPARENT), mask=alpha.point(_NOT_VISIBLE))
+    return pixels
+
+
+def _stack_frames(
+    pixels: Image.Image, frame: tuple[int, int], padded: tuple[int, int]
+) -> Image.Image:
+    """The frames one below another, each filled out to whole cells with transparency."""
+    corners = [
+        (x, y) for y in range(0, pixels.height, frame[1]) for x in range(0, pixels.width, frame[0])
+    ]
+    stack = Image.new("LA", (padded[0], padded[1] * len(corners)), _character(TRANSPARENT))
+    for number, (x, y) in enumerate(corners):
+        stack.paste(pixels.crop((x, y, x + frame[0], y + frame[1])), (0, number * padded[1]))
+    return stack
+
+
+def _cell_texts(pixels: Image.Image, options: Options) -> list[str]:
+    area = TILE_SIDE * options.cell_height
+    columns = []
+    for x in range(0, pixels.width, TILE_SIDE):
+        strip = pixels.crop((x, 0, x + TILE_SIDE, pixels.height)).tobytes().decode("utf-16-le")
+        columns.append([strip[start : start + area] for start in range(0, len(strip), area)])
+    lines = columns if options.columns else zip(*columns, strict=True)
+    return [text for line in lines for text in line]
+
+
+def _label(text: str) -> Cell:
+    colors: list[int] = []
+    while unlabelled := text.lstrip(_LABELS[len(colors)]):
+        text = text.replace(unlabelled[0], chr(len(colors)))
+        colors.append(ord(unlabelled[0]) - _CHARACTER_BASE)
+    return Cell(tuple(colors), text.encode("ascii"))
+
+
+def _with_entries(cell: Cell, picture: Picture, options: Options) -> Cell:
+    def color(entry: int) -> int:
+        if not is_opaque(entry):
+            return entry
+        hidden = options.kind == "sprites" and entry % options.palette_size == 0
+        keyed = picture.entries[entry] == options.transparent
+        return TRANSPARENT if hidden or keyed else picture.entries[entry]
+
+    return Cell(tuple(map(color, cell.colors)), cell.shape, cell.colors)

@@ -1,0 +1,86 @@
+"""A converted picture, and its bytes in rgbgfx's formats.
+
+palettes  little-endian 15-bit colours; $8000 is transparent and $FFFF an empty slot
+tilemap   a byte a place: the tile's number within its VRAM bank, plus that bank's base
+attrmap   a byte a place: bits 0-2 palette, 3 VRAM bank, 5 flip X, 6 flip Y
+palmap    a byte a place: the palette's whole number
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cartsmith.errors import Problem
+from cartsmith.gfx.options import HARDWARE_PALETTES, TILES_PER_BANK, Options, Palette
+from cartsmith.gfx.tiles import encode_tiles
+
+SECOND_BANK = 0x08
+
+
+class Placement(NamedTuple):
+    """What is drawn at one place. The numbers count from 0, whatever the bases are."""
+
+    tile: int
+    palette: int
+    flip: int
+
+
+NOTHING = Placement(-1, 0, 0)
+
+
+@dataclass(frozen=True)
+class Graphics:
+    """`tiles` hold a byte a pixel; an 8x16 object is one of them.
+
+    `placements` run through each frame in turn, `columns` by `rows`; only sprites have several
+    frames, and only sprites have NOTHING at a place.
+    """
+
+    options: Options
+    tiles: tuple[bytes, ...]
+    tile_palettes: tuple[int, ...]
+    palettes: tuple[Palette, ...]
+    placements: tuple[Placement, ...]
+    columns: int
+    rows: int
+    frame: tuple[int, int]
+    warnings: tuple[Problem, ...] = ()
+
+    @property
+    def tile_count(self) -> int:
+        """The 8x8 tiles in `tile_data`."""
+        return max(len(self.tiles) * (2 if self.options.tall else 1) - self.options.trim, 0)
+
+    @property
+    def tile_data(self) -> bytes:
+        data = encode_tiles(b"".join(self.tiles), self.options.bpp)
+        return data[: self.tile_count * 8 * self.options.bpp]
+
+    @property
+    def palette_data(self) -> bytes:
+        return b"".join(color.to_bytes(2, "little") for row in self.palettes for color in row)
+
+    @property
+    def tilemap(self) -> bytes:
+        split, (first, second) = self._first_bank_size, self.options.base_tiles
+        return bytes(
+            (tile + first if tile < split else tile - split + second) % TILES_PER_BANK
+            for tile, _, _ in self.placements
+        )
+
+    @property
+    def attrmap(self) -> bytes:
+        split, base = self._first_bank_size, self.options.base_palette
+        return bytes(
+            (palette + base) % HARDWARE_PALETTES | flip | (SECOND_BANK if tile >= split else 0)
+            for tile, palette, flip in self.placements
+        )
+
+    @property
+    def palmap(self) -> bytes:
+        base = self.options.base_palette
+        return bytes((palette + base) % 256 for _, palette, _ in self.placements)
+
+    @property
+    def _first_bank_size(self) -> int:
+        banks = self.options.bank_sizes
+        return len(self.tiles) if banks is None else banks[0]

@@ -1,0 +1,117 @@
+"""Draws converted graphics: exactly, or as a console's screen shows them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal
+
+from PIL import Image
+
+from cartsmith.gfx.color import DARKEST_SHADE, WHITE, channels, is_opaque, to_rgb
+from cartsmith.gfx.graphics import NOTHING, Graphics, Placement
+from cartsmith.gfx.options import TILE_SIDE
+from cartsmith.gfx.tiles import mirror_images
+
+Screen = Literal["dmg", "cgb"]
+Rgba = tuple[int, int, int, int]
+
+_CLEAR = (0, 0, 0, 0)
+_DMG_SHADES = ((202, 220, 159), (139, 172, 96), (64, 110, 66), (20, 48, 32))
+# A CGB's screen is paler than a monitor and its primaries bleed. Each row makes one channel
+# from red, green and blue, in 32nds.
+_CGB_MIX = ((26, 4, 2), (0, 24, 8), (6, 4, 22))
+_CGB_BLACK, _CGB_WHITE = 16, 240
+_SHEET_COLUMNS = 16
+_SWATCH_SIDE = 16
+
+
+def render(graphics: Graphics, screen: Screen | None = None) -> Image.Image:
+    """An RGBA picture; frames go side by side. With no `screen`, it is the input at 15 bits."""
+    options, height = graphics.options, graphics.options.cell_height
+    paint = _painter(graphics, screen)
+    # For each palette, a table for bytes.translate for each of red, green, blue and alpha.
+    tables = [
+        [bytes(band).ljust(256, b"\0") for band in zip(*map(paint, row, range(4)), strict=False)]
+        for row in graphics.palettes
+    ]
+    blank = bytes(TILE_SIDE * height)
+    drawn = {NOTHING: [blank] * 4}
+    for placement in set(graphics.placements) - {NOTHING}:
+        tile = mirror_images(graphics.tiles[placement.tile])[placement.flip]
+        drawn[placement] = [tile.translate(table) for table in tables[placement.palette]]
+
+    per_frame = graphics.columns * graphics.rows
+    frames = -(-len(graphics.placements) // per_frame)
+    width = graphics.frame[0]
+    image = Image.new("RGBA", (frames * width, graphics.frame[1]))
+    for frame in range(frames):
+        placed = graphics.placements[frame * per_frame : (frame + 1) * per_frame]
+        for column in range(graphics.columns):
+            if options.columns:
+                strip = placed[column * graphics.rows : (column + 1) * graphics.rows]
+            else:
+                strip = placed[column :: graphics.columns]
+            size = TILE_SIDE, len(strip) * height
+            bands = [b"".join(drawn[placement][band] for placement in strip) for band in range(4)]
+            merged = Image.merge("RGBA", [Image.frombytes("L", size, band) for band in bands])
+            image.paste(merged, (frame * width + column * TILE_SIDE, 0))
+    return image
+
+
+def render_tiles(graphics: Graphics) -> Image.Image:
+    """The stored tiles, 16 to a row, each in the palette that it was first used with."""
+    columns = min(_SHEET_COLUMNS, len(graphics.tiles))
+    rows = -(-len(graphics.tiles) // columns)
+    sheet = replace(
+        graphics,
+        options=replace(graphics.options, columns=False),
+        placements=tuple(Placement(n, p, 0) for n, p in enumerate(graphics.tile_palettes)),
+        columns=columns,
+        rows=rows,
+        frame=(columns * TILE_SIDE, rows * graphics.options.cell_height),
+    )
+    return render(sheet)
+
+
+def render_palettes(graphics: Graphics) -> Image.Image:
+    """A row of square swatches for each palette."""
+    colors = [_exact(color) for palette in graphics.palettes for color in palette]
+    size = len(graphics.palettes[0]), len(graphics.palettes)
+    small = Image.frombytes("RGBA", size, b"".join(map(bytes, colors)))
+    return small.resize((size[0] * _SWATCH_SIDE, size[1] * _SWATCH_SIDE), Image.Resampling.NEAREST)
+
+
+def _exact(color: int) -> Rgba:
+    return (*to_rgb(color), 255) if is_opaque(color) else _CLEAR
+
+
+def _on_cgb(color: int) -> Rgba:
+    levels = channels(color if is_opaque(color) else WHITE)
+    red, green, blue = (
+        _CGB_BLACK
+        + sum(a * b for a, b in zip(mix, levels, strict=True))
+        * (_CGB_WHITE - _CGB_BLACK)
+        // (32 * 31)
+        for mix in _CGB_MIX
+    )
+    return red, green, blue, 255
+
+
+def _painter(graphics: Graphics, screen: Screen | None) -> Callable[[int, int], Rgba]:
+    def paint(color: int, slot: int) -> Rgba:
+        if slot == 0 and graphics.options.kind == "sprites":
+            return _CLEAR
+        if screen == "dmg":
+            return (*_DMG_SHADES[slot * DARKEST_SHADE if graphics.options.bpp == 1 else slot], 255)
+        return _on_cgb(color) if screen == "cgb" else _exact(color)
+
+    return paint
+
+
+def preview(graphics: Graphics, screen: Screen) -> Image.Image:
+    """As `render`, but a DMG ignores the attribute map, and so a background's flips and bank."""
+    if screen == "dmg" and graphics.options.kind != "sprites":
+        banks = graphics.options.bank_sizes
+        first_bank = banks[0] if banks and banks[0] else len(graphics.tiles)
+        placements = (Placement(p.tile % first_bank, 0, 0) for p in graphics.placements)
+        graphics = replace(graphics, placements=tuple(placements))
+    return render(graphics, screen)
