@@ -106,7 +106,9 @@ class Node:
             )
         return (default or "") if text is None else text
 
-    def integer(self, low: int, high: int, *, default: int | None = None) -> int:
+    def integer(
+        self, low: int, high: int, *, default: int | None = None, hint: str | None = None
+    ) -> int:
         """A whole number from `low` to `high`: decimal (010 is ten), 0x1F, $1F or 0b101."""
         wanted = f"a whole number from {low} to {high}"
         text = self._scalar(wanted, required=default is None)
@@ -114,7 +116,7 @@ class Node:
             number = _parse_integer(text.strip())
             if number is not None and low <= number <= high:
                 return number
-            self._mismatch(wanted)
+            self._mismatch(wanted, None if number is None else hint)
         return low if default is None else default
 
     def boolean(self, *, default: bool | None = None) -> bool:

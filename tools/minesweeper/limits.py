@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 MIN_SIDE = 2
+SEEDS = 1 << 32
 
 
 @dataclass(frozen=True)
