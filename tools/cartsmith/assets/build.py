@@ -45,7 +45,7 @@ def build_asset(job: AssetJob, folder: Path, *, dmg: bool) -> tuple[Problem, ...
     """
     from cartsmith.gfx import source
     from cartsmith.gfx.faults import PictureError
-    from cartsmith.gfx.symbols import symbols
+    from cartsmith.gfx.symbols import describe
 
     outlined = folder / f"{job.name}.errors.png"
     outlined.unlink(missing_ok=True)
@@ -59,7 +59,7 @@ def build_asset(job: AssetJob, folder: Path, *, dmg: bool) -> tuple[Problem, ...
     usage = []
     for asset, graphics in zip(job.assets, converted, strict=True):
         owner = None if asset.name == job.name else job.name
-        made = symbols(
+        made = describe(
             graphics,
             asset.name,
             asset.file,
@@ -91,8 +91,8 @@ def read_usage(job: AssetJob, folder: Path) -> tuple[AssetUsage, ...]:
 
 
 def draw_assets(job: AssetJob, *, dmg: bool) -> tuple[AssetPictures, ...]:
+    from cartsmith.gfx.drawing import preview, render_palettes, render_tiles
     from cartsmith.gfx.png import png_bytes
-    from cartsmith.gfx.render import preview, render_palettes, render_tiles
 
     return tuple(
         AssetPictures(
@@ -107,7 +107,7 @@ def draw_assets(job: AssetJob, *, dmg: bool) -> tuple[AssetPictures, ...]:
 
 
 def _convert(job: AssetJob, dmg: bool) -> list["Graphics"]:
-    from cartsmith.gfx.convert import convert, convert_together
+    from cartsmith.gfx.pipeline import convert, convert_together
     from cartsmith.gfx.png import load_picture
 
     pictures = [(load_picture(a.file), replace(a.options, dmg=dmg)) for a in job.assets]

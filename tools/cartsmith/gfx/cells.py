@@ -82,7 +82,7 @@ def cut(picture: Picture, options: Options) -> Sheet:
     box = region_box(picture, options)
     size = box[2] - box[0], box[3] - box[1]
     frame = options.frame or size
-    _check_sides(picture, options, size, frame)
+    check_frames(picture, options, size)
     columns, rows = -(-frame[0] // TILE_SIDE), -(-frame[1] // options.cell_height)
 
     by_entry = options.keep_palette_order
@@ -121,9 +121,9 @@ def region_box(picture: Picture, options: Options) -> tuple[int, int, int, int]:
     return left, top, right, bottom
 
 
-def _check_sides(
-    picture: Picture, options: Options, size: tuple[int, int], frame: tuple[int, int]
-) -> None:
+def check_frames(picture: Picture, options: Options, size: tuple[int, int]) -> None:
+    """The picture must be whole frames of sprites, or else whole tiles."""
+    frame = options.frame or size
     if options.kind == "sprites":
         unit, unit_names = frame, [f"the frame's {frame[0]}", f"the frame's {frame[1]}"]
     else:

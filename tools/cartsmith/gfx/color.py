@@ -9,7 +9,7 @@ WHITE = 0x7FFF
 BLACK = 0x0000
 DARKEST_SHADE = 3
 
-_LUMA_WEIGHTS = (2126, 7152, 722)
+LUMA_WEIGHTS = (2126, 7152, 722)
 _HEX_COLOR = re.compile(r"#?([0-9a-f]{3}|[0-9a-f]{6})", re.IGNORECASE)
 
 
@@ -35,8 +35,8 @@ def darkness(color: int) -> float:
     if not is_opaque(color):
         return -1
     red, green, blue = channels(color)
-    luma = red * _LUMA_WEIGHTS[0] + green * _LUMA_WEIGHTS[1] + blue * _LUMA_WEIGHTS[2]
-    return DARKEST_SHADE * (1 - luma / (31 * sum(_LUMA_WEIGHTS)))
+    luma = red * LUMA_WEIGHTS[0] + green * LUMA_WEIGHTS[1] + blue * LUMA_WEIGHTS[2]
+    return DARKEST_SHADE * (1 - luma / (31 * sum(LUMA_WEIGHTS)))
 
 
 def light_first(color: int) -> tuple[float, int]:

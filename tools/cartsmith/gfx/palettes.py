@@ -164,8 +164,8 @@ def _fixed(sheets: Sequence[Sheet], cells: Sequence[Cell]) -> Coloring:
     attempts = []
     if objects or (transparent and options.kind is None):
         attempts.append((palettes, 1))
-        if all(palette[-1] == EMPTY for palette in palettes) and not options.keep_palette_order:
-            attempts.append((tuple((TRANSPARENT, *palette[:-1]) for palette in palettes), 1))
+        if not options.keep_palette_order and (moved := shifted(palettes)):
+            attempts.append((moved, 1))
     if not objects:
         attempts.append((palettes, 0))
 
@@ -194,6 +194,13 @@ def given_palettes(picture: Picture, options: Options) -> tuple[Palette, ...]:
         cause = f"a given palette has more than the {size} colours of {options.bpp}bpp"
         raise CartsmithError(cause, file=picture.file)
     return tuple(ordering.packed(palette[:size], size) for palette in given)
+
+
+def shifted(palettes: Sequence[Palette]) -> tuple[Palette, ...] | None:
+    """The palettes behind a transparent slot 0, if each has a slot to spare."""
+    if any(palette[-1] != EMPTY for palette in palettes):
+        return None
+    return tuple((TRANSPARENT, *palette[:-1]) for palette in palettes)
 
 
 def _seat_all(cells: Sequence[Cell], palettes: Sequence[Palette], first: int) -> list[Seat | None]:

@@ -24,6 +24,8 @@ ALPHA_VISIBLE = 16
 ALPHA_OPAQUE = 240
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_HEADER_END = 33
+_STAMP = b"tEXtSoftware\0cartsmith"
 _GREY, _RGB, _INDEXED, _GREY_ALPHA, _RGBA = 0, 2, 3, 4, 6
 _CHANNELS = {_GREY: 1, _RGB: 3, _INDEXED: 1, _GREY_ALPHA: 2, _RGBA: 4}
 _SMALL_DEPTHS = {_GREY: (1, 2, 4, 8, 16), _INDEXED: (1, 2, 4, 8)}
@@ -100,7 +102,18 @@ def read_picture(stream: BinaryIO, file: Path | str) -> Picture:
 def png_bytes(image: Image.Image) -> bytes:
     stream = io.BytesIO()
     image.save(stream, "PNG")
-    return stream.getvalue()
+    data = stream.getvalue()
+    stamp = len(_STAMP[4:]).to_bytes(4) + _STAMP + zlib.crc32(_STAMP).to_bytes(4)
+    return data[:_HEADER_END] + stamp + data[_HEADER_END:]
+
+
+def is_artwork(path: Path) -> bool:
+    """Whether the file is a PNG that `png_bytes` did not make."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        start = stream.read(_HEADER_END + 4 + len(_STAMP))
+    return start.startswith(_SIGNATURE) and not start.endswith(_STAMP)
 
 
 def _check_signature(stream: BinaryIO, file: Path | str) -> None:

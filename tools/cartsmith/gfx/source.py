@@ -1,9 +1,16 @@
 """Writes symbols as a C header, and as C or sdasgb source that give the same bytes."""
 
-from cartsmith.gfx.symbols import Array, Symbols
+from cartsmith.gfx.graphics import Graphics
+from cartsmith.gfx.symbols import Array, Symbols, describe
 
 _NOTICE = "Made by cartsmith from a picture. Changes here will be lost."
 _GBDK_HEADERS = ("stdint.h", "gbdk/platform.h", "gbdk/metasprites.h")
+
+
+def c_files(graphics: Graphics, name: str, bank: int | None = None) -> dict[str, str]:
+    """NAME.h and NAME.c, by file name. Bank 255 lets the linker choose."""
+    symbols = describe(graphics, name, f"{name}.c", bank=bank)
+    return {f"{name}.h": header(symbols), f"{name}.c": c_source(symbols)}
 
 
 def header(symbols: Symbols) -> str:

@@ -46,7 +46,7 @@ class Symbols:
         return sum(array.length * _ELEMENT_BYTES[array.element] for array in self.arrays)
 
 
-def symbols(
+def describe(
     graphics: Graphics,
     name: str,
     file: Path | str,

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from cartsmith.errors import CartsmithError, Problem
 from cartsmith.gfx import faults
 from cartsmith.gfx.cells import Sheet, cut
 from cartsmith.gfx.color import TRANSPARENT
@@ -16,8 +17,22 @@ from cartsmith.gfx.tiles import TileSet, allowed_flips, recoloring
 
 
 def convert(picture: Picture, options: Options | None = None) -> Graphics:
-    """Raises CartsmithError, and changes no pixel, unless `options.quantize` is set."""
-    return convert_together([(picture, options or Options())])[0]
+    """Changes no pixel unless `options.quantize` is set; what does not fit is a CartsmithError."""
+    options = options or Options()
+    try:
+        graphics = convert_together([(picture, options)])[0]
+        report = "the picture already fits, so quantizing changed nothing"
+    except CartsmithError:
+        if not options.quantize:
+            raise
+        from cartsmith.gfx.quantize import quantize  # imports numpy
+
+        fitted = quantize(picture, options)
+        graphics, report = convert_together([(fitted.picture, fitted.options)])[0], fitted.report
+    if not options.quantize:
+        return graphics
+    warnings = Problem(report, picture.file), *graphics.warnings
+    return replace(graphics, options=options, warnings=warnings)
 
 
 def convert_together(

@@ -1,6 +1,6 @@
 """Draws converted graphics: exactly, or as a console's screen shows them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -9,7 +9,7 @@ from PIL import Image
 from cartsmith.gfx.color import DARKEST_SHADE, WHITE, channels, is_opaque, to_rgb
 from cartsmith.gfx.graphics import NOTHING, Graphics, Placement
 from cartsmith.gfx.options import TILE_SIDE
-from cartsmith.gfx.tiles import mirror_images
+from cartsmith.gfx.tiles import mirror_images, recoloring
 
 Screen = Literal["dmg", "cgb"]
 Rgba = tuple[int, int, int, int]
@@ -26,34 +26,51 @@ _SWATCH_SIDE = 16
 
 def render(graphics: Graphics, screen: Screen | None = None) -> Image.Image:
     """An RGBA picture; frames go side by side. With no `screen`, it is the input at 15 bits."""
-    options, height = graphics.options, graphics.options.cell_height
     paint = _painter(graphics, screen)
-    # For each palette, a table for bytes.translate for each of red, green, blue and alpha.
-    tables = [
-        [bytes(band).ljust(256, b"\0") for band in zip(*map(paint, row, range(4)), strict=False)]
-        for row in graphics.palettes
-    ]
-    blank = bytes(TILE_SIDE * height)
-    drawn = {NOTHING: [blank] * 4}
+    colors = [list(map(paint, palette, range(len(palette)))) for palette in graphics.palettes]
+    bands = [_draw(graphics, [[rgba[band] for rgba in row] for row in colors]) for band in range(4)]
+    return Image.merge("RGBA", bands)
+
+
+def render_indexed(graphics: Graphics) -> Image.Image:
+    """An indexed picture whose entries are the palettes, which must number 64 at most."""
+    size = len(graphics.palettes[0])
+    starts = range(0, size * len(graphics.palettes), size)
+    image = _draw(graphics, [range(start, start + size) for start in starts])
+    used = image.histogram()
+    entries: list[int] = []
+    for start, palette in zip(starts, graphics.palettes, strict=True):
+        # An empty slot repeats a colour, so that it brings in neither a new one nor transparency.
+        filler = next(filter(is_opaque, palette), WHITE)
+        for slot, color in enumerate(palette):
+            entries += _exact(color if is_opaque(color) or used[start + slot] else filler)
+    image.putpalette(entries, "RGBA")
+    return image
+
+
+def _draw(graphics: Graphics, values: Sequence[Sequence[int]]) -> Image.Image:
+    """One band, in which slot S of palette P has `values[P][S]`."""
+    height = graphics.options.cell_height
+    tables = [recoloring(tuple(row)) for row in values]
+    drawn = {NOTHING: bytes(TILE_SIDE * height)}
     for placement in set(graphics.placements) - {NOTHING}:
         tile = mirror_images(graphics.tiles[placement.tile])[placement.flip]
-        drawn[placement] = [tile.translate(table) for table in tables[placement.palette]]
+        drawn[placement] = tile.translate(tables[placement.palette])
 
     per_frame = graphics.columns * graphics.rows
     frames = -(-len(graphics.placements) // per_frame)
     width = graphics.frame[0]
-    image = Image.new("RGBA", (frames * width, graphics.frame[1]))
+    image = Image.new("L", (frames * width, graphics.frame[1]))
     for frame in range(frames):
         placed = graphics.placements[frame * per_frame : (frame + 1) * per_frame]
         for column in range(graphics.columns):
-            if options.columns:
+            if graphics.options.columns:
                 strip = placed[column * graphics.rows : (column + 1) * graphics.rows]
             else:
                 strip = placed[column :: graphics.columns]
-            size = TILE_SIDE, len(strip) * height
-            bands = [b"".join(drawn[placement][band] for placement in strip) for band in range(4)]
-            merged = Image.merge("RGBA", [Image.frombytes("L", size, band) for band in bands])
-            image.paste(merged, (frame * width + column * TILE_SIDE, 0))
+            pixels = b"".join(map(drawn.__getitem__, strip))
+            corner = frame * width + column * TILE_SIDE, 0
+            image.paste(Image.frombytes("L", (TILE_SIDE, len(strip) * height), pixels), corner)
     return image
 
 

@@ -1,0 +1,70 @@
+"""Where `cartsmith gfx` writes, checked before it writes anything."""
+
+import argparse
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from cartsmith.atomic import write_atomic
+from cartsmith.errors import CartsmithError
+from cartsmith.gfx.arguments import OUTPUTS
+from cartsmith.gfx.png import is_artwork
+
+STANDARD_STREAM = "-"
+SHARED = ("tile_data", "palette_data")
+
+
+def destinations(args: argparse.Namespace, picture: str) -> dict[str, str]:
+    """The path of each output that was asked for, by the name of its argument."""
+    names = (*OUTPUTS, "source", "preview_dmg", "preview_cgb")
+    stem = Path(picture).stem
+    paths = {name: path.replace("{}", stem) for name in names if (path := getattr(args, name))}
+    base = Path(paths["tile_data"] if args.group_outputs else picture)
+    for name, (flag, _, suffix, _) in OUTPUTS.items():
+        if getattr(args, f"auto_{name}", False) and name not in paths:
+            if str(base) == STANDARD_STREAM or not base.name:
+                raise CartsmithError(f"{flag.upper()} has no file to take its name from")
+            paths[name] = str(base.with_suffix(suffix))
+    if "source" in paths:
+        paths["header"] = str(Path(paths["source"]).with_suffix(".h"))
+    return paths
+
+
+def _identity(path: str) -> object:
+    """The same for any two names of one file: links, `..`, or another letter case."""
+    try:
+        status = Path(path).stat()
+    except FileNotFoundError:
+        return Path(path).resolve()
+    return (status.st_dev, status.st_ino) if status.st_ino else Path(path).resolve()
+
+
+def check(inputs: Iterable[str], outputs: Iterable[str], *, over_artwork: bool = False) -> None:
+    read = {_identity(path) for path in inputs if path != STANDARD_STREAM}
+    written = set()
+    for path in outputs:
+        identity = path if path == STANDARD_STREAM else _identity(path)
+        if identity in read:
+            raise CartsmithError("this is an input, and an output too", file=path)
+        if identity in written and not Path(path).is_char_device():
+            hint = "with several pictures, put {} in each output's path"
+            raise CartsmithError("two outputs would be written here", file=path, hint=hint)
+        written.add(identity)
+        if path == STANDARD_STREAM:
+            continue
+        if Path(path).is_dir() or path.endswith(("/", "\\")):
+            raise CartsmithError("this is a folder; an output must be a file", file=path)
+        if not over_artwork and is_artwork(Path(path)):
+            hint = "is the flag before it missing its value? If not, delete the file first"
+            raise CartsmithError("an output would overwrite this picture", file=path, hint=hint)
+
+
+def write(files: Mapping[str, bytes]) -> None:
+    for name, data in files.items():
+        path = Path(name)
+        if name == STANDARD_STREAM:
+            sys.stdout.buffer.write(data)
+        elif path.exists() and not path.is_file():
+            path.write_bytes(data)  # a device or a pipe, which must not be replaced
+        else:
+            write_atomic(path.resolve() if path.is_symlink() else path, data)
