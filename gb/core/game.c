@@ -5,6 +5,7 @@
 #include "board.h"
 #include "deal.h"
 #include "flood.h"
+#include "no_guess.h"
 #include "random.h"
 
 ms_game_t ms_game;
@@ -96,7 +97,10 @@ static uint8_t start_play(uint8_t row, uint8_t col)
     ms_game.first.col = col;
     if (!ms_game.mines_placed) {
         ms_random_seed(ms_game.seed);
-        ms_deal();
+        if (!ms_game.no_guess)
+            ms_deal();
+        else if (!ms_deal_no_guess())
+            return 0;
         ms_game.mines_placed = 1;
     }
     if (ms_game.flags)

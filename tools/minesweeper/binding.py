@@ -6,12 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from cartsmith.errors import CartsmithError
+from minesweeper.engine import Hint
 
 SRAM_SIZE = 8192
 BEST_TIMES = 5
 MAX_TABLES = 40
 NO_BOARD = 5
 """What `ms_open` returns when the no-guess deal gives up."""
+HINT_NONE, HINT_SAFE, HINT_MINE = range(3)
+MAX_PROOFS = 2
 
 
 class Place(Structure):
@@ -46,6 +49,17 @@ class GameStruct(Structure):
         ("changed_top", c_uint8),
         ("changed_end", c_uint8),
     )
+
+
+class HintStruct(Structure):
+    _fields_ = (("cell", Place), ("proof_count", c_uint8), ("proofs", Place * MAX_PROOFS))
+
+    def as_hint(self, kind: int) -> Hint | None:
+        """`kind` is what `ms_find_hint` returned."""
+        if kind == HINT_NONE:
+            return None
+        proofs = tuple((place.row, place.col) for place in self.proofs[: self.proof_count])
+        return Hint((self.cell.row, self.cell.col), kind == HINT_MINE, proofs)
 
 
 class Clock(Structure):
@@ -88,6 +102,7 @@ class Profile(Structure):
 _STRUCTS: dict[str, type[Structure]] = {
     "setup": SetupStruct,
     "game": GameStruct,
+    "hint": HintStruct,
     "clock": Clock,
     "profile": Profile,
 }
@@ -101,6 +116,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "ms_keep_mines": (None,),
     "ms_open": (c_uint8, c_uint8, c_uint8),
     "ms_toggle_flag": (c_uint8, c_uint8, c_uint8),
+    "ms_find_hint": (c_uint8, c_uint8, c_uint8),
     "ms_mines_left": (c_int16,),
     "ms_view_of": (c_uint8, c_uint8),
     "ms_3bv": (c_uint16,),
@@ -149,6 +165,7 @@ class Core:
         self.width = c_uint8.in_dll(self.c, "ms_width")
         self.height = c_uint8.in_dll(self.c, "ms_height")
         self.game = GameStruct.in_dll(self.c, "ms_game")
+        self.hint = HintStruct.in_dll(self.c, "ms_hint")
         self.clock = Clock.in_dll(self.c, "ms_clock")
         self.profile = Profile.in_dll(self.c, "ms_profile")
         self.sram = (c_uint8 * SRAM_SIZE)()

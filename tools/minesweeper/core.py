@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from functools import cache
 
 from cartsmith.errors import CartsmithError
-from minesweeper.binding import Core, SetupStruct, board_of
-from minesweeper.engine import Cell, Setup, State, Status
+from minesweeper.binding import NO_BOARD, Core, SetupStruct, board_of
+from minesweeper.engine import Cell, Hint, NoBoardError, Setup, State, Status
 from minesweeper.library import library_path
 
 
@@ -65,12 +65,21 @@ class CoreGame:
     def open(self, cell: Cell) -> None:
         if _fits_a_byte(cell):
             with self.loaded() as core:
-                core.c.ms_open(*cell)
+                outcome = core.c.ms_open(*cell)
+            if outcome == NO_BOARD:
+                raise NoBoardError.of(self.setup)
 
     def flag(self, cell: Cell) -> None:
         if _fits_a_byte(cell):
             with self.loaded() as core:
                 core.c.ms_toggle_flag(*cell)
+
+    def hint(self, near: Cell) -> Hint | None:
+        # From beyond an edge, cells are in the same order of distance as from the edge itself.
+        row = min(max(near[0], 0), self.setup.height - 1)
+        col = min(max(near[1], 0), self.setup.width - 1)
+        with self.loaded() as core:
+            return core.hint.as_hint(core.c.ms_find_hint(row, col))
 
     def three_bv(self) -> int:
         with self.loaded() as core:

@@ -7,6 +7,7 @@ from minesweeper.engine import (
     CELL_MINE,
     CELL_OPEN,
     Cell,
+    Hint,
     Setup,
     State,
     Status,
@@ -15,7 +16,10 @@ from minesweeper.engine import (
 )
 from minesweeper.model.deal import deal
 from minesweeper.model.grid import neighbour_table
+from minesweeper.model.hint import find_hint
+from minesweeper.model.no_guess import deal_no_guess
 from minesweeper.model.random import Random
+from minesweeper.model.solver import Solver
 
 
 class ModelGame:
@@ -33,7 +37,7 @@ class ModelGame:
             return
         if self.status == Status.READY:
             if self.setup.layout is None:
-                self._place(deal(self.setup, cell, Random(self.setup.seed)))
+                self._place(self._deal(cell))
             self.status = Status.PLAYING
         around = self.neighbours[cell]
         if cell not in self.opened:
@@ -46,6 +50,15 @@ class ModelGame:
         if self._can_move(cell) and cell not in self.opened:
             self.flags ^= {cell}
             self._judge()
+
+    def hint(self, near: Cell) -> Hint | None:
+        if self.status != Status.PLAYING:
+            return None
+        self.ranked = False
+        solver = Solver(self.neighbours, self.setup.mines)
+        for cell in self.opened:
+            solver.learn_number(cell, self.counts[cell])
+        return find_hint(solver, self.flags, near)
 
     def three_bv(self) -> int:
         """The fewest presses that open the whole board without chords."""
@@ -81,6 +94,11 @@ class ModelGame:
 
     def _can_move(self, cell: Cell) -> bool:
         return self.status in (Status.READY, Status.PLAYING) and cell in self.neighbours
+
+    def _deal(self, first: Cell) -> set[Cell]:
+        if self.setup.no_guess:
+            return deal_no_guess(self.setup, first)
+        return deal(self.setup, first, Random(self.setup.seed))
 
     def _place(self, mines: set[Cell]) -> None:
         self.mines = mines

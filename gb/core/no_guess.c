@@ -1,0 +1,147 @@
+#include "no_guess.h"
+
+#include "deal.h"
+#include "game.h"
+#include "random.h"
+#include "solver.h"
+
+/* The bound of work. A pass costs a unit for each cell, and a repair one for each row. */
+#define MAX_WORK 14000
+#define MAX_WORK_PER_CELL 128
+#define STEP_WORK 16 /* on top, for each pass and each repair */
+#define LANDING_DRAWS 8
+
+static int16_t work_left;
+static uint8_t spared_reach; /* 1 if the first cell's neighbours are spared too */
+
+static uint8_t spend(uint16_t work)
+{
+    work_left -= work + STEP_WORK;
+    return work_left >= 0;
+}
+
+/* Goes on until the solver sticks, or the count of mines decides the rest. */
+static uint8_t solve(void)
+{
+    ms_follow_queue();
+    while (ms_mines_unknown && ms_safe_unknown)
+        if (!ms_sweep_pairs())
+            return 0;
+    return 1;
+}
+
+/* The first cell in that state that touches an unknown one. */
+static uint8_t *find_on_frontier(uint8_t *cell, uint8_t state)
+{
+    while ((cell = ms_find_state(cell, state)) && !ms_unknown_around(cell))
+        cell++;
+    return cell;
+}
+
+static uint8_t *find_round_from(uint8_t *start, uint8_t state)
+{
+    uint8_t *cell = find_on_frontier(start, state);
+    return cell ? cell : find_on_frontier(ms_scratch, state);
+}
+
+/* A mine of the first stuck number, reading on from a random row. If no number is stuck, the
+ * first of the proved mines that wall the unknown cells off. */
+static uint8_t *mine_in_the_way(void)
+{
+    uint8_t *start = ms_solver_cell(ms_cell_at((uint8_t)ms_random_below(ms_height), 0));
+    uint8_t *number = find_round_from(start, MS_STUCK);
+    if (!number)
+        return find_round_from(start, MS_IS_MINE);
+    for (const int8_t *step = ms_neighbour_steps;; step++) {
+        uint8_t *cell = number + *step;
+        if ((*cell & MS_UNKNOWN) && (*ms_board_cell(cell) & MS_CELL_MINE))
+            return cell;
+    }
+}
+
+static uint8_t is_near(uint8_t place, uint8_t first)
+{
+    return (uint8_t)(place - first + spared_reach) <= (uint8_t)(2 * spared_reach);
+}
+
+static uint8_t *landing(void)
+{
+    for (uint8_t draws = LANDING_DRAWS; draws; draws--) {
+        uint8_t row = (uint8_t)ms_random_below(ms_height);
+        uint8_t col = (uint8_t)ms_random_below(ms_width);
+        if (is_near(row, ms_game.first.row) && is_near(col, ms_game.first.col))
+            continue;
+        uint8_t *cell = ms_cell_at(row, col);
+        if (!(*cell & MS_CELL_MINE))
+            return ms_solver_cell(cell);
+    }
+    return 0;
+}
+
+/* Adds (1) or removes (-1) the mine under a cell of the solver's grid. */
+static void change_mine(uint8_t *cell, int8_t change)
+{
+    uint8_t *on_board = ms_board_cell(cell);
+    *on_board ^= MS_CELL_MINE;
+    for (uint8_t i = 0; i < MS_NEIGHBOURS; i++)
+        on_board[ms_neighbour_steps[i]] += change;
+
+    if (*cell & MS_UNKNOWN) {
+        ms_mines_unknown += change;
+        ms_safe_unknown -= change;
+        for (uint8_t i = 0; i < MS_NEIGHBOURS; i++) {
+            uint8_t *near = cell + ms_neighbour_steps[i];
+            *near += change;
+            if ((uint8_t)(*near & MS_KIND) == MS_STUCK)
+                ms_enqueue(near);
+        }
+    } else if (change > 0) { /* a known cell stays known, so no number's need changes */
+        *cell = (*cell & MS_NEED) | MS_IS_MINE;
+    } else {
+        *cell = (*cell & MS_NEED) | MS_UNDECIDED;
+        ms_safe_unknown++;
+        ms_enqueue(cell);
+    }
+}
+
+static void repair(void)
+{
+    uint8_t *source = mine_in_the_way();
+    uint8_t *target = landing();
+    if (target) {
+        /* The target first: a number in the queue must not turn into a mine. */
+        change_mine(target, 1);
+        change_mine(source, -1);
+    }
+}
+
+static uint8_t find_board(void)
+{
+    uint16_t cells = ms_game.mines + ms_game.covered_safe;
+    uint8_t *first = ms_solver_cell(ms_cell_at(ms_game.first.row, ms_game.first.col));
+    spared_reach = ms_deal() + 1 != ms_game.covered_safe;
+    work_left = cells > MAX_WORK / MAX_WORK_PER_CELL ? MAX_WORK : cells * MAX_WORK_PER_CELL;
+
+    /* A repair may spoil a step taken before it, so only a pass without any counts. */
+    while (spend(cells)) {
+        ms_solver_start(1);
+        ms_enqueue(first);
+        if (solve())
+            return 1;
+        do {
+            if (!spend(ms_height))
+                return 0;
+            repair();
+        } while (!solve());
+    }
+    return 0;
+}
+
+uint8_t ms_deal_no_guess(void)
+{
+    if (find_board())
+        return 1;
+    for (uint8_t *cell = ms_cells; cell != ms_cells + MS_GRID_SIZE; cell++)
+        *cell &= MS_CELL_FLAG | MS_CELL_BORDER;
+    return 0;
+}
