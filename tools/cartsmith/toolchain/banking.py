@@ -1,0 +1,72 @@
+"""Gives each object of bank 255 a real bank.
+
+Such an object has its code and constants in the area `_CODE_255`, and the constants `b_NAME` (of
+a banked function) and `___bank_NAME` (of BANKREF or an asset) set to 255. Moving it is renaming
+the area and changing those constants.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from cartsmith.errors import CartsmithError
+from cartsmith.rom.header import BANK_SIZE, MAX_BANKS, Mapper
+from cartsmith.toolchain.objects import Area, Object
+
+AUTOMATIC = 255
+
+_BANKED_AREA = re.compile(r"_CODE_([1-9]\d*)")
+
+
+def rom_bank_of(area_name: str) -> int | None:
+    found = _BANKED_AREA.fullmatch(area_name)
+    return int(found[1]) if found else None
+
+
+def assign_banks(objects: Sequence[Object], mapper: Mapper) -> None:
+    """Largest first, each into the first bank with room, as GBDK's bankpack does."""
+    banks = min(MAX_BANKS[mapper], AUTOMATIC)
+    used: Counter[int] = Counter()
+    automatic: list[tuple[Object, Area]] = []
+    for each in objects:
+        for area in each.areas:
+            bank = rom_bank_of(area.name)
+            if mapper is Mapper.NONE and bank in (1, AUTOMATIC):
+                # All 32 KiB are always in view, so nothing need start at $4000.
+                _move(each, area, bank, "_CODE_0", 1)
+            elif bank == AUTOMATIC:
+                automatic.append((each, area))
+            elif bank is not None and area.size:
+                if bank >= banks:
+                    raise _too_few_banks(f"it asks for bank {bank}", each, mapper, banks)
+                used[bank] += area.size
+    for each, area in sorted(automatic, key=lambda pair: -pair[1].size):
+        # One that no bank can hold gets an empty bank, where the overflow check will explain it.
+        size = min(area.size, BANK_SIZE)
+        bank = next((bank for bank in range(1, banks) if used[bank] + size <= BANK_SIZE), None)
+        if bank is None:
+            raise _too_few_banks(f"no bank has {area.size:,} bytes left", each, mapper, banks)
+        used[bank] += area.size
+        _move(each, area, AUTOMATIC, f"_CODE_{bank}", bank)
+
+
+def _move(moved: Object, area: Area, old_bank: int, new_area: str, new_bank: int) -> None:
+    moved.code = moved.code.replace(f"\nA {area.name} ", f"\nA {new_area} ")
+    area.name = new_area
+    moved.code = (
+        re.sub(
+            rf"^(S (?:b_|___bank_)\S+ Def)(0*{old_bank:X})$",
+            lambda symbol: f"{symbol[1]}{new_bank:0{len(symbol[2])}X}",
+            moved.code[: (first_area := moved.code.index("\nA "))],
+            flags=re.MULTILINE,
+        )
+        + moved.code[first_area:]
+    )
+
+
+def _too_few_banks(cause: str, culprit: Object, mapper: Mapper, banks: int) -> CartsmithError:
+    return CartsmithError(
+        f"{cause}, and the last bank of mapper {mapper} is {banks - 1}",
+        file=culprit.source,
+        hint=None if mapper is Mapper.MBC5 else "`mapper: MBC5` in cart.yaml has the most banks",
+    )

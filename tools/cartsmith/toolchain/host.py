@@ -1,0 +1,88 @@
+"""Builds a game's portable C for this computer, as a shared library that ctypes can load."""
+
+import importlib.util
+import os
+import shlex
+import shutil
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from cartsmith.atomic import write_atomic
+from cartsmith.errors import CartsmithError
+from cartsmith.toolchain.compiler import Compiled
+from cartsmith.toolchain.dependencies import files_of_rule
+from cartsmith.toolchain.diagnostics import warnings_of
+from cartsmith.toolchain.process import run, scratch_folder
+
+SHARED_LIBRARY_SUFFIX = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
+ZIG_REQUIREMENT = "ziglang>=0.13"
+
+_COMPILERS = ("cc", "gcc", "clang")
+_FLAGS = ("-std=c11", "-O2", "-fsigned-char", "-Wall", "-Wextra", "-Wno-unknown-pragmas")
+
+
+def find_host_compiler() -> list[str] | None:
+    """The command of the compiler that `CC` names, else of one on PATH, else of ziglang's."""
+    if chosen := os.environ.get("CC", "").strip():
+        words = [chosen] if shutil.which(chosen) else shlex.split(chosen, posix=os.name != "nt")
+        if program := shutil.which(words[0]):
+            return [program, *words[1:]]
+        raise CartsmithError(f"CC is {chosen!r}, which is no program", hint="correct or unset it")
+    for name in _COMPILERS:
+        if program := shutil.which(name):
+            return [program]
+    zig = importlib.util.find_spec("ziglang")
+    program = shutil.which("zig", path=Path(zig.origin).parent) if zig and zig.origin else None
+    return [program, "cc"] if program else None
+
+
+def host_compiler_identity() -> str:
+    """Changes when the compiler does. It only looks at files, and installs nothing."""
+    command = find_host_compiler()
+    if command is None or command[1:] == ["cc"]:
+        return ZIG_REQUIREMENT  # The same before and after the first build installs it.
+    info = Path(command[0]).stat()
+    return f"{' '.join(command)} {info.st_size} {info.st_mtime_ns}"
+
+
+def build_shared_library(
+    sources: Iterable[Path],
+    includes: Iterable[Path],
+    defines: Mapping[str, object],
+    output: Path,
+    flags: Iterable[str] = (),
+) -> Compiled:
+    """Compiles with warnings on and `flags` last, and writes `output` in one step.
+
+    On a computer with no C compiler, this first installs the `ziglang` wheel with pip.
+    """
+    sources, here = [source.absolute() for source in sources], Path.cwd()
+    command = [*(find_host_compiler() or _install_zig()), *_FLAGS]
+    command += [] if sys.platform == "win32" else ["-fPIC"]
+    command += [f"-I{folder}" for folder in includes]
+    command += [*(f"-D{name}={value}" for name, value in defines.items()), *flags]
+    dependencies, warnings = [], []
+    with scratch_folder() as (scratch, _):
+        objects = [scratch / f"{number}.o" for number in range(len(sources))]
+        for source, target in zip(sources, objects, strict=True):
+            rule = target.with_suffix(".d")
+            step = run([*command, "-MMD", "-MF", rule, "-c", "-o", target, source])
+            warnings += warnings_of(step, here, source)
+            dependencies += [source, *files_of_rule(rule, here)]
+        library = scratch / output.name
+        warnings += warnings_of(run([*command, "-shared", "-o", library, *objects]), here, output)
+        write_atomic(output, library.read_bytes())
+    return Compiled(tuple(dict.fromkeys(dependencies)), tuple(dict.fromkeys(warnings)))
+
+
+def _install_zig() -> list[str]:
+    hint = f'install gcc or clang, or run `pip install "{ZIG_REQUIREMENT}"`'
+    if sys.prefix == sys.base_prefix:  # Only a virtual environment is ours to change.
+        raise CartsmithError("this computer has no C compiler", hint=hint)
+    print("No C compiler was found: installing the ziglang wheel", file=sys.stderr, flush=True)
+    step = run([sys.executable, "-m", "pip", "install", "--quiet", ZIG_REQUIREMENT])
+    importlib.invalidate_caches()
+    if command := find_host_compiler():
+        return command
+    raise CartsmithError(f"pip could not install ziglang: {step.output.strip()}", hint=hint)

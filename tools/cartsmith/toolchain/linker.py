@@ -1,0 +1,176 @@
+"""Objects in; ROMs, symbols, a map and debug records out."""
+
+import re
+import shutil
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cartsmith.atomic import write_atomic
+from cartsmith.errors import CartsmithError, Problem
+from cartsmith.rom.check import header_faults
+from cartsmith.rom.header import BANK_SIZE, HEADER_END, KIB, Header, with_header
+from cartsmith.rom.symbols import format_symbols
+from cartsmith.rom.usage import SRAM, Usage, format_map
+from cartsmith.toolchain import gbdk_only
+from cartsmith.toolchain.banking import assign_banks, rom_bank_of
+from cartsmith.toolchain.flags import linker_arguments, sort_flags
+from cartsmith.toolchain.image import rom_image
+from cartsmith.toolchain.installation import GBDK, Toolchain
+from cartsmith.toolchain.layout import (
+    BANK_SHIFT,
+    SRAM_BANK_SIZE,
+    SRAM_START,
+    lay_out,
+    sram_bank_of,
+)
+from cartsmith.toolchain.library import with_runtime
+from cartsmith.toolchain.objects import Object, read_object, read_output
+from cartsmith.toolchain.process import Finished, run, scratch_folder
+
+_VARIABLES_START = 0xC0A0  # after shadow_OAM
+_OUTPUT = Path("rom.ihx")
+_UNDEFINED = re.compile(r"Undefined Global '?([^'\s]+)")
+
+
+@dataclass(frozen=True)
+class Linked:
+    usage: Usage
+    warnings: tuple[Problem, ...]
+
+
+def link_outputs(roms: Iterable[Path], debug: bool = False) -> list[Path]:
+    """Every file that `link` writes: the `.sym`, `.map` and `.cdb` of each ROM, then the ROMs."""
+    roms = list(roms)
+    suffixes = (".sym", ".map", ".cdb") if debug else (".sym", ".map")
+    return [*dict.fromkeys(rom.with_suffix(suffix) for rom in roms for suffix in suffixes), *roms]
+
+
+def link(
+    toolchain: Toolchain,
+    objects: Sequence[Path],
+    roms: Mapping[Path, Header],
+    *,
+    flags: Iterable[str] = (),
+    debug: bool = False,
+) -> Linked:
+    """Links once, and writes a ROM for each header. The headers must share a mapper and RAM size.
+
+    The order of `objects` decides the layout. Of `flags`, only those that start with `-Wl` count.
+    The old outputs go first and the ROMs come last, so a ROM that exists is whole and current.
+    """
+    if len({(header.mapper, header.ram_kib) for header in roms.values()}) != 1:
+        raise ValueError("one link serves one mapper and RAM size")
+    for stale in reversed(link_outputs(roms, debug=True)):
+        stale.unlink(missing_ok=True)
+    cartridge = next(iter(roms.values()))
+
+    game = [read_object(path) for path in objects]
+    assign_banks(game, cartridge.mapper)
+    with scratch_folder() as (scratch, _):
+        ours = game if toolchain.name == GBDK else with_runtime(toolchain, game, scratch)
+        everything = [read_object(toolchain.start_up), *ours] if toolchain.name == GBDK else ours
+        _raise_any(_defined_twice(everything))
+        step = _run_linker(toolchain, ours, sort_flags(flags).linker, debug, scratch)
+        warnings = _linker_warnings(toolchain, step, game)
+        usage = lay_out(everything, read_output(scratch / _OUTPUT.with_suffix(".noi")))
+        _raise_any(_overflows(usage, cartridge))
+        image = rom_image(read_output(scratch / _OUTPUT), usage)
+        symbols = [symbol for region in usage.regions for symbol in region.symbols]
+        texts = {".sym": format_symbols(symbols), ".map": format_map(usage)}
+        if debug:
+            texts[".cdb"] = read_output(scratch / _OUTPUT.with_suffix(".cdb"))
+
+    images = {path: with_header(image, header) for path, header in roms.items()}
+    _raise_any(Problem(fault, path) for path, rom in images.items() for fault in header_faults(rom))
+    for path in link_outputs(roms, debug):
+        write_atomic(path, images[path] if path in images else texts[path.suffix])
+    return Linked(usage, warnings)
+
+
+def _run_linker(
+    toolchain: Toolchain, objects: list[Object], flags: Sequence[str], debug: bool, scratch: Path
+) -> Finished:
+    """The linker's command files cannot hold spaces, so it gets copies with plain names."""
+    names = [f"{number}.o" for number in range(len(objects))]
+    for name, each in zip(names, objects, strict=True):
+        (scratch / name).write_text(each.code, encoding="utf-8")
+        if debug and each.debug_records:
+            records = "\n".join(each.debug_records) + "\n"
+            (scratch / name).with_suffix(".adb").write_text(records, encoding="utf-8")
+    options = ["-m", "-j", *(["-y"] if debug else []), *_bank_addresses(objects)]
+    if toolchain.name == GBDK:
+        # -K leaves out lcc's check for overlaps, which knows no symbol names.
+        passed_on = [f"-Wl{flag}" for flag in (*options, *flags)]
+        return run([toolchain.program("lcc"), "-K", *passed_on, "-o", _OUTPUT, *names], scratch)
+    shutil.copyfile(toolchain.library, scratch / toolchain.library.name)
+    options += [f"-b_CODE={HEADER_END:#x}", f"-b_DATA={_VARIABLES_START:#x}", *flags]
+    options += ["-k.", f"-l{toolchain.library.name}"]
+    linker = toolchain.program("sdldgb")
+    return run([linker, "-n", "-i", *linker_arguments(options), _OUTPUT, *names], scratch)
+
+
+def _bank_addresses(objects: list[Object]) -> Iterator[str]:
+    for name in sorted({area.name for each in objects for area in each.areas}):
+        if (bank := rom_bank_of(name)) is not None:
+            yield f"-b{name}={(bank << BANK_SHIFT) + BANK_SIZE:#x}"
+        elif (bank := sram_bank_of(name)) is not None:
+            yield f"-b{name}={(bank << BANK_SHIFT) + SRAM_START:#x}"
+
+
+def _linker_warnings(
+    toolchain: Toolchain, step: Finished, game: list[Object]
+) -> tuple[Problem, ...]:
+    undefined = dict.fromkeys(_UNDEFINED.findall(step.output))
+    _raise_any(_undefined(toolchain, symbol, game) for symbol in undefined)
+    text = step.output.strip()
+    if step.status:
+        raise CartsmithError(f"the linker failed: {text or f'status {step.status}'}")
+    return (Problem(f"the linker warns: {text}"),) if text else ()
+
+
+def _undefined(toolchain: Toolchain, symbol: str, game: list[Object]) -> Problem:
+    if symbol == "_main":
+        return Problem("no source file defines main()", hint="check `sources` in cart.yaml")
+    user = next((each.source for each in game if symbol in each.references), None)
+    if symbol.startswith("___bank_"):
+        name = symbol.removeprefix("___bank_")
+        return Problem(f"BANK({name}) is used, but no source file has BANKREF({name})", user)
+    if symbol.startswith("b_"):
+        return Problem(f"{symbol[2:]} is declared BANKED, but nothing defines it so", user)
+    problem = Problem(f"{symbol.removeprefix('_')} is used, but no source file defines it", user)
+    return gbdk_only.explain_undefined(toolchain, problem, symbol)
+
+
+def _defined_twice(objects: list[Object]) -> Iterator[Problem]:
+    owners: dict[str, Object] = {}
+    for each in objects:
+        for name in each.definitions():
+            first = owners.setdefault(name, each)
+            same_constant = name in each.constants.keys() & first.constants.keys() and (
+                each.constants[name] == first.constants[name]
+            )
+            if first is not each and not same_constant:
+                yield Problem(
+                    f"{name.removeprefix('_')} is also defined in {first.source}",
+                    each.source,
+                    hint="make one `static`, or only declare it, with `extern`",
+                )
+
+
+def _overflows(usage: Usage, cartridge: Header) -> Iterator[Problem]:
+    for region in usage.regions:
+        if problem := region.overflow():
+            yield problem
+        absent = region.kind == SRAM and region.bank >= cartridge.ram_kib * KIB // SRAM_BANK_SIZE
+        if absent and region.used:
+            yield Problem(
+                f"SRAM bank {region.bank} holds {region.largest()}, "
+                f"but the cartridge has {cartridge.ram_kib} KiB of RAM",
+                hint="raise `ram` in cart.yaml",
+            )
+
+
+def _raise_any(problems: Iterable[Problem]) -> None:
+    if found := list(problems):
+        raise CartsmithError(found)

@@ -1,0 +1,50 @@
+; void fill_bkg_rect(uint8_t x, uint8_t y, uint8_t w, uint8_t h, uint8_t tile),
+; and the same for the window.
+
+        .include "hardware.inc"
+        .area _HOME
+
+_fill_win_rect::
+        call    _get_win_xy_addr
+        jr      fill_rect
+_fill_bkg_rect::
+        call    _get_bkg_xy_addr
+fill_rect:
+        ld      d, h
+        ld      e, l
+        ldhl    sp, #2
+        ld      a, (hl+)                ; w
+        cp      #MAP_SIDE
+        jr      c, 1$
+        ld      a, #MAP_SIDE            ; More would only wrap over the same entries.
+1$:     ld      c, a
+        ld      a, (hl+)
+        ld      b, a                    ; h
+        ld      a, (hl)                 ; tile
+
+        add     sp, #-MAP_SIDE          ; One row, on the stack, is the source of every row.
+        ldhl    sp, #0
+        push    bc
+        inc     c
+        jr      3$
+2$:     ld      (hl+), a
+3$:     dec     c
+        jr      nz, 2$
+        pop     bc
+
+        inc     b
+        jr      5$
+4$:     push    de
+        ldhl    sp, #2
+        ld      d, h
+        ld      e, l
+        pop     hl
+        call    rt_map_row
+        ld      d, h
+        ld      e, l
+5$:     dec     b
+        jr      nz, 4$
+        add     sp, #MAP_SIDE
+        pop     hl
+        add     sp, #3
+        jp      (hl)

@@ -1,0 +1,29 @@
+; void set_bkg_tiles(uint8_t x, uint8_t y, uint8_t w, uint8_t h, const uint8_t *tiles),
+; and the same for the window.
+
+        .area _HOME
+
+_set_win_tiles::
+        call    _get_win_xy_addr
+        jr      set_tiles
+_set_bkg_tiles::
+        call    _get_bkg_xy_addr
+set_tiles:
+        push    hl
+        ldhl    sp, #4
+        ld      a, (hl+)
+        ld      c, a                    ; w
+        ld      a, (hl+)
+        ld      b, a                    ; h
+        ld      a, (hl+)
+        ld      e, a
+        ld      d, (hl)                 ; tiles
+        pop     hl
+        inc     b
+        jr      2$
+1$:     call    rt_map_row
+2$:     dec     b
+        jr      nz, 1$
+        pop     hl
+        add     sp, #4
+        jp      (hl)

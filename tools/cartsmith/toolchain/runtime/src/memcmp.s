@@ -1,0 +1,31 @@
+; int memcmp(const void *left, const void *right, size_t count): 14 cycles a byte.
+; SDCC's own is compiled C, three times the size.
+
+        .area _HOME
+
+_memcmp::
+        push    bc
+        ldhl    sp, #4
+        ld      a, (hl+)
+        ld      c, a
+        ld      b, (hl)
+        pop     hl
+        inc     b
+        inc     c
+        jr      2$
+1$:     ld      a, (de)
+        sub     (hl)
+        jr      nz, 3$
+        inc     de
+        inc     hl
+2$:     dec     c
+        jr      nz, 1$
+        dec     b
+        jr      nz, 1$
+        xor     a
+3$:     ld      c, a
+        sbc     a
+        ld      b, a
+        pop     hl
+        pop     de
+        jp      (hl)

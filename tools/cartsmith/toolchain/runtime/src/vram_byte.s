@@ -1,0 +1,41 @@
+; One byte of VRAM at a time.
+
+        .area _HOME
+
+; uint8_t *set_bkg_tile_xy(uint8_t x, uint8_t y, uint8_t tile): returns the entry's address.
+_set_win_tile_xy::
+        call    _get_win_xy_addr
+        jr      set_tile_xy
+_set_bkg_tile_xy::
+        call    _get_bkg_xy_addr
+set_tile_xy:
+        ld      d, h
+        ld      e, l
+        push    bc
+        ldhl    sp, #4
+        ld      a, (hl)
+        call    _set_vram_byte
+        pop     bc
+        pop     hl
+        inc     sp
+        jp      (hl)
+
+; void set_vram_byte(uint8_t *address, uint8_t value)
+_set_vram_byte::
+        push    af
+        push    de
+        ldhl    sp, #3
+        ld      d, h
+        ld      e, l
+        pop     hl
+        jr      copy_byte
+
+; uint8_t get_vram_byte(uint8_t *address)
+_get_vram_byte::
+        push    af
+        ldhl    sp, #1
+copy_byte:
+        ld      b, #1
+        call    rt_vram_copy
+        pop     af
+        ret
