@@ -1,0 +1,122 @@
+"""The watchdog's own console against the other two: instructions, LCD timing and pictures."""
+
+import random
+
+import pytest
+
+from cartsmith.rom import Header
+from cartsmith.rom.header import with_header
+
+RET, INC_B, PUSH_DE, POP_HL, PREFIX = 0xC9, 0x04, 0xD5, 0xE1, 0xCB
+STUBS, STUB_SIZE, SCRATCH, HRAM_SCRATCH = 0x1000, 8, 0xC100, 0x90
+UNDEFINED = {0xD3, 0xDB, 0xDD, 0xE3, 0xE4, 0xEB, 0xEC, 0xED, 0xF4, 0xFC, 0xFD}
+# stop, ld sp and halt do not return; the programs of the other tests use them.
+UNCALLABLE = {0x10, 0x31, 0x76, PREFIX}
+EDGES = (0x00, 0x01, 0x0F, 0x10, 0x7F, 0x80, 0x99, 0x9A, 0xF0, 0xFF)
+
+
+def stub(opcode, at, rng):
+    """A routine around one instruction. A jump that is taken skips an `inc b`."""
+    byte, landing = rng.randrange(1, 128), list((at + 4).to_bytes(2, "little"))
+    cases = [
+        ((0x18, 0x20, 0x28, 0x30, 0x38), [opcode, 1, INC_B]),
+        ((0xC2, 0xC3, 0xCA, 0xD2, 0xDA, 0xC4, 0xCC, 0xCD, 0xD4, 0xDC), [opcode, *landing, INC_B]),
+        ((0xE9,), [0x21, *landing, opcode]),
+        ((0x01, 0x11, 0x21, 0x08, 0xEA, 0xFA), [opcode, *SCRATCH.to_bytes(2, "little")]),
+        ((0xE0, 0xF0), [opcode, HRAM_SCRATCH]),
+        ((0xC1, 0xD1, 0xE1, 0xF1), [PUSH_DE, opcode]),
+        ((0xC5, 0xD5, 0xE5, 0xF5), [opcode, POP_HL]),
+        ((0x33, 0x3B), [0x3B, 0x33]),
+        ((0xE8,), [opcode, 256 - byte, opcode, byte]),
+        ((0xF9,), [0xF8, 0, opcode]),
+        ((0xF8, *range(0x06, 0x40, 8), *range(0xC6, 0x100, 8)), [opcode, rng.randrange(256)]),
+        (range(0x100, 0x200), [PREFIX, opcode & 0xFF]),
+    ]
+    return bytes([*next((code for codes, code in cases if opcode in codes), [opcode]), RET])
+
+
+def pointers(opcode):
+    """Registers that the instruction uses as an address."""
+    if opcode in (0xE2, 0xF2):
+        return {"c": HRAM_SCRATCH}
+    if opcode in (0x02, 0x0A, 0x12, 0x1A):
+        return {"bc" if opcode < 0x10 else "de": SCRATCH}
+    in_table = (0x40 <= opcode < 0xC0 or opcode >= 0x100) and opcode % 8 == 6
+    others = (0x22, 0x2A, 0x32, 0x3A, 0x34, 0x35, 0x36, *range(0x70, 0x78))
+    return {"hl": SCRATCH} if in_table or opcode in others else {}
+
+
+def test_every_instruction_gives_pyboys_registers_memory_and_cycles(boot, tmp_path):
+    rng = random.Random(0)
+    opcodes = sorted(set(range(0x200)) - UNDEFINED - UNCALLABLE)
+    image = bytearray([RET] * 0x8000)
+    for opcode in opcodes:
+        at = STUBS + STUB_SIZE * opcode
+        image[at : at + STUB_SIZE] = stub(opcode, at, rng).ljust(STUB_SIZE, b"\0")
+    image[0x100:0x104] = b"\xc3\x50\x01\x00"
+    image[0x150:0x155] = b"\x31\x00\xe0\x18\xfe"  # ld sp, $E000, and spin.
+    rom = tmp_path / "opcodes.gb"
+    rom.write_bytes(with_header(bytes(image), Header()))
+    consoles = [boot(emulator=name, rom=rom) for name in ("pyboy", "watchdog")]
+
+    def value():
+        return rng.choice(EDGES) if rng.random() < 0.5 else rng.randrange(256)
+
+    def outcome(console, opcode, registers, data):
+        console.write(SCRATCH, data)
+        console.write(0xFF00 + HRAM_SCRATCH, data)
+        returned = console.call(STUBS + STUB_SIZE * opcode, **registers)
+        return returned, console.read(SCRATCH, 2), console.read(0xFF00 + HRAM_SCRATCH)
+
+    for console in consoles:
+        console.tick()
+    consoles[1].allow("oam-bug")
+    for opcode in opcodes:
+        for _ in range(200 if opcode == 0x27 else 6):  # daa has the most cases.
+            registers = {name: value() for name in "abcdehl"} | {"f": rng.randrange(16) << 4}
+            case = opcode, registers | pointers(opcode), bytes((value(), value()))
+            assert outcome(consoles[1], *case) == outcome(consoles[0], *case), f"{opcode:02X}"
+
+
+def refused_cycles(console, address, double_speed, reading, seed):
+    """The delays after a line's interrupt at which an access is lost."""
+    rng = random.Random(seed)
+    objects = [(30, rng.randrange(168), 0, 0) for _ in range(rng.randrange(11))] if seed else []
+    window_x = rng.choice((7, 40, 200)) if seed else 200
+    scene = bytes(sum(objects, ())).ljust(40, b"\0") + bytes((seed % 8, window_x))
+    console.write("setting", address.to_bytes(2, "little") + bytes((double_speed, reading)))
+    console.write("results", scene)
+    console.tick(490, render=False)
+    return {delay for delay, result in enumerate(console.read("results", 240)) if result}
+
+
+@pytest.mark.parametrize(("model", "double_speed"), [("dmg", 0), ("cgb", 0), ("cgb", 1)])
+@pytest.mark.parametrize(
+    ("address", "reading", "seed"), [(0x9000, 0, 0), (0x9000, 1, 0), (0xFE00, 0, 0), (0x9000, 0, 5)]
+)
+def test_the_lcd_locks_memory_when_gambattes_does(
+    boot, program, model, double_speed, address, reading, seed
+):
+    case = address, double_speed, reading, seed
+    theirs = refused_cycles(boot(model, emulator="gambatte", rom=program("sweep")), *case)
+    watchdog = boot(model, emulator="watchdog", rom=program("sweep"))
+    watchdog.allow("vram", "oam")
+    ours = refused_cycles(watchdog, *case)
+    assert 40 < len(theirs) < 200
+    edges = theirs ^ {delay + 1 for delay in theirs}
+    assert all({delay, delay + 1} & edges for delay in ours ^ theirs), "more than a cycle apart"
+
+
+@pytest.mark.parametrize("model", ["dmg", "cgb"])
+def test_random_scenes_are_drawn_as_gambatte_draws_them(boot, program, model):
+    rom = program("collage")
+    for seed in range(12):
+        theirs, ours = (
+            boot(model, emulator=e, rom=rom, noise=seed) for e in ("gambatte", "watchdog")
+        )
+        ours.allow("unwritten", "sprite-over-window")
+        for console in (theirs, ours):
+            console.tick(20)
+        assert len(set(theirs.screen())) > 1
+        assert ours.screen() == theirs.screen(), seed
+        theirs.close()

@@ -1,0 +1,21 @@
+"""Runs a cartridge in an emulator, for tests. docs/pytest-plugin.md is the manual.
+
+pytest imports this package at every start, so the emulators load only when `boot` asks for one.
+"""
+
+from cartsmith.testing.console import BUTTONS, Button, Console, Model
+from cartsmith.testing.debugger import Debugger, Registers, Returned
+from cartsmith.testing.emulators import Emulator, EmulatorMissing, boot
+
+__all__ = [
+    "BUTTONS",
+    "Button",
+    "Console",
+    "Debugger",
+    "Emulator",
+    "EmulatorMissing",
+    "Model",
+    "Registers",
+    "Returned",
+    "boot",
+]

@@ -1,0 +1,72 @@
+"""Chooses an emulator by name, and imports only that one."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, get_args, overload
+
+from cartsmith.errors import CartsmithError
+from cartsmith.testing.console import Console, Model
+from cartsmith.testing.debugger import Debugger
+
+if TYPE_CHECKING:
+    from cartsmith.testing.watchdog import Watchdog
+
+Emulator = Literal["pyboy", "gambatte", "watchdog"]
+
+
+class EmulatorMissing(CartsmithError):
+    """The emulator is not installed. The pytest plugin turns this into a skip."""
+
+
+@overload
+def boot(
+    rom: Path | str,
+    model: Model = ...,
+    *,
+    emulator: Literal["pyboy"] = ...,
+    sram: bytes | None = ...,
+    noise: int | None = ...,
+) -> Debugger: ...
+@overload
+def boot(
+    rom: Path | str,
+    model: Model = ...,
+    *,
+    emulator: Literal["watchdog"],
+    sram: bytes | None = ...,
+    noise: int | None = ...,
+) -> "Watchdog": ...
+@overload
+def boot(
+    rom: Path | str,
+    model: Model = ...,
+    *,
+    emulator: Emulator,
+    sram: bytes | None = ...,
+    noise: int | None = ...,
+) -> Console: ...
+def boot(
+    rom: Path | str,
+    model: Model = "dmg",
+    *,
+    emulator: Emulator = "pyboy",
+    sram: bytes | None = None,
+    noise: int | None = None,
+) -> Console:
+    """Switches a console on. No frame has run yet, and there is no boot logo to wait for.
+
+    WRAM, HRAM and OAM start as zeros, or as noise from the seed `noise`; so does SRAM, unless
+    `sram` gives it.
+    """
+    if emulator == "pyboy":
+        from cartsmith.testing.pyboy import PyBoyConsole
+
+        return PyBoyConsole(Path(rom), model, sram, noise)
+    if emulator == "gambatte":
+        from cartsmith.testing.gambatte import GambatteConsole
+
+        return GambatteConsole(Path(rom), model, sram, noise)
+    if emulator == "watchdog":
+        from cartsmith.testing.watchdog import Watchdog
+
+        return Watchdog(Path(rom), model, sram, noise)
+    raise CartsmithError(f"no emulator is named {emulator!r}", hint=", ".join(get_args(Emulator)))

@@ -1,0 +1,1 @@
+"""The C console behind the watchdog, and its ctypes binding."""

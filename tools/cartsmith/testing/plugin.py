@@ -1,0 +1,143 @@
+"""pytest fixtures for any cartsmith project. docs/pytest-plugin.md is the manual.
+
+pytest loads this in every project of the environment, so the build is imported only on use.
+"""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+
+from cartsmith.errors import CartsmithError
+from cartsmith.testing import emulators
+from cartsmith.testing.console import Console, Model
+from cartsmith.testing.emulators import Emulator, EmulatorMissing
+
+if TYPE_CHECKING:
+    from cartsmith.project import Built
+
+_PROJECT_OPTION = "cartsmith_project"
+# The targets that each model runs, the likeliest to ship first.
+_TARGETS = {"dmg": ("dual", "dmg"), "cgb": ("dual", "cgb", "dmg"), "gba": ("dual", "cgb", "dmg")}
+_BOOTED = pytest.StashKey[tuple[list[Console], Path]]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini(_PROJECT_OPTION, "the cartsmith project's folder, from pytest's root", default="")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(
+    item: pytest.Item, call: pytest.CallInfo[None]
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    """Skips a test whose emulator is missing, and keeps the screens of one that failed."""
+    report = yield
+    if call.excinfo is not None and isinstance(call.excinfo.value, EmulatorMissing):
+        problem = call.excinfo.value.problems[0]
+        report.outcome = "skipped"
+        line = (item.location[1] or 0) + 1
+        report.longrepr = (str(item.path), line, f"{problem.cause} ({problem.hint})")
+    elif report.failed and _BOOTED in item.stash:
+        consoles, folder = item.stash[_BOOTED]
+        for number, booted in enumerate(consoles, 1):
+            if not booted.closed:
+                picture = folder / f"screen-{number}-{booted.model}.png"
+                booted.screenshot().save(picture)
+                report.sections.append((f"screen at frame {booted.frame}", str(picture)))
+    return report
+
+
+@contextmanager
+def _plain_failure() -> Iterator[None]:
+    """A compiler's message reads better without a Python traceback above it."""
+    try:
+        yield
+    except CartsmithError as error:
+        raise pytest.fail.Exception(str(error), pytrace=False) from None
+
+
+def _project(config: pytest.Config) -> Path:
+    return config.rootpath / str(config.getini(_PROJECT_OPTION))
+
+
+@pytest.fixture(scope="session")
+def cartridge(pytestconfig: pytest.Config) -> Built:
+    """The project's ROMs, brought up to date. `.roms` maps each target to its file."""
+    from cartsmith.project import build
+
+    with _plain_failure():
+        return build(_project(pytestconfig))
+
+
+@pytest.fixture(scope="session")
+def host_library(pytestconfig: pytest.Config) -> ctypes.CDLL:
+    """The `host` sources of cart.yaml, built for this computer and loaded."""
+    from cartsmith.project import build
+
+    with _plain_failure():
+        library = build(_project(pytestconfig), rom=False, host=True).library
+        if library is None:
+            raise CartsmithError("cart.yaml has no `host` section", hint="list its C under `host`")
+    return ctypes.CDLL(str(library))
+
+
+@pytest.fixture(scope="session")
+def shared_library(
+    pytestconfig: pytest.Config, tmp_path_factory: pytest.TempPathFactory
+) -> Callable[..., ctypes.CDLL]:
+    """shared_library(*c_files, includes=(), defines={}): builds and loads a fresh copy."""
+    from cartsmith.toolchain import SHARED_LIBRARY_SUFFIX, build_shared_library
+
+    root = _project(pytestconfig)
+
+    def build(
+        *sources: Path | str,
+        includes: Iterable[Path | str] = (),
+        defines: Mapping[str, object] | None = None,
+    ) -> ctypes.CDLL:
+        output = tmp_path_factory.mktemp("library") / f"library{SHARED_LIBRARY_SUFFIX}"
+        files, folders = [root / s for s in sources], [root / i for i in includes]
+        with _plain_failure():
+            build_shared_library(files, folders, defines or {}, output)
+        return ctypes.CDLL(str(output))
+
+    return build
+
+
+@pytest.fixture
+def boot(request: pytest.FixtureRequest, tmp_path: Path) -> Iterator[Callable[..., Console]]:
+    """boot(model="dmg", emulator="pyboy", rom=None, sram=None, noise=None): a running console."""
+    consoles: list[Console] = []
+    request.node.stash[_BOOTED] = consoles, tmp_path
+
+    def switch_on(
+        model: Model = "dmg",
+        *,
+        emulator: Emulator = "pyboy",
+        rom: Path | str | None = None,
+        sram: bytes | None = None,
+        noise: int | None = None,
+    ) -> Console:
+        if rom is None:
+            roms = request.getfixturevalue("cartridge").roms
+            targets = [target for target in _TARGETS.get(model, roms) if target in roms]
+            if not targets:
+                pytest.skip(f"no target of cart.yaml runs on a {model}")
+            rom = roms[targets[0]]
+        consoles.append(emulators.boot(rom, model, emulator=emulator, sram=sram, noise=noise))
+        return consoles[-1]
+
+    yield switch_on
+    for booted in consoles:
+        booted.close()
+
+
+@pytest.fixture(params=["dmg", "cgb"])
+def console(request: pytest.FixtureRequest, boot: Callable[..., Console]) -> Console:
+    """The project's cartridge in PyBoy, just switched on. The test runs as a DMG and as a CGB."""
+    return boot(request.param)
