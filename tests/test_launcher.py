@@ -1,0 +1,75 @@
+"""./doit, with stand-ins for pip and doit that note how they were called."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+REPOSITORY = Path(__file__).parent.parent
+PIP = """
+import os, sys
+if "install" in sys.argv:
+    with open(os.environ["PIP_CALLS"], "a") as log:
+        print(sys.prefix, sys.argv[-1], file=log)
+    sys.exit(int(os.environ["PIP_STATUS"]))
+"""
+DOIT = "import os, sys; print(os.getcwd(), sys.prefix, sys.argv[1:]); sys.exit(7)"
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    root = tmp_path / "mön jeu"
+    (root / "tools/cartsmith").mkdir(parents=True)
+    for name in ("doit", "pyproject.toml", "tools/cartsmith/lock.py"):
+        shutil.copy(REPOSITORY / name, root / name)
+    (tmp_path / "fakes").mkdir()
+    (tmp_path / "fakes/pip.py").write_text(PIP)
+    (tmp_path / "fakes/doit.py").write_text(DOIT)
+    return root
+
+
+def launch(root, *arguments, pip_status=0):
+    """The result, and the installs so far."""
+    calls = root.parent / "calls"
+    settings = {"PYTHONPATH": root.parent / "fakes", "PIP_CALLS": calls, "PIP_STATUS": pip_status}
+    result = subprocess.run(
+        [sys.executable, "-S", root / "doit", *arguments],
+        cwd=root.parent,
+        env=os.environ | {name: str(value) for name, value in settings.items()},
+        capture_output=True,
+        text=True,
+    )
+    return result, calls.read_text().splitlines()
+
+
+def test_it_sets_up_once_and_passes_everything_on(checkout):
+    for _ in range(2):
+        result, installs = launch(checkout, "test", "-k", "a b")
+        assert result.stdout == f"{checkout} {checkout / '.venv'} ['test', '-k', 'a b']\n"
+        assert result.returncode == 7
+        assert installs == [f"{checkout / '.venv'} {checkout}[test]"]
+    assert result.stderr == ""
+
+
+def test_a_failed_set_up_is_done_again(checkout):
+    result, _ = launch(checkout, pip_status=1)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "pip failed" in result.stderr
+    result, installs = launch(checkout)
+    assert (result.returncode, len(installs)) == (7, 2)
+
+
+def test_new_dependencies_a_move_or_a_lost_python_set_up_again(checkout):
+    launch(checkout)
+    (checkout / "pyproject.toml").write_text("# other dependencies")
+    assert len(launch(checkout)[1]) == 2
+    moved = checkout.rename(checkout.with_name("moved"))
+    assert len(launch(moved)[1]) == 3
+    for python in moved.glob(".venv/*/python*"):
+        if not python.is_dir():
+            python.unlink()
+    result, installs = launch(moved)
+    assert (result.returncode, len(installs)) == (7, 4)

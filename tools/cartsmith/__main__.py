@@ -1,0 +1,5 @@
+import sys
+
+from cartsmith.cli import main
+
+sys.exit(main())

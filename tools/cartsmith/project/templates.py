@@ -1,0 +1,104 @@
+"""Renders a Jinja2 template from a YAML file, and finds out which files that took."""
+
+import traceback
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from cartsmith import yamlfile
+from cartsmith.errors import CartsmithError, display_path
+from cartsmith.project.cart import Cart, Template
+from cartsmith.project.loaders import run_loader
+from cartsmith.textfile import read_text
+
+# '?' could start a trigraph; '*' could open or close a comment around the literal.
+_UNSAFE_IN_C = b'"\\?*'
+
+
+def c_string(value: object) -> str:
+    """A quoted C literal that holds the text's UTF-8 bytes."""
+    # Three octal digits end an escape; a hex escape would swallow the letters after it.
+    pieces = (
+        chr(byte) if ord(" ") <= byte <= ord("~") and byte not in _UNSAFE_IN_C else f"\\{byte:03o}"
+        for byte in str(value).encode()
+    )
+    return f'"{"".join(pieces)}"'
+
+
+def asm_string(value: object) -> str:
+    """The operand of a `.db` that holds the text's UTF-8 bytes and a closing zero."""
+    return ", ".join(f"0x{byte:02X}" for byte in str(value).encode() + b"\0")
+
+
+def render(cart: Cart, template: Template) -> tuple[str, set[Path]]:
+    """The text, and the files that the loader and the template's includes read."""
+    context, inputs = _context(cart, template)
+    files = _Files((template.template.parent, cart.root))
+    environment = _Environment(
+        loader=files,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(c_string=c_string, asm_string=asm_string)
+    try:
+        text = environment.get_template(template.template.name).render(context)
+    except CartsmithError:
+        raise
+    except jinja2.TemplateSyntaxError as error:
+        raise CartsmithError(str(error.message), file=error.filename, line=error.lineno) from error
+    except Exception as error:
+        raise _template_error(error, template, files.tried) from error
+    return text, inputs | files.tried
+
+
+def _context(cart: Cart, template: Template) -> tuple[Mapping[str, object], set[Path]]:
+    if template.data is None:
+        return {}, set()
+    if template.loader is not None:
+        return run_loader(cart, template)
+    data = yamlfile.read_data(template.data)
+    return {"data": data, **(data if isinstance(data, dict) else {})}, set()
+
+
+def _template_error(error: Exception, template: Template, files: set[Path]) -> CartsmithError:
+    """Jinja2 puts the template's own lines into the traceback; the last is the culprit."""
+    file, line = template.template, None
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        if Path(frame.f_code.co_filename) in files:
+            file, line = Path(frame.f_code.co_filename), number
+    cause, hint = str(error), None
+    if isinstance(error, jinja2.TemplateNotFound):
+        cause = f"there is no template '{error.name}' beside this one, nor in the project's root"
+    elif isinstance(error, jinja2.UndefinedError) and template.data is not None:
+        hint = f"check the name against {display_path(template.data)}"
+    return CartsmithError(cause, file=file, line=line, hint=hint)
+
+
+class _Environment(jinja2.Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """Takes `hero.items` for the user's key, where Jinja2 would give the dict's method."""
+        if isinstance(obj, dict) and attribute in obj:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
+
+
+class _Files(jinja2.BaseLoader):
+    """Reads templates in any encoding that people save, and notes every place it looked."""
+
+    def __init__(self, folders: tuple[Path, ...]) -> None:
+        self._folders = folders
+        self.tried: set[Path] = set()
+
+    def get_source(
+        self, environment: jinja2.Environment, template: str
+    ) -> tuple[str, str, Callable[[], bool]]:
+        for folder in self._folders:
+            path = folder / template
+            self.tried.add(path)
+            if path.is_file():
+                return read_text(path), str(path), lambda: True
+        raise jinja2.TemplateNotFound(template)

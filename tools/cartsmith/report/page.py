@@ -1,0 +1,113 @@
+"""Gathers what report.html.j2 shows."""
+
+from __future__ import annotations
+
+import base64
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib import resources
+from typing import TYPE_CHECKING
+
+import jinja2
+from markupsafe import Markup
+from PIL import Image
+
+from cartsmith import assets
+from cartsmith.project.usage import tile_capacity
+from cartsmith.rom import Target, read_map
+from cartsmith.testing import Model, boot
+
+if TYPE_CHECKING:
+    from cartsmith.project.plan import Plan
+
+_FRAMES_TO_BOOT = 180
+_FRAMES_TO_PRESS = 6
+_FRAMES_TO_SETTLE = 120
+_KINDS_OF_MEMORY = {"ROM": "ROM", "WRAM": "Work RAM", "HRAM": "High RAM", "SRAM": "Cartridge RAM"}
+_WIDEST_PICTURE = 512
+_LARGEST_ZOOM = 3
+
+
+@dataclass(frozen=True)
+class Screenshot:
+    rom: str
+    console: str
+    moment: str
+    png: bytes
+
+
+@dataclass(frozen=True)
+class Meter:
+    name: str
+    used: int
+    capacity: int
+    unit: str
+
+
+def render_report(plan: Plan) -> str:
+    """The page for a plan that has been built."""
+    regions = read_map(plan.map_file).regions
+    usages = plan.asset_usage()
+    pictures = {
+        each.name: each
+        for job in plan.jobs
+        for each in assets.draw_assets(job, dmg=plan.runs_on_dmg)
+    }
+    meters = [
+        Meter(name, sum(each.used for each in same), sum(each.capacity for each in same), "bytes")
+        for kind, name in _KINDS_OF_MEMORY.items()
+        if (same := [region for region in regions if region.kind == kind])
+    ]
+    tiles = sum(usage.tiles for usage in usages)
+    meters.append(Meter("VRAM, all assets", tiles, tile_capacity(dmg=plan.runs_on_dmg), "tiles"))
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters.update(image=_image, number="{:,}".format, address="${:04X}".format)
+    template = resources.files("cartsmith.report").joinpath("report.html.j2")
+    return environment.from_string(template.read_text(encoding="utf-8")).render(
+        name=plan.cart.name,
+        header=plan.cart.headers[0],
+        roms=[path.name for path in plan.roms],
+        meters=meters,
+        regions=regions,
+        assets=[(usage, pictures[usage.name]) for usage in usages],
+        screenshots=list(_screenshots(plan)),
+    )
+
+
+def _screenshots(plan: Plan) -> Iterator[Screenshot]:
+    """Each console runs the ROM that suits it best."""
+    roms = {header.target: path for path, header in plan.roms.items()}
+    choices: dict[Model, tuple[Target, ...]] = {
+        "dmg": (Target.DMG, Target.DUAL),
+        "cgb": (Target.CGB, Target.DUAL, Target.DMG),
+    }
+    for model, targets in choices.items():
+        rom = next((roms[target] for target in targets if target in roms), None)
+        if rom is None:
+            continue
+        with boot(rom, model) as console:
+            console.tick(_FRAMES_TO_BOOT)
+            first = console.screenshot()
+            console.press("start", frames=_FRAMES_TO_PRESS, gap=_FRAMES_TO_SETTLE)
+            second = console.screenshot()
+        yield Screenshot(rom.name, model.upper(), "at boot", _png(first))
+        if second != first:
+            yield Screenshot(rom.name, model.upper(), "after Start", _png(second))
+
+
+def _png(picture: Image.Image) -> bytes:
+    stream = io.BytesIO()
+    picture.save(stream, "PNG")
+    return stream.getvalue()
+
+
+def _image(png: bytes, description: str, zoom: int = _LARGEST_ZOOM) -> Markup:
+    """An <img> that holds its picture, enlarged by a whole number so that pixels stay square."""
+    width, _ = Image.open(io.BytesIO(png)).size
+    zoom = max(1, min(zoom, _WIDEST_PICTURE // width))
+    return Markup('<img alt="{}" width="{}" src="data:image/png;base64,{}">').format(
+        description, width * zoom, base64.b64encode(png).decode()
+    )
