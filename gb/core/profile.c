@@ -1,7 +1,7 @@
 #include "profile.h"
 
+#include <string.h> /* first: after stddef.h, GBDK 4.1 defines NULL a second time */
 #include <stddef.h>
-#include <string.h>
 
 #include "board.h"
 #include "clock.h"

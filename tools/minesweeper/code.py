@@ -16,8 +16,8 @@ _NO_GUESS_BIT = 1 << 32
 _VERSION_SHIFT = 33
 _CHECK_POLYNOMIAL = 0b100101
 _LOOK_ALIKES = str.maketrans("OIL", "011")
-# Word processors and chat programs turn hyphens into dashes.
-_SEPARATORS = re.compile(r"[\s\-\u2010-\u2015\u2212]")
+# The cartridge shows a # before a code. Word processors and chat programs turn hyphens into dashes.
+_SEPARATORS = re.compile(r"[#\s\-\u2010-\u2015\u2212]")
 
 
 def _check_digit(digits: list[int]) -> int:

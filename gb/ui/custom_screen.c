@@ -1,0 +1,86 @@
+#include <string.h>
+
+#include "board.h"
+#include "input.h"
+#include "line.h"
+#include "menu.h"
+#include "screens.h"
+#include "session.h"
+#include "sound.h"
+
+enum { WIDTH, HEIGHT, MINES, MINES_BY_TENS, ITEMS };
+
+static const char *const labels[ITEMS] = {"Width", "Height", "Mines", "Mines by 10"};
+
+static uint16_t values[MINES + 1];
+
+static uint16_t cell_count(void)
+{
+    return (uint8_t)values[WIDTH] * (uint8_t)values[HEIGHT];
+}
+
+static void change(uint8_t item, int8_t step)
+{
+    int16_t least = MS_MIN_SIDE, most = item == WIDTH ? MS_MAX_WIDTH : MS_MAX_HEIGHT;
+    if (item >= MINES) {
+        if (item == MINES_BY_TENS)
+            step *= 10;
+        item = MINES;
+        least = 1;
+        most = cell_count() - 1;
+    }
+    int16_t value = values[item] + step;
+    values[item] = value < least ? least : value > most ? most : value;
+    if (values[MINES] >= cell_count())
+        values[MINES] = cell_count() - 1;
+    sound_play(SOUND_MOVE);
+}
+
+static void draw(uint8_t chosen)
+{
+    for (uint8_t item = 0; item < ITEMS; item++) {
+        line_begin();
+        line_text(labels[item]);
+        line_at(13);
+        line_tile('<');
+        if (item == MINES_BY_TENS)
+            line_text("-+");
+        else
+            line_number(values[item]);
+        line_tile('>');
+        line_align_right();
+        menu_draw_item(3 + 2 * item, item == chosen);
+    }
+    line_begin();
+    line_number((uint16_t)((uint32_t)values[MINES] * 100 / cell_count()));
+    line_text("% mines");
+    menu_draw(12);
+}
+
+uint8_t custom_screen(void)
+{
+    uint8_t chosen = WIDTH;
+    values[WIDTH] = ms_profile.custom.width;
+    values[HEIGHT] = ms_profile.custom.height;
+    values[MINES] = ms_profile.custom.mines;
+    menu_open("Custom level");
+    menu_rule(MENU_LAST_ROW - 1);
+    menu_text(MENU_LAST_ROW, "A play      B back");
+    for (;;) {
+        draw(chosen);
+        uint8_t event = input_wait();
+        if (event == J_B || event == J_SELECT)
+            return MENU_BACK;
+        if (event == J_A || event == J_START)
+            break;
+        if (event == J_LEFT || event == J_RIGHT)
+            change(chosen, event == J_LEFT ? -1 : 1);
+        chosen = menu_step(event, chosen, ITEMS);
+    }
+    ms_profile.custom.width = (uint8_t)values[WIDTH];
+    ms_profile.custom.height = (uint8_t)values[HEIGHT];
+    ms_profile.custom.mines = values[MINES];
+    memcpy(&ms_profile.level, &ms_profile.custom, sizeof(ms_size_t));
+    session_save_profile();
+    return MENU_NEW_GAME;
+}

@@ -1,0 +1,79 @@
+#include "menu.h"
+
+#include "display.h"
+#include "input.h"
+#include "line.h"
+#include "session.h"
+#include "sound.h"
+#include "tiles.h"
+
+#define SWITCH_COLUMN 15
+
+void menu_draw(uint8_t row)
+{
+    line_draw(MENU_MAP_ROW + row);
+}
+
+void menu_draw_item(uint8_t row, uint8_t chosen)
+{
+    if (!chosen) {
+        menu_draw(row);
+        return;
+    }
+    line_at(0);
+    line_tile(TILE_POINTER);
+    line_draw_accent(MENU_MAP_ROW + row);
+}
+
+void menu_text(uint8_t row, const char *text)
+{
+    line_begin();
+    line_text(text);
+    menu_draw(row);
+}
+
+void menu_rule(uint8_t row)
+{
+    line_at(0);
+    for (uint8_t i = LINE_WIDTH; i; i--)
+        line_tile(TILE_RULE);
+    menu_draw(row);
+}
+
+void menu_open(const char *heading)
+{
+    line_begin();
+    line_text(heading);
+    line_draw_accent(MENU_MAP_ROW);
+    menu_rule(1);
+    for (uint8_t row = MENU_FIRST_ROW; row <= MENU_LAST_ROW; row++)
+        menu_text(row, "");
+    display_mode = DISPLAY_MENU;
+}
+
+void menu_write_switch(uint8_t on)
+{
+    line_at(SWITCH_COLUMN);
+    line_text(on ? "on" : "off");
+    line_align_right();
+}
+
+uint8_t menu_step(uint8_t event, uint8_t item, uint8_t count)
+{
+    if (event == J_UP)
+        item = (item ? item : count) - 1;
+    else if (event == J_DOWN)
+        item = item + 1 == count ? 0 : item + 1;
+    else
+        return item;
+    sound_play(SOUND_MOVE);
+    return item;
+}
+
+void menu_toggle_sound(void)
+{
+    ms_profile.muted = !ms_profile.muted;
+    sound_set_muted(ms_profile.muted);
+    sound_play(SOUND_SELECT);
+    session_save_profile();
+}

@@ -1,0 +1,33 @@
+/* What the full-screen menus share. They hide the board. */
+#ifndef MENU_H
+#define MENU_H
+
+#include <stdint.h>
+
+#define MENU_FIRST_ROW 2
+#define MENU_LAST_ROW 17
+
+/* What the player leaves a menu for. */
+enum { MENU_BACK, MENU_NEW_GAME, MENU_KNOWN_BOARD, MENU_HINT };
+
+/* Shows an empty menu with a heading. */
+void menu_open(const char *heading);
+
+/* Draws the line that has been built. */
+void menu_draw(uint8_t row);
+
+/* The same, with the pointer and the accent colour if `chosen`. */
+void menu_draw_item(uint8_t row, uint8_t chosen);
+
+void menu_text(uint8_t row, const char *text);
+void menu_rule(uint8_t row);
+
+/* Adds "on" or "off" at the right of the line. */
+void menu_write_switch(uint8_t on);
+
+/* The item that Up or Down leads to, round the ends; for other events, `item`. */
+uint8_t menu_step(uint8_t event, uint8_t item, uint8_t count);
+
+void menu_toggle_sound(void);
+
+#endif

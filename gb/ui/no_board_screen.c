@@ -1,0 +1,23 @@
+#include "input.h"
+#include "menu.h"
+#include "screens.h"
+
+uint8_t no_board_screen(void)
+{
+    uint8_t event;
+    menu_open("Too many mines");
+    menu_text(3, "No board without");
+    menu_text(4, "guesses was found.");
+    menu_text(6, "A classic board");
+    menu_text(7, "may need a guess.");
+    menu_rule(14);
+    menu_text(15, "A  play classic");
+    menu_text(16, "B  back");
+    /* Presses made during the search were no answer to this question. */
+    while (input_take()) {
+    }
+    do
+        event = input_wait();
+    while (event != J_A && event != J_B);
+    return event == J_A ? MENU_NEW_GAME : MENU_BACK;
+}

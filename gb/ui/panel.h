@@ -1,0 +1,25 @@
+/* The window under the board: the status line in play, and the result at the end. */
+#ifndef PANEL_H
+#define PANEL_H
+
+#include <stdint.h>
+
+#define STATUS_ROWS 2
+#define RESULT_ROWS 6
+
+/* Sets the window's height, and fits the camera to what is left. */
+void panel_resize(uint8_t rows);
+
+/* The upper status row: mines left and the clock. */
+void panel_draw_counts(void);
+
+/* Draws the upper row again if the clock shows another second. Returns whether it did. */
+uint8_t panel_update_clock(void);
+
+/* Both status rows, with that face and message. With no message, the level's name. */
+void panel_draw_status(uint8_t face, const char *message);
+
+/* All rows, after a game that took that place among the best times (0 for none). */
+void panel_draw_result(uint8_t place);
+
+#endif

@@ -1,0 +1,25 @@
+/* Everything reaches VRAM a row at a time, through one buffer and one copy that is safe with the
+ * screen on. */
+#ifndef ROW_H
+#define ROW_H
+
+#include <stdint.h>
+
+#define MAP_SIDE 32
+#define BOARD_MAP ((uint8_t *)0x9800)
+#define TEXT_MAP ((uint8_t *)0x9C00)
+
+extern uint8_t row_buffer[MAP_SIDE];
+extern uint8_t row_length; /* 1 to MAP_SIDE */
+
+/* row_buffer[i] = table[indexes[i]] */
+void row_look_up(const uint8_t *indexes, const uint8_t *table);
+
+/* Copies the row to VRAM while the LCD is not reading it. Leaves interrupts enabled. */
+void row_copy(uint8_t *vram);
+
+/* Copies the row to a tile map, and on a CGB the palette that `palettes` gives each tile.
+ * Leaves row_buffer changed. */
+void row_draw(uint8_t *map, const uint8_t *palettes);
+
+#endif

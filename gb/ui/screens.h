@@ -1,0 +1,21 @@
+/* The screens. Each runs until the player leaves it; those that return say what for (MENU_). */
+#ifndef SCREENS_H
+#define SCREENS_H
+
+#include <stdint.h>
+
+void title_screen(void);
+
+/* Never returns. */
+void play_screen(void);
+
+uint8_t pause_screen(void);
+uint8_t level_screen(void);
+uint8_t custom_screen(void);
+uint8_t code_screen(void);
+void times_screen(uint8_t level);
+
+/* Says that no board without a guess was found. MENU_NEW_GAME accepts a classic one. */
+uint8_t no_board_screen(void);
+
+#endif

@@ -1,0 +1,172 @@
+#include "session.h"
+
+#include <gb/gb.h>
+#include <string.h>
+
+#include "board.h"
+#include "camera.h"
+#include "display.h"
+#include "input.h"
+#include "levels.h"
+#include "resume.h"
+#include "slots.h"
+#include "sound.h"
+
+#define SRAM ((uint8_t *)0xA000)
+
+uint8_t session_level;
+
+static ms_setup_t setup;
+
+const ms_size_t *session_size_of(uint8_t level)
+{
+    static ms_size_t size;
+    if (level == level_count)
+        return &ms_profile.custom;
+    const level_t *named = levels + level;
+    size.mines = named->mines;
+    size.width = named->width;
+    size.height = named->height;
+    return &size;
+}
+
+const char *session_name_of(uint8_t level)
+{
+    return level == level_count ? "Custom" : levels[level].name;
+}
+
+/* Of levels that share a size, the one last chosen. A size that has no name is custom. */
+static uint8_t level_of(const ms_size_t *size)
+{
+    if (session_level < level_count && !memcmp(session_size_of(session_level), size, sizeof *size))
+        return session_level;
+    uint8_t level = 0;
+    while (level < level_count && memcmp(session_size_of(level), size, sizeof *size))
+        level++;
+    return level;
+}
+
+static void name_present_board(void)
+{
+    static ms_size_t size;
+    size.mines = ms_game.mines;
+    size.width = ms_width;
+    size.height = ms_height;
+    session_level = level_of(&size);
+}
+
+uint8_t session_no_guess(void)
+{
+    return ms_profile.mode == MS_MODE_DEFAULT ? levels_no_guess
+                                              : ms_profile.mode == MS_MODE_NO_GUESS;
+}
+
+const ms_clock_t *session_clock(void)
+{
+    static ms_clock_t copy;
+    disable_interrupts();
+    copy.seconds = ms_clock.seconds;
+    copy.parts = ms_clock.parts;
+    enable_interrupts();
+    return &copy;
+}
+
+void session_save_profile(void)
+{
+    ENABLE_RAM;
+    ms_profile_save();
+    DISABLE_RAM;
+}
+
+void session_save_clock(void)
+{
+    const ms_clock_t *clock = session_clock();
+    ENABLE_RAM;
+    ms_save_clock(clock, &cursor);
+    DISABLE_RAM;
+}
+
+void session_save_game(void)
+{
+    session_save_clock();
+    ENABLE_RAM;
+    ms_save_game();
+    DISABLE_RAM;
+}
+
+uint8_t session_finish(void)
+{
+    uint8_t place = ms_count_game(session_level != level_count);
+    session_save_profile();
+    return place;
+}
+
+static void give_up(void)
+{
+    clock_running = 0;
+    if (ms_game.status == MS_PLAYING)
+        session_finish();
+    memset(&ms_clock, 0, sizeof ms_clock);
+}
+
+/* Returns whether a board of that size can exist. */
+static uint8_t prepare(const ms_size_t *size)
+{
+    memset(&setup, 0, sizeof setup);
+    setup.mines = size->mines;
+    setup.width = size->width;
+    setup.height = size->height;
+    setup.no_guess = session_no_guess();
+    setup.win_rule = levels_win_rule;
+    return ms_setup_is_legal(&setup);
+}
+
+static void begin_prepared(void)
+{
+    ms_new_game(&setup);
+    name_present_board();
+    cursor.row = (uint8_t)(ms_height - 1) / 2;
+    cursor.col = (uint8_t)(ms_width - 1) / 2;
+}
+
+void session_begin(void)
+{
+    give_up();
+    prepare(&ms_profile.level);
+    begin_prepared();
+}
+
+void session_begin_known(ms_setup_t *known)
+{
+    give_up();
+    known->win_rule = levels_win_rule;
+    ms_new_game(known);
+    ms_game.unranked = MS_UNRANKED_KNOWN_BOARD;
+    name_present_board();
+    memcpy(&cursor, &known->first, sizeof cursor);
+}
+
+void session_load(void)
+{
+    ms_sram = SRAM;
+    ENABLE_RAM;
+    SWITCH_RAM(0);
+    ms_profile_load();
+    uint8_t resumed = ms_resume_game(&cursor);
+    DISABLE_RAM;
+
+    input_entropy = (uint32_t)ms_profile.games_ended << 16;
+    sound_set_muted(ms_profile.muted);
+    if (!prepare(&ms_profile.custom))
+        memcpy(&ms_profile.custom, session_size_of(0), sizeof(ms_size_t));
+    /* The level last chosen may have gone from levels.yaml. */
+    if (memcmp(session_size_of(level_of(&ms_profile.level)), &ms_profile.level, sizeof(ms_size_t)))
+        memcpy(&ms_profile.level, session_size_of(0), sizeof(ms_size_t));
+
+    if (resumed) {
+        name_present_board();
+    } else {
+        prepare(&ms_profile.level);
+        begin_prepared();
+    }
+}

@@ -1,0 +1,20 @@
+/* The cursor, and the marks on the numbers that prove a hint. */
+#ifndef SPRITES_H
+#define SPRITES_H
+
+#include <stdint.h>
+
+enum { CURSOR_HIDDEN, CURSOR_STILL, CURSOR_BUSY };
+
+/* Set whenever the camera, the cursor or the marks change. */
+extern volatile uint8_t sprites_moved;
+
+void sprites_set_cursor(uint8_t look);
+
+/* Marks that many of ms_hint's proofs. */
+void sprites_set_marks(uint8_t count);
+
+/* Once a frame, from an interrupt. */
+void sprites_place(void);
+
+#endif
