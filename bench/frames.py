@@ -25,7 +25,7 @@ _QUIET_FRAMES = 3
 
 
 def frames_to_settle(cart: Cartridge, button: Button, seed: int | None = None) -> int:
-    """The number of the last frame that changes the picture. The button goes down before frame 1."""
+    """The last frame that changes the picture. The button goes down before frame 1."""
     console = cart.console
     console.run_until(cart.camera_still)
     if cart.game.status == Status.PLAYING:

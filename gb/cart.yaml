@@ -7,7 +7,7 @@ battery: true
 targets: [dual, cgb]
 
 sources: [gb/core, gb/ui, gb/asm]
-include: [gb/core]
+include: [gb/core, gb/ui]
 defines: {MS_USE_ASM: 1}
 assets: assets/assets.yaml
 
