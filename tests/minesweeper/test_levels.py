@@ -1,9 +1,11 @@
+import ctypes
 import shutil
 from pathlib import Path
 
 import pytest
 
 from cartsmith.errors import CartsmithError
+from cartsmith.project import build
 from minesweeper.levels import Level, LevelsFile, read_levels, template_context
 
 ROOT = Path(__file__).parents[2]
@@ -103,7 +105,40 @@ def test_names_are_checked_against_the_projects_own_font(path):
     ]
 
 
+def test_a_level_too_dense_is_reported_only_with_no_guess(path):
+    levels = "levels:\n" + level("Fine", 8, 8, 8) + level("Packed", 8, 8, 45) + level("Bad", 1)
+    assert [line[:51] for line in problems(path, levels + "no_guess: true")] == [
+        "3: the level 'Packed' is too dense for 'no_guess: t",
+        "4: 'width' must be a whole number from 2 to 32, not",
+    ]
+    assert len(problems(path, levels)) == 1
+
+
 def test_a_level_is_found_by_name_in_any_case():
     assert EXPECTED.named("two").width == 32
     with pytest.raises(CartsmithError, match="the levels are Easy, Two"):
         EXPECTED.named("Hard")
+
+
+class LevelStruct(ctypes.Structure):
+    _fields_ = (
+        ("name", ctypes.c_char_p),
+        ("size_text", ctypes.c_char_p),
+        ("width", ctypes.c_uint8),
+        ("height", ctypes.c_uint8),
+        ("mines", ctypes.c_uint16),
+    )
+
+
+def test_the_compiled_table_holds_each_name_as_typed(path):
+    names = ['say "hi"', "back\\", "%s%n", "*/ /*", "??/", "{{ 1 }}", "<b>", "No", "1.10", "\\x41"]
+    path.write_text("win: flag\nlevels:\n" + "".join(level(f"'{n}'", 32, 9, 287) for n in names))
+    shutil.copytree(ROOT / "gb", path.parent / "gb", ignore=shutil.ignore_patterns("*.[cs]"))
+    shutil.copy(ROOT / "gb/ui/levels.h", path.parent / "gb/core")
+    library = ctypes.CDLL(str(build(path.parent, rom=False, host=True).library))
+
+    settings = ("level_count", "levels_win_rule", "levels_no_guess")
+    assert [ctypes.c_uint8.in_dll(library, name).value for name in settings] == [len(names), 2, 0]
+    table = (LevelStruct * len(names)).in_dll(library, "levels")
+    assert [entry.name.decode() for entry in table] == names
+    assert {(e.size_text, e.width, e.height, e.mines) for e in table} == {(b"32x9", 32, 9, 287)}

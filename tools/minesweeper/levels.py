@@ -1,12 +1,14 @@
 """levels.yaml: read, checked, and handed to the templates of the level table and size limits."""
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from cartsmith import yamlfile
 from cartsmith.errors import CartsmithError
 from cartsmith.yamlfile import Node, shown
 from minesweeper.limits import CARTRIDGE, HOST, MIN_SIDE
+from minesweeper.model.no_guess import is_too_dense
 
 MAX_LEVELS = 16
 MAX_NAME_LENGTH = 12
@@ -14,6 +16,9 @@ WIN_RULES = ("open", "flag", "either")
 
 _ASSETS_FILE = Path("assets", "assets.yaml")
 _FONT_ASSET = "font"
+
+# It deals sample boards, and each template asks again.
+_is_too_dense = cache(is_too_dense)
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,7 @@ class LevelsFile:
 
 
 def read_levels(path: Path, font: str | None = None) -> LevelsFile:
-    """With `font`, the characters that the cartridge can draw, names may use no others."""
+    """With `font`, the characters that it can draw, also checks the levels for the cartridge."""
     with yamlfile.read(path) as root:
         top = root.fields("win", "no_guess", "levels")
         win = top["win"].choice(WIN_RULES, default="either")
@@ -49,7 +54,8 @@ def read_levels(path: Path, font: str | None = None) -> LevelsFile:
         if top["levels"].ok and not 1 <= len(nodes) <= MAX_LEVELS:
             top["levels"].problem(f"there must be 1 to {MAX_LEVELS} levels, not {len(nodes)}")
         name_lines: dict[str, int] = {}
-        levels = tuple(_read_level(node, font, name_lines) for node in nodes)
+        no_guessing = no_guess and font is not None and top["levels"].ok
+        levels = tuple(_read_level(node, font, no_guessing, name_lines) for node in nodes)
     return LevelsFile(win, no_guess, levels)
 
 
@@ -75,7 +81,7 @@ def _font_characters(assets_file: Path) -> str:
     raise CartsmithError(f"level names need a font named '{_FONT_ASSET}'", file=assets_file)
 
 
-def _read_level(node: Node, font: str | None, name_lines: dict[str, int]) -> Level:
+def _read_level(node: Node, font: str | None, no_guess: bool, name_lines: dict[str, int]) -> Level:
     fields = node.fields("name", "width", "height", "mines")
     name = _read_name(fields["name"], font, name_lines)
     width = fields["width"].integer(MIN_SIDE, CARTRIDGE.width)
@@ -85,7 +91,15 @@ def _read_level(node: Node, font: str | None, name_lines: dict[str, int]) -> Lev
         hint = f"a {width}x{height} board has {cells} cells, and one must be safe"
     else:
         cells, hint = CARTRIDGE.width * CARTRIDGE.height, None
-    return Level(name, width, height, fields["mines"].integer(1, cells - 1, hint=hint))
+    mines = fields["mines"].integer(1, cells - 1, hint=hint)
+    size_is_legal = all(fields[key].ok for key in ("width", "height", "mines"))
+    if no_guess and size_is_legal and _is_too_dense(width, height, mines):
+        fields["mines"].problem(
+            f"the level {shown(name)} is too dense for 'no_guess: true': some deals of {mines} "
+            f"mines on {width}x{height} find no board that needs no guess",
+            "use fewer mines or a larger board, or set 'no_guess: false'",
+        )
+    return Level(name, width, height, mines)
 
 
 def _read_name(node: Node, font: str | None, name_lines: dict[str, int]) -> str:
