@@ -1,0 +1,68 @@
+"""Boards and hints as text."""
+
+import os
+import sys
+from collections.abc import Iterable
+from typing import TextIO
+
+from minesweeper.engine import VIEW_SYMBOLS, Cell, Hint, State, Status, View
+
+_RULER_STEP = 5
+_MARGIN = " " * 3
+
+# Colours are SGR parameters. Each reads on a light and on a dark background.
+_STYLES = {
+    "0": "2",
+    "1": "94",
+    "2": "32",
+    "3": "31",
+    "4": "35",
+    "5": "33",
+    "6": "36",
+    "7": "1",
+    "8": "1",
+    "#": "1;33",
+    "*": "1;31",
+    "%": "1;97;41",
+    "x": "1;35",
+}
+
+
+def wants_colour(stream: TextIO) -> bool:
+    if not stream.isatty() or "NO_COLOR" in os.environ or os.environ.get("TERM") == "dumb":
+        return False
+    # Windows' old console prints the escapes; Windows Terminal sets this variable.
+    return sys.platform != "win32" or "WT_SESSION" in os.environ
+
+
+def draw_board(state: State, *, colour: bool = False) -> str:
+    marked = range(_RULER_STEP, state.width + 1, _RULER_STEP)
+    lines = [
+        _MARGIN + "".join(label.rjust(_RULER_STEP) for label in labels)
+        for labels in (map(str, marked), "|" * len(marked))
+        if marked
+    ]
+    rows = [list(row) for row in state.rows()]
+    if state.status == Status.WON:
+        # The cartridge flags the mines of a won board. Here they stay as the player left them.
+        for row, col in state.mines - state.flags:
+            rows[row][col] = VIEW_SYMBOLS[View.COVERED]
+    for number, symbols in enumerate(rows, 1):
+        lines.append(f"{number:2} " + "".join(map(_coloured, symbols) if colour else symbols))
+    return "\n".join(lines)
+
+
+def describe_hint(hint: Hint | None) -> str:
+    if hint is None:
+        return "No hint: found no cell that follows from the open numbers."
+    numbers = "the number" if len(hint.proofs) == 1 else "the numbers"
+    proof = f"{numbers} at {_places(hint.proofs)}" if hint.proofs else "the count of mines"
+    return f"Hint: {_places([hint.cell])} is {'a mine' if hint.is_mine else 'safe'}, by {proof}."
+
+
+def _places(cells: Iterable[Cell]) -> str:
+    return " and ".join(f"({row + 1},{col + 1})" for row, col in cells)
+
+
+def _coloured(symbol: str) -> str:
+    return f"\x1b[{_STYLES[symbol]}m{symbol}\x1b[0m" if symbol in _STYLES else symbol
