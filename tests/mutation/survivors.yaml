@@ -1,0 +1,1 @@
+# Mutants that no test can catch, and why. The runner prints each survivor in this form.
