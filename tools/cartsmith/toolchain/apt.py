@@ -17,16 +17,20 @@ def available() -> bool:
     return bool(shutil.which("apt-get") and shutil.which("dpkg-deb"))
 
 
+def require() -> None:
+    if not available():
+        raise CartsmithError("this system has no apt to get SDCC from", hint=_OTHER_WAYS)
+
+
 def install_sdcc() -> Toolchain:
-    if not (store.is_whole(SDCC) or available()):
-        raise CartsmithError("SDCC is not installed, and this system has no apt", hint=_OTHER_WAYS)
     return _working_sdcc(store.install(SDCC, _unpack))
 
 
 def _unpack(staging: Path) -> Path:
+    require()
     print(f"Unpacking SDCC from apt into {store.folder(SDCC)}", file=sys.stderr, flush=True)
     for package in _download(staging):
-        _require(run(["dpkg-deb", "-x", package, staging]))
+        _check(run(["dpkg-deb", "-x", package, staging]))
     tree = staging / "usr"
     _working_sdcc(tree)
     return tree
@@ -41,11 +45,11 @@ def _download(staging: Path) -> list[Path]:
         apt = ["apt-get", "-o", f"Dir::State::Lists={lists}", "-o", f"Dir::Cache={cache}"]
         # One broken source fails the update, though the source that we need may have answered.
         update = run([*apt, "update"], staging)
-        _require(run([*apt, "download", *PACKAGES], staging), update)
+        _check(run([*apt, "download", *PACKAGES], staging), update)
     return sorted(staging.glob("*.deb"))
 
 
-def _require(step: Finished, *earlier: Finished) -> None:
+def _check(step: Finished, *earlier: Finished) -> None:
     if step.status:
         lines = [line for each in (*earlier, step) for line in each.output.splitlines()]
         complaints = [line for line in lines if line.startswith(("E:", "W: Failed"))] or lines
@@ -58,5 +62,5 @@ def _working_sdcc(tree: Path) -> Toolchain:
     toolchain = sdcc_at(tree / "bin")
     if toolchain is None:
         raise CartsmithError("this system's apt has no SDCC as new as 4.2", hint=_OTHER_WAYS)
-    _require(run([toolchain.program("sdcc"), "--version"]))
+    _check(run([toolchain.program("sdcc"), "--version"]))
     return toolchain

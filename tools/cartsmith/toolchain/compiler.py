@@ -15,7 +15,8 @@ from cartsmith.toolchain.dependencies import files_of_assembly, files_of_rule, n
 from cartsmith.toolchain.diagnostics import warnings_of
 from cartsmith.toolchain.flags import sort_flags
 from cartsmith.toolchain.installation import GBDK, RUNTIME, Toolchain
-from cartsmith.toolchain.objects import read_output, with_notes
+from cartsmith.toolchain.objects import module_name, read_output, with_notes
+from cartsmith.toolchain.origin import Origin
 from cartsmith.toolchain.process import Finished, run, scratch_folder
 
 ASSEMBLY_SUFFIXES = (".s", ".asm")
@@ -32,7 +33,6 @@ _SDCC_KEYWORDS = (
     "__banked= __nonbanked= __critical= __interrupt= __naked= __reentrant= __at(a)= "
     "__sdcccall(a)= __preserves_regs(...)= __z88dk_fastcall= __z88dk_callee= __sfr=char"
 )
-_C_LINE_COMMENT = re.compile(r";(\S.*?):(\d+): ")
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def compile_source(
     dependencies, warnings = [normal(source)], []
     with scratch_folder(root) as (scratch, scratch_name):
         # Debug symbols are named after this file.
-        assembly = Path(re.sub(r"\W", "_", source.stem, flags=re.ASCII)[:64] + ".asm")
+        assembly = Path(f"{module_name(source)}.asm")
         is_c = source.suffix.lower() not in ASSEMBLY_SUFFIXES
         if is_c:
             (scratch / "defines.h").write_bytes(_defines_header(options.defines))
@@ -84,12 +84,15 @@ def compile_source(
         search = [source.parent, *includes]
         flags = [f"-I{_relative(folder, root)}" for folder in search]
         flags += [*sort_flags(options.flags).assembler, *(["-y"] if options.debug and is_c else [])]
-        step = assemble(toolchain, scratch_name / assembly, root, flags)
-        relocate = partial(_at_source, toolchain, scratch / assembly, source, root, is_c)
-        warnings += warnings_of(step, root, source, relocate)
         if toolchain.name == GBDK:
             search.append(toolchain.start_up.parent)
-        dependencies += files_of_assembly(content, [root, *search])
+        included = files_of_assembly(content, [root, *search])
+        step = assemble(toolchain, scratch_name / assembly, root, flags)
+        if step.status:  # Only a listing tells which included file an error is in.
+            assemble(toolchain, scratch_name / assembly, root, [*flags, "-l"])
+        origin = Origin(toolchain, scratch / assembly, source, root, is_c, included)
+        warnings += warnings_of(step, root, source, origin.locate)
+        dependencies += included
         write_atomic(output, object_text(scratch / assembly, _relative(source, root)))
     return Compiled(tuple(dict.fromkeys(dependencies)), tuple(warnings))
 
@@ -186,23 +189,6 @@ def _relative(path: Path, root: Path) -> str:
     if (root / name).resolve() != path.resolve():  # `..` out of a symbolic link
         return path.as_posix()
     return f"./{name.as_posix()}" if str(name).startswith("-") else name.as_posix()
-
-
-def _at_source(
-    toolchain: Toolchain, assembly: Path, source: Path, root: Path, is_c: bool, problem: Problem
-) -> Problem:
-    """Moves an assembler's message from the temporary file to the line that the user wrote."""
-    if problem.file != assembly or problem.line is None:
-        return problem
-    lines = read_output(assembly).split("\n")[: problem.line]
-    problem = gbdk_only.explain_assembler_message(toolchain, problem, lines[-1])
-    if not is_c:
-        return replace(problem, file=source)
-    cause = f"in `{' '.join(lines[-1].split())}`: {problem.cause}"
-    for line in reversed(lines):
-        if found := _C_LINE_COMMENT.match(line):
-            return replace(problem, cause=cause, file=root / found[1], line=int(found[2]))
-    return replace(problem, cause=cause, file=source, line=None)
 
 
 @cache

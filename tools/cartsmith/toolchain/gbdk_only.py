@@ -29,7 +29,7 @@ def explain_compiler_message(toolchain: Toolchain, problem: Problem) -> Problem:
         if name in _names():
             return _lacks(problem, name)
     # An unknown type or macro shows only as bad syntax on its line.
-    if _SYNTAX_ERROR in problem.cause:
+    if _SYNTAX_ERROR in problem.cause.lower():
         for name in re.findall(r"\w+", _line_of(problem)):
             if name in _names():
                 hint = f"cartsmith's runtime lacks GBDK's {name}: {INSTALL_HINT}"

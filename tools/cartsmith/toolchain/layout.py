@@ -9,7 +9,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePath
 
 from cartsmith.rom.header import BANK_SIZE, KIB, SMALLEST_ROM
 from cartsmith.rom.symbols import Symbol
@@ -77,7 +76,6 @@ def lay_out(objects: Sequence[Object], addresses: str) -> Usage:
 def _shares(objects: Sequence[Object], values: dict[str, int]) -> Iterator[_Share]:
     filled: dict[str, int] = {}
     for each in objects:
-        module = re.sub(r"\W", "_", PurePath(each.source).stem, flags=re.ASCII)
         for area in each.areas:
             if area.fixed_at is None:
                 start = base = filled.get(area.name, values.get(f"s_{area.name}", 0))
@@ -88,7 +86,9 @@ def _shares(objects: Sequence[Object], values: dict[str, int]) -> Iterator[_Shar
                 place = _place_of_address(start)
             labels = [replace(label, offset=base + label.offset) for label in area.labels]
             if area.size:
-                yield _Share(place, start, start + area.size, labels, module, area.fixed_at is None)
+                yield _Share(
+                    place, start, start + area.size, labels, each.module, area.fixed_at is None
+                )
         yield from _variables_at_fixed_addresses(each.constants)
 
     known = {name for each in objects for name in each.definitions()}

@@ -11,7 +11,7 @@ from cartsmith.toolchain.installation import RUNTIME, Toolchain
 from cartsmith.toolchain.objects import Object, parse_object
 
 _SOURCES = RUNTIME / "src"
-_ALWAYS = ("crt0.s", "vectors.s")
+_ALWAYS = ("crt0.s", "vectors.s", "registers.s")
 _GLOBAL_LABEL = re.compile(r"^(\w+)::", re.MULTILINE)
 
 

@@ -14,6 +14,7 @@ from cartsmith.rom.symbols import format_symbols
 from cartsmith.rom.usage import SRAM, Usage, format_map
 from cartsmith.toolchain import gbdk_only
 from cartsmith.toolchain.banking import assign_banks, rom_bank_of
+from cartsmith.toolchain.debug import hide_namesakes, without_hidden
 from cartsmith.toolchain.flags import linker_arguments, sort_flags
 from cartsmith.toolchain.image import rom_image
 from cartsmith.toolchain.installation import GBDK, Toolchain
@@ -25,7 +26,7 @@ from cartsmith.toolchain.layout import (
     sram_bank_of,
 )
 from cartsmith.toolchain.library import with_runtime
-from cartsmith.toolchain.objects import Object, read_object, read_output
+from cartsmith.toolchain.objects import Object, parse_object, read_object, read_output
 from cartsmith.toolchain.process import Finished, run, scratch_folder
 
 _VARIABLES_START = 0xC0A0  # after shadow_OAM
@@ -67,25 +68,29 @@ def link(
 
     game = [read_object(path) for path in objects]
     assign_banks(game, cartridge.mapper)
+    warnings = hide_namesakes(game)
     with scratch_folder() as (scratch, _):
-        ours = game if toolchain.name == GBDK else with_runtime(toolchain, game, scratch)
-        everything = [read_object(toolchain.start_up), *ours] if toolchain.name == GBDK else ours
+        if toolchain.name == GBDK:  # lcc adds the start-up code itself.
+            start_up = parse_object(read_output(toolchain.start_up), "GBDK's crt0.s")
+            ours, everything = game, [start_up, *game]
+        else:
+            ours = everything = with_runtime(toolchain, game, scratch)
         _raise_any(_defined_twice(everything))
         step = _run_linker(toolchain, ours, sort_flags(flags).linker, debug, scratch)
-        warnings = _linker_warnings(toolchain, step, game)
+        warnings += _linker_warnings(toolchain, step, game)
         usage = lay_out(everything, read_output(scratch / _OUTPUT.with_suffix(".noi")))
         _raise_any(_overflows(usage, cartridge))
         image = rom_image(read_output(scratch / _OUTPUT), usage)
         symbols = [symbol for region in usage.regions for symbol in region.symbols]
         texts = {".sym": format_symbols(symbols), ".map": format_map(usage)}
         if debug:
-            texts[".cdb"] = read_output(scratch / _OUTPUT.with_suffix(".cdb"))
+            texts[".cdb"] = without_hidden(read_output(scratch / _OUTPUT.with_suffix(".cdb")))
 
     images = {path: with_header(image, header) for path, header in roms.items()}
     _raise_any(Problem(fault, path) for path, rom in images.items() for fault in header_faults(rom))
     for path in link_outputs(roms, debug):
         write_atomic(path, images[path] if path in images else texts[path.suffix])
-    return Linked(usage, warnings)
+    return Linked(usage, tuple(warnings))
 
 
 def _run_linker(

@@ -8,9 +8,9 @@ Of the assembler's lines, these matter here (numbers are hexadecimal):
 
 The notes carry what the assembler and the compiler put in other files:
 
-    ;source PATH
     ;static AREA NAME OFFSET
     ;debug RECORD                   a line of the `.adb` file
+    ;source PATH                    always last, which shows that the file is whole
 """
 
 import re
@@ -20,6 +20,7 @@ from pathlib import Path
 from cartsmith.errors import CartsmithError
 
 _ABSOLUTE_FLAG = 0x08
+_MODULE_NAME_LENGTH = 64
 _LISTED_STATIC = re.compile(r"^ *([0-9A-F]+) (\S+) +([0-9A-F]{4,8}) +R$", re.MULTILINE)
 _AREA_NAME = re.compile(r"^A (\S+) ", re.MULTILINE)
 _ALWAYS_DEFINED = ".__.ABS."
@@ -51,9 +52,18 @@ class Object:
     constants: dict[str, int] = field(default_factory=dict)
     references: set[str] = field(default_factory=set)
 
+    @property
+    def module(self) -> str:
+        return module_name(self.source)
+
     def definitions(self) -> list[str]:
         labels = [label.name for area in self.areas for label in area.labels if label.is_global]
         return [*self.constants, *labels]
+
+
+def module_name(source: Path | str) -> str:
+    """A source file's name as it appears inside symbols."""
+    return re.sub(r"\W", "_", Path(source).stem, flags=re.ASCII)[:_MODULE_NAME_LENGTH]
 
 
 def with_notes(code: str, listing: str, source: str, debug_records: list[str]) -> str:
@@ -61,33 +71,36 @@ def with_notes(code: str, listing: str, source: str, debug_records: list[str]) -
     areas = _AREA_NAME.findall(code)
     # The debug comment names a temporary file.
     lines = [line for line in code.splitlines() if line and not line.startswith(";")]
-    lines.append(f";source {source}")
     lines += sorted(
         f";static {areas[int(area, 16)]} {name} {offset}"
         for area, name, offset in _LISTED_STATIC.findall(listing)
     )
     lines += [f";debug {record}" for record in debug_records]
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, f";source {source}\n"])
 
 
 def parse_object(text: str, name: str) -> Object:
     lines = text.splitlines()
     result = Object(name, "".join(f"{line}\n" for line in lines if not line.startswith(";")))
     try:
-        if not text.lstrip().startswith(("XL", ";")):
-            raise ValueError(text[:8])
         for line in lines:
             if line.startswith(("A ", "S ", ";")):
                 _add_line(result, line)
-    except (ValueError, IndexError, StopIteration) as error:
-        raise CartsmithError(
-            "the object file is damaged", file=name, hint="run `doit clean`"
-        ) from error
+    except (ValueError, TypeError, StopIteration) as error:
+        raise _damaged(name) from error
     return result
 
 
 def read_object(path: Path) -> Object:
-    return parse_object(read_output(path), str(path))
+    """An object that `compile_source` wrote."""
+    text = read_output(path)
+    if not text.rstrip().rpartition("\n")[2].startswith(";source "):
+        raise _damaged(path)
+    return parse_object(text, str(path))
+
+
+def _damaged(file: Path | str) -> CartsmithError:
+    return CartsmithError("the object file is damaged", file=file, hint="run `doit clean`")
 
 
 def read_output(path: Path) -> str:

@@ -28,7 +28,8 @@ set_speed:
         ldh     (IE), a
         ld      a, #P1_NEITHER
         ldh     (P1), a
-        ld      a, #PREPARE_SWITCH
+        ldh     a, (KEY1)
+        or      #PREPARE_SWITCH
         ldh     (KEY1), a
         stop
         nop

@@ -31,7 +31,7 @@ extern volatile uint16_t sys_time; /* Vertical blanks since power-on. */
 
 /* Sleeps until the next vertical blank's handlers have run. Returns at once if the LCD is off. */
 void wait_vbl_done(void) PRESERVES_REGS(b, c, d, e, h, l);
-void vsync(void) PRESERVES_REGS(b, c, d, e, h, l);
+void vsync(void);
 /* Half as long at double speed. */
 void delay(uint16_t milliseconds);
 

@@ -1,0 +1,38 @@
+"""The `.cdb` file, with which Emulicious steps through C.
+
+The linker writes it from each object's records and debug symbols. Those name a source file without
+its folder, so of several files with one name only the first can be described.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import count
+
+from cartsmith.errors import Problem
+from cartsmith.toolchain.objects import Object, is_debug_symbol
+
+_HIDDEN = "A$.hidden$"
+_SYMBOL_NAME = re.compile(r"(?<=^S )\S+", re.MULTILINE)
+
+
+def hide_namesakes(objects: Sequence[Object]) -> list[Problem]:
+    """Takes the debug data out of each later file of a name, and returns a warning for each."""
+    owners: dict[str, Object] = {}
+    numbers = count()
+    warnings = []
+    for each in (each for each in objects if each.debug_records):
+        first = owners.setdefault(each.module, each)
+        if first is not each:
+            each.debug_records = []
+            # Relocations refer to symbols by position, so none may be removed.
+            each.code = _SYMBOL_NAME.sub(
+                lambda name: f"{_HIDDEN}{next(numbers)}" if is_debug_symbol(name[0]) else name[0],
+                each.code,
+            )
+            cause = f"warning: a debugger will not see its C, as {first.source} has the same name"
+            warnings.append(Problem(cause, each.source))
+    return warnings
+
+
+def without_hidden(records: str) -> str:
+    return "".join(line for line in records.splitlines(keepends=True) if _HIDDEN not in line)
