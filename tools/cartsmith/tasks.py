@@ -64,7 +64,17 @@ def task_cartsmith() -> Iterator[Task]:
         for group in Group:
             yield from _group_tasks(builder, group)
     doc = "build the ROMs (the default); add profile=debug for the debug profile"
-    yield Task("build", None, task_dep=[str(Group.LINK)], clean=[_Clean()], doc=doc, meta=meta)
+    yield Task(
+        "build",
+        None,
+        # Tasks that had to wait are woken in any order. As `setup`, the compiles never wait, and
+        # start in the plan's order.
+        task_dep=[str(group) for group in RUNS_AFTER[Group.COMPILE]],
+        setup=[str(Group.LINK)],
+        clean=[_Clean()],
+        doc=doc,
+        meta=meta,
+    )
     command = ("-m", "cartsmith")
     doc = "build, then open the ROM in an emulator"
     yield python_task("play", *command, "play", "--profile", profile, doc=doc)

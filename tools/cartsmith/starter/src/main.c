@@ -35,6 +35,7 @@ static void draw_meadow(void)
 static void load_hero(void)
 {
     set_sprite_data(0, hero_TILE_COUNT, hero_tiles);
+    OBP0_REG = DMG_PALETTE(DMG_WHITE, DMG_WHITE, DMG_LITE_GRAY, DMG_BLACK);
     if (_cpu == CGB_TYPE)
         set_sprite_palette(0, hero_PALETTE_COUNT, hero_palettes);
 }

@@ -1,0 +1,59 @@
+import zipfile
+
+import pytest
+from cartsmith.testing import boot
+
+from cartsmith.cli import main
+from cartsmith.commands.new import create_project
+from cartsmith.project import build
+from cartsmith.project.cart import load_cart
+from tests.cartsmith.project.tiny import command, write
+
+
+@pytest.fixture(scope="module")
+def hello(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("new") / "hello"
+    assert main(["new", str(folder)]) == 0
+    return folder
+
+
+@pytest.mark.parametrize("model", ["dmg", "cgb"])
+def test_it_shows_a_background_and_a_sprite_that_the_pad_moves(hello, model):
+    with boot(build(hello).roms["dual"], model) as console:
+        console.tick(30)
+        assert len(console.screenshot().getcolors()) >= (4 if model == "dmg" else 10)
+        for button, step in {
+            "left": (0, -8),
+            "up": (-8, 0),
+            "right": (0, 8),
+            "down": (8, 0),
+        }.items():
+            (y, x), screen = console.oam()[:2], console.screen()
+            console.press(button, frames=8, gap=3)
+            assert tuple(console.oam()[:2]) == (y + step[0], x + step[1])
+            assert console.screen() != screen
+
+
+def test_its_tasks_and_its_tests_work(hello):
+    result = command("doit", "zip", "test", "-q", cwd=hello)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "3 passed" in result.stdout
+    assert zipfile.ZipFile(hello / "build/hello.zip").namelist() == ["hello.gb"]
+
+
+@pytest.mark.parametrize("name", ["src/main.c", "dodo.py", "assets", "gb/cart.yaml"])
+def test_it_never_overwrites(tmp_path, capsys, name):
+    write(tmp_path, {name: "mine"})
+    assert main(["new", str(tmp_path)]) == 1
+    assert "already there" in capsys.readouterr().err
+    assert [path.read_text() for path in tmp_path.rglob("*") if path.is_file()] == ["mine"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "name"),
+    [("My Game", "My-Game"), ("No", "No"), ("café {{x}} #1", "café-x-1"), ("+", "game")],
+)
+def test_any_folder_gives_a_usable_name(tmp_path, folder, name):
+    write(tmp_path / folder, {"README.md": "other files are no obstacle"})
+    create_project(tmp_path / folder)
+    assert load_cart(tmp_path / folder).name == name
