@@ -4,6 +4,7 @@ The work is done with Pillow and string methods, whose loops are in C. That keep
 takes longer to import than most pictures take to convert, out of a rebuild.
 """
 
+from array import array
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -87,7 +88,7 @@ def cut(picture: Picture, options: Options) -> Sheet:
 
     by_entry = options.keep_palette_order
     pixels = _entry_characters(picture) if by_entry else _color_characters(picture.image)
-    pixels = pixels.crop(box)
+    pixels = pixels if size == pixels.size else pixels.crop(box)
     if options.kind == "sprites":
         pixels = _stack_frames(pixels, frame, (columns * TILE_SIDE, rows * options.cell_height))
     texts = _cell_texts(pixels, options)
@@ -186,7 +187,7 @@ def _entry_characters(picture: Picture) -> Image.Image:
 
 
 def _mark_alpha(pixels: Image.Image, alpha: Image.Image) -> Image.Image:
-    if any(alpha.histogram()[:ALPHA_OPAQUE]):
+    if alpha.tobytes().strip(b"\xff"):
         pixels.paste(_character(HALF_TRANSPARENT), mask=alpha.point(_NOT_OPAQUE))
         pixels.paste(_character(TRANSPARENT), mask=alpha.point(_NOT_VISIBLE))
     return pixels
@@ -207,9 +208,13 @@ def _stack_frames(
 
 def _cell_texts(pixels: Image.Image, options: Options) -> list[str]:
     area = TILE_SIDE * options.cell_height
+    # An 8-byte item is four pixels, so a column of cells is two columns of items.
+    items, width = array("Q", pixels.tobytes()), pixels.width // 4
+    column = items[: 2 * pixels.height]
     columns = []
-    for x in range(0, pixels.width, TILE_SIDE):
-        strip = pixels.crop((x, 0, x + TILE_SIDE, pixels.height)).tobytes().decode("utf-16-le")
+    for left in range(0, width, 2):
+        column[::2], column[1::2] = items[left::width], items[left + 1 :: width]
+        strip = str(column, "utf-16-le")
         columns.append([strip[start : start + area] for start in range(0, len(strip), area)])
     lines = columns if options.columns else zip(*columns, strict=True)
     return [text for line in lines for text in line]

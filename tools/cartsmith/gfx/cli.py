@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from cartsmith.errors import EXIT_FAILURE, CartsmithError, Problem, report, run_command
@@ -14,6 +15,7 @@ from cartsmith.gfx.faults import PictureError
 from cartsmith.gfx.graphics import Graphics
 from cartsmith.gfx.options import HARDWARE_PALETTES, TILES_PER_BANK, Options
 from cartsmith.gfx.palette_spec import PaletteSpec, in_palettes, parse_spec, read_gbc
+from cartsmith.gfx.parallel import in_parallel
 from cartsmith.gfx.pipeline import convert, convert_together
 from cartsmith.gfx.png import Picture, is_artwork, load_picture, png_bytes, read_picture
 from cartsmith.gfx.symbols import describe
@@ -37,14 +39,25 @@ def _run(args: argparse.Namespace) -> int:
         plans[1:] = [{k: v for k, v in paths.items() if k not in SHARED} for paths in plans[1:]]
     check([*args.pictures, *spec_files], [path for paths in plans for path in paths.values()])
     jobs = list(zip(args.pictures, plans, strict=True))
+    groups = [jobs] if args.share else [[job] for job in jobs]
+    streams = any(STANDARD_STREAM in (name, *paths.values()) for name, paths in jobs)
+    attempt = partial(_attempt, args, options, spec)
     status = 0
-    for group in [jobs] if args.share else [[job] for job in jobs]:
-        try:
-            _convert(args, options, spec, group)
-        except CartsmithError as error:
-            report(error)
-            status = EXIT_FAILURE
+    for failed, problems in map(attempt, groups) if streams else in_parallel(attempt, groups):
+        for problem in problems:
+            report(problem)
+        status = EXIT_FAILURE if failed else status
     return status
+
+
+def _attempt(
+    args: argparse.Namespace, options: Options, spec: PaletteSpec, group: list[tuple[str, Paths]]
+) -> tuple[bool, Sequence[Problem]]:
+    """Whether it failed, and what to tell the user. One bad picture does not stop the others."""
+    try:
+        return False, _convert(args, options, spec, group)
+    except CartsmithError as error:
+        return True, error.problems
 
 
 def _load(name: str) -> Picture:
@@ -55,7 +68,7 @@ def _load(name: str) -> Picture:
 
 def _convert(
     args: argparse.Namespace, options: Options, spec: PaletteSpec, group: list[tuple[str, Paths]]
-) -> None:
+) -> list[Problem]:
     pictures = [_load(name) for name, _ in group]
     options = replace(options, palettes=spec.for_picture(pictures[0], options.palette_size))
     try:
@@ -67,6 +80,7 @@ def _convert(
         raise CartsmithError([*error.problems, _outline(error, *group[0])]) from None
 
     files: dict[str, bytes] = {}
+    notes: list[Problem] = []
     owner = None
     for picture, graphics, (_, paths) in zip(pictures, converted, group, strict=True):
         graphics = _fit_maps(graphics, paths, picture.file)
@@ -80,12 +94,12 @@ def _convert(
             text = source.c_source(made) if path.suffix == ".c" else source.assembly(made)
             files |= {paths["source"]: text.encode(), paths["header"]: source.header(made).encode()}
             owner = owner or path.stem
-        for warning in () if args.quiet else graphics.warnings:
-            report(warning)
+        notes += () if args.quiet else graphics.warnings
         if args.verbose:
             counts = f"tiles: {graphics.tile_count}, palettes: {len(graphics.palettes)}"
-            report(Problem(counts, picture.file))
+            notes.append(Problem(counts, picture.file))
     write(files)
+    return notes
 
 
 def _fit_maps(graphics: Graphics, paths: Paths, file: Path | str) -> Graphics:

@@ -30,33 +30,36 @@ def destinations(args: argparse.Namespace, picture: str) -> dict[str, str]:
     return paths
 
 
-def _identity(path: str) -> object:
-    """The same for any two names of one file: links, `..`, or another letter case."""
+def _identity(path: Path) -> tuple[object, ...]:
+    """The same for any two names of one file, present or not: links, `..`, another letter case."""
     try:
-        status = Path(path).stat()
+        status = path.stat()
     except FileNotFoundError:
-        return Path(path).resolve()
-    return (status.st_dev, status.st_ino) if status.st_ino else Path(path).resolve()
+        return (*_identity(path.parent), path.name) if path.name else (path,)
+    return (status.st_dev, status.st_ino) if status.st_ino else (path.resolve(),)
 
 
 def check(inputs: Iterable[str], outputs: Iterable[str], *, over_artwork: bool = False) -> None:
-    read = {_identity(path) for path in inputs if path != STANDARD_STREAM}
+    read = {_identity(Path(name)) for name in inputs if name != STANDARD_STREAM}
     written = set()
-    for path in outputs:
-        identity = path if path == STANDARD_STREAM else _identity(path)
+    for name in outputs:
+        path = Path(name)
+        if ".." in path.parts:
+            path = path.resolve()  # writing makes missing folders, through which it may lead back
+        identity = (name,) if name == STANDARD_STREAM else _identity(path)
         if identity in read:
-            raise CartsmithError("this is an input, and an output too", file=path)
-        if identity in written and not Path(path).is_char_device():
+            raise CartsmithError("this is an input, and an output too", file=name)
+        if identity in written and not path.is_char_device():
             hint = "with several pictures, put {} in each output's path"
-            raise CartsmithError("two outputs would be written here", file=path, hint=hint)
+            raise CartsmithError("two outputs would be written here", file=name, hint=hint)
         written.add(identity)
-        if path == STANDARD_STREAM:
+        if name == STANDARD_STREAM:
             continue
-        if Path(path).is_dir() or path.endswith(("/", "\\")):
-            raise CartsmithError("this is a folder; an output must be a file", file=path)
-        if not over_artwork and is_artwork(Path(path)):
+        if path.is_dir() or name.endswith(("/", "\\")):
+            raise CartsmithError("this is a folder; an output must be a file", file=name)
+        if not over_artwork and is_artwork(path):
             hint = "is the flag before it missing its value? If not, delete the file first"
-            raise CartsmithError("an output would overwrite this picture", file=path, hint=hint)
+            raise CartsmithError("an output would overwrite this picture", file=name, hint=hint)
 
 
 def write(files: Mapping[str, bytes]) -> None:

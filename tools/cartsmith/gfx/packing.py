@@ -2,18 +2,23 @@
 
 A depth-first search puts the set with the fewest homes first, so most wrong turns end at once.
 Asking it for one palette fewer than the best so far either improves on that or proves it least.
+Where it stalls, as on pictures of two-colour tiles, a local search looks for the packing instead.
 Sets of colours and groups of sets are both bit masks, so a step costs a few operations a palette.
 """
 
+import random
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
 from itertools import combinations
+from operator import or_
 from typing import NamedTuple
 
-# A step is one palette looked at in one node of the search. Counting steps, not seconds,
-# gives the same result on every machine.
-FITTING_STEPS = 20_000_000
-PROVING_STEPS = 400_000
+# A step is one palette or colour looked at once, about half a microsecond. Counting steps, not
+# seconds, gives the same result on every machine.
+FITTING_STEPS = 30_000_000
+PROVING_STEPS = 1_000_000
+_TURN_STEPS = 10_000
 # 256 palettes of 4, the most that any output can number, hold at most 6 unrelated sets each.
 _MAX_SETS = 256 * 6
 
@@ -32,6 +37,7 @@ class Packing:
 
 class _Bin(NamedTuple):
     colors: int
+    members: tuple[int, ...]
     free: int
     fits: int  # the sets that it could still take
     covers: int  # the sets that it holds
@@ -44,8 +50,7 @@ class _Node(NamedTuple):
     bans: tuple[int, ...]
 
 
-class _OutOfStepsError(Exception):
-    pass
+Palettes = tuple[frozenset[int], ...]
 
 
 def pack(color_sets: Iterable[frozenset[int]], size: int, limit: int) -> Packing:
@@ -60,15 +65,15 @@ def pack(color_sets: Iterable[frozenset[int]], size: int, limit: int) -> Packing
     search = _Search(sets, size)
     best, at_least = search.first_found(), search.lower_bound()
     for goal, steps in ((limit, FITTING_STEPS), (None, PROVING_STEPS)):
-        search.steps = steps
-        try:
-            while at_least <= (count := goal or len(best) - 1) < len(best):
-                if (found := search.within(count)) is None:
-                    at_least = count + 1
-                else:
-                    best = found
-        except _OutOfStepsError:
-            break
+        deadline = search.steps + steps
+        while at_least <= (count := goal or len(best) - 1) < len(best):
+            found = search.decide(count, best, deadline)
+            if found is None:
+                return Packing(best, at_least)
+            if found:
+                best = found
+            else:
+                at_least = count + 1
     return Packing(best, at_least)
 
 
@@ -105,6 +110,10 @@ class _Search:
             self.of_length[colors.bit_count()] |= 1 << index
             for color in _bits(colors):
                 self.with_color[color] |= 1 << index
+        self.neighbors = [0] * len(self.colors)
+        for colors in self.sets:
+            for color in _bits(colors):
+                self.neighbors[color] |= colors & ~(1 << color)
         self.everything = (1 << len(self.sets)) - 1
         self.known_bins: dict[int, _Bin] = {}
 
@@ -112,7 +121,8 @@ class _Search:
         if (known := self.known_bins.get(colors)) is not None:
             return known
         sharing = [self.everything] + [0] * self.size  # [n]: the sets with n or more of `colors`
-        for color in _bits(colors):
+        members = tuple(_bits(colors))
+        for color in members:
             for count in range(self.size, 0, -1):
                 sharing[count] |= sharing[count - 1] & self.with_color[color]
         free = self.size - colors.bit_count()
@@ -120,11 +130,24 @@ class _Search:
         for length in range(2, self.size + 1):
             fits |= self.of_length[length] & sharing[max(length - free, 0)]
             covers |= self.of_length[length] & sharing[length]
-        self.known_bins[colors] = made = _Bin(colors, free, fits, covers)
+        self.known_bins[colors] = made = _Bin(colors, members, free, fits, covers)
         return made
 
     def lower_bound(self) -> int:
-        return max(-(-len(self.colors) // self.size), self.strangers(self.everything))
+        return max(-(-self.slots_needed(()) // self.size), self.strangers(self.everything))
+
+    def slots_needed(self, bins: Iterable[_Bin]) -> int:
+        """A colour must meet each of its neighbours, and one slot meets only so many."""
+        unmet, room = self.neighbors.copy(), [0] * len(self.colors)
+        for colors, members, free, _, _ in bins:
+            for color in members:
+                unmet[color] &= ~colors
+                room[color] += free
+        needed, others = len(self.loners), self.size - 1
+        for colors, free in zip(unmet, room, strict=True):
+            if (short := colors.bit_count() - free) > 0:
+                needed += (short + others - 1) // others
+        return needed
 
     def strangers(self, sets: int) -> int:
         """The size of a group of `sets` of which no two can share a palette."""
@@ -134,43 +157,96 @@ class _Search:
             count += 1
         return count
 
-    def first_found(self) -> tuple[frozenset[int], ...]:
+    def first_found(self) -> Palettes:
         node = _Node(self.everything, (), ())
         while node.todo:
-            node = next(self.children(node, len(self.sets) + len(self.loners)))
-        return self.palettes(node)
+            node = next(self.children(node, None))
+        return self.palettes(held.colors for held in node.bins)
 
-    def within(self, count: int) -> tuple[frozenset[int], ...] | None:
-        """A packing in `count` palettes, or None when there is none."""
+    def decide(self, count: int, best: Palettes, deadline: int) -> Palettes | None:
+        """A packing in `count` palettes; () if there is none, or None if the steps ran out."""
+        exhaustive, local = self.exhaust(count), self.wander(count, best)
+        while self.steps < deadline:
+            for search in (exhaustive, local):
+                pause = self.steps + _TURN_STEPS
+                while self.steps < pause:
+                    if (outcome := next(search)) is not None:
+                        return outcome
+        return None
+
+    def exhaust(self, count: int) -> Iterator[Palettes | None]:
+        """Yields None after each node, and at last the packing, or () if there is none."""
         stack = [iter([_Node(self.everything, (), ())])]
         while stack:
             node = next(stack[-1], None)
             if node is None:
                 stack.pop()
-                continue
-            self.steps -= len(node.bins) + 1
-            if self.steps < 0:
-                raise _OutOfStepsError
-            if node.todo:
+            elif node.todo:
+                self.steps += 4 * len(node.bins) + len(self.colors)
                 stack.append(self.children(node, count))
-            elif len(palettes := self.palettes(node)) <= count:
-                return palettes
-        return None
+                yield None
+            elif len(palettes := self.palettes(held.colors for held in node.bins)) <= count:
+                yield palettes
+        yield ()
 
-    def children(self, node: _Node, count: int) -> Iterator[_Node]:
+    def wander(self, count: int, start: Palettes) -> Iterator[Palettes | None]:
+        """Forces a missing set into the palette that loses least by it, again and again.
+
+        A set weighs more each time that it is missing, which leads away from dead ends.
+        """
+        chance = random.Random(0)
+        number = {color: n for n, color in enumerate(self.colors)}
+        bins = [self.bin(sum(1 << number[c] for c in colors)) for colors in start[:count]]
+        weights, last = [1] * len(self.sets), -1
+        wanted = self.sets + [1 << number[color] for color in self.loners]
+        while True:
+            once = twice = 0
+            for held in bins:
+                twice |= once & held.covers
+                once |= held.covers
+            missing = list(_bits(self.everything & ~once))
+            if not missing:
+                if len(palettes := self.palettes(self.trimmed(bins))) <= count:
+                    yield palettes
+                missing = [chance.randrange(len(wanted))]
+            else:
+                for index in missing:
+                    weights[index] += 1
+            colors, moves = wanted[chance.choice(missing)], []
+            for n, held in enumerate(bins):
+                spare = [color for color in held.members if not colors >> color & 1]
+                alone = held.covers & ~twice
+                for kept in combinations(spare, min(len(spare), self.size - colors.bit_count())):
+                    new = self.bin(colors | sum(1 << color for color in kept))
+                    loss = sum(map(weights.__getitem__, _bits(alone & ~new.covers)))
+                    gain = sum(map(weights.__getitem__, _bits(new.covers & ~once)))
+                    moves.append((n == last, loss - gain, chance.random(), n, new))
+            *_, last, bins[last] = min(moves)
+            self.steps += 10 * len(moves) + len(missing)
+            yield None
+
+    def trimmed(self, bins: Iterable[_Bin]) -> Iterator[int]:
+        """Each bin's colours, without those that it holds for no set."""
+        todo = self.everything
+        for held in bins:
+            if held.covers & todo:
+                yield reduce(or_, (self.sets[index] for index in _bits(held.covers & todo)))
+            todo &= ~held.covers
+
+    def children(self, node: _Node, count: int | None) -> Iterator[_Node]:
+        """The homes for the set that has fewest, if `count` palettes might still be enough."""
         todo, bins, bans = node
-        spare = count - len(bins)
-        once = twice = thrice = placed = 0
+        spare = 1 if count is None else count - len(bins)
+        once = twice = thrice = 0
         free = spare * self.size
         for held, banned in zip(bins, bans, strict=True):
             fits = held.fits & ~banned
             thrice |= twice & fits
             twice |= once & fits
             once |= fits
-            placed |= held.colors
             free += held.free
         homeless = todo & ~once
-        if len(self.colors) - placed.bit_count() > free or self.strangers(homeless) > spare:
+        if count and (self.strangers(homeless) > spare or self.slots_needed(bins) > free):
             return
 
         hardest = homeless or todo & ~twice or todo & ~thrice or todo
@@ -189,8 +265,8 @@ class _Search:
         if spare:
             yield _Node(todo & ~chosen, (*bins, self.bin(colors)), (*bans, 0))
 
-    def palettes(self, node: _Node) -> tuple[frozenset[int], ...]:
-        palettes = [{self.colors[n] for n in _bits(held.colors)} for held in node.bins]
+    def palettes(self, bins: Iterable[int]) -> Palettes:
+        palettes = [{self.colors[n] for n in _bits(colors)} for colors in bins]
         roomy = 0
         for color in self.loners:
             while roomy < len(palettes) and len(palettes[roomy]) == self.size:

@@ -186,18 +186,20 @@ def _read_chunks(stream: BinaryIO) -> dict[bytes, bytearray]:
             chunks.setdefault(name, bytearray()).extend(data)
 
 
-def _check_pixel_data(header: _Header, data: bytes) -> None:
+def _checked_stream(header: _Header, data: bytes) -> bytes:
+    """The same zlib stream, whole, and stored so that Pillow need not inflate it again."""
     bits = header.depth * _CHANNELS[header.color_type]
     expected = 0
     for left, top, across, down in _ADAM7 if header.interlaced else ((0, 0, 1, 1),):
         if width := len(range(left, header.width, across)):
             expected += len(range(top, header.height, down)) * (1 + (width * bits + 7) // 8)
     try:
-        found = len(zlib.decompressobj().decompress(data, expected + 1))
+        rows = zlib.decompressobj().decompress(data, expected + 1)
     except zlib.error as error:
         raise _DamagedError("its pixels cannot be decompressed") from error
-    if found < expected:
+    if len(rows) < expected:
         raise _DamagedError("some rows are missing")
+    return zlib.compress(rows, 0)
 
 
 def _unpack(header: _Header, data: bytes, mode: str, layout: str) -> Image.Image:
@@ -209,7 +211,7 @@ def _unpack(header: _Header, data: bytes, mode: str, layout: str) -> Image.Image
 
 def _decode(header: _Header, chunks: dict[bytes, bytearray], file: Path | str) -> Picture:
     data, plte, trns = (bytes(chunks.get(name, b"")) for name in (b"IDAT", b"PLTE", b"tRNS"))
-    _check_pixel_data(header, data)
+    data = _checked_stream(header, data)
     wide = header.depth == 16
     if header.color_type == _INDEXED or (header.color_type == _GREY and not wide):
         return _decode_indexed(header, data, plte, trns, file)

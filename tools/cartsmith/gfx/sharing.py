@@ -14,9 +14,10 @@ from typing import NamedTuple
 from cartsmith.gfx.cells import Cell
 from cartsmith.gfx.color import TRANSPARENT
 from cartsmith.gfx.options import Palette
-from cartsmith.gfx.tiles import mirror_images
+from cartsmith.gfx.tiles import mirror_images, upside_down
 
 _MAX_ROUNDS = 6
+_IS_ZERO = b"\1".ljust(256, b"\0")
 Slots = tuple[int, ...]
 
 
@@ -31,11 +32,9 @@ def families(
     cells: Sequence[Cell], flips: Sequence[tuple[int, ...]], tile_sets: Sequence[int]
 ) -> list[list[Member]]:
     """The families of two or more. Each cell has its allowed flips and its tile set's number."""
-    # Neither a flip nor a change of colours alters these counts, so they rule most cells out.
     lookalikes = defaultdict(list)
-    for number, (colors, shape, _) in enumerate(cells):
-        counts = sorted(map(shape.count, range(len(colors))))
-        lookalikes[tile_sets[number], *counts].append(number)
+    for number, cell in enumerate(cells):
+        lookalikes[tile_sets[number], _fingerprint(cell.shape)].append(number)
 
     found = defaultdict(list)
     plain_forms: dict[tuple[bytes, tuple[int, ...]], tuple[bytes, list[Slots]]] = {}
@@ -49,6 +48,13 @@ def families(
             readings = tuple([tuple([colors[label] for label in order]) for order in orders])
             found[tile_sets[number], form].append(Member(number, readings))
     return [family for family in found.values() if len(family) > 1]
+
+
+def _fingerprint(shape: bytes) -> bytes:
+    """Which pixels match their opposite across the centre. It is the same for a whole family."""
+    turned = int.from_bytes(shape, "big") ^ int.from_bytes(shape, "little")
+    matches = turned.to_bytes(len(shape)).translate(_IS_ZERO)
+    return min(matches, upside_down(matches))
 
 
 @cache

@@ -4,6 +4,7 @@
 1bpp is the low bits alone.
 """
 
+from array import array
 from functools import cache
 
 from cartsmith.gfx.options import TILE_SIDE, Options
@@ -25,9 +26,13 @@ def allowed_flips(options: Options) -> tuple[int, ...]:
     return tuple(flip for flip in (0, FLIP_X, FLIP_Y, FLIP_X | FLIP_Y) if not flip & ~allowed)
 
 
+def upside_down(tile: bytes) -> bytes:
+    return array("Q", tile)[::-1].tobytes()  # a row is one 8-byte item
+
+
 def mirror_images(tile: bytes) -> dict[int, bytes]:
-    upside_down = memoryview(tile).cast("Q")[::-1].tobytes()  # a row is one 8-byte item
-    return {0: tile, FLIP_X: upside_down[::-1], FLIP_Y: upside_down, FLIP_X | FLIP_Y: tile[::-1]}
+    inverted = upside_down(tile)
+    return {0: tile, FLIP_X: inverted[::-1], FLIP_Y: inverted, FLIP_X | FLIP_Y: tile[::-1]}
 
 
 @cache

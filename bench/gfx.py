@@ -1,0 +1,142 @@
+"""`cartsmith gfx` beside rgbgfx, when that is on PATH, on generated pictures that all fit."""
+
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PIL import Image
+
+PICTURES = 200
+RUNS = 5
+COLOR_COUNTS = (10, 14, 18, 24)
+SCALING_SIDES = (648, 2048)  # 10 times the area
+# Enough palettes that rgbgfx refuses nothing, so both do all the work.
+FLAGS = ("-m", "-n", "32", "-N", "256,256")
+OUTPUTS = {"-o": "2bpp", "-p": "pal", "-t": "tilemap", "-a": "attrmap"}
+RUN = "import sys; from cartsmith.gfx.cli import main; status = main(sys.argv[1:]); "
+CARTSMITH = (sys.executable, "-c", RUN + "sys.exit(status)")
+# Linux gives a child its parent's ru_maxrss, but starts VmHWM afresh.
+PEAK = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+
+
+def fitting_picture(
+    seed: int,
+    colors: int,
+    size: tuple[int, int] = (160, 144),
+    tiles: int = 96,
+    per_tile: Sequence[int] = (2, 3),
+) -> Image.Image:
+    """Drawn with 8 palettes of 4, out of `colors` in all. Each tile uses part of one palette."""
+    chance = random.Random(seed)
+    levels = chance.sample(range(1 << 15), colors)
+    rgb = [bytes(level >> shift << 3 & 0xF8 for shift in (0, 5, 10)) for level in levels]
+    palettes = [chance.sample(rgb, 4) for _ in range(8)]
+    drawn = []
+    for _ in range(tiles):
+        inks = chance.sample(chance.choice(palettes), chance.choice(per_tile))
+        drawn.append(Image.frombytes("RGB", (8, 8), b"".join(chance.choices(inks, k=64))))
+    image = Image.new("RGB", size)
+    for y in range(0, size[1], 8):
+        for x in range(0, size[0], 8):
+            image.paste(chance.choice(drawn), (x, y))
+    return image
+
+
+def output_flags(folder: Path, stem: str) -> list[str]:
+    return [word for flag, end in OUTPUTS.items() for word in (flag, f"{folder}/{stem}.{end}")]
+
+
+def timed(commands: Sequence[Sequence[str | Path]]) -> tuple[float, float]:
+    """Seconds on the clock and of CPU, for the commands one after another."""
+    start, before = time.perf_counter(), os.times()
+    for command in commands:
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    after = os.times()
+    cpu = after.children_user + after.children_system - before.children_user
+    return time.perf_counter() - start, cpu - before.children_system
+
+
+def compare(folder: Path, rgbgfx: str | None) -> None:
+    files = [folder / f"{seed}.png" for seed in range(PICTURES)]
+    for seed, file in enumerate(files):
+        fitting_picture(seed, COLOR_COUNTS[seed % len(COLOR_COUNTS)]).save(file)
+    tools: dict[str, Callable[[Path], list[list[str | Path]]]] = {
+        "cartsmith": lambda out: [[*CARTSMITH, *FLAGS, *output_flags(out, "{}"), *files]]
+    }
+    if rgbgfx:
+        tools["rgbgfx"] = lambda out: [
+            [rgbgfx, *FLAGS, *output_flags(out, f.stem), f] for f in files
+        ]
+    times: dict[str, list[tuple[float, float]]] = {name: [] for name in tools}
+    for run in range(RUNS):
+        for name, commands in tools.items():
+            (out := folder / f"{name}{run}").mkdir()
+            times[name].append(timed(commands(out)))
+
+    print(f"{PICTURES} full-screen pictures, {' '.join(FLAGS)}, best of {RUNS}")
+    for name, runs in times.items():
+        palettes = [file.stat().st_size // 8 for file in (folder / f"{name}0").glob("*.pal")]
+        tiles = sum(file.stat().st_size // 16 for file in (folder / f"{name}0").glob("*.2bpp"))
+        print(
+            f"  {name:10}{min(runs)[0]:5.2f} s, {min(cpu for _, cpu in runs):.2f} s of CPU; "
+            f"{sum(count <= 8 for count in palettes)} fit 8 palettes; "
+            f"{sum(palettes)} palettes, {tiles} tiles"
+        )
+    if rgbgfx:
+        print(f"  time, to rgbgfx's: {min(times['cartsmith'])[0] / min(times['rgbgfx'])[0]:.2f}")
+    else:
+        print("  rgbgfx is not on PATH, so there is nothing to compare with")
+
+
+def hardest(folder: Path) -> None:
+    from cartsmith.gfx import Options, convert, load_picture
+
+    slowest = 0.0
+    for seed in range(PICTURES):
+        image = fitting_picture(seed, COLOR_COUNTS[seed % len(COLOR_COUNTS)], per_tile=(2,))
+        image.save(folder / "pairs.png")
+        start = time.process_time()
+        convert(load_picture(folder / "pairs.png"), Options(unique=True))
+        slowest = max(slowest, time.process_time() - start)
+    print(f"{PICTURES} pictures of two-colour tiles: all fit; the slowest took {slowest:.2f} s")
+
+
+def scaling(folder: Path) -> None:
+    """Each cost is net of an 8x8 picture's, which is that of starting Python."""
+    costs = []
+    for side in (8, *SCALING_SIDES):
+        file = folder / f"side{side}.png"
+        fitting_picture(0, 18, (side, side), tiles=side * side // 256 + 1).save(file)
+        flags = ["-m", *output_flags(folder, file.stem), str(file)]
+        seconds = min(timed([[*CARTSMITH, *flags]])[0] for _ in range(RUNS))
+        peak = 0
+        if sys.platform == "linux":
+            command = [sys.executable, "-c", RUN + PEAK, *flags]
+            peak = int(subprocess.run(command, check=True, capture_output=True).stdout)
+        costs.append((seconds, peak / 1024))
+    print(f"an 8x8 picture, with start-up: {costs[0][0]:.3f} s")
+    print("{0}x{0} to {1}x{1}, 10 times the area, less start-up".format(*SCALING_SIDES))
+    for column, unit in enumerate(("s", "MiB")):
+        small, large = (cost[column] - costs[0][column] for cost in costs[1:])
+        if small > 0:
+            print(f"  {small:.2f} to {large:.2f} {unit}: {large / small:.1f} times")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        # Time an installed program, whose bytecode is cached, whatever this shell has set.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = str(Path(name, "bytecode"))
+        compare(Path(name), shutil.which("rgbgfx"))
+        hardest(Path(name))
+        scaling(Path(name))
+
+
+if __name__ == "__main__":
+    main()
