@@ -1,5 +1,10 @@
-import pytest
+from pathlib import Path
 
+import pytest
+import yaml
+
+from cartsmith.atomic import write_if_changed
+from cartsmith.project import build
 from minesweeper.binding import SRAM_SIZE
 from minesweeper.cartridge import Cartridge
 from minesweeper.core import default_core
@@ -37,7 +42,18 @@ def cart(request, switch_on):
 @pytest.fixture(scope="session")
 def twin_rom(pytestconfig):
     """The cartridge built with the C twins in place of the assembly."""
-    from cartsmith.project import build
-
     root = pytestconfig.rootpath
-    return build(root, build_dir=root / "build/twin", defines={"MS_USE_ASM": None}).roms["dual"]
+    cart = yaml.safe_load((root / "gb/cart.yaml").read_text())
+    cart["sources"].remove("gb/asm")
+    del cart["defines"]["MS_USE_ASM"]
+    files = [root / "levels.yaml", *root.glob("assets/*"), *root.glob("gb/*/*")]
+    copies = {path.relative_to(root): path.read_bytes() for path in files}
+    copies[Path("gb/cart.yaml")] = yaml.safe_dump(cart).encode()
+    # Under build/, so that all test processes share one build and the next run reuses it.
+    project = root / "build/twin"
+    for stale in project.glob("gb/*/[!.]*"):
+        if stale.relative_to(project) not in copies:
+            stale.unlink(missing_ok=True)
+    for name, content in copies.items():
+        write_if_changed(project / name, content)
+    return build(project).roms["dual"]

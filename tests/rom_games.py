@@ -52,6 +52,7 @@ def play_on_all_engines(cart, size, no_guess, seed):
         for kind, cell in [*hints, move]:
             played.append((kind, cell))
             first = cell if model.status == Status.READY else first
+            in_play = model.status <= Status.PLAYING
             answer, expected = attempt(model, kind, cell), model.state()
             for game in others:
                 answered, found = attempt(game, kind, cell), game.state()
@@ -59,7 +60,8 @@ def play_on_all_engines(cart, size, no_guess, seed):
                     f"{type(game).__name__} answered {answered}, the model {answer}\n"
                     + describe_mismatch(setup, seed, played, expected, found)
                 )
-            assert_panel_matches(cart, model, first)
+            if in_play:  # afterwards, B hides the result
+                assert_panel_matches(cart, model, first)
             if cart.console.model != "dmg":
                 assert_colours_match_tiles(cart, expected)
             if answer is NoBoardError:

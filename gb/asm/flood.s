@@ -14,7 +14,7 @@ next_span:
 
 ; Twin of ms_flood in core/flood.c.
 ; Takes de = cell, a = row. Returns bc = cells opened. Clobbers all.
-; About 32 cycles a zero, and 220 for each run of zeros.
+; About 24 cycles a zero, and 250 for each run of zeros.
 _ms_flood::
 	ld (_ms_flood_top), a
 	ld (_ms_flood_bottom), a
@@ -88,15 +88,23 @@ open_beside_run:
 	ld (hl+), a
 	inc de
 	jr 1$
-3$:	push hl
+3$:	ld a, c
+	add a, l
+	ld c, a			; the low byte of the address past the last cell
 	push bc
 	call open_run
 	pop bc
-	pop hl
-	inc hl
-	jr 1$
+	inc hl			; go on after the run, unless that is past the last cell
+	ld a, c
+	sub l
+	ret z
+	ld c, a
+	rla
+	jr nc, open_beside_run
+	ret
 
-; Takes hl = a covered zero, b = row. Counts in de. Clobbers a, bc, hl.
+; Takes hl = a covered zero, b = row. Returns hl = the cell right of the run. Counts in de.
+; Clobbers a, bc.
 open_run:
 	ld a, (hl-)
 	or a
@@ -125,6 +133,7 @@ open_run:
 	sub c
 	inc a
 	ld c, a			; length
+	push hl
 
 	ld hl, #_ms_flood_top
 	ld a, b
@@ -151,8 +160,14 @@ open_run:
 	ld (next_span + 1), a
 	ld bc, #-4
 	add hl, bc
+	ld b, h
+	ld c, l
+	ldhl sp, #2		; the start, under the end
+	ld a, (hl+)
+	ld (bc), a
+	inc bc
+	ld a, (hl)
+	ld (bc), a
+	pop hl
 	pop bc
-	ld a, c
-	ld (hl+), a
-	ld (hl), b
 	ret

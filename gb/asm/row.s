@@ -3,37 +3,52 @@
 	.globl _row_buffer, _row_length
 	.area _CODE
 
+MAP_SIDE = 32
 STAT = 0xFF41
 STAT_BUSY = 0x02		; set in modes 2 and 3
 
 ; Twin of row_look_up in ui/row.c.
-; Takes de = indexes, bc = table. Clobbers all. 26 cycles a byte.
+; Takes de = indexes, bc = table. Clobbers a, de, hl. About 50 cycles, and 13 a byte.
+; The registers cannot hold a third pointer, so the loop is unrolled, from the last byte to the
+; first, and entered part way.
 _row_look_up::
 	ld a, (_row_length)
-	ld h, #0
 	ld l, a
+	ld h, #0
 	add hl, de
-	push hl			; past the last index
-	ld hl, #_row_buffer
-	ld d, #0
-	ld e, a
-	add hl, de
-	ld d, h
-	ld e, l			; past the last result
-	pop hl
 	dec hl
-1$:	ld a, (hl-)
+	push hl			; the last index
+	cpl
+	add a, #MAP_SIDE + 1	; the steps to skip
+	ld e, a
+	ld d, #0
+	ld h, d
+	ld l, e
+	add hl, hl
+	add hl, hl
+	add hl, de
+	add hl, hl		; a step is 10 bytes
+	ld de, #look_up_steps
+	add hl, de
+	pop de
 	push hl
-	ld l, a
-	ld h, #0
-	add hl, bc
-	ld a, (hl)
-	pop hl
-	dec de
-	ld (de), a
-	ld a, e
-	cp #<_row_buffer
-	jr nz, 1$
+	ld h, d
+	ld l, e
+	ret
+
+look_up_steps:
+column = MAP_SIDE
+	.rept MAP_SIDE
+column = column - 1
+	ld a, (hl-)
+	add a, c
+	ld e, a
+	adc a, b
+	sub e
+	ld d, a
+	ld a, (de)
+	ld (_row_buffer + column), a
+	.endm
 	ret
 
 ; Twin of row_copy in ui/row.c.

@@ -37,8 +37,9 @@ void ms_list_cells(void)
     uint8_t **entry = ms_work.cells;
     for (uint8_t row = 0; row < ms_height; row++) {
         uint8_t *cell = ms_cell_at(row, 0);
-        for (uint8_t left = ms_width; left; left--)
-            *entry++ = cell++;
+        /* Not `*entry++ = cell++`, for which SDCC 4.2 pops two registers in the wrong order. */
+        for (uint8_t col = 0; col < ms_width; col++)
+            *entry++ = cell + col;
     }
 }
 

@@ -54,7 +54,7 @@ static void fit(camera_axis_t *axis, uint8_t cells, uint8_t view_cells)
     }
 }
 
-static void jump(void)
+void camera_jump(void)
 {
     camera_x.position = camera_x.target;
     camera_y.position = camera_y.target;
@@ -65,8 +65,9 @@ void camera_fit(uint8_t view_rows)
 {
     fit(&camera_x, ms_width, SCREENWIDTH / TILE_SIDE);
     fit(&camera_y, ms_height, view_rows);
-    camera_follow();
-    jump();
+    aim(&camera_x, camera_x.target);
+    aim(&camera_y, camera_y.target);
+    camera_jump();
 }
 
 static void centre(camera_axis_t *axis, uint8_t cell)
@@ -79,7 +80,7 @@ void camera_centre(uint8_t view_rows)
     camera_fit(view_rows);
     centre(&camera_x, cursor.col);
     centre(&camera_y, cursor.row);
-    jump();
+    camera_jump();
 }
 
 uint8_t camera_pan(uint8_t direction)

@@ -24,6 +24,9 @@ extern ms_place_t cursor;
 void camera_fit(uint8_t view_rows);
 void camera_centre(uint8_t view_rows);
 
+/* Ends a glide at once. */
+void camera_jump(void);
+
 /* Glides until the cursor has some cells round it. Returns whether the view will move. */
 uint8_t camera_follow(void);
 

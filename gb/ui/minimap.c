@@ -1,5 +1,7 @@
 #include "minimap.h"
 
+#include <string.h>
+
 #include "board.h"
 #include "camera.h"
 #include "row.h"
@@ -38,15 +40,19 @@ static uint16_t pixels(uint8_t start, uint8_t end)
     return end == SIDE ? from_start : from_start ^ (UINT16_MAX >> end);
 }
 
+static void fill_plane(uint8_t *byte, uint8_t lines, uint8_t bits)
+{
+    for (; lines; lines--, byte += 2)
+        *byte = bits;
+}
+
 /* In the font's palette the panel is colour 3, the board 2 and the view 0. */
 static void draw_column(uint8_t *tiles, uint8_t board, uint8_t view)
 {
-    uint8_t *byte = row_buffer;
-    for (uint8_t y = 0; y < SIDE; y++) {
-        *byte++ = y >= down.board_start && y < down.board_end ? ~board : UINT8_MAX;
-        *byte++ = y >= down.view_start && y < down.view_end ? ~view : UINT8_MAX;
-    }
     row_length = 2 * TILE_BYTES;
+    memset(row_buffer, UINT8_MAX, 2 * TILE_BYTES);
+    fill_plane(row_buffer + 2 * down.board_start, down.board_end - down.board_start, ~board);
+    fill_plane(row_buffer + 2 * down.view_start + 1, down.view_end - down.view_start, ~view);
     row_copy(tiles);
 }
 

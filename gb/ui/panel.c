@@ -23,9 +23,13 @@
 static uint8_t face;
 static uint16_t shown_seconds;
 
-void panel_resize(uint8_t rows)
+void panel_resize(uint8_t rows, uint8_t show_cursor)
 {
     camera_fit(SCREEN_ROWS - rows);
+    if (show_cursor) {
+        camera_follow();
+        camera_jump();
+    }
     display_panel_rows = rows;
     minimap_draw();
 }

@@ -7,8 +7,9 @@
 #define STATUS_ROWS 2
 #define RESULT_ROWS 6
 
-/* Sets the window's height, and fits the camera to what is left. */
-void panel_resize(uint8_t rows);
+/* Sets the window's height, and fits the camera to what is left, with the cursor in view if
+ * `show_cursor`. */
+void panel_resize(uint8_t rows, uint8_t show_cursor);
 
 /* The upper status row: mines left and the clock. */
 void panel_draw_counts(void);

@@ -40,7 +40,7 @@ static void show_new_board(uint8_t same_size)
     sprites_set_cursor(CURSOR_STILL);
     say(TILE_FACE_PLAYING, 0);
     camera_centre(SCREEN_ROWS - STATUS_ROWS);
-    panel_resize(STATUS_ROWS);
+    panel_resize(STATUS_ROWS, 1);
 }
 
 static void end_game(void)
@@ -48,7 +48,7 @@ static void end_game(void)
     sound_play(ms_game.status == MS_WON ? SOUND_WIN : SOUND_LOSE);
     sprites_set_cursor(CURSOR_HIDDEN);
     panel_draw_result(session_finish());
-    panel_resize(RESULT_ROWS);
+    panel_resize(RESULT_ROWS, 1);
 }
 
 static void show_move(uint8_t outcome)
@@ -185,7 +185,7 @@ static void act_in_play(uint8_t event)
 static void act_after_end(uint8_t event)
 {
     if (event == J_B)
-        panel_resize(display_panel_rows == RESULT_ROWS ? STATUS_ROWS : RESULT_ROWS);
+        panel_resize(display_panel_rows == RESULT_ROWS ? STATUS_ROWS : RESULT_ROWS, 0);
     else if (event <= INPUT_DIRECTIONS && camera_pan(event))
         minimap_draw();
 }

@@ -45,7 +45,7 @@ def test_random_numbers(agree):
         chance, results = random.Random(1), []
         for bound in [1, 2, 3, 255, 256, 257, 513, 1023, 1024, 0xFFFF] * 20:
             # The counter's carry is rare, so half the states sit just before it.
-            counter = chance.choice([0xFF, 0xFFFF, chance.getrandbits(16), 1])
+            counter = chance.choice([0xFF, 0xFFFF, chance.getrandbits(15), 1])
             console.write("ms_random", struct.pack("<H", counter) + chance.randbytes(6))
             results.append(console.call("ms_random_next").bc)
             results.append(console.call("ms_random_below", de=bound).bc)

@@ -108,6 +108,7 @@ def test_the_cursor_is_in_view_in_every_corner(switch_on, size):
 
 def minimap(cart):
     cart.console.tick(8)
+    cart.console.tick()
     return cart.console.screenshot().crop((144, 128, 160, 144)).tobytes()
 
 
