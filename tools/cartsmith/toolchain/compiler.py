@@ -119,7 +119,7 @@ def object_text(assembly: Path, source_name: str) -> str:
 
 def clangd_arguments(toolchain: Toolchain, source: Path, options: CompileOptions) -> list[str]:
     """The `arguments` of a compile_commands.json entry whose `directory` is `options.root`."""
-    system = [RUNTIME / "include"] if toolchain.name != GBDK else []
+    first = RUNTIME.with_name("clangd") if toolchain.name == GBDK else RUNTIME / "include"
     return [
         "clang",
         "--target=msp430",  # Not our CPU, but its int and its pointers have 16 bits too.
@@ -134,7 +134,7 @@ def clangd_arguments(toolchain: Toolchain, source: Path, options: CompileOptions
         *(f"-D{name}={value}" for name, value in options.defines),
         *(flag for flag in sort_flags(options.flags).compiler if flag.startswith(("-D", "-I"))),
         *(f"-I{options.root / folder}" for folder in options.includes),
-        *(f"-isystem{folder}" for folder in (*system, toolchain.home / "include")),
+        *(f"-isystem{folder}" for folder in (first, toolchain.home / "include")),
         "-c",
         str(source),
     ]

@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from cartsmith.errors import CartsmithError
 from cartsmith.rom.header import BANK_SIZE, KIB, SMALLEST_ROM
 from cartsmith.rom.symbols import Symbol
 from cartsmith.rom.usage import HRAM, ROM, SRAM, WRAM, Region, Usage, bank_of
@@ -85,6 +86,12 @@ def _shares(objects: Sequence[Object], values: dict[str, int]) -> Iterator[_Shar
                 start, base = area.fixed_at, 0
                 place = _place_of_address(start)
             labels = [replace(label, offset=base + label.offset) for label in area.labels]
+            if area.has_contents and (place is None or place[0] != ROM):
+                raise CartsmithError(
+                    f"area {area.name} holds code or data, but lies outside the ROM, at ${start:X}",
+                    file=each.source,
+                    hint="put them in `.area _CODE`; an area of RAM can hold only `.ds`",
+                )
             if area.size:
                 yield _Share(
                     place, start, start + area.size, labels, each.module, area.fixed_at is None

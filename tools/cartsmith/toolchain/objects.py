@@ -5,6 +5,8 @@ Of the assembler's lines, these matter here (numbers are hexadecimal):
     A NAME size N flags N addr N    an area; the symbols after it are labels in it
     S NAME DefN                     a global symbol; before any area, a constant
     S NAME RefN                     a symbol that another object must define
+    T ADDRESS BYTES                 contents; the first line, `XL3` say, gives the address's length
+    R 00 00 LOW HIGH ...            the number of the area that those contents go in
 
 The notes carry what the assembler and the compiler put in other files:
 
@@ -41,6 +43,7 @@ class Area:
     size: int
     fixed_at: int | None
     labels: list[Label] = field(default_factory=list)
+    has_contents: bool = False
 
 
 @dataclass
@@ -86,7 +89,9 @@ def parse_object(text: str, name: str) -> Object:
         for line in lines:
             if line.startswith(("A ", "S ", ";")):
                 _add_line(result, line)
-    except (ValueError, TypeError, StopIteration) as error:
+        for number in _areas_with_contents(result.code):
+            result.areas[number].has_contents = True
+    except (ValueError, TypeError, IndexError, StopIteration) as error:
         raise _damaged(name) from error
     return result
 
@@ -106,6 +111,12 @@ def _damaged(file: Path | str) -> CartsmithError:
 def read_output(path: Path) -> str:
     """The text of a file that one of the toolchain's programs wrote."""
     return path.read_text(encoding="utf-8", errors="replace")
+
+
+def _areas_with_contents(code: str) -> set[int]:
+    address_bytes = int(code.lstrip()[len("XL")])
+    found = re.findall(rf"^T(?: ..){{{address_bytes}}} .*\nR 00 00 (..) (..)", code, re.MULTILINE)
+    return {int(high + low, 16) for low, high in set(found)}
 
 
 def _add_line(result: Object, line: str) -> None:
