@@ -4,14 +4,15 @@
 #define QUEUE_SIZE 128
 #define REPEAT_DELAY 14
 #define REPEAT_PERIOD 4
-#define HOLD_FRAMES 50
+#define LONG_PRESS_FRAMES 45
 
 uint32_t input_seed, input_entropy;
 volatile uint8_t input_idle;
 
 static uint8_t queue[QUEUE_SIZE];
 static volatile uint8_t queue_in, queue_out;
-static uint8_t held, frames_to_repeat, frames_to_hold;
+static volatile uint8_t held;
+static uint8_t frames_to_repeat;
 
 static void push(uint8_t event)
 {
@@ -51,11 +52,6 @@ void input_poll(void)
             pressed |= buttons & INPUT_DIRECTIONS;
     }
 
-    if (pressed & J_START)
-        frames_to_hold = HOLD_FRAMES;
-    else if ((buttons & J_START) && frames_to_hold && !--frames_to_hold)
-        push(INPUT_START_HELD);
-
     /* The directions are the low bits, so a move comes before a press in the same frame. */
     for (uint8_t button = 1; pressed; button <<= 1, pressed >>= 1)
         if (pressed & 1)
@@ -87,4 +83,11 @@ uint8_t input_wait(void)
     while (!(event = input_take()))
         input_sleep();
     return event;
+}
+
+uint8_t input_is_long_press(uint8_t button)
+{
+    for (uint8_t frames = LONG_PRESS_FRAMES; frames && (held & button); frames--)
+        wait_vbl_done();
+    return held & button;
 }

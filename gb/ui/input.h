@@ -5,9 +5,6 @@
 #include <gb/gb.h>
 #include <stdint.h>
 
-/* An event is one J_ button, or this. */
-#define INPUT_START_HELD 0xFF
-
 #define INPUT_DIRECTIONS (J_LEFT | J_RIGHT | J_UP | J_DOWN)
 
 /* Made from the timing of every press and release, up to the latest press of A. */
@@ -22,7 +19,7 @@ extern volatile uint8_t input_idle;
 /* Once a frame, from an interrupt. */
 void input_poll(void);
 
-/* The next event, or 0. */
+/* The next event, which is one J_ button, or 0. */
 uint8_t input_take(void);
 
 /* Sleeps until the next interrupt. */
@@ -30,5 +27,8 @@ void input_sleep(void);
 
 /* Waits for the next event. */
 uint8_t input_wait(void);
+
+/* Waits until the button is let go, or has been down for most of a second. Returns which. */
+uint8_t input_is_long_press(uint8_t button);
 
 #endif

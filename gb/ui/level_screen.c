@@ -140,10 +140,8 @@ static uint8_t choose(uint8_t kind)
 {
     uint8_t result = MENU_BACK;
     if (kind == LEVEL) {
-        /* A game in progress is still to be counted under its own level. */
-        if (ms_game.status != MS_PLAYING)
-            session_level = chosen - first_level;
-        memcpy(&ms_profile.level, session_size_of(chosen - first_level), sizeof(ms_size_t));
+        session_level = chosen - first_level;
+        memcpy(&ms_profile.level, session_size_of(session_level), sizeof(ms_size_t));
         session_save_profile();
         return MENU_NEW_GAME;
     }

@@ -5,7 +5,7 @@
 uint8_t no_board_screen(void)
 {
     uint8_t event;
-    menu_open("Too many mines");
+    menu_open("No guess");
     menu_text(3, "No board without");
     menu_text(4, "guesses was found.");
     menu_text(6, "A classic board");

@@ -79,7 +79,7 @@ uint8_t panel_update_clock(void)
 
 static void write_level(void)
 {
-    const char *name = session_level_name();
+    const char *name = session_name_of(session_level);
     line_text(name);
     if (ms_game.no_guess)
         line_text(strlen(name) + strlen(NO_GUESS_LABEL) <= MINIMAP_COLUMN - TEXT_COLUMN

@@ -33,9 +33,11 @@ uint8_t pause_screen(void)
     for (;;) {
         draw(chosen);
         uint8_t event = input_wait();
-        if (event == J_START || event == J_B || (event == J_A && chosen == RESUME))
+        if (event == J_START)
+            return input_is_long_press(J_START) ? MENU_NEW_GAME : MENU_BACK;
+        if (event == J_B || (event == J_A && chosen == RESUME))
             return MENU_BACK;
-        if (event == INPUT_START_HELD || (event == J_A && chosen == RESTART))
+        if (event == J_A && chosen == RESTART)
             return MENU_NEW_GAME;
         if (event == J_SELECT)
             return level_screen();

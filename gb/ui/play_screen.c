@@ -142,6 +142,11 @@ static void move_cursor(uint8_t direction)
         return;
     sound_play(SOUND_MOVE);
     follow_cursor();
+    /* "Safe: open it" must not follow the cursor to another cell. */
+    if (showing_message) {
+        sprites_set_marks(0);
+        say(TILE_FACE_PLAYING, 0);
+    }
 }
 
 static void restart(void)

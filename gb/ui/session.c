@@ -46,13 +46,13 @@ static uint8_t level_of(const ms_size_t *size)
     return level;
 }
 
-static void name_present_board(void)
+static uint8_t level_of_board(void)
 {
     static ms_size_t size;
     size.mines = ms_game.mines;
     size.width = ms_width;
     size.height = ms_height;
-    session_level = level_of(&size);
+    return level_of(&size);
 }
 
 uint8_t session_no_guess(void)
@@ -96,7 +96,7 @@ void session_save_game(void)
 
 uint8_t session_finish(void)
 {
-    uint8_t place = ms_count_game(session_level != level_count);
+    uint8_t place = ms_count_game(level_of_board() != level_count);
     session_save_profile();
     return place;
 }
@@ -124,7 +124,7 @@ static uint8_t prepare(const ms_size_t *size)
 static void begin_prepared(void)
 {
     ms_new_game(&setup);
-    name_present_board();
+    session_level = level_of_board();
     cursor.row = (uint8_t)(ms_height - 1) / 2;
     cursor.col = (uint8_t)(ms_width - 1) / 2;
 }
@@ -142,7 +142,7 @@ void session_begin_known(ms_setup_t *known)
     known->win_rule = levels_win_rule;
     ms_new_game(known);
     ms_game.unranked = MS_UNRANKED_KNOWN_BOARD;
-    name_present_board();
+    session_level = level_of_board();
     memcpy(&cursor, &known->first, sizeof cursor);
 }
 
@@ -164,7 +164,7 @@ void session_load(void)
         memcpy(&ms_profile.level, session_size_of(0), sizeof(ms_size_t));
 
     if (resumed) {
-        name_present_board();
+        session_level = level_of_board();
     } else {
         prepare(&ms_profile.level);
         begin_prepared();

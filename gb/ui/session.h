@@ -36,6 +36,5 @@ const char *session_name_of(uint8_t level);
 
 /* The level of the present board. */
 extern uint8_t session_level;
-#define session_level_name() session_name_of(session_level)
 
 #endif

@@ -1,17 +1,21 @@
 """Records the README's screenshots and animation from the built cartridge."""
 
 import io
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from PIL import Image
 
 from cartsmith.atomic import write_if_changed
+from cartsmith.errors import run_command
 from cartsmith.testing import Button, Model, boot
 from minesweeper.cartridge import Cartridge
 from minesweeper.engine import Cell, Setup, Status
+from minesweeper.library import rom_path
 from minesweeper.model import ModelGame
 
+FOLDER = Path("docs", "images")
 SCALE = 2
 GAP = 4
 MODELS: tuple[Model, ...] = ("cgb", "dmg")
@@ -57,7 +61,6 @@ def _stills(rom: Path, model: Model) -> Iterator[Image.Image]:
         yield picture()
         cart.press("b")
         play(_LONG_GAME, moves=130)
-        cart.ask_for_hint()
         yield picture()
         yield result
 
@@ -126,3 +129,15 @@ def record_animation(rom: Path, output: Path) -> None:
         file, "GIF", save_all=True, append_images=rest, duration=PICTURE_MILLISECONDS, loop=0
     )
     write_if_changed(output, file.getvalue())
+
+
+def main() -> int:
+    rom = rom_path()
+    record_screenshots(rom, FOLDER / "screens.png")
+    record_animation(rom, FOLDER / "play.gif")
+    print(f"recorded screens.png and play.gif in {FOLDER}")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(run_command(main))

@@ -109,6 +109,17 @@ def test_a_hint_forfeits_the_best_time(cart):
     assert cart.profile.tables[0].times() == []
 
 
+def test_a_hint_goes_when_the_cursor_leaves_its_cell(cart):
+    cart.begin(Setup(16, 16, 40, no_guess=True))
+    begin_play(cart)
+    hint = cart.ask_for_hint()
+    assert hint.proofs
+    cart.press("up" if hint.cell[0] else "down")
+    cart.console.tick(2)
+    assert shows(cart, "Inter")
+    assert not any(cart.console.oam()[16::4])
+
+
 @pytest.mark.parametrize(("answer", "status"), [("a", Status.PLAYING), ("b", Status.READY)])
 def test_a_board_too_dense_for_no_guess_is_offered_as_classic(switch_on, answer, status):
     cart = switch_on("dmg")

@@ -77,8 +77,10 @@ def test_a_stray_press_and_the_one_after_it_lose_no_game(switch_on, stray, then)
     assert cart.state() == before
 
 
-def test_holding_start_restarts_a_game_in_progress(cart):
+def test_only_a_second_press_of_start_held_down_restarts_a_game_in_progress(cart):
     begin_play(cart)
+    cart.console.press("start", frames=200)
+    assert (cart.game.status, cart.display) == (Status.PLAYING, Display.MENU)
     cart.console.press("start", frames=70)
     assert (cart.game.status, cart.display) == (Status.READY, Display.BOARD)
 
