@@ -5,35 +5,38 @@ It knows none of the dealer's rules and imports nothing from the game. A cell is
 """
 
 from itertools import combinations, product
+from typing import Self
 
 from pysat.card import CardEnc, EncType
 from pysat.solvers import Solver
+
+Cell = tuple[int, int]
 
 
 class Prover:
     """What follows from the numbers shown to it. A cell's variable is true for a mine."""
 
-    def __init__(self, width, height, mine_count):
+    def __init__(self, width: int, height: int, mine_count: int) -> None:
         cells = product(range(height), range(width))
         self.variable = {cell: number for number, cell in enumerate(cells, 1)}
         self.last_variable = len(self.variable)
         self.mine_count = mine_count
         self.covered = set(self.variable)
-        self.touched = set()
+        self.touched: set[Cell] = set()
         self.sat = Solver(name="minisat22")
 
-    def __enter__(self):
+    def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, *_: object) -> None:
         self.sat.delete()
 
-    def around(self, cell):
+    def around(self, cell: Cell) -> list[Cell]:
         row, col = cell
         block = product((row - 1, row, row + 1), (col - 1, col, col + 1))
         return [near for near in block if near != cell and near in self.variable]
 
-    def show(self, cell, number):
+    def show(self, cell: Cell, number: int) -> None:
         self.covered.remove(cell)
         self.touched.discard(cell)
         self.sat.add_clause([-self.variable[cell]])
@@ -45,11 +48,11 @@ class Prover:
         for enough in combinations(variables, len(variables) - number + 1):
             self.sat.add_clause(enough)
 
-    def proves(self, cell, is_mine):
+    def proves(self, cell: Cell, is_mine: bool) -> bool:
         variable = self.variable[cell]
         return not self.sat.solve(assumptions=[-variable if is_mine else variable])
 
-    def count_mines(self):
+    def count_mines(self) -> None:
         """Adds the count of mines as a fact, which is too slow to carry from the start."""
         certain = {cell for cell in self.touched if self.proves(cell, is_mine=True)}
         left = self.mine_count - len(certain)
@@ -64,13 +67,13 @@ class Prover:
         self.sat.append_formula(total.clauses)
 
 
-def needs_no_guess(width, height, mines, first):
+def needs_no_guess(width: int, height: int, mines: frozenset[Cell], first: Cell) -> bool:
     """The mines give the numbers and say which proofs are worth trying, and nothing else."""
     if first in mines:
         return False
     with Prover(width, height, len(mines)) as prover:
 
-        def open_proved(candidates):
+        def open_proved(candidates: set[Cell]) -> bool:
             """Returns whether any could be opened."""
             before = len(prover.covered)
             while candidates:

@@ -1,7 +1,7 @@
 ; The solver's two-number rule. Costs are M-cycles.
 	.module pairs_asm
 	.include "solver.inc"
-	.globl _ms_partners, _ms_neighbour_steps, _ms_enqueue
+	.globl _ms_partners, _ms_neighbour_steps, _ms_push_cell
 
 PARTNER_SIZE = 4
 
@@ -42,10 +42,12 @@ _ms_pair_number::
 	call _ms_unknown_around
 	ld c, a			; c = the number's unknown neighbours, from here on
 	ld a, (de)
-	res MS_UNPAIRED_BIT, a
+	and #~MS_SLACK
 	ld (de), a
 	ld hl, #_ms_partners
-1$:	ld a, (hl+)
+1$:
+	.rept 4
+	ld a, (hl+)
 	and c
 	ld b, a
 	dec a
@@ -54,6 +56,7 @@ _ms_pair_number::
 	inc hl
 	inc hl
 	inc hl
+	.endm
 	ld a, l
 	cp #<(_ms_partners + MS_CLOSE_PARTNERS * PARTNER_SIZE)
 	jr nz, 1$
@@ -125,7 +128,7 @@ compare:
 	cp (hl)
 	ret
 
-; Queues c around hl as mines, then b around de as safe. Clobbers all.
+; Pushes c around hl as mines, then b around de as safe. Clobbers all.
 decide_both:
 	push de
 	push bc
@@ -164,7 +167,7 @@ decide_one:
 	ld (hl), a
 	ld d, h
 	ld e, l
-	call _ms_enqueue
+	call _ms_push_cell
 1$:	pop de
 	pop hl
 	ret

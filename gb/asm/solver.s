@@ -1,7 +1,7 @@
 ; The solver's passes over its grid. Costs are M-cycles.
 	.module solver_asm
 	.include "solver.inc"
-	.globl _ms_cells, _ms_scratch, _ms_solver_end, _ms_queue_end
+	.globl _ms_cells, _ms_scratch, _ms_solver_end, _ms_stack_top
 	.area _CODE
 
 ; Twin of ms_load_grid in core/deduce.c.
@@ -38,7 +38,7 @@ _ms_load_grid::
 4$:	and #MS_NEED
 	ld (de), a
 	push hl
-	ld hl, #_ms_queue_end
+	ld hl, #_ms_stack_top
 	ld a, (hl+)
 	ld h, (hl)
 	ld l, a
@@ -47,9 +47,9 @@ _ms_load_grid::
 	ld a, d
 	ld (hl+), a
 	ld a, l
-	ld (_ms_queue_end), a
+	ld (_ms_stack_top), a
 	ld a, h
-	ld (_ms_queue_end + 1), a
+	ld (_ms_stack_top + 1), a
 	pop hl
 	jr 2$
 
@@ -70,18 +70,18 @@ _ms_find_state::
 	ld a, e
 	ld e, l
 	ld l, a			; hl = from, de = the end
-	ld b, #MS_STATE
+	ld b, #MS_MAX_SLACK * MS_ONE_SLACK
 1$:
 	.rept 3
 	ld a, (hl+)
-	and b
-	cp c
-	jr z, 2$
+	sub c
+	cp b
+	jr c, 2$
 	.endm
 	ld a, (hl+)
-	and b
-	cp c
-	jr nz, 1$
+	sub c
+	cp b
+	jr nc, 1$
 2$:	pop af
 	ld (de), a
 	dec hl

@@ -5,17 +5,11 @@
 #define FIRST_NEIGHBOUR 0x80
 #define EVERY_NEIGHBOUR 0xFF
 
-static uint8_t **next_in_ring(uint8_t **entry)
-{
-    return ++entry == ms_work.cells + MS_MAX_CELLS ? ms_work.cells : entry;
-}
-
-/* No cell is in the queue twice, and one is always out of it, so the ring never fills. */
-void ms_enqueue(uint8_t *cell)
+/* No cell is on the stack twice, so it never overflows. */
+void ms_push_cell(uint8_t *cell)
 {
     *cell &= (uint8_t)~MS_IDLE;
-    *ms_queue_end = cell;
-    ms_queue_end = next_in_ring(ms_queue_end);
+    *ms_stack_top++ = cell;
 }
 
 void ms_load_grid(uint8_t keep, uint8_t add)
@@ -27,7 +21,7 @@ void ms_load_grid(uint8_t keep, uint8_t add)
             *cell &= MS_NEED;
         } else if (*seen & MS_CELL_OPEN) {
             *cell = *seen & MS_CELL_COUNT;
-            ms_enqueue(cell);
+            ms_push_cell(cell);
         }
     }
 }
@@ -56,7 +50,7 @@ static void decide(uint8_t *number, uint8_t mask, uint8_t verdict)
         uint8_t *cell = number + ms_neighbour_steps[i];
         if ((mask & FIRST_NEIGHBOUR >> i) && (*cell & MS_KIND) == MS_UNDECIDED) {
             *cell |= verdict;
-            ms_enqueue(cell);
+            ms_push_cell(cell);
         }
     }
 }
@@ -71,15 +65,20 @@ static uint8_t settle(uint8_t *cell)
     }
     *cell &= MS_IS_MINE | MS_NEED;
     if (is_mine)
-        ms_mines_unknown--;
+        ms_mines_found++;
     else
-        ms_safe_unknown--;
+        ms_safe_found++;
     for (uint8_t i = 0; i < MS_NEIGHBOURS; i++) {
         uint8_t *near = cell + ms_neighbour_steps[i];
         if (is_mine)
             --*near;
-        if ((*near & MS_KIND) == MS_STUCK)
-            ms_enqueue(near);
+        if ((*near & MS_KIND) != MS_STUCK)
+            continue;
+        uint8_t slack = *near & MS_SLACK;
+        if (is_mine ? !slack || !(*near & MS_NEED) : slack <= MS_ONE_SLACK)
+            ms_push_cell(near);
+        else if (!is_mine)
+            *near -= MS_ONE_SLACK;
     }
     return !is_mine;
 }
@@ -87,29 +86,30 @@ static uint8_t settle(uint8_t *cell)
 static void read_number(uint8_t *number)
 {
     uint8_t need = *number &= MS_NEED;
+    uint8_t slack = ms_count_bits(ms_unknown_around(number)) - need;
     if (!need)
         decide(number, EVERY_NEIGHBOUR, 0);
-    else if (need == ms_count_bits(ms_unknown_around(number)))
+    else if (!slack)
         decide(number, EVERY_NEIGHBOUR, MS_IS_MINE);
     else
-        *number |= MS_STUCK | MS_UNPAIRED;
+        *number |= MS_STUCK | (slack < MS_MAX_SLACK ? slack : MS_MAX_SLACK) * MS_ONE_SLACK;
 }
 
-void ms_follow_queue(void)
+void ms_follow_stack(void)
 {
-    for (uint8_t **entry = ms_work.cells; entry != ms_queue_end; entry = next_in_ring(entry)) {
-        uint8_t *cell = *entry;
+    while (ms_stack_top != ms_work.cells) {
+        uint8_t *cell = *--ms_stack_top;
         if (!(*cell & MS_UNKNOWN) || settle(cell))
             read_number(cell);
     }
-    ms_queue_end = ms_work.cells;
 }
 
 void ms_pair_number(uint8_t *number)
 {
     uint8_t around = ms_unknown_around(number);
-    *number &= (uint8_t)~MS_UNPAIRED;
-    for (const ms_partner_t *place = ms_partners; place < ms_partners + MS_CLOSE_PARTNERS; place++) {
+    *number &= (uint8_t)~MS_SLACK;
+    for (uint8_t i = 0; i < MS_CLOSE_PARTNERS; i++) {
+        const ms_partner_t *place = ms_partners + i;
         /* With less in common, one of the two would not be stuck. This also keeps the partner
          * within the grid. */
         if (ms_count_bits(around & place->ours) < 2)
@@ -133,7 +133,7 @@ void ms_pair_number(uint8_t *number)
 uint8_t *ms_find_state(uint8_t *from, uint8_t state)
 {
     for (; from != ms_solver_end; from++)
-        if ((*from & MS_STATE) == state)
+        if ((uint8_t)(*from - state) < MS_MAX_SLACK * MS_ONE_SLACK)
             return from;
     return 0;
 }

@@ -114,7 +114,7 @@ uint8_t ms_find_hint(uint8_t row, uint8_t col)
     ms_hint.proof_count = 0;
 
     ms_solver_start(0);
-    ms_follow_queue();
+    ms_follow_stack();
     while (!ms_solver_has_news && ms_sweep_pairs())
         continue;
     if (ms_solver_has_news) {
@@ -122,9 +122,9 @@ uint8_t ms_find_hint(uint8_t row, uint8_t col)
         explain();
         return (*hinted & MS_IS_MINE) ? MS_HINT_MINE : MS_HINT_SAFE;
     }
-    if (!ms_mines_unknown && choose_nearest(MS_KIND, MS_UNDECIDED))
+    if (ms_all_mines_found() && choose_nearest(MS_KIND, MS_UNDECIDED))
         return MS_HINT_SAFE;
-    if (!ms_safe_unknown && choose_nearest(MS_KIND | MS_ACCEPTED, MS_UNDECIDED))
+    if (ms_all_safe_found() && choose_nearest(MS_KIND | MS_ACCEPTED, MS_UNDECIDED))
         return MS_HINT_MINE;
     return MS_HINT_NONE;
 }

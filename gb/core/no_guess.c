@@ -23,14 +23,15 @@ static uint8_t spend(uint16_t work)
 /* Goes on until the solver sticks, or the count of mines decides the rest. */
 static uint8_t solve(void)
 {
-    ms_follow_queue();
-    while (ms_mines_unknown && ms_safe_unknown)
+    ms_follow_stack();
+    while (!ms_all_mines_found() && !ms_all_safe_found())
         if (!ms_sweep_pairs())
             return 0;
     return 1;
 }
 
-/* The first cell in that state that touches an unknown one. */
+/* The first cell in that state that touches an unknown one. With the solver stuck, no cell has
+ * either of the two states above the ones asked for here. */
 static uint8_t *find_on_frontier(uint8_t *cell, uint8_t state)
 {
     while ((cell = ms_find_state(cell, state)) && !ms_unknown_around(cell))
@@ -87,20 +88,20 @@ static void change_mine(uint8_t *cell, int8_t change)
         on_board[ms_neighbour_steps[i]] += change;
 
     if (*cell & MS_UNKNOWN) {
-        ms_mines_unknown += change;
-        ms_safe_unknown -= change;
         for (uint8_t i = 0; i < MS_NEIGHBOURS; i++) {
             uint8_t *near = cell + ms_neighbour_steps[i];
             *near += change;
             if ((uint8_t)(*near & MS_KIND) == MS_STUCK)
-                ms_enqueue(near);
+                ms_push_cell(near);
         }
     } else if (change > 0) { /* a known cell stays known, so no number's need changes */
         *cell = (*cell & MS_NEED) | MS_IS_MINE;
+        ms_mines_found++;
+        ms_safe_found--;
     } else {
         *cell = (*cell & MS_NEED) | MS_UNDECIDED;
-        ms_safe_unknown++;
-        ms_enqueue(cell);
+        ms_mines_found--;
+        ms_push_cell(cell);
     }
 }
 
@@ -109,7 +110,7 @@ static void repair(void)
     uint8_t *source = mine_in_the_way();
     uint8_t *target = landing();
     if (target) {
-        /* The target first: a number in the queue must not turn into a mine. */
+        /* The target first: a number on the stack must not turn into a mine. */
         change_mine(target, 1);
         change_mine(source, -1);
     }
@@ -125,7 +126,7 @@ static uint8_t find_board(void)
     /* A repair may spoil a step taken before it, so only a pass without any counts. */
     while (spend(cells)) {
         ms_solver_start(1);
-        ms_enqueue(first);
+        ms_push_cell(first);
         if (solve())
             return 1;
         do {

@@ -1,11 +1,9 @@
 #include "solver.h"
 
-#include "game.h"
-
-uint16_t ms_mines_unknown, ms_safe_unknown;
+uint16_t ms_mines_found, ms_safe_found;
 uint8_t ms_solver_deals, ms_solver_has_news;
 uint8_t *ms_solver_end;
-uint8_t **ms_queue_end;
+uint8_t **ms_stack_top;
 
 /* The neighbours of a cell that also touch the cell `down` rows and `right` columns from it. */
 #define ROWS_NEAR(down) \
@@ -13,13 +11,14 @@ uint8_t **ms_queue_end;
 #define COLS_NEAR(right) \
     ((right) == -2 ? 0x94 : (right) == -1 ? 0xD6 : (right) == 0 ? 0xFF : (right) == 1 ? 0x6B : 0x29)
 #define SHARED(down, right) (ROWS_NEAR(down) & COLS_NEAR(right))
-#define AT(down, right) {SHARED(down, right), SHARED(-(down), -(right)), (down) * MS_STRIDE + (right)}
+#define AT(down, right) \
+    {SHARED(down, right), SHARED(-(down), -(right)), (down) * MS_STRIDE + (right)}
 
 /* Nearest first. */
 const ms_partner_t ms_partners[MS_PARTNERS] = {
-    AT(-1, 0),  AT(0, -1), AT(0, 1),   AT(1, 0),  AT(-1, -1), AT(-1, 1), AT(1, -1), AT(1, 1),
-    AT(-2, 0),  AT(0, -2), AT(0, 2),   AT(2, 0),  AT(-2, -1), AT(-2, 1), AT(-1, -2), AT(-1, 2),
-    AT(1, -2),  AT(1, 2),  AT(2, -1),  AT(2, 1),  AT(-2, -2), AT(-2, 2), AT(2, -2), AT(2, 2),
+    AT(-1, 0), AT(0, -1), AT(0, 1),  AT(1, 0), AT(-1, -1), AT(-1, 1), AT(1, -1),  AT(1, 1),
+    AT(-2, 0), AT(0, -2), AT(0, 2),  AT(2, 0), AT(-2, -1), AT(-2, 1), AT(-1, -2), AT(-1, 2),
+    AT(1, -2), AT(1, 2),  AT(2, -1), AT(2, 1), AT(-2, -2), AT(-2, 2), AT(2, -2),  AT(2, 2),
 };
 
 void ms_solver_start(uint8_t deals)
@@ -27,9 +26,8 @@ void ms_solver_start(uint8_t deals)
     ms_solver_end = ms_solver_cell(ms_cell_at(ms_height, ms_width));
     ms_solver_deals = deals;
     ms_solver_has_news = 0;
-    ms_mines_unknown = ms_game.mines;
-    ms_safe_unknown = ms_game.covered_safe;
-    ms_queue_end = ms_work.cells;
+    ms_mines_found = ms_safe_found = 0;
+    ms_stack_top = ms_work.cells;
     /* A mine that is found counts down all its neighbours. For a hint, the covered ones hold a
      * stand-in that cannot run out, in place of their hidden count. */
     if (deals)
@@ -42,14 +40,17 @@ uint8_t ms_sweep_pairs(void)
 {
     uint8_t *number = ms_scratch;
     uint8_t decided = 0;
-    while ((number = ms_find_state(number, MS_STUCK | MS_UNPAIRED))) {
+    while ((number = ms_find_state(number, MS_STUCK | MS_ONE_SLACK))) {
         ms_pair_number(number);
-        if (ms_queue_end != ms_work.cells) {
+        if (ms_stack_top != ms_work.cells) {
             decided = 1;
-            if (ms_solver_deals)
-                ms_follow_queue();
+            if (ms_solver_deals) {
+                ms_follow_stack();
+                if (ms_all_mines_found())
+                    break;
+            }
         }
     }
-    ms_follow_queue();
+    ms_follow_stack();
     return decided;
 }

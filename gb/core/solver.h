@@ -1,5 +1,5 @@
 /* The solver: what follows from one number, and from two that overlap. It works on a grid of its
- * own in ms_scratch, with a ring of cells to visit in ms_work.
+ * own in ms_scratch, with a stack of cells to visit in ms_work.
  *
  * Whatever a rule proves stays provable as more becomes known, so the order of the steps never
  * changes where the solver ends. It can be tuned without changing any board or hint. */
@@ -9,20 +9,30 @@
 #include <stdint.h>
 
 #include "board.h"
+#include "game.h"
 
 /* A byte of the solver's grid. */
 #define MS_NEED 0x0F /* of a number: its mines that are still to be found */
 #define MS_STATE 0xF0
 #define MS_UNKNOWN 0x80
-#define MS_IDLE 0x40 /* undecided or stuck, and not in the queue */
+#define MS_IDLE 0x40 /* undecided or stuck, and not on the stack */
 #define MS_KIND (MS_UNKNOWN | MS_IDLE)
-#define MS_IS_MINE 0x10
-#define MS_ACCEPTED 0x20 /* of an unknown cell: if it proves a mine, the solver builds on that */
-#define MS_UNPAIRED 0x20 /* of a stuck number: changed since it was compared with others */
 
-/* States. A number that has nothing more to tell has none, and nor has the border. */
+/* Kinds. MS_UNKNOWN alone is a decided cell. The border, a known mine and a number that is on the
+ * stack or has nothing more to tell have neither bit. */
 #define MS_UNDECIDED (MS_UNKNOWN | MS_IDLE)
 #define MS_STUCK MS_IDLE
+
+/* The other two bits of a stuck number: it has at least this many safe cells to come, so it need
+ * not be read again before they are open. 0 says instead that it is paired: it has been compared
+ * with its partners and has not changed since. */
+#define MS_SLACK 0x30
+#define MS_ONE_SLACK 0x10
+#define MS_MAX_SLACK 3
+
+/* The other two bits of any other cell. */
+#define MS_IS_MINE 0x10
+#define MS_ACCEPTED 0x20 /* if it proves to be a mine, the solver builds on that */
 
 /* Another number that may share neighbours with ours, and which of ours and of its own those are.
  * In a mask of neighbours, the highest bit is the first in reading order. */
@@ -35,44 +45,48 @@ typedef struct {
 #define MS_CLOSE_PARTNERS 20 /* the first ones, which share two neighbours or more */
 extern const ms_partner_t ms_partners[MS_PARTNERS];
 
-/* The mines and the safe cells that the solver has yet to find. */
-extern uint16_t ms_mines_unknown, ms_safe_unknown;
+/* The mines and the safe cells that the solver has come to know since it started. */
+extern uint16_t ms_mines_found, ms_safe_found;
+
+/* When one of these holds, the count of mines decides every cell that is still unknown. */
+#define ms_all_mines_found() (ms_mines_found == ms_game.mines)
+#define ms_all_safe_found() (ms_safe_found == ms_game.covered_safe)
 
 /* While dealing, the solver opens the safe cells that it finds and accepts every mine. For a hint
  * it sees the open cells alone, and accepts the mines that have flags. Any other cell that it
  * decides is news: that is left MS_UNKNOWN without MS_IDLE, and sets ms_solver_has_news. */
 extern uint8_t ms_solver_deals, ms_solver_has_news;
 
-/* The last cell of the border around the board, and the place for the queue's next entry. */
+/* The last cell of the border around the board, and the place for the stack's next entry. */
 extern uint8_t *ms_solver_end;
-extern uint8_t **ms_queue_end;
+extern uint8_t **ms_stack_top;
 
 #define ms_solver_cell(cell) (ms_scratch + ((cell) - ms_cells))
 #define ms_board_cell(cell) (ms_cells + ((cell) - ms_scratch))
 
-/* Starts from the board as it is, with its open cells in the queue. */
+/* Starts from the board as it is, with its open cells on the stack. */
 void ms_solver_start(uint8_t deals);
 
-/* Compares each unpaired number with its partners. While dealing, follows the queue after each;
+/* Compares each unpaired number with its partners. While dealing, follows the stack after each;
  * otherwise once, at the end. Returns whether any cell was decided. */
 uint8_t ms_sweep_pairs(void);
 
 /* The hot paths, in deduce.c. Their twins are in asm/deduce.s, asm/pairs.s and asm/solver.s. */
 
-/* Fills the solver's grid from the board. An open cell becomes a number in the queue, which is
+/* Fills the solver's grid from the board. An open cell becomes a number on the stack, which is
  * empty before. Any other cell keeps the bits `keep` and gains the bits `add`. */
 void ms_load_grid(uint8_t keep, uint8_t add);
 
-/* Queues an idle cell: a stuck number to be read again, or an undecided cell as safe. */
-void ms_enqueue(uint8_t *cell);
+/* Pushes an idle cell: a stuck number to be read again, or an undecided cell as safe. */
+void ms_push_cell(uint8_t *cell);
 
-/* Empties the queue, deciding all that single numbers can. */
-void ms_follow_queue(void);
+/* Empties the stack, deciding all that single numbers can. */
+void ms_follow_stack(void);
 
-/* Queues what an unpaired number and the paired ones around it decide. */
+/* Pushes what an unpaired number and the paired ones around it decide. */
 void ms_pair_number(uint8_t *number);
 
-/* The first cell in that state at or after `from`, or 0. */
+/* The first cell at or after `from` that has that state or one of the two above it, or 0. */
 uint8_t *ms_find_state(uint8_t *from, uint8_t state);
 
 /* The mask of a cell's unknown neighbours. */

@@ -13,19 +13,6 @@ BORDER, FLAG, OPEN = 0x80, 0x20, 0x40
 SIZES = [(2, 2), (32, 2), (2, 32), (10, 10), (31, 17), (32, 32)]
 
 
-@pytest.fixture
-def agree(switch_on, twin_rom):
-    """Runs a function of a console on both builds, and returns the result that they share."""
-    consoles = [switch_on("dmg", rom=rom, emulator="watchdog").console for rom in (None, twin_rom)]
-
-    def run(action):
-        in_assembly, in_c = (action(console) for console in consoles)
-        assert in_assembly == in_c
-        return in_assembly
-
-    return run
-
-
 def index(row, col):
     return (row + 1) * STRIDE + col + 1
 
