@@ -51,6 +51,7 @@ def problems(path, reader=read_game):
         "title: A\nram_size: 10\nbattery: true\nmapper: MBC5\nsources: [src]",
         "TITLE: A  \nRam-Size: '10'\nBattery: Yes\t\nmapper: mbc5\nsources: src\n",
         "---\ntitle: A\n\t\n\t# note\nram size: 010\nbattery: 'ON'\nmapper: MBC5\nsources:\n- src",
+        "title:\xa0A\nram_size: 10\nbattery: true\nmapper: MBC5\nsources:\n\xa0\xa0-\xa0src",
         "{title: A, ram_size: 0x0A, battery: on, mapper: MBC5, sources: [src,],}\n---\n",
         "<<: {title: B, ram_size: $0a}\ntitle: A\nbattery: true\nmapper: MBC5\nsources: [src]",
     ],
@@ -82,6 +83,7 @@ def test_all_problems_come_in_one_run_in_line_order(saved):
     ("text", "line", "words"),
     [
         ("", 1, "'title' is missing"),
+        ("```yaml\ntitle: A\n```", 1, "Markdown"),
         ("titel: A", 1, "did you mean 'title'?"),
         ("{title:A}", 1, "space after the colon"),
         ("title:A", 1, "each colon needs a space"),

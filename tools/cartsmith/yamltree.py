@@ -19,6 +19,9 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 _TRAILING_SPACE = re.compile(r"(?<![ \t])[ \t]+$", re.MULTILINE)
 _NUMBER_SIGN = re.compile(r" #[0-9]+[ \t]*$", re.MULTILINE)
+# Text pasted from a web page has no-break spaces where YAML needs plain ones.
+_NO_BREAK_SPACES = re.compile(r"^[ \xa0]*(?:-[ \xa0]+)?|(?<=:)\xa0+", re.MULTILINE)
+_CODE_FENCE = re.compile(r"^```", re.MULTILINE)
 _TAB_WIDTHS = (2, 4, 8)
 _TEXT_TAG = "tag:yaml.org,2002:str"
 
@@ -44,6 +47,8 @@ class Tree:
 
 def parse(text: str, file: Path) -> tuple[Tree, list[Problem]]:
     """The tree, and the problems that did not stop the parser."""
+    if "\xa0" in text:
+        text = _NO_BREAK_SPACES.sub(lambda spaces: spaces[0].replace("\xa0", " "), text)
     try:
         return _Builder(file).build(text)
     except yaml.MarkedYAMLError as error:
@@ -69,6 +74,11 @@ def _expand_indents(text: str, width: int) -> str:
 
 
 def _syntax_problem(error: yaml.MarkedYAMLError, text: str, file: Path) -> Problem:
+    if fence := _CODE_FENCE.search(text):
+        line = text.count("\n", 0, fence.start()) + 1
+        return Problem(
+            "``` is Markdown, not YAML", file, line, hint="delete the lines that have it"
+        )
     cause = f"not valid YAML: {error.problem}"
     if "nesting depth" in cause:
         # libyaml looks ahead along a line, and may meet a limit of its own before ours.
