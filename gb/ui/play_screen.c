@@ -122,6 +122,7 @@ static void give_hint(void)
     cursor.col = ms_hint.cell.col;
     sprites_set_marks(ms_hint.proof_count);
     follow_cursor();
+    camera_jump();
     sound_play(SOUND_HINT);
     say(TILE_FACE_PLAYING, kind == MS_HINT_MINE                                  ? "Mine: flag it"
                            : *ms_cell_at(cursor.row, cursor.col) & MS_CELL_FLAG ? "Safe: unflag it"
