@@ -21,8 +21,8 @@ from PIL import Image
 
 from cartsmith.project.clean import clean
 from cartsmith.project.plan import Plan
-from cartsmith.project.runner import core_count, make_plan
-from cartsmith.project.step import Group
+from cartsmith.project.runner import make_plan
+from cartsmith.project.step import Group, core_count
 
 REPOSITORY = Path(__file__).parent.parent
 GAME_FILES = ("assets", "gb", "levels.yaml", "dodo.py")
@@ -89,7 +89,7 @@ def toggler(path: Path, other: bytes) -> Callable[[], None]:
 
 def with_one_pixel_changed(path: Path) -> bytes:
     """The pixel takes the colour of its neighbour in the same tile, so the picture stays valid."""
-    picture, stream = Image.open(path).convert("RGBA"), io.BytesIO()
+    picture, stream = Image.open(path), io.BytesIO()
     for y in range(picture.height // 2, picture.height):
         for x in range(3, picture.width, TILE):
             colour = picture.getpixel((x + 1, y))

@@ -106,6 +106,7 @@ def test_a_games_own_task_survives_a_damaged_database(root):
 
 def test_a_build_with_nothing_to_do_imports_nothing_heavy(root):
     build(root)
+    doit(root)
     imports = command("doit", cwd=root, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "cartsmith.tasks" in imports
-    assert not re.findall(r"\| +(numpy|PIL|jinja2|pyboy|pytest)$", imports, re.MULTILINE)
+    assert not re.findall(r"\| +(yaml|numpy|PIL|jinja2|pyboy|pytest)$", imports, re.MULTILINE)

@@ -21,13 +21,11 @@ from doit.task import Task
 
 from cartsmith.atomic import write_if_changed
 from cartsmith.errors import CartsmithError, report
-from cartsmith.project.builder import Builder
-from cartsmith.project.cart import PROFILES
 from cartsmith.project.clean import clean
 from cartsmith.project.progress import Progress
-from cartsmith.project.runner import core_count, make_plan, no_host_error, no_rom_after_failure
+from cartsmith.project.session import Session
 from cartsmith.project.sources import BUILD_FOLDER
-from cartsmith.project.step import RUNS_AFTER, Group, Step
+from cartsmith.project.step import PROFILES, RUNS_AFTER, Group, core_count
 
 __all__ = ["DOIT_CONFIG", "python_task", "task_cartsmith"]
 
@@ -44,36 +42,26 @@ _DOCS = {
 }
 # doit captures output by swapping sys.stdout, which is not safe among threads.
 _UNCAPTURED: dict[str, Any] = {"io": {"capture": False}, "verbosity": 0}
+_OURS = _UNCAPTURED | {"meta": {"announces_itself": True}}
 
 
 def task_cartsmith() -> Iterator[Task]:
     """Every task that follows from the cart.yaml beside dodo.py."""
     sys.excepthook = _quiet_about_interrupts
     profile = get_var("profile", PROFILES[0]) or PROFILES[0]
-    meta: dict[str, object] = {}
-    try:
-        builder = Builder(make_plan(Path.cwd(), profile), Progress())
-    except CartsmithError as error:
-        # `doit clean`, `doit list` and `doit watch` still have to work.
-        yield _failing_task(Group.TIDY, error)
-        for group in Group:
-            if group is not Group.TIDY:
-                yield Task(str(group), None, task_dep=[str(Group.TIDY)], doc=_DOCS[group])
-    else:
-        meta["closing_lines"] = builder.closing_lines
-        for group in Group:
-            yield from _group_tasks(builder, group)
-    doc = "build the ROMs (the default); add profile=debug for the debug profile"
+    session = Session(Path.cwd().resolve(), profile)
+    for group in Group:
+        yield from _group_tasks(session, group)
     yield Task(
         "build",
-        None,
+        [_reporting(session.finish, session.progress)],
         # Tasks that had to wait are woken in any order. As `setup`, the compiles never wait, and
         # start in the plan's order.
         task_dep=[str(group) for group in RUNS_AFTER[Group.COMPILE]],
         setup=[str(Group.LINK)],
         clean=[_Clean()],
-        doc=doc,
-        meta=meta,
+        doc="build the ROMs (the default); add profile=debug for the debug profile",
+        **_OURS,
     )
     command = ("-m", "cartsmith")
     doc = "build, then open the ROM in an emulator"
@@ -97,55 +85,31 @@ def python_task(name: str, *arguments: str, doc: str, task_dep: Sequence[str] = 
     )
 
 
-def _group_tasks(builder: Builder, group: Group) -> Iterator[Task]:
-    steps = [step for step in builder.plan.steps if step.group is group]
-    if group is Group.HOST and not steps:
-        yield _failing_task(group, no_host_error(builder.plan))
-        return
-    tasks = [_step_task(builder, step) for step in steps]
-    if not steps or steps[0].name:
+def _group_tasks(session: Session, group: Group) -> Iterator[Task]:
+    steps = [(name, outputs) for each, name, outputs in session.steps if each == group]
+    tasks = [_step_task(session, group, name, outputs) for name, outputs in steps]
+    if not steps or steps[0][0]:
         names = [task.name for task in tasks]
         yield Task(str(group), None, task_dep=names, has_subtask=True, doc=_DOCS[group])
     yield from tasks
 
 
-def _step_task(builder: Builder, step: Step) -> Task:
-    was_current = False
-
-    def is_current() -> bool:
-        nonlocal was_current
-        # If it cannot even be checked, running it reports why.
-        with suppress(CartsmithError, OSError):
-            was_current = builder.is_current(step)
-        return was_current
-
-    def update() -> None:
-        with no_rom_after_failure(builder.plan.build_dir, [step.group]):
-            # doit runs a step that is current only for `doit --always-execute`.
-            builder.update(step, force=was_current)
-
+def _step_task(session: Session, group: Group, name: str, outputs: list[str]) -> Task:
+    """`file_dep` is not used: doit looks at those only after the action, and so misses a file
+    that is saved meanwhile, and it cannot learn of headers from the compiler.
+    """
     # '=' and '*' mean something to doit in a task's name.
-    name = step.name.replace("=", "%3D").replace("*", "%2A")
+    escaped = name.replace("=", "%3D").replace("*", "%2A")
     return Task(
-        f"{step.group}:{name}" if name else str(step.group),
-        [_reporting(update, builder.progress)],
-        # doit orders a game's own task after this one if its file_dep is spelt the same.
-        targets=[path.relative_to(builder.plan.cart.root) for path in step.outputs],
-        task_dep=[str(group) for group in RUNS_AFTER[step.group]],
-        uptodate=[is_current],
-        subtask_of=str(step.group) if name else None,
-        doc=None if name else _DOCS[step.group],
-        meta={"inputs": [str(path) for path in step.inputs]},
-        **_UNCAPTURED,
+        f"{group}:{escaped}" if name else str(group),
+        [_reporting(lambda: session.update(group, name), session.progress)],
+        targets=outputs,
+        task_dep=[str(earlier) for earlier in RUNS_AFTER[group]],
+        uptodate=[lambda: session.is_current(group, name)],
+        subtask_of=str(group) if name else None,
+        doc=None if name else _DOCS[group],
+        **_OURS,
     )
-
-
-def _failing_task(group: Group, error: CartsmithError) -> Task:
-    def fail() -> None:
-        raise error
-
-    action = _reporting(fail, Progress())
-    return Task(str(group), [action], doc=_DOCS[group], meta={"inputs": []}, **_UNCAPTURED)
 
 
 def _reporting(action: Callable[[], None], progress: Progress) -> Callable[[], TaskFailed | None]:
@@ -186,16 +150,12 @@ class _Clean(PythonAction):  # type: ignore[misc]
 
 
 class _Reporter(ExecutedOnlyReporter):  # type: ignore[misc]
-    """Steps announce themselves, and the `build` task ends with the line of memory use."""
+    """Leaves out the tasks that announce themselves, and the knock-on failures."""
 
     def execute_task(self, task: Task) -> None:
-        if "inputs" not in (task.meta or {}):
+        if "announces_itself" not in (task.meta or {}):
             super().execute_task(task)
             self.outstream.flush()
-
-    def add_success(self, task: Task) -> None:
-        if closing_lines := (task.meta or {}).get("closing_lines"):
-            Progress().say(closing_lines())
 
     def add_failure(self, task: Task, fail: BaseFail) -> None:
         if not isinstance(fail, UnmetDependency):

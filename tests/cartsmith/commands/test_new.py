@@ -1,12 +1,12 @@
 import zipfile
 
 import pytest
-from cartsmith.testing import boot
 
 from cartsmith.cli import main
 from cartsmith.commands.new import create_project
 from cartsmith.project import build
 from cartsmith.project.cart import load_cart
+from cartsmith.testing import boot
 from tests.cartsmith.project.tiny import command, write
 
 

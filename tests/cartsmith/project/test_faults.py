@@ -3,6 +3,7 @@
 import errno
 import os
 import random
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -70,6 +71,14 @@ def test_a_failed_build_leaves_no_rom(root, name, text, message):
     (root / name).write_bytes(original)
     build(root)
     assert rom_of(root) == rom
+
+
+def test_nor_does_one_whose_records_are_lost(root):
+    shutil.rmtree(root / "build/.steps")
+    write(root, {"src/main.c": "broken"})
+    with pytest.raises(CartsmithError):
+        build(root)
+    assert roms_in(root) == []
 
 
 def test_a_missing_toolchain_leaves_no_rom(root, monkeypatch):
@@ -155,7 +164,7 @@ def test_builds_at_once_share_the_work(root):
 def test_any_damaged_file_in_the_build_folder_is_made_again(root, damage):
     rom, rng = rom_of(root), random.Random(damage)
     files = sorted(path for path in (root / "build").rglob("*") if path.is_file())
-    for chosen in ([path for path in files if path.suffix == ".json"], files[::2], files[1::2]):
+    for chosen in ([path for path in files if path.suffix == ".record"], files[::2], files[1::2]):
         for path in chosen:
             data = path.read_bytes()
             middle = len(data) // 2

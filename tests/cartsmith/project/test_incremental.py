@@ -14,7 +14,16 @@ from cartsmith.errors import CartsmithError
 from cartsmith.project import build
 from cartsmith.project.step import Group
 from cartsmith.rom import read_symbols
-from tests.cartsmith.project.tiny import draw, make_tiny, replace, rom_of, roms_in, steps_run, write
+from tests.cartsmith.project.tiny import (
+    draw,
+    make_tiny,
+    replace,
+    rom_of,
+    roms_in,
+    run_as_doit,
+    steps_run,
+    write,
+)
 
 ALL_COMPILES = {
     f"compile {name}"
@@ -223,10 +232,10 @@ def random_edit(root, rng):
     rng.choice(edits)()
 
 
-def outcome(root, build_dir):
+def outcome(build_dir, make, /, *arguments, **options):
     """Whether it built, and the files that a player or a debugger would get."""
     try:
-        build(root, build_dir=build_dir)
+        make(*arguments, **options)
     except CartsmithError:
         return False, sorted(build_dir.glob("*.gb*"))
     return True, {path.name: path.read_bytes() for path in build_dir.glob("tiny.*")}
@@ -238,8 +247,9 @@ def test_after_random_edits_an_incremental_build_equals_a_clean_one(root, tmp_pa
     for round_number in range(10):
         for _ in range(rng.randint(1, 3)):
             random_edit(root, rng)
-        incremental = outcome(root, root / "build")
-        assert incremental == outcome(root, tmp_path / f"clean{round_number}"), round_number
+        incremental = outcome(root / "build", run_as_doit if seed % 2 else build, root)
+        fresh = tmp_path / f"clean{round_number}"
+        assert incremental == outcome(fresh, build, root, build_dir=fresh), round_number
         successes += incremental[0]
         if not incremental[0]:
             for path in root.glob("src/**/extra*"):

@@ -3,13 +3,15 @@
 import os
 import subprocess
 import sys
+from unittest import mock
 
 from PIL import Image
 
+from cartsmith.project import session
 from cartsmith.project.builder import Builder
 from cartsmith.project.progress import Progress
 from cartsmith.project.runner import make_plan, run
-from cartsmith.project.step import Group
+from cartsmith.project.step import EXTRAS, Group
 
 FILES = {
     "cart.yaml": """\
@@ -89,6 +91,18 @@ def steps_run(root, goal=Group.LINK, profile="release", jobs=None):
     log = Log()
     run(Builder(make_plan(root, profile), log), [goal], jobs)
     return log.steps
+
+
+def run_as_doit(root, profile="release"):
+    """What doit's tasks do, without its start-up. Returns whether that took a plan."""
+    with mock.patch.object(session, "_CLOCK_LAG_NS", 0):
+        this = session.Session(root, profile)
+    for group in Group:
+        for each, name, _ in this.steps:
+            if each == group and group not in EXTRAS and not this.is_current(group, name):
+                this.update(group, name)
+    this.finish()
+    return "_builder" in vars(this)
 
 
 def rom_of(root):

@@ -4,11 +4,10 @@ import argparse
 from pathlib import Path
 
 from cartsmith.project.builder import Builder
-from cartsmith.project.cart import PROFILES
 from cartsmith.project.plan import Plan
 from cartsmith.project.progress import Progress
 from cartsmith.project.runner import make_plan, run
-from cartsmith.project.step import Group
+from cartsmith.project.step import PROFILES, Group
 
 _MAX_JOBS = 1024
 

@@ -7,7 +7,8 @@ import unicodedata
 from pathlib import Path
 
 from cartsmith.errors import CartsmithError, Problem
-from cartsmith.project.cart import CART_FILES, default_title
+from cartsmith.project.cart import default_title
+from cartsmith.project.sources import CART_FILES
 
 _STARTER = Path(__file__).parent.parent / "starter"
 # Keeps Python's tools and git from taking the starter's files for this package's own.

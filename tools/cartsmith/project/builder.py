@@ -4,7 +4,6 @@ import itertools
 import time
 from collections import Counter
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
 from cartsmith.errors import CartsmithError, display_path
@@ -16,12 +15,13 @@ from cartsmith.project.records import (
     Record,
     digest_file,
     digest_text,
+    modified_since,
     read_record,
     record_path,
     remove_outputs,
     write_record,
 )
-from cartsmith.project.step import LINK_KEY, Group, Step
+from cartsmith.project.step import EXTRAS, LINK_KEY, Group, Step
 
 _FEEDS_THE_ROM = (Group.ASSET, Group.TEMPLATE, Group.COMPILE, Group.LINK)
 
@@ -37,13 +37,15 @@ class Builder:
     def __init__(self, plan: Plan, progress: Progress) -> None:
         self.plan = plan
         self.progress = progress
-        self._digests: dict[str, str] = {}
+        self.digests: dict[str, str] = {}
+        self._settled: dict[Step, Record] = {}
         self._totals = Counter(step.group for step in plan.steps)
         self._positions = {group: itertools.count(1) for group in Group}
 
     def is_current(self, step: Step) -> bool:
-        current = self._matches(step, read_record(self._record_path(step)))
-        if current:
+        record = read_record(self._record_path(step))
+        if current := self._matches(step, record):
+            self._settled[step] = record
             next(self._positions[step.group])
         return current
 
@@ -51,21 +53,26 @@ class Builder:
         """Runs the step, unless another process has just done so."""
         path = self._record_path(step)
         with locked(path.with_suffix(".lock")):
-            record = read_record(path)
             for output in step.outputs:
-                self._digests.pop(str(output), None)
-            if not force and self._matches(step, record):
-                next(self._positions[step.group])
+                self.digests.pop(str(output), None)
+            if not force and self.is_current(step):
                 return
             if step.group in _FEEDS_THE_ROM:
                 withdraw_roms(self.plan.build_dir)
+                for rom in self.plan.roms:  # The link's record may be lost.
+                    rom.unlink(missing_ok=True)
             with self.progress.running(self._title(step)):
                 self._run(step, path)
 
+    def roms_are_settled(self) -> bool:
+        """Whether each step of the ROMs was found current, or ran undisturbed."""
+        return all(step in self._settled or step.group in EXTRAS for step in self.plan.steps)
+
     def closing_lines(self) -> str:
         """Which toolchain made which ROMs, then how full they are."""
-        record = read_record(record_path(self.plan.build_dir, LINK_KEY))
-        return f"{', '.join(map(display_path, self.plan.roms))}: built with {record.summary}"
+        link = next(step for step in self.plan.steps if step.group is Group.LINK)
+        summary = self._settled.get(link, Record()).summary
+        return f"{', '.join(map(display_path, self.plan.roms))}: built with {summary}"
 
     def _run(self, step: Step, path: Path) -> None:
         settings = self._settings(step)
@@ -74,14 +81,14 @@ class Builder:
         write_record(path, Record(outputs=dict.fromkeys(self._names(step.outputs), ABSENT)))
         for output in step.outputs:
             output.parent.mkdir(parents=True, exist_ok=True)
-            self._digests.pop(str(output), None)
+            self.digests.pop(str(output), None)
         started = time.time_ns()
         outcome = step.action()
         self.progress.report(outcome.warnings)
         found = [file for file in outcome.inputs if str(file) not in inputs]
         inputs |= self._digests_of(found)
         changed = [file for file, digest in inputs.items() if digest_file(file) != digest]
-        changed += [str(file) for file in found if _modified_since(file, started)]
+        changed += [str(file) for file in found if modified_since(file, started)]
         if changed and step.group is Group.LINK:
             raise CartsmithError(
                 "another build changed it during the link", file=changed[0], hint="build again"
@@ -90,7 +97,8 @@ class Builder:
         if not changed:
             digests = self._digests_of(step.outputs).values()
             outputs = dict(zip(self._names(step.outputs), digests, strict=True))
-            write_record(path, Record(settings, inputs, outputs, outcome.summary))
+            self._settled[step] = Record(settings, inputs, outputs, outcome.summary)
+            write_record(path, self._settled[step])
 
     def _matches(self, step: Step, record: Record) -> bool:
         return (
@@ -104,8 +112,8 @@ class Builder:
         return digest_text(repr((files, step.settings())))
 
     def _digest(self, file: str) -> str:
-        if (digest := self._digests.get(file)) is None:
-            digest = self._digests[file] = digest_file(file)
+        if (digest := self.digests.get(file)) is None:
+            digest = self.digests[file] = digest_file(file)
         return digest
 
     def _digests_of(self, files: Iterable[Path]) -> dict[str, str]:
@@ -124,10 +132,3 @@ class Builder:
             return f"{step.group} {display_path(step.outputs[0])}"
         position = next(self._positions[step.group])
         return f"{step.group} {position}/{self._totals[step.group]} {step.name}"
-
-
-def _modified_since(file: Path, moment: int) -> bool:
-    # A time stamp from the future is a wrong clock, not an edit.
-    with suppress(OSError):
-        return moment <= file.stat().st_mtime_ns <= time.time_ns()
-    return False

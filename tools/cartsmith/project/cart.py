@@ -9,13 +9,12 @@ from pathlib import Path
 
 from cartsmith import yamlfile
 from cartsmith.errors import CartsmithError
+from cartsmith.project.sources import CART_FILES, SOURCE_SUFFIXES
+from cartsmith.project.step import PROFILES
 from cartsmith.rom import Header, Mapper, Target
 from cartsmith.rom.header import TITLE_LENGTH
 from cartsmith.yamlfile import Node, shown, suggest
 
-CART_FILES = ("cart.yaml", "gb/cart.yaml")
-PROFILES = ("release", "debug")
-SOURCE_SUFFIXES = (".c", ".s", ".asm")
 TEMPLATE_SUFFIX = ".j2"
 ROM_SUFFIXES = {Target.DMG: ".gb", Target.DUAL: ".gb", Target.CGB: ".gbc"}
 

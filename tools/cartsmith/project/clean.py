@@ -4,8 +4,8 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from cartsmith.project.plan import GENERATED_FOLDER, OBJECTS_FOLDER
 from cartsmith.project.records import RECORDS_FOLDER, read_record, record_paths, remove_outputs
+from cartsmith.project.sources import GENERATED_FOLDER, OBJECTS_FOLDER
 
 
 def clean(build_dir: Path) -> None:

@@ -4,20 +4,24 @@ import json
 import os
 import shutil
 from collections.abc import Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 from cartsmith import assets, rom, toolchain
 from cartsmith.atomic import write_if_changed
 from cartsmith.errors import CartsmithError
 from cartsmith.project import records
-from cartsmith.project.cart import PROFILES, ROM_SUFFIXES, SOURCE_SUFFIXES, Cart, Host, Template
-from cartsmith.project.sources import BUILD_FOLDER, find_sources, shadowing_places
-from cartsmith.project.step import Group, Outcome, Step
+from cartsmith.project.cart import ROM_SUFFIXES, Cart, Host, Source, Template
+from cartsmith.project.sources import (
+    BUILD_FOLDER,
+    GENERATED_FOLDER,
+    OBJECTS_FOLDER,
+    SOURCE_SUFFIXES,
+    shadowing_places,
+    sources_in,
+)
+from cartsmith.project.step import PROFILES, Group, Outcome, Step
 from cartsmith.project.usage import usage_line
-
-GENERATED_FOLDER = "generated"
-OBJECTS_FOLDER = "obj"
 
 
 class Plan:
@@ -45,22 +49,23 @@ class Plan:
         self.library = build_dir / f"{cart.name}{toolchain.SHARED_LIBRARY_SUFFIX}"
         self.report = build_dir / "report.html"
         self.runs_on_dmg = any(header.target != rom.Target.CGB for header in cart.headers)
-        self._profile = profile
+        self.profile = profile
         self._overrides = defines or {}
         self._rom_defines = self._overridden(cart.options.defines | cart.profiles[profile].defines)
         self._flags = cart.options.flags + cart.profiles[profile].flags
         self._include = (*cart.include, self.generated)
+        self.listings: dict[Path, list[str]] = {}
         self.steps = self._all_steps()
 
     @cached_property
-    def _toolchain(self) -> toolchain.Toolchain:
+    def compiler(self) -> toolchain.Toolchain:
         return toolchain.find_toolchain()
 
     def _all_steps(self) -> list[Step]:
         generators = [*map(self._asset_step, self.jobs)]
         generators += map(self._template_step, self.cart.templates)
         self._check_distinct(generators)
-        sources = find_sources(self.cart, self.cart.sources, self.build_dir)
+        sources = self._find_sources(self.cart.sources)
         for step in generators:
             sources |= {path: () for path in step.outputs if path.suffix in SOURCE_SUFFIXES}
         if not sources:
@@ -76,6 +81,17 @@ class Plan:
         # Starting the slowest first keeps every core busy to the end.
         compiles.sort(key=lambda step: -_compile_cost(step.inputs[0]))
         return [self._tidy_step(others), *others, *compiles]
+
+    def _find_sources(self, entries: Sequence[Source]) -> dict[Path, tuple[str, ...]]:
+        """Each file with its own flags, in link order: as listed, and by name within a folder."""
+        found: dict[Path, tuple[str, ...]] = {}
+        for entry in entries:
+            if entry.path not in self.listings and entry.path.is_dir():
+                skip = (self.build_dir, self.cart.root / BUILD_FOLDER)
+                self.listings[entry.path] = sources_in(entry.path, skip)
+            for file in map(Path, self.listings.get(entry.path, [str(entry.path)])):
+                found[file] = found.get(file, ()) + entry.flags
+        return found
 
     def _check_distinct(self, generators: Sequence[Step]) -> None:
         makers: dict[str, Step] = {}
@@ -116,7 +132,7 @@ class Plan:
             return Outcome(warnings=assets.build_asset(job, self.generated, dmg=self.runs_on_dmg))
 
         def settings() -> object:
-            return job, self.runs_on_dmg, _own_code("assets", "gfx")
+            return job, self.runs_on_dmg, records.own_code("assets", "gfx")
 
         outputs = job.outputs(self.generated)
         return Step(Group.ASSET, job.name, job.inputs, outputs, settings, convert)
@@ -133,7 +149,7 @@ class Plan:
             return Outcome(found)
 
         def settings() -> object:
-            return template.loader, _own_code("project", ".")
+            return template.loader, records.own_code("project", ".")
 
         return Step(Group.TEMPLATE, output.name, inputs, (output,), settings, generate)
 
@@ -143,7 +159,7 @@ class Plan:
             includes=self._include,
             defines=self._rom_defines,
             flags=self._flags + flags,
-            debug=self._profile == "debug",
+            debug=self.profile == "debug",
         )
 
     def _compile_step(self, source: Path, flags: tuple[str, ...]) -> Step:
@@ -152,15 +168,15 @@ class Plan:
         else:
             name = _relative_name(source, self.cart.root)
         inside = name.replace("../", "__/").replace(":", "")
-        output = self.build_dir.joinpath(OBJECTS_FOLDER, self._profile, f"{inside}.o")
+        output = self.build_dir.joinpath(OBJECTS_FOLDER, self.profile, f"{inside}.o")
         options = self._compile_options(flags)
 
         def compile_source() -> Outcome:
-            compiled = toolchain.compile_source(self._toolchain, source, output, options)
+            compiled = toolchain.compile_source(self.compiler, source, output, options)
             return _outcome_of(compiled, self._include, self.cart.root)
 
         def settings() -> object:
-            return self._toolchain.identity, options
+            return self.compiler.identity, options
 
         return Step(Group.COMPILE, name, (source,), (output,), settings, compile_source)
 
@@ -177,7 +193,7 @@ class Plan:
                 {
                     "directory": str(self.cart.root),
                     "file": str(source),
-                    "arguments": toolchain.clangd_arguments(self._toolchain, source, options),
+                    "arguments": toolchain.clangd_arguments(self.compiler, source, options),
                 }
                 for source, options in files.items()
             ]
@@ -185,24 +201,24 @@ class Plan:
             return Outcome()
 
         def settings() -> object:
-            return self._toolchain.identity, files
+            return self.compiler.identity, files
 
         return Step(Group.COMPILE_COMMANDS, "", (), (output,), settings, write)
 
     def _link_step(self, objects: Sequence[Path]) -> Step:
-        debug = self._profile == "debug"
+        debug = self.profile == "debug"
         summaries = [job.summary(self.generated) for job in self.jobs]
 
         def link() -> Outcome:
             linked = toolchain.link(
-                self._toolchain, objects, self.roms, flags=self._flags, debug=debug
+                self.compiler, objects, self.roms, flags=self._flags, debug=debug
             )
             usage = usage_line(linked.usage, self.asset_usage(), dmg=self.runs_on_dmg)
-            return Outcome(warnings=linked.warnings, summary=f"{self._toolchain}\n{usage}")
+            return Outcome(warnings=linked.warnings, summary=f"{self.compiler}\n{usage}")
 
         def settings() -> object:
-            code = _own_code("project")
-            return self._toolchain.identity, objects, self.roms, self._flags, debug, code
+            code = records.own_code("project")
+            return self.compiler.identity, objects, self.roms, self._flags, debug, code
 
         outputs = [*dict.fromkeys([*self.roms, *toolchain.link_outputs(self.roms, debug)])]
         return Step(Group.LINK, "", (*objects, *summaries), outputs, settings, link)
@@ -218,13 +234,13 @@ class Plan:
             return Outcome()
 
         def settings() -> object:
-            return self.jobs, _own_code("report", "assets", "gfx")
+            return self.jobs, records.own_code("report", "assets", "gfx")
 
         inputs = (*self.roms, self.map_file, *(path for job in self.jobs for path in job.inputs))
         return Step(Group.REPORT, "", inputs, (self.report,), settings, write)
 
     def _host_step(self, host: Host) -> Step:
-        found = find_sources(self.cart, host.sources, self.build_dir)
+        found = self._find_sources(host.sources)
         made = [self.generated / each.output_name for each in self.cart.templates if each.host]
         sources = [path for path in (*found, *made) if path.suffix.lower() == ".c"]
         include = (*host.include, *self._include)
@@ -240,7 +256,7 @@ class Plan:
 
         def settings() -> object:
             compiler = toolchain.host_compiler_identity()
-            return compiler, sources, include, defines, flags, _own_code("toolchain")
+            return compiler, sources, include, defines, flags, records.own_code("toolchain")
 
         return Step(Group.HOST, "", sources, (self.library,), settings, compile_library)
 
@@ -259,15 +275,3 @@ def _relative_name(path: Path, root: Path) -> str:
 def _compile_cost(source: Path) -> int:
     """Assembly costs next to nothing, and a source that is yet to be generated is a table."""
     return source.stat().st_size if source.suffix == ".c" and source.exists() else 0
-
-
-@cache
-def _own_code(*packages: str) -> list[str]:
-    """Identifies parts of cartsmith itself: a newer one may make other bytes."""
-    home = Path(__file__).parent.parent
-    return [
-        records.digest_file(entry.path)
-        for package in packages
-        for entry in sorted(os.scandir(home / package), key=lambda entry: entry.name)
-        if entry.is_file()
-    ]

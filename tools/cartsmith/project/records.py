@@ -1,4 +1,4 @@
-"""What each step last read and wrote, kept as one small JSON file a step.
+"""What each step last read and wrote, kept as one small file a step: a checksum, then JSON.
 
 A record says "these settings and input bytes gave these output bytes". That stays true whatever
 happens later, so no kill, race or clock can make a stale output look current, and a record that
@@ -7,8 +7,13 @@ is lost or damaged costs only a rerun.
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field
+import os
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from cartsmith.atomic import write_atomic
 
@@ -40,26 +45,53 @@ def digest_file(path: str) -> str:
         return ABSENT
 
 
+def modified_since(file: Path | str, moment: int) -> bool:
+    # A time stamp from the future is a wrong clock, not an edit.
+    with suppress(OSError):
+        return moment <= Path(file).stat().st_mtime_ns <= time.time_ns()
+    return False
+
+
+@cache
+def own_code(*packages: str) -> dict[str, str]:
+    """The digests of parts of cartsmith itself: a newer one may make other bytes."""
+    home = Path(__file__).parent.parent
+    entries = [entry for package in packages for entry in os.scandir(home / package)]
+    return {path: digest_file(path) for path in sorted(e.path for e in entries if e.is_file())}
+
+
 def record_path(build_dir: Path, key: str) -> Path:
-    return build_dir / RECORDS_FOLDER / f"{digest_text(key)[:_KEY_LENGTH]}.json"
+    return build_dir / RECORDS_FOLDER / f"{digest_text(key)[:_KEY_LENGTH]}.record"
 
 
 def record_paths(build_dir: Path) -> list[Path]:
-    return sorted((build_dir / RECORDS_FOLDER).glob("*.json"))
+    return sorted((build_dir / RECORDS_FOLDER).glob("*.record"))
 
 
 def read_record(path: Path) -> Record:
     """An empty record, which matches nothing, stands for a missing or damaged one."""
     try:
-        checksum, _, body = path.read_text(encoding="ascii").partition("\n")
-        return Record(**json.loads(body)) if json.loads(checksum) == digest_text(body) else Record()
-    except (OSError, ValueError, TypeError):
+        return Record(**read_checked(path))
+    except TypeError:
         return Record()
 
 
 def write_record(path: Path, record: Record) -> None:
-    body = json.dumps(asdict(record))
-    write_atomic(path, f'"{digest_text(body)}"\n{body}')
+    write_checked(path, vars(record))
+
+
+def read_checked(path: Path) -> dict[str, Any]:
+    """What `write_checked` wrote, or nothing."""
+    with suppress(OSError, ValueError):
+        checksum, _, body = path.read_text(encoding="ascii").partition("\n")
+        if checksum == digest_text(body):
+            return dict(json.loads(body))
+    return {}
+
+
+def write_checked(path: Path, fields: dict[str, Any]) -> None:
+    body = json.dumps(fields)
+    write_atomic(path, f"{digest_text(body)}\n{body}")
 
 
 def remove_outputs(build_dir: Path, record: Record) -> None:

@@ -1,6 +1,5 @@
 """Runs a project's steps without doit, for `cartsmith build` and for tests."""
 
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -8,11 +7,11 @@ from pathlib import Path
 
 from cartsmith.errors import CartsmithError, Problem
 from cartsmith.project.builder import Builder, withdraw_roms
-from cartsmith.project.cart import PROFILES, load_cart
+from cartsmith.project.cart import load_cart
 from cartsmith.project.plan import Plan
 from cartsmith.project.progress import Progress
 from cartsmith.project.sources import BUILD_FOLDER
-from cartsmith.project.step import RUNS_AFTER, Group, Step
+from cartsmith.project.step import EXTRAS, PROFILES, RUNS_AFTER, Group, Step, core_count
 from cartsmith.rom import Target
 
 
@@ -76,19 +75,13 @@ def no_host_error(plan: Plan) -> CartsmithError:
     )
 
 
-def core_count() -> int:
-    """The cores that this process may use, which a container can limit."""
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
-
-
 @contextmanager
 def no_rom_after_failure(build_dir: Path, groups: Iterable[Group] = Group) -> Iterator[None]:
     """Also turns a full disk, or any other failure of the system, into a CartsmithError."""
     try:
         yield
     except (CartsmithError, OSError) as error:
-        if set(groups) - {Group.HOST, Group.REPORT}:
+        if set(groups) - set(EXTRAS):
             with suppress(OSError):
                 withdraw_roms(build_dir)
         if isinstance(error, CartsmithError):

@@ -1,29 +1,20 @@
-"""Finds a project's source files, and the places where a new header would matter."""
+"""Where a project's files lie, and where a new header would matter."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from cartsmith.project.cart import SOURCE_SUFFIXES, Cart, Source
 from cartsmith.project.records import RECORDS_FOLDER
 
+CART_FILES = ("cart.yaml", "gb/cart.yaml")
+SOURCE_SUFFIXES = (".c", ".s", ".asm")
 BUILD_FOLDER = "build"
+GENERATED_FOLDER = "generated"
+OBJECTS_FOLDER = "obj"
 
 
-def find_sources(
-    cart: Cart, entries: Iterable[Source], build_dir: Path
-) -> dict[Path, tuple[str, ...]]:
-    """Each file with its own flags, in link order: as listed, and by name within a folder."""
-    found: dict[Path, tuple[str, ...]] = {}
-    for entry in entries:
-        if entry.path.is_dir():
-            names = walk(entry.path, skip=(build_dir, cart.root / BUILD_FOLDER))
-            files = [Path(name) for name in names if name.lower().endswith(SOURCE_SUFFIXES)]
-        else:
-            files = [entry.path]
-        for file in files:
-            found[file] = found.get(file, ()) + entry.flags
-    return found
+def sources_in(folder: Path, skip: Iterable[Path]) -> list[str]:
+    return [name for name in walk(folder, skip) if name.lower().endswith(SOURCE_SUFFIXES)]
 
 
 def walk(folder: Path, skip: Iterable[Path]) -> Iterator[str]:

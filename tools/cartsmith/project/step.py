@@ -1,11 +1,14 @@
 """One unit of work in a build, and the groups that order them."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
 from cartsmith.errors import Problem
+
+PROFILES = ("release", "debug")
 
 
 class Group(StrEnum):
@@ -21,6 +24,8 @@ class Group(StrEnum):
     REPORT = "report"
 
 
+# The groups that the ROMs do not need.
+EXTRAS = (Group.HOST, Group.REPORT)
 LINK_KEY = f"{Group.LINK}:"
 
 # Which generated headers a source includes is known only once it has been compiled.
@@ -65,3 +70,12 @@ class Step:
     def key(self) -> str:
         """Names the record. Each profile keeps its own objects, so switching costs one link."""
         return str(self.outputs[0]) if self.group is Group.COMPILE else f"{self.group}:{self.name}"
+
+    def outline(self, root: Path) -> tuple[str, str, list[str]]:
+        return self.group, self.name, [str(path.relative_to(root)) for path in self.outputs]
+
+
+def core_count() -> int:
+    """The cores that this process may use, which a container can limit."""
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
