@@ -1,6 +1,8 @@
 ; Small programs, each started straight from $0100 with no runtime (see conftest.py).
 
 P1 = 0x00
+TMA = 0x06
+TAC = 0x07
 IF = 0x0F
 NR11 = 0x11
 NR12 = 0x12
@@ -325,6 +327,54 @@ sled_end:
 	cp #240
 	jp nz, next_delay
 	jp _spin
+
+; Counts timer interrupts in frames. setting: the value for TAC.
+_count_timer::
+	ld sp, #0xE000
+	call await_vblank
+	ld a, #0xF0
+	ldh (TMA), a
+	ldh (TMA - 1), a
+	ld a, (_setting)
+	ldh (TAC), a
+	ld a, #4
+	ldh (IE), a
+	ld hl, #0
+	ei
+1$:	halt
+	inc hl
+	ld a, l
+	ld (_frames), a
+	ld a, h
+	ld (_frames + 1), a
+	jr 1$
+
+; Copies results to VRAM, a block in each horizontal blank, and notes in pad the line it ends on.
+_copy_in_hblanks::
+	call await_drawing
+	ld hl, #0xFF00 + HDMA1
+	ld a, #>_results
+	ld (hl+), a
+	ld a, #<_results
+	ld (hl+), a
+	ld a, #0x10
+	ld (hl+), a
+	xor a
+	ld (hl+), a
+	ld (hl), #0x87
+1$:	bit 7, (hl)
+	jr z, 1$
+	ldh a, (LY)
+	ld (_pad), a
+	jp _spin
+
+; Calls multiply through a pointer.
+_through_pointer::
+	ld hl, #_multiply
+	call _jump_to_hl
+	ret
+_jump_to_hl::
+	jp (hl)
 
 ; Each program from here on has one fault, or is its twin without it.
 

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from cartsmith.errors import CartsmithError
+from cartsmith.rom.header import HEADER_CHECKSUM_AT, TYPE_AT, header_checksum
 from cartsmith.testing import BUTTONS
 
 EMULATORS = ["pyboy", "gambatte", "watchdog"]
@@ -144,6 +145,16 @@ def test_a_screenshot_shows_vram(boot, program, emulator):
     assert [picture.getpixel((x, 0))[0] for x in range(4)] == [255, 165, 82, 0]
 
 
+@every_emulator
+def test_the_first_rendered_frame_has_the_window_in_place(boot, program, emulator):
+    console = boot(emulator=emulator, rom=program("sprite_above_window"))
+    console.tick(5, render=False)
+    console.write(0x9800, bytes(0x400))
+    console.write(0x9000, b"\xff\xff".ljust(16, b"\0"))
+    console.tick(2)
+    assert [console.screenshot().getpixel((0, y))[0] for y in (135, 136, 137)] == [255, 0, 255]
+
+
 @pytest.mark.parametrize("emulator", ["pyboy", "gambatte"])
 def test_audio(boot, program, emulator):
     def loudness(label):
@@ -175,6 +186,17 @@ def test_audio(boot, program, emulator):
 def test_a_mistake_is_named(counter, mistake, message):
     with pytest.raises(CartsmithError, match=message):
         mistake(counter())
+
+
+@every_emulator
+def test_an_unknown_mapper_is_named(boot, program, emulator):
+    rom = program("spin")
+    image = bytearray(rom.read_bytes())
+    image[TYPE_AT] = 0x20
+    image[HEADER_CHECKSUM_AT] = header_checksum(image)
+    rom.write_bytes(image)
+    with pytest.raises(CartsmithError, match=r"spin\.gb: .*(cannot run|mapper)"):
+        boot(emulator=emulator, rom=rom)
 
 
 def test_a_bad_boot_is_named(boot, program, tmp_path):

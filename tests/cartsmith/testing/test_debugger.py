@@ -1,5 +1,7 @@
 import pytest
 
+from cartsmith.rom import Header, Mapper
+from cartsmith.rom.header import BANK_SIZE, with_header
 from cartsmith.testing.console import CYCLES_PER_FRAME
 
 
@@ -61,3 +63,18 @@ def test_a_state_replays_alike(running):
     first = play()
     running.load_state(state)
     assert play() == first
+
+
+@pytest.mark.parametrize("emulator", ["pyboy", "watchdog"])
+@pytest.mark.parametrize("mapper", [Mapper.MBC1, Mapper.MBC3, Mapper.MBC5])
+def test_a_symbol_brings_its_rom_bank(boot, program, emulator, mapper):
+    rom = program("counter")
+    banks = b"".join(bytes((0x3E, bank, 0xC9)).ljust(BANK_SIZE) for bank in (2, 3))  # ld a, n; ret
+    rom.write_bytes(with_header(rom.read_bytes() + banks, Header("", mapper, ram_kib=8)))
+    with rom.with_suffix(".sym").open("a") as symbols:
+        symbols.write("02:4000 _two\n03:4000 _three\n")
+    console, hits = boot(emulator=emulator, rom=rom), []
+    console.tick(3)
+    console.hook("three", lambda: hits.append(console.registers.a))
+    assert [console.call(name, a=9).a for name in ("two", "three", "two")] == [2, 3, 2]
+    assert (hits, console.read("three", 2)) == ([9], b"\x3e\x03")

@@ -120,3 +120,26 @@ def test_random_scenes_are_drawn_as_gambatte_draws_them(boot, program, model):
         assert len(set(theirs.screen())) > 1
         assert ours.screen() == theirs.screen(), seed
         theirs.close()
+
+
+@pytest.mark.parametrize("control", [4, 5, 6, 7])
+def test_the_timer_keeps_gambattes_pace(boot, program, control):
+    def interrupts(emulator):
+        console = boot(emulator=emulator, rom=program("count_timer"))
+        console.write_int("setting", control)
+        console.tick(3)
+        before = console.read_int("frames", 2)
+        console.tick(60)
+        return console.read_int("frames", 2) - before
+
+    assert abs(interrupts("watchdog") - interrupts("gambatte")) <= 1 < interrupts("watchdog")
+
+
+def test_dma_in_horizontal_blanks_goes_as_on_gambatte(boot, program):
+    def copied(emulator):
+        console = boot("cgb", emulator=emulator, rom=program("copy_in_hblanks"))
+        console.write(0xC000, random.Random(0).randbytes(0x1000))
+        console.tick(3)
+        return console.read(0x9000, 0x100), console.read_int("pad")
+
+    assert copied("watchdog") == copied("gambatte") != (bytes(0x100), 0)

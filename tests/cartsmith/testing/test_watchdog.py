@@ -4,6 +4,7 @@ import pytest
 
 from cartsmith.errors import CartsmithError
 from cartsmith.testing.console import CYCLES_PER_FRAME
+from cartsmith.testing.profile import Cost
 from cartsmith.testing.watchdog import Check, HardwareFault
 
 FAULTS = {
@@ -138,5 +139,6 @@ def test_a_profile_covers_calls(watch):
     console.tick(3)
     with console.profile() as profile:
         cycles = console.call("from_stack", stack=b"\0").cycles
-    cost = profile.routines["from_stack"]
-    assert (cost.own, cost.total, cost.calls) == (cycles, cycles, 1)
+        console.call("through_pointer", a=1)
+    assert profile.routines["from_stack"] == Cost(cycles, cycles, 1)
+    assert profile.routines["multiply"] == Cost(14, 14, 1)

@@ -77,8 +77,7 @@ class Console(ABC):
 
     def tick(self, frames: int = 1, *, render: bool = True) -> None:
         """Runs `frames` frames. `render=False` is faster, and may leave the screen out of date."""
-        if self.closed:
-            raise CartsmithError("the console is closed")
+        self._require_open()
         if frames < 0:
             raise CartsmithError("a console cannot run backwards")
         self._run(frames, render)
@@ -111,6 +110,7 @@ class Console(ABC):
 
     def power_cycle(self) -> None:
         """Off and on again: only SRAM survives, and the buttons are let go."""
+        self._require_open()
         sram = self.sram()
         self._power_off()
         self.release()
@@ -177,12 +177,14 @@ class Console(ABC):
 
         The same picture gives the same bytes on every emulator.
         """
+        self._require_open()
         return self._pixels().tobytes()
 
     def screenshot(self) -> Image:
         """The last rendered frame, without colour correction. A DMG's shades are greys."""
         from PIL import Image
 
+        self._require_open()
         pixels = self._pixels()
         return Image.fromarray(pixels << 3 | pixels >> 2)
 
@@ -197,6 +199,10 @@ class Console(ABC):
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _require_open(self) -> None:
+        if self.closed:
+            raise CartsmithError("the console is closed")
+
     def _place(self, where: str | int) -> tuple[int, int]:
         if isinstance(where, int):
             return where, 0
@@ -204,8 +210,7 @@ class Console(ABC):
         return symbol.address, symbol.bank
 
     def _spans(self, where: str | int, size: int, bank: int | None) -> list[Span]:
-        if self.closed:
-            raise CartsmithError("the console is closed")
+        self._require_open()
         address, own_bank = self._place(where)
         bank = own_bank if bank is None else bank
         pieces = list(layout.spans(address, size, bank))

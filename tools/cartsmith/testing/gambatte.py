@@ -23,6 +23,10 @@ from cartsmith.testing.emulators import EmulatorMissing
 from cartsmith.testing.memory import Memory, Span
 
 CORE_VARIABLE = "CARTSMITH_GAMBATTE"
+_CORE_FILES = [
+    Path("/usr", folder, "libretro/gambatte_libretro.so")
+    for folder in (f"lib/{sysconfig.get_config_var('MULTIARCH')}", "lib64", "lib")
+]
 _HARDWARE = {"dmg": b"GB", "cgb": b"Auto", "gba": b"GBA"}
 _DIRECT = {Memory.SRAM: libretro.MEMORY_SAVE_RAM, Memory.WRAM: libretro.MEMORY_SYSTEM_RAM}
 _FIELDS = {Memory.VRAM: b"vram", Memory.HIGH: b"hram"}
@@ -40,8 +44,8 @@ def find_core() -> Path:
                 f"{CORE_VARIABLE} names it, but there is no such file", file=chosen
             )
         return Path(chosen)
-    for folder in (f"lib/{sysconfig.get_config_var('MULTIARCH')}", "lib64", "lib"):
-        if (core := Path("/usr", folder, "libretro/gambatte_libretro.so")).is_file():
+    for core in _CORE_FILES:
+        if core.is_file():
             return core
     raise EmulatorMissing(
         "Gambatte's libretro core is not installed",

@@ -12,6 +12,15 @@ from cartsmith.testing.memory import ROM_BANK_SIZE, VRAM_START
 
 # Rows that follow the ROM's in the table of costs.
 EXTRA_ROWS = ("(code in RAM)", "(halted)")
+_UNLESS_NAMED = {
+    0x00: "(rst)",
+    0x40: "(VBlank interrupt)",
+    0x48: "(STAT interrupt)",
+    0x50: "(timer interrupt)",
+    0x58: "(serial interrupt)",
+    0x60: "(joypad interrupt)",
+    0x68: "(unnamed)",
+}
 _SHOWN_ROWS = 25
 
 
@@ -47,7 +56,7 @@ class Profile:
 
 def fill(profile: Profile, costs: NDArray[np.uint64], symbols: Iterable[Symbol]) -> None:
     """`costs` has a row of own, total and calls for each byte of ROM, and then EXTRA_ROWS."""
-    names = {0: "(unnamed)"}
+    names = dict(_UNLESS_NAMED)
     for symbol in sorted(symbols, key=lambda s: s.name.startswith("_")):  # C names win a tie.
         if symbol.address < VRAM_START:
             bank = max(symbol.bank, 1) if symbol.address >= ROM_BANK_SIZE else 0
@@ -60,7 +69,8 @@ def fill(profile: Profile, costs: NDArray[np.uint64], symbols: Iterable[Symbol])
         cost = routines.setdefault(names[starts[bisect_right(starts, offset) - 1]], Cost())
         own, total, calls = costs[offset].tolist()
         cost.own += own
-        cost.total += total
-        cost.calls += calls
+        if offset in names:  # A routine's calls of its own local labels are in its total already.
+            cost.total += total
+            cost.calls += calls
     profile.halted = routines.pop(EXTRA_ROWS[-1], Cost()).own
     profile.routines = dict(sorted(routines.items(), key=lambda item: -item[1].own))

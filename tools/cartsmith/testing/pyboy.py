@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from cartsmith.errors import CartsmithError
 from cartsmith.rom.header import CGB_FLAG_AT
 from cartsmith.testing import memory as layout
 from cartsmith.testing.console import BUTTONS, ENTRY_REGISTERS, Button, Model
@@ -29,6 +30,7 @@ from cartsmith.testing.memory import Memory, Span
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", "Using SDL2 binaries")
     from pyboy import PyBoy
+    from pyboy.utils import PyBoyException
 
 _GREYS = (0xFFFFFF, 0xA0A0A0, 0x505050, 0x000000)
 _CLOCKS_PER_CYCLE = 4
@@ -93,17 +95,21 @@ class PyBoyConsole(Debugger):
         self._sent = None
 
     def _power_on(self, contents: dict[Span, bytes]) -> None:
-        self._pyboy = PyBoy(
-            io.BytesIO(self._image),
-            window="null",
-            cgb=self.model != "dmg",
-            no_input=True,
-            color_palette=_GREYS,
-            log_level="ERROR",
-        )
+        try:
+            self._pyboy = PyBoy(
+                io.BytesIO(self._image),
+                window="null",
+                cgb=self.model != "dmg",
+                no_input=True,
+                color_palette=_GREYS,
+                log_level="ERROR",
+            )
+        except PyBoyException as error:
+            raise CartsmithError(f"PyBoy cannot run it: {error}", file=self.rom) from error
         self._pyboy.set_emulation_speed(0)
         self._memory = self._pyboy.memory
         self._sent = set()
+        self._has_rendered = False
         self._suspended: tuple[bytes, Registers, int] | None = None
         colour_cartridge = bool(self._image[CGB_FLAG_AT] & 0x80)
         self._memory[_BOOT_ROM_BANK, 0:_BOOT_ROM_SIZE] = _boot_rom(self.model, colour_cartridge)
@@ -125,6 +131,11 @@ class PyBoyConsole(Debugger):
                 elif button not in (self._sent or ()):
                     self._pyboy.button_press(button)
             self._sent = set(self._held)
+        if frames and not self._has_rendered:
+            # PyBoy's count of window lines starts one too high, until it has drawn a whole frame.
+            self._has_rendered = True
+            self._advance(1, True, sound)
+            frames -= 1
         self._advance(frames, render, sound)
 
     def _advance(self, frames: int, render: bool, sound: bool) -> None:

@@ -1,87 +1,71 @@
-/* The SM83. An opcode is split as xx yyy zzz, as in Pan Docs, "CPU Instruction Set". */
+/* The SM83. An opcode's bits are xxyyyzzz, where xx is its block in Pan Docs. */
 #include "machine.h"
 
-enum { CARRY = 0x10, HALF = 0x20, MINUS = 0x40, ZERO = 0x80 };
 enum { BC, DE, HL, SP_OR_AF };
-enum { ADD, ADC, SUB, SBC, AND, XOR, OR, CP };
-enum { RLC, RRC, RL, RR, SLA, SRA, SWAP, SRL };
 enum { AT_HL = 6, HALT = 0x76, SPEED_SWITCH_CYCLES = 2050 };
 
-#define R(name) (m->p.r[name])
+static inline uint8_t fetch(Machine *m)
+{
+    return load(m, m->p.pc++);
+}
 
-static inline uint8_t fetch(Machine *m) { return load(m, m->p.pc++); }
-
-static uint16_t fetch_word(Machine *m) {
+static uint16_t fetch_word(Machine *m)
+{
     uint8_t low = fetch(m);
     return fetch(m) << 8 | low;
 }
 
-static uint16_t pair(const Machine *m, int which) {
+static uint16_t pair(const Machine *m, int which)
+{
     return which == SP_OR_AF ? m->p.sp : R(2 * which) << 8 | R(2 * which + 1);
 }
 
-static void set_pair(Machine *m, int which, uint16_t value) {
+static void set_pair(Machine *m, int which, uint16_t value)
+{
     R(2 * which) = value >> 8;
     R(2 * which + 1) = value;
 }
 
-static uint8_t operand(Machine *m, int which) {
+static uint8_t operand(Machine *m, int which)
+{
     return which == AT_HL ? load(m, pair(m, HL)) : R(which);
 }
 
-static void set_operand(Machine *m, int which, uint8_t value) {
-    if (which == AT_HL) store(m, pair(m, HL), value);
-    else R(which) = value;
+static void set_operand(Machine *m, int which, uint8_t value)
+{
+    if (which == AT_HL)
+        store(m, pair(m, HL), value);
+    else
+        R(which) = value;
 }
 
-static uint8_t flags(bool zero, bool minus, bool half, bool carry) {
-    return zero * ZERO | minus * MINUS | half * HALF | carry * CARRY;
-}
-
-static bool holds(const Machine *m, int condition) {
+static bool holds(const Machine *m, int condition)
+{
     return !!(R(F) & (condition & 2 ? CARRY : ZERO)) == (condition & 1);
 }
 
-static void push(Machine *m, uint16_t value) {
+static void push(Machine *m, uint16_t value)
+{
     cycle(m);
     move_sp(m, -2);
     store(m, m->p.sp + 1, value >> 8);
     store(m, m->p.sp, value);
 }
 
-static uint16_t pop(Machine *m) {
+static uint16_t pop(Machine *m)
+{
     uint8_t low = load(m, m->p.sp++);
     return load(m, m->p.sp++) << 8 | low;
 }
 
-static void jump(Machine *m, uint16_t target) {
+static void jump(Machine *m, uint16_t target)
+{
     cycle(m);
     m->p.pc = target;
 }
 
-static void arithmetic(Machine *m, int operation, uint8_t value) {
-    unsigned a = R(A), carry = (operation == ADC || operation == SBC) && R(F) & CARRY, result;
-    if (operation >= AND && operation <= OR) {
-        result = operation == AND ? a & value : operation == XOR ? a ^ value : a | value;
-        R(F) = flags(!result, false, operation == AND, false);
-    } else {
-        result = operation < SUB ? a + value + carry : a - value - carry;
-        R(F) = flags(!(result & 0xFF), operation >= SUB, (a ^ value ^ result) & 0x10, result >> 8);
-    }
-    if (operation != CP) R(A) = result;
-}
-
-static uint8_t shift(Machine *m, int operation, uint8_t value) {
-    bool right = operation & 1, out = right ? value & 1 : value >> 7;
-    bool in = operation <= RRC ? out : operation <= RR ? !!(R(F) & CARRY)
-                                                       : operation == SRA && value >> 7;
-    uint8_t result = right ? value >> 1 | in << 7 : value << 1 | in;
-    if (operation == SWAP) result = value << 4 | value >> 4;
-    R(F) = flags(!result, false, false, out && operation != SWAP);
-    return result;
-}
-
-static void prefixed(Machine *m) {
+static void prefixed(Machine *m)
+{
     uint8_t opcode = fetch(m), y = opcode >> 3 & 7, z = opcode & 7, value = operand(m, z);
     switch (opcode >> 6) {
     case 0: set_operand(m, z, shift(m, y, value)); break;
@@ -91,15 +75,9 @@ static void prefixed(Machine *m) {
     }
 }
 
-static void decimal_adjust(Machine *m) {
-    bool minus = R(F) & MINUS, carry = R(F) & CARRY || (!minus && R(A) > 0x99);
-    uint8_t by = (carry ? 0x60 : 0) | (R(F) & HALF || (!minus && (R(A) & 0x0F) > 9) ? 6 : 0);
-    R(A) += minus ? -by : by;
-    R(F) = flags(!R(A), minus, false, carry);
-}
-
 /* Fetches the offset of `add sp, e` or `ld hl, sp+e`, and sets their flags. */
-static int sp_offset(Machine *m) {
+static int sp_offset(Machine *m)
+{
     int offset = (int8_t)fetch(m), carries = m->p.sp ^ offset ^ (m->p.sp + offset);
     R(F) = flags(false, false, carries & 0x10, carries & 0x100);
     cycle(m);
@@ -107,25 +85,33 @@ static int sp_offset(Machine *m) {
 }
 
 /* Only a step in mode 2 does harm, but code that meets any drawn line can meet that mode. */
-static void step_pair(Machine *m, int which, int by) {
+static void step_pair(Machine *m, int which, int by)
+{
     uint16_t value = pair(m, which);
     cycle(m);
     if (value >> 8 == OAM_START >> 8 && m->setup.dmg && PORT(LCDC) & LCDC_ON && m->line < HEIGHT)
         fault(m, FAULT_OAM_BUG, value);
-    if (which == SP_OR_AF) move_sp(m, by);
-    else set_pair(m, which, value + by);
+    if (which == SP_OR_AF)
+        move_sp(m, by);
+    else
+        set_pair(m, which, value + by);
 }
 
-static uint8_t pending_interrupts(const Machine *m) { return PORT(IE) & PORT(IF) & INT_ALL; }
+static uint8_t pending_interrupts(const Machine *m)
+{
+    return PORT(IE) & PORT(IF) & INT_ALL;
+}
 
-static void halt(Machine *m) {
+static void halt(Machine *m)
+{
     if (m->sram_enabled && m->setup.mapper != MAPPER_NONE)
         fault(m, FAULT_SRAM_LEFT_ENABLED, SRAM_START);
     m->halt_bug = pending_interrupts(m) && !m->p.ime;
     m->p.halted = !pending_interrupts(m);
 }
 
-static void stop(Machine *m) {
+static void stop(Machine *m)
+{
     m->p.pc++;
     m->divider_reset_at = m->p.cycles;
     if (!m->setup.colour || !(PORT(KEY1) & 1)) {
@@ -134,10 +120,12 @@ static void stop(Machine *m) {
     }
     PORT(KEY1) = 0;
     m->double_speed = !m->double_speed;
-    for (int i = 0; i < SPEED_SWITCH_CYCLES; i++) cycle(m);
+    for (int i = 0; i < SPEED_SWITCH_CYCLES; i++)
+        cycle(m);
 }
 
-static void first_quarter(Machine *m, int y, int z) {
+static void block_0(Machine *m, int y, int z)
+{
     int which = y >> 1;
     switch (z) {
     case 0:
@@ -149,7 +137,8 @@ static void first_quarter(Machine *m, int y, int z) {
             stop(m);
         } else if (y >= 3) {
             int8_t offset = fetch(m);
-            if (y == 3 || holds(m, y)) jump(m, m->p.pc + offset);
+            if (y == 3 || holds(m, y))
+                jump(m, m->p.pc + offset);
         }
         break;
     case 1:
@@ -162,19 +151,24 @@ static void first_quarter(Machine *m, int y, int z) {
             set_pair(m, which, fetch_word(m));
         } else {
             load_sp(m, fetch_word(m));
-            if (!m->stack_placed) place_stack(m, m->p.sp);
+            if (!m->stack_placed)
+                place_stack(m, m->p.sp);
             m->stack_placed = true;
         }
         break;
     case 2: { /* Through bc, de, hl+ and hl-. */
         uint16_t address = pair(m, which < HL ? which : HL);
-        if (y & 1) R(A) = load(m, address);
-        else store(m, address, R(A));
-        if (which >= HL) set_pair(m, HL, address + (which == HL ? 1 : -1));
+        if (y & 1)
+            R(A) = load(m, address);
+        else
+            store(m, address, R(A));
+        if (which >= HL)
+            set_pair(m, HL, address + (which == HL ? 1 : -1));
         break;
     }
     case 3: step_pair(m, which, y & 1 ? -1 : 1); break;
-    case 4: case 5: {
+    case 4:
+    case 5: {
         uint8_t value = operand(m, y), result = value + (z == 4 ? 1 : -1);
         R(F) = flags(!result, z == 5, (value ^ result) & 0x10, R(F) & CARRY);
         set_operand(m, y, result);
@@ -196,41 +190,76 @@ static void first_quarter(Machine *m, int y, int z) {
     }
 }
 
-typedef enum { WENT_ON, CALLED, RETURNED } Flow;
+typedef enum { WENT_ON, CALLED, RETURNED, JUMPED_TO_HL } Flow;
 
-static Flow call(Machine *m, uint16_t target) {
+static Flow call(Machine *m, uint16_t target)
+{
     push(m, m->p.pc);
     m->p.pc = target;
     return CALLED;
 }
 
-static Flow last_quarter(Machine *m, uint8_t opcode, int y) {
+static Flow block_3(Machine *m, uint8_t opcode, int y)
+{
     uint16_t word;
     switch (opcode) {
-    case 0xC0: case 0xC8: case 0xD0: case 0xD8: /* ret cc */
+    case 0xC0:
+    case 0xC8:
+    case 0xD0:
+    case 0xD8: /* ret cc */
         cycle(m);
-        if (!holds(m, y)) break;
+        if (!holds(m, y))
+            break;
         jump(m, pop(m));
         return RETURNED;
-    case 0xC9: case 0xD9: /* ret, reti */
+    case 0xC9:
+    case 0xD9: /* ret, reti */
         jump(m, pop(m));
         m->p.ime |= opcode == 0xD9;
         return RETURNED;
-    case 0xC2: case 0xCA: case 0xD2: case 0xDA: case 0xC3: /* jp */
+    case 0xC2:
+    case 0xCA:
+    case 0xD2:
+    case 0xDA:
+    case 0xC3: /* jp */
         word = fetch_word(m);
-        if (opcode & 1 || holds(m, y)) jump(m, word);
+        if (opcode & 1 || holds(m, y))
+            jump(m, word);
         break;
-    case 0xC4: case 0xCC: case 0xD4: case 0xDC: case 0xCD: /* call */
+    case 0xC4:
+    case 0xCC:
+    case 0xD4:
+    case 0xDC:
+    case 0xCD: /* call */
         word = fetch_word(m);
         return opcode & 1 || holds(m, y) ? call(m, word) : WENT_ON;
-    case 0xC7: case 0xCF: case 0xD7: case 0xDF: case 0xE7: case 0xEF: case 0xF7: case 0xFF:
-        return call(m, 8 * y);
-    case 0xC6: case 0xCE: case 0xD6: case 0xDE: case 0xE6: case 0xEE: case 0xF6: case 0xFE:
-        arithmetic(m, y, fetch(m));
+    case 0xC7:
+    case 0xCF:
+    case 0xD7:
+    case 0xDF:
+    case 0xE7:
+    case 0xEF:
+    case 0xF7:
+    case 0xFF: return call(m, 8 * y);
+    case 0xC6:
+    case 0xCE:
+    case 0xD6:
+    case 0xDE:
+    case 0xE6:
+    case 0xEE:
+    case 0xF6:
+    case 0xFE: arithmetic(m, y, fetch(m)); break;
+    case 0xC1:
+    case 0xD1:
+    case 0xE1: set_pair(m, y >> 1, pop(m)); break;
+    case 0xC5:
+    case 0xD5:
+    case 0xE5: push(m, pair(m, y >> 1)); break;
+    case 0xF1:
+        word = pop(m);
+        R(A) = word >> 8;
+        R(F) = word & 0xF0;
         break;
-    case 0xC1: case 0xD1: case 0xE1: set_pair(m, y >> 1, pop(m)); break;
-    case 0xC5: case 0xD5: case 0xE5: push(m, pair(m, y >> 1)); break;
-    case 0xF1: word = pop(m); R(A) = word >> 8; R(F) = word & 0xF0; break;
     case 0xF5: push(m, R(A) << 8 | R(F)); break;
     case 0xE0: store(m, PORTS_START + fetch(m), R(A)); break;
     case 0xE2: store(m, PORTS_START + R(C), R(A)); break;
@@ -238,10 +267,16 @@ static Flow last_quarter(Machine *m, uint8_t opcode, int y) {
     case 0xF0: R(A) = load(m, PORTS_START + fetch(m)); break;
     case 0xF2: R(A) = load(m, PORTS_START + R(C)); break;
     case 0xFA: R(A) = load(m, fetch_word(m)); break;
-    case 0xE8: move_sp(m, sp_offset(m)); cycle(m); break;
+    case 0xE8:
+        move_sp(m, sp_offset(m));
+        cycle(m);
+        break;
     case 0xF8: set_pair(m, HL, m->p.sp + sp_offset(m)); break;
-    case 0xF9: load_sp(m, pair(m, HL)); cycle(m); break;
-    case 0xE9: m->p.pc = pair(m, HL); return RETURNED;
+    case 0xF9:
+        load_sp(m, pair(m, HL));
+        cycle(m);
+        break;
+    case 0xE9: m->p.pc = pair(m, HL); return JUMPED_TO_HL;
     case 0xCB: prefixed(m); break;
     case 0xF3: m->p.ime = m->p.ime_due = false; break;
     case 0xFB: m->p.ime_due = true; break;
@@ -250,19 +285,22 @@ static Flow last_quarter(Machine *m, uint8_t opcode, int y) {
     return WENT_ON;
 }
 
-static inline Flow execute(Machine *m) {
+static inline Flow execute(Machine *m)
+{
     uint8_t opcode = fetch(m), y = opcode >> 3 & 7, z = opcode & 7;
     m->p.pc -= m->halt_bug;
     m->p.ime |= m->p.ime_due;
-    m->halt_bug = m->p.ime_due = false;
+    m->p.ime_due = m->halt_bug = false;
     switch (opcode >> 6) {
-    case 0: first_quarter(m, y, z); break;
+    case 0: block_0(m, y, z); break;
     case 1:
-        if (opcode == HALT) halt(m);
-        else set_operand(m, y, operand(m, z));
+        if (opcode == HALT)
+            halt(m);
+        else
+            set_operand(m, y, operand(m, z));
         break;
     case 2: arithmetic(m, y, operand(m, z)); break;
-    default: return last_quarter(m, opcode, y);
+    default: return block_3(m, opcode, y);
     }
     return WENT_ON;
 }

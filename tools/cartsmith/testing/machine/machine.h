@@ -10,30 +10,77 @@
 
 enum {
     ROM_BANK_SIZE = 0x4000,
-    VRAM_START = 0x8000, VRAM_BANK_SIZE = 0x2000,
-    SRAM_START = 0xA000, SRAM_BANK_SIZE = 0x2000, SRAM_BANKS = 16,
-    WRAM_START = 0xC000, WRAM_BANK_SIZE = 0x1000, WRAM_BANKS = 8,
+    VRAM_START = 0x8000,
+    VRAM_BANK_SIZE = 0x2000,
+    SRAM_START = 0xA000,
+    SRAM_BANK_SIZE = 0x2000,
+    SRAM_BANKS = 16,
+    WRAM_START = 0xC000,
+    WRAM_BANK_SIZE = 0x1000,
+    WRAM_BANKS = 8,
     ECHO_START = 0xE000,
-    OAM_START = 0xFE00, OAM_SIZE = 160, OAM_END = OAM_START + OAM_SIZE,
-    PORTS_START = 0xFF00, HRAM_START = 0xFF80, HIGH_SIZE = 0x200,
+    OAM_START = 0xFE00,
+    OAM_SIZE = 160,
+    OAM_END = OAM_START + OAM_SIZE,
+    PORTS_START = 0xFF00,
+    HRAM_START = 0xFF80,
+    HIGH_SIZE = 0x200,
 };
 
 enum {
-    P1 = 0xFF00, DIV = 0xFF04, TIMA, TMA, TAC, IF = 0xFF0F,
-    LCDC = 0xFF40, STAT, SCY, SCX, LY, LYC, DMA, BGP, OBP0, OBP1, WY, WX,
-    KEY1 = 0xFF4D, VBK = 0xFF4F, HDMA1 = 0xFF51, HDMA2, HDMA3, HDMA4, HDMA5,
-    BCPS = 0xFF68, BCPD, OCPS, OCPD, SVBK = 0xFF70, IE = 0xFFFF,
+    P1 = 0xFF00,
+    DIV = 0xFF04,
+    TIMA,
+    TMA,
+    TAC,
+    IF = 0xFF0F,
+    LCDC = 0xFF40,
+    STAT,
+    SCY,
+    SCX,
+    LY,
+    LYC,
+    DMA,
+    BGP,
+    OBP0,
+    OBP1,
+    WY,
+    WX,
+    KEY1 = 0xFF4D,
+    VBK = 0xFF4F,
+    HDMA1 = 0xFF51,
+    HDMA2,
+    HDMA3,
+    HDMA4,
+    HDMA5,
+    BCPS = 0xFF68,
+    BCPD,
+    OCPS,
+    OCPD,
+    SVBK = 0xFF70,
+    IE = 0xFFFF,
 };
 
 enum { INT_VBLANK = 1, INT_STAT = 2, INT_TIMER = 4, INT_JOYPAD = 16, INT_ALL = 31 };
 enum {
-    LCDC_BACKGROUND = 1, LCDC_OBJECTS = 2, LCDC_TALL = 4, LCDC_BACKGROUND_MAP = 8,
-    LCDC_LOW_TILES = 16, LCDC_WINDOW = 32, LCDC_WINDOW_MAP = 64, LCDC_ON = 128,
+    LCDC_BACKGROUND = 1,
+    LCDC_OBJECTS = 2,
+    LCDC_TALL = 4,
+    LCDC_BACKGROUND_MAP = 8,
+    LCDC_LOW_TILES = 16,
+    LCDC_WINDOW = 32,
+    LCDC_WINDOW_MAP = 64,
+    LCDC_ON = 128,
 };
 enum { MODE_HBLANK, MODE_VBLANK, MODE_SCAN, MODE_DRAW };
 enum {
-    WIDTH = 160, HEIGHT = 144, LINES = 154,
-    LINE_DOTS = 456, SCAN_DOTS = 80, CYCLE_DOTS = 4, FRAME_DOTS = LINES * LINE_DOTS,
+    WIDTH = 160,
+    HEIGHT = 144,
+    LINES = 154,
+    LINE_DOTS = 456,
+    SCAN_DOTS = 80,
+    CYCLE_DOTS = 4,
+    FRAME_DOTS = LINES * LINE_DOTS,
 };
 
 /* In the order that opcodes number them; F takes the place of (hl). */
@@ -41,9 +88,19 @@ enum { B, C, D, E, H, L, F, A };
 
 /* binding.py has the next three in the same order. */
 typedef enum {
-    FAULT_VRAM, FAULT_PALETTE, FAULT_OAM, FAULT_LCD_OFF, FAULT_UNWRITTEN, FAULT_SRAM_DISABLED,
-    FAULT_SRAM_LEFT_ENABLED, FAULT_OAM_BUG, FAULT_ECHO, FAULT_STACK, FAULT_SPRITE_OVER_WINDOW,
-    FAULT_DMA, FAULT_CRASH,
+    FAULT_VRAM,
+    FAULT_PALETTE,
+    FAULT_OAM,
+    FAULT_LCD_OFF,
+    FAULT_UNWRITTEN,
+    FAULT_SRAM_DISABLED,
+    FAULT_SRAM_LEFT_ENABLED,
+    FAULT_OAM_BUG,
+    FAULT_ECHO,
+    FAULT_STACK,
+    FAULT_SPRITE_OVER_WINDOW,
+    FAULT_DMA,
+    FAULT_CRASH,
 } Fault;
 typedef enum { RUNNING, STOP_DONE, STOP_HOOK, STOP_FAULT, STOP_LIMIT } Stop;
 typedef enum { MAPPER_NONE, MAPPER_MBC1, MAPPER_MBC3, MAPPER_MBC5 } Mapper;
@@ -52,8 +109,15 @@ typedef enum { MAPPER_NONE, MAPPER_MBC1, MAPPER_MBC3, MAPPER_MBC5 } Mapper;
 enum { WRITTEN = 1, VARIABLE = 2 };
 
 /* Profile of one byte of ROM. Two more follow the ROM's: code in RAM, and time halted. */
-typedef struct { uint64_t own, total, calls; } Cost;
-typedef struct { uint64_t started; uint32_t place; uint16_t sp; bool interrupt; } Call;
+typedef struct {
+    uint64_t own, total, calls;
+} Cost;
+typedef struct {
+    uint64_t started;
+    uint32_t place;
+    uint16_t sp;
+    bool interrupt;
+} Call;
 enum { MAX_CALLS = 256 };
 
 /* The part of the state that Python reads and writes: binding.py mirrors it. */
@@ -107,8 +171,10 @@ typedef struct {
 
 #define PORT(address) (m->p.high[(address) - OAM_START])
 
-static void fault(Machine *m, Fault kind, uint16_t address) {
-    if (m->setup.allowed >> kind & 1 || m->stop == STOP_FAULT) return;
+static void fault(Machine *m, Fault kind, uint16_t address)
+{
+    if (m->setup.allowed >> kind & 1 || m->stop == STOP_FAULT)
+        return;
     m->stop = STOP_FAULT;
     m->p.fault = kind;
     m->p.fault_pc = m->instruction;

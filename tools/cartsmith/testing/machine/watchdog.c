@@ -3,9 +3,11 @@
 
 #include "machine.h"
 
+/* Each of these uses the ones before it. */
 #include "lcd.h"
 #include "bus.h"
 #include "stack.h"
+#include "alu.h"
 #include "cpu.h"
 
 #ifdef _WIN32
@@ -16,13 +18,17 @@
 
 enum { FIRST_VECTOR = 0x40, ENTRY = 0x100, BOOT_STACK = 0xFFFE };
 
-static void charge(Machine *m, uint32_t place, uint64_t since) {
-    if (!m->setup.costs) return;
+static void charge(Machine *m, uint32_t place, uint64_t since)
+{
+    if (!m->setup.costs)
+        return;
     m->setup.costs[place].own += m->p.cycles - since;
-    if (place <= m->setup.rom_size) m->busy += m->p.cycles - since;
+    if (place <= m->setup.rom_size)
+        m->busy += m->p.cycles - since;
 }
 
-static void sleep_until_event(Machine *m) {
+static void sleep_until_event(Machine *m)
+{
     uint64_t since = m->p.cycles;
     if (!needs_every_cycle(m)) {
         uint64_t dots = CYCLE_DOTS >> m->double_speed, idle = (m->next_event - m->dots - 1) / dots;
@@ -33,10 +39,12 @@ static void sleep_until_event(Machine *m) {
     charge(m, m->setup.rom_size + 1, since);
 }
 
-static void interrupt(Machine *m) {
+static void interrupt(Machine *m)
+{
     uint64_t since = m->p.cycles;
     int source = 0;
-    while (!(pending_interrupts(m) >> source & 1)) source++;
+    while (!(pending_interrupts(m) >> source & 1))
+        source++;
     PORT(IF) &= ~(1 << source);
     m->p.ime = m->p.ime_due = false;
     cycle(m);
@@ -46,7 +54,8 @@ static void interrupt(Machine *m) {
     charge(m, m->p.pc, since);
 }
 
-static inline void step(Machine *m) {
+static inline void step(Machine *m)
+{
     if (m->p.halted && !pending_interrupts(m)) {
         sleep_until_event(m);
         return;
@@ -70,16 +79,27 @@ static inline void step(Machine *m) {
         m->instruction = pc;
         Flow flow = execute(m);
         charge(m, place, since);
-        if (flow == CALLED) note_call(m, false);
-        if (flow == RETURNED) note_return(m);
+        if (flow == CALLED)
+            note_call(m, false);
+        if (flow == RETURNED)
+            note_return(m);
+        if (flow == JUMPED_TO_HL)
+            note_jump_to_hl(m, place);
     }
 }
 
-EXPORT size_t watchdog_machine_size(void) { return sizeof(Machine); }
-EXPORT size_t watchdog_mirrored_size(void) { return offsetof(Machine, p) + sizeof(Panel); }
+EXPORT size_t watchdog_machine_size(void)
+{
+    return sizeof(Machine);
+}
+EXPORT size_t watchdog_mirrored_size(void)
+{
+    return offsetof(Machine, p) + sizeof(Panel);
+}
 
 /* Takes a zeroed machine whose Setup, memories, marks and registers are filled in. */
-EXPORT void watchdog_power_on(Machine *m) {
+EXPORT void watchdog_power_on(Machine *m)
+{
     m->p.pc = ENTRY;
     m->p.sp = BOOT_STACK;
     m->p.last_sram_write = UINT64_MAX;
@@ -102,40 +122,56 @@ EXPORT void watchdog_power_on(Machine *m) {
 }
 
 /* Runs until `frames_left` is 0, or to a hook or a fault. */
-EXPORT Stop watchdog_run(Machine *m) {
-    if (m->p.buttons & ~m->seen_buttons) PORT(IF) |= INT_JOYPAD;
+EXPORT Stop watchdog_run(Machine *m)
+{
+    if (m->p.buttons & ~m->seen_buttons)
+        PORT(IF) |= INT_JOYPAD;
     m->seen_buttons = m->p.buttons;
     m->stop = m->setup.frames_left ? RUNNING : STOP_DONE;
-    while (m->stop == RUNNING) step(m);
+    while (m->stop == RUNNING)
+        step(m);
     return m->stop;
 }
 
-EXPORT void watchdog_begin_call(Machine *m) {
-    m->hook_served = m->halt_bug = m->p.ime_due = false;
-    m->p.halted = m->p.ime = false;
+EXPORT void watchdog_begin_call(Machine *m)
+{
+    m->hook_served = m->halt_bug = false;
+    m->p.halted = m->p.ime = m->p.ime_due = false;
     note_call(m, false);
 }
 
 /* Runs until PC is `goal` or the cycle count is past `limit`, or to a hook or a fault. */
-EXPORT Stop watchdog_run_to(Machine *m, uint16_t goal, uint64_t limit) {
+EXPORT Stop watchdog_run_to(Machine *m, uint16_t goal, uint64_t limit)
+{
     m->stop = RUNNING;
-    while (m->stop == RUNNING && m->p.pc != goal && m->p.cycles <= limit) step(m);
-    if (m->stop != RUNNING) return m->stop;
+    while (m->stop == RUNNING && m->p.pc != goal && m->p.cycles <= limit)
+        step(m);
+    if (m->stop != RUNNING)
+        return m->stop;
     return m->p.cycles <= limit ? STOP_DONE : STOP_LIMIT;
 }
 
-EXPORT void watchdog_write(Machine *m, uint16_t address, uint8_t value) { poke(m, address, value); }
+EXPORT void watchdog_write(Machine *m, uint16_t address, uint8_t value)
+{
+    poke(m, address, value);
+}
 
 /* Brings the ports that are worked out on reading up to date in `high`, for a look from outside. */
-EXPORT void watchdog_show_ports(Machine *m) {
+EXPORT void watchdog_show_ports(Machine *m)
+{
     static const uint16_t ports[] = {P1, DIV, TAC, IF, KEY1, VBK, SVBK};
     for (size_t i = 0; i < sizeof ports / sizeof *ports; i++)
         PORT(ports[i]) = read_port(m, ports[i]);
 }
 
-EXPORT uint32_t watchdog_place(const Machine *m) { return place_of(m, m->p.pc); }
+EXPORT uint32_t watchdog_place(const Machine *m)
+{
+    return place_of(m, m->p.pc);
+}
 
 /* Open calls belong to one profile, so none may outlive it or go into a save state. */
-EXPORT void watchdog_close_calls(Machine *m) {
-    while (m->depth) close_call(m);
+EXPORT void watchdog_close_calls(Machine *m)
+{
+    while (m->depth)
+        close_call(m);
 }
