@@ -121,6 +121,7 @@ def test_a_256_kib_rom_reads_from_every_bank(toolchain, tmp_path, mapper):
     files["main.c"] = (
         '#include "check.h"\n#include <gb/gb.h>\nuint16_t seen;\n'
         "uint32_t code1(uint8_t a, uint16_t b) BANKED;\n"
+        "BANKREF_EXTERN(code3) extern const uint8_t filler3[];\n"
         "void look(uint8_t bank, const uint8_t *data, uint8_t n) {\n"
         " SWITCH_ROM(bank); seen |= 1U << bank;\n"
         f" CHECK(data[0] == n && data[{size - 1}] == n + 100);\n}}\n"
@@ -128,7 +129,8 @@ def test_a_256_kib_rom_reads_from_every_bank(toolchain, tmp_path, mapper):
         + "void main(void) {\n"
         + "".join(f" look(BANK(asset{n}), asset{n}, {n});\n" for n in assets)
         + " CHECK(code1(0x12, 0x3400) == 0x12340AUL);\n"
-        " CHECK(CURRENT_BANK == BANK(asset15) && asset15[0] == 15);\n FINISH();\n}\n"
+        " CHECK(CURRENT_BANK == BANK(asset15) && asset15[0] == 15);\n"
+        " SWITCH_ROM(BANK(code3));\n CHECK(filler3[0] == 3);\n FINISH();\n}\n"
     )
     rom, linked = build(toolchain, tmp_path, files, Header(mapper=mapper))
     assert rom.stat().st_size == 256 * 1024

@@ -85,7 +85,7 @@ extern volatile __sfr _current_bank;
 #define BANKREF(name)                                                                             \
     void __func_##name(void) __banked __naked                                                     \
     {                                                                                             \
-        __asm__("___bank_" #name " == b___func_" #name);                                          \
+        __asm__(".local b___func_" #name "\n___bank_" #name " == b___func_" #name);               \
     }
 #else
 extern volatile uint8_t _current_bank;
