@@ -52,7 +52,10 @@ class CompileOptions:
 
 @dataclass(frozen=True)
 class Compiled:
-    """Every file that was read, the source included, as absolute paths; and the warnings."""
+    """The files that were read, as absolute paths, and the warnings.
+
+    The source is among them. The compiler's own standard headers are left to its identity.
+    """
 
     dependencies: tuple[Path, ...]
     warnings: tuple[Problem, ...]
@@ -75,7 +78,7 @@ def compile_source(
             command = _c_command(toolchain, source, scratch_name / assembly, options)
             explain = partial(gbdk_only.explain_compiler_message, toolchain)
             warnings += warnings_of(run(command, root), root, source, explain)
-            rule = files_of_rule(scratch / "rule.d", root)
+            rule = files_of_rule(scratch / assembly.with_suffix(".d"), root)
             dependencies += [file for file in rule if file.parent != scratch]
             content = (scratch / assembly).read_bytes()
         else:
@@ -145,9 +148,10 @@ def _c_command(
 ) -> list[str | Path]:
     scratch, root = assembly.parent, options.root
     flags = [
-        f"-Wp-MD,{scratch / 'rule.d'}",
+        "-MMD",
         # In a file, a define is safe from the quoting of lcc and of the shell that SDCC starts.
-        f"-Wp-include,{scratch / 'defines.h'}",
+        # It must stay one word: a preprocessor that finds a stray operand overwrites the source.
+        f"-Wp-include{scratch / 'defines.h'}",
         *(f"-I{_relative(root / folder, root)}" for folder in options.includes),
         *(["--debug"] if options.debug else []),
         *sort_flags(options.flags).compiler,
