@@ -15,7 +15,7 @@ from PIL import Image
 PICTURES = 200
 RUNS = 5
 COLOR_COUNTS = (10, 14, 18, 24)
-SCALING_SIDES = (648, 2048)  # 10 times the area
+SCALING_SIDES = (1296, 4096)  # 10 times the area
 # Enough palettes that rgbgfx refuses nothing, so both do all the work.
 FLAGS = ("-m", "-n", "32", "-N", "256,256")
 OUTPUTS = {"-o": "2bpp", "-p": "pal", "-t": "tilemap", "-a": "attrmap"}
@@ -114,15 +114,15 @@ def scaling(folder: Path) -> None:
         file = folder / f"side{side}.png"
         fitting_picture(0, 18, (side, side), tiles=side * side // 256 + 1).save(file)
         flags = ["-m", *output_flags(folder, file.stem), str(file)]
-        seconds = min(timed([[*CARTSMITH, *flags]])[0] for _ in range(RUNS))
+        seconds = min(timed([[*CARTSMITH, *flags]])[1] for _ in range(RUNS))
         peak = 0
         if sys.platform == "linux":
             command = [sys.executable, "-c", RUN + PEAK, *flags]
             peak = int(subprocess.run(command, check=True, capture_output=True).stdout)
         costs.append((seconds, peak / 1024))
-    print(f"an 8x8 picture, with start-up: {costs[0][0]:.3f} s")
+    print(f"an 8x8 picture, with start-up: {costs[0][0]:.2f} s of CPU")
     print("{0}x{0} to {1}x{1}, 10 times the area, less start-up".format(*SCALING_SIDES))
-    for column, unit in enumerate(("s", "MiB")):
+    for column, unit in enumerate(("s of CPU", "MiB")):
         small, large = (cost[column] - costs[0][column] for cost in costs[1:])
         if small > 0:
             print(f"  {small:.2f} to {large:.2f} {unit}: {large / small:.1f} times")

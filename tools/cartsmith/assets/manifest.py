@@ -35,6 +35,7 @@ _OWN_KEYS = ("kind", "file", "bank", "transparent", "share_palettes", "quantize"
 _KEYS = tuple(dict.fromkeys((*_OWN_KEYS, *_PALETTE_KEYS, *_TILE_KEYS, *_KEY_KINDS)))
 _MAX_SIDE = 4096
 _OBJECT_FLAGS = 0x10 | 0x80  # OBP1, and behind the background
+_TAKEN_NAME = re.compile(r"std[a-z]+|string|types|con|prn|aux|nul|(com|lpt)[1-9]", re.IGNORECASE)
 _PAIR = re.compile(r"\s*(-?[0-9]{1,4})\s*[x\u00d7, ]\s*(-?[0-9]{1,4})\s*", re.IGNORECASE)
 
 
@@ -69,6 +70,11 @@ def _check_names(nodes: dict[str, Node]) -> None:
                 f"{shown(name)} cannot start a name in C",
                 "use up to 48 letters, digits and _, starting with a letter; "
                 "the picture's own name goes in 'file'",
+            )
+        elif _TAKEN_NAME.fullmatch(name):
+            node.problem(
+                f"'{name}.h' is the name of a compiler's header or of a Windows device",
+                "rename the entry; the picture's own name goes in 'file'",
             )
         elif (other := seen.setdefault(name.lower(), name)) != name:
             node.problem(
@@ -128,6 +134,8 @@ def _options(kind: Kind, fields: dict[str, Node]) -> Options:
     max_palettes = fields["max_palettes"].integer(1, room, default=room)
     max_tiles = fields["max_tiles"].integer(1, 2 * TILES_PER_BANK, default=0)
     flips = fields["flips"].boolean(default=True) and kind in ("map", "sprites")
+    tall = fields["sprite_size"].choice(("8x8", "8x16"), default="8x8") == "8x16"
+    frame = _pair(fields["frame"], 1, "a size in pixels, such as 16x24")
     options = Options(
         kind=kind,
         bpp=bpp,
@@ -142,8 +150,8 @@ def _options(kind: Kind, fields: dict[str, Node]) -> Options:
         max_tiles=_in_banks(max_tiles, kind),
         base_tiles=(base_tile, base_tile),
         characters=_characters(fields["characters"]) if kind == "font" else None,
-        tall=fields["sprite_size"].choice(("8x8", "8x16"), default="8x8") == "8x16",
-        frame=_pair(fields["frame"], 1, "a size in pixels, such as 16x24"),
+        tall=tall and kind == "sprites",
+        frame=frame if kind == "sprites" else None,
         pivot=_pair(fields["pivot"], -_MAX_SIDE, "a point, such as [8, 12]"),
         hitbox=_pair(fields["hitbox"], 0, "a size in pixels, such as 16x24"),
         props=fields["props"].integer(0, 255, default=0),

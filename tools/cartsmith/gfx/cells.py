@@ -5,6 +5,7 @@ takes longer to import than most pictures take to convert, out of a rebuild.
 """
 
 from array import array
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from cartsmith.gfx.png import ALPHA_OPAQUE, ALPHA_VISIBLE, Picture
 
 HALF_TRANSPARENT = TRANSPARENT + 1
 MAX_FRAMES = 4096
+MAX_LISTED_TILES = 1024
 
 # A pixel is one UTF-16 character: its colour plus this, clear of the labels that replace it.
 _CHARACTER_BASE = 0x100
@@ -101,9 +103,10 @@ def cut(picture: Picture, options: Options) -> Sheet:
 
     numbers: dict[str, int] = {}
     grid = [numbers.setdefault(text, len(numbers)) for text in texts]
-    cells = [_label(text) for text in numbers]
     if by_entry:
-        cells = [_with_entries(cell, picture, options) for cell in cells]
+        cells = [_with_entries(_label(text), picture, options) for text in numbers]
+    else:
+        cells = _label_all(numbers, options.palette_size)
     return Sheet(picture, options, cells, grid, columns, rows, box, frame)
 
 
@@ -218,6 +221,19 @@ def _cell_texts(pixels: Image.Image, options: Options) -> list[str]:
         columns.append([strip[start : start + area] for start in range(0, len(strip), area)])
     lines = columns if options.columns else zip(*columns, strict=True)
     return [text for line in lines for text in line]
+
+
+def _label_all(texts: Iterable[str], most_colors: int) -> list[Cell]:
+    """Past the crowded cells that an error lists, one stands for the rest: a photo has many."""
+    cells, crowded = [], list[Cell]()
+    for text in texts:
+        if len(crowded) == MAX_LISTED_TILES and len(set(text)) > most_colors:
+            cells.append(crowded[-1])
+            continue
+        cells.append(cell := _label(text))
+        if len(cell.colors) > most_colors:
+            crowded.append(cell)
+    return cells
 
 
 def _label(text: str) -> Cell:

@@ -71,13 +71,14 @@ def _convert(
 ) -> list[Problem]:
     pictures = [_load(name) for name, _ in group]
     options = replace(options, palettes=spec.for_picture(pictures[0], options.palette_size))
+    outline = _outline_path(*group[0])
     try:
         if len(pictures) == 1:
             converted = [convert(pictures[0], options)]
         else:
             converted = convert_together([(picture, options) for picture in pictures])
     except PictureError as error:
-        raise CartsmithError([*error.problems, _outline(error, *group[0])]) from None
+        raise CartsmithError([*error.problems, _outline(error, outline)]) from None
 
     files: dict[str, bytes] = {}
     notes: list[Problem] = []
@@ -98,6 +99,8 @@ def _convert(
         if args.verbose:
             counts = f"tiles: {graphics.tile_count}, palettes: {len(graphics.palettes)}"
             notes.append(Problem(counts, picture.file))
+    if outline.is_file() and not is_artwork(outline) and str(outline) not in args.pictures:
+        outline.unlink(missing_ok=True)  # it shows tiles that have since been mended
     write(files)
     return notes
 
@@ -129,12 +132,15 @@ def _previews(graphics: Graphics, paths: Paths) -> dict[str, bytes]:
     }
 
 
-def _outline(error: PictureError, picture: str, paths: Paths) -> Problem:
-    """Writes PICTURE.errors.png, beside the first output file or else beside the picture."""
-    files = [Path(path) for path in paths.values() if path != STANDARD_STREAM]
-    beside = next((path for path in files if path.is_file() or not path.exists()), Path(picture))
+def _outline_path(picture: str, paths: Paths) -> Path:
+    """PICTURE.errors.png, beside the first output or, if that is no plain file, the picture."""
+    first = Path(next((path for path in paths.values() if path != STANDARD_STREAM), picture))
+    beside = first if first.is_file() or not first.exists() else Path(picture)
     stem = "stdin" if picture == STANDARD_STREAM else Path(picture).stem
-    path = beside.with_name(f"{stem}.errors.png")
+    return beside.with_name(f"{stem}.errors.png")
+
+
+def _outline(error: PictureError, path: Path) -> Problem:
     if is_artwork(path):
         return Problem("is in the way, so the tiles were not outlined", path)
     try:

@@ -5,6 +5,7 @@ Arrays are indexed by cell, pixel, then channel or slot; `colors` by palette, sl
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,8 @@ _FORBIDDEN = np.float32(1e8)
 _TRAINING_CELLS = 1024
 _CHUNK_CELLS = 1024
 _ROUNDS = 12
+_SEED_CELLS = 48
+_SEED_ROUNDS = 4
 # How much a dither's grain counts against the error that it removes.
 _GRAIN_COST = 0.12
 _LUMA = np.array(LUMA_WEIGHTS, np.float32) / sum(LUMA_WEIGHTS)
@@ -60,7 +63,7 @@ def _penalties(rgb: Floats, visible: Flags, fit: Fit) -> Floats:
         shade = np.floor((1 - rgb @ _LUMA / 255) * (fit.size - 1) + rounding)
         shade = shade.clip(fit.first, fit.size - 1)
         wrong += visible[..., None] * np.abs(slots - shade[..., None]) / 100
-    return wrong * _FORBIDDEN
+    return (wrong - _least(wrong)[..., None]) * _FORBIDDEN
 
 
 def _errors(rgb: Floats, visible: Flags, colors: Floats) -> Floats:
@@ -70,12 +73,15 @@ def _errors(rgb: Floats, visible: Flags, colors: Floats) -> Floats:
     return errors
 
 
+def _least(costs: Floats) -> Floats:
+    """As costs.min(-1), which is several times slower over so short an axis."""
+    least: Floats = reduce(np.minimum, np.moveaxis(costs, -1, 0))
+    return least
+
+
 def _cell_errors(rgb: Floats, visible: Flags, penalties: Floats, colors: Floats) -> Floats:
     """By palette and cell."""
-    floor = penalties.min(-1, keepdims=True)
-    return np.stack(
-        [(_errors(rgb, visible, c) + (penalties - floor)).min(-1).sum(-1) for c in colors]
-    )
+    return np.stack([_least(_errors(rgb, visible, own) + penalties).sum(-1) for own in colors])
 
 
 def _refit(rgb: Floats, visible: Flags, penalties: Floats, colors: Floats, fit: Fit) -> Floats:
@@ -87,30 +93,40 @@ def _refit(rgb: Floats, visible: Flags, penalties: Floats, colors: Floats, fit: 
         if (slots == slot).any():
             colors[slot] = pixels[slots == slot].mean(0)
         elif len(pixels) and not fit.dmg:
-            colors[slot] = pixels[costs.min(-1)[visible].argmax()]
+            colors[slot] = pixels[_least(costs)[visible].argmax()]
     return colors
 
 
 def _seed(rgb: Floats, visible: Flags, penalties: Floats, fit: Fit) -> Floats:
+    """A palette for these cells alone, from their most distant colours."""
     colors = np.linspace([255] * 3, [0] * 3, fit.size, dtype=np.float32)
-    for _ in range(2 * fit.size):
+    if visible.any() and not fit.dmg:
+        pixels = rgb[visible]
+        distances = ((pixels - pixels.mean(0)) ** 2).sum(-1)
+        for slot in range(fit.first, fit.size):
+            colors[slot] = pixels[distances.argmax()]
+            to_new = ((pixels - colors[slot]) ** 2).sum(-1)
+            distances = to_new if slot == fit.first else np.minimum(distances, to_new)
+    for _ in range(_SEED_ROUNDS):
         colors = _refit(rgb, visible, penalties, colors, fit)
     return colors
 
 
 def train_palettes(pixels: Bytes, visible: Flags, count: int, fit: Fit) -> Floats:
-    """Each new palette starts from the cells that the others draw worst. Light to dark."""
+    """Each new palette starts as the one, among some cells' own, that helps the most."""
     chosen = _sample(len(pixels), _TRAINING_CELLS)
     rgb, visible = pixels[chosen].astype(np.float32), visible[chosen]
     penalties = _penalties(rgb, visible, fit)
+    singles = _sample(len(rgb), max(_SEED_CELLS, count))[:, None]
+    seeds = np.stack([_seed(rgb[cell], visible[cell], penalties[cell], fit) for cell in singles])
+    seed_errors = _cell_errors(rgb, visible, penalties, seeds)
     colors = _seed(rgb, visible, penalties, fit)[None]
     errors = _cell_errors(rgb, visible, penalties, colors)
     for step in range(count - 1 + _ROUNDS):
         if step < count - 1:
-            worst = errors.min(0).argmax(keepdims=True)
-            added = _seed(rgb[worst], visible[worst], penalties[worst], fit)[None]
-            colors = np.concatenate([colors, added])
-            errors = np.concatenate([errors, _cell_errors(rgb, visible, penalties, added)])
+            best = np.minimum(seed_errors, errors.min(0)).sum(-1).argmin(keepdims=True)
+            colors = np.concatenate([colors, seeds[best]])
+            errors = np.concatenate([errors, seed_errors[best]])
         homes = errors.argmin(0)
         for number in np.unique(homes):
             own = homes == number
@@ -164,7 +180,7 @@ def merge_tiles(
     def costs_of(cells: Numbers | slice) -> Floats:
         rgb, shown = pixels[cells].astype(np.float32), visible[cells]
         costs = _errors(rgb, shown, colors[homes[cells]]) + _penalties(rgb, shown, fit)
-        extra: Floats = costs - costs.min(-1, keepdims=True)
+        extra: Floats = costs - _least(costs)[..., None]
         return extra
 
     def table(costs: Floats, tiles: Numbers) -> Floats:
@@ -184,3 +200,12 @@ def merge_tiles(
             tiles[number] = costs[nearest == number].sum(0).argmin(-1)
     nearest = np.concatenate([table(costs_of(p), tiles).argmin(-1) for p in _chunks(len(pixels))])
     return np.take(tiles.astype(np.uint8), nearest, axis=0)
+
+
+def rehome(pixels: Bytes, visible: Flags, colors: Floats, slots: Bytes) -> Numbers:
+    """The palette in which each cell's tile is nearest to it."""
+    homes = np.zeros(len(pixels), np.intp)
+    for part in _chunks(len(pixels)):
+        misses = (((own[slots[part]] - pixels[part]) ** 2).sum(-1) for own in colors)
+        homes[part] = np.argmin([(miss * visible[part]).sum(-1) for miss in misses], 0)
+    return homes

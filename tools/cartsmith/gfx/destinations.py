@@ -1,6 +1,8 @@
 """Where `cartsmith gfx` writes, checked before it writes anything."""
 
 import argparse
+import os
+import stat
 import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -30,34 +32,41 @@ def destinations(args: argparse.Namespace, picture: str) -> dict[str, str]:
     return paths
 
 
-def _identity(path: Path) -> tuple[object, ...]:
-    """The same for any two names of one file, present or not: links, `..`, another letter case."""
+def _status(path: Path, *, follow: bool = True) -> os.stat_result | None:
     try:
-        status = path.stat()
+        return path.stat() if follow else path.lstat()
     except FileNotFoundError:
-        return (*_identity(path.parent), path.name) if path.name else (path,)
-    return (status.st_dev, status.st_ino) if status.st_ino else (path.resolve(),)
+        return None
+
+
+def _identity(path: Path, status: os.stat_result | None, folders: dict[Path, Path]) -> object:
+    """The same for any two names of one file, present or not: links, `..`, another letter case."""
+    if status is not None and status.st_ino:
+        return status.st_dev, status.st_ino
+    if (folder := path.parent) not in folders:
+        folders[folder] = folder.resolve()
+    return folders[folder], os.path.normcase(path.name)
 
 
 def check(inputs: Iterable[str], outputs: Iterable[str], *, over_artwork: bool = False) -> None:
-    read = {_identity(Path(name)) for name in inputs if name != STANDARD_STREAM}
+    folders: dict[Path, Path] = {}
+    paths = (Path(name) for name in inputs if name != STANDARD_STREAM)
+    read = {_identity(path, _status(path), folders) for path in paths}
     written = set()
     for name in outputs:
-        path = Path(name)
-        if ".." in path.parts:
-            path = path.resolve()  # writing makes missing folders, through which it may lead back
-        identity = (name,) if name == STANDARD_STREAM else _identity(path)
+        # Writing makes missing folders, through which `..` may then lead back.
+        path = Path(name).resolve() if ".." in name else Path(name)
+        status = None if name == STANDARD_STREAM else _status(path)
+        identity = _identity(path, status, folders)
         if identity in read:
             raise CartsmithError("this is an input, and an output too", file=name)
         if identity in written and not path.is_char_device():
             hint = "with several pictures, put {} in each output's path"
             raise CartsmithError("two outputs would be written here", file=name, hint=hint)
         written.add(identity)
-        if name == STANDARD_STREAM:
-            continue
-        if path.is_dir() or name.endswith(("/", "\\")):
+        if (status and stat.S_ISDIR(status.st_mode)) or name.endswith(("/", "\\")):
             raise CartsmithError("this is a folder; an output must be a file", file=name)
-        if not over_artwork and is_artwork(path):
+        if status and not over_artwork and is_artwork(path):
             hint = "is the flag before it missing its value? If not, delete the file first"
             raise CartsmithError("an output would overwrite this picture", file=name, hint=hint)
 
@@ -67,7 +76,9 @@ def write(files: Mapping[str, bytes]) -> None:
         path = Path(name)
         if name == STANDARD_STREAM:
             sys.stdout.buffer.write(data)
+        elif (status := _status(path, follow=False)) is None or stat.S_ISREG(status.st_mode):
+            write_atomic(path, data)
         elif path.exists() and not path.is_file():
             path.write_bytes(data)  # a device or a pipe, which must not be replaced
         else:
-            write_atomic(path.resolve() if path.is_symlink() else path, data)
+            write_atomic(path.resolve(), data)  # through a link

@@ -1,5 +1,6 @@
 """Says where and why a picture does not fit the hardware."""
 
+import heapq
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
@@ -8,7 +9,7 @@ from PIL import Image
 
 from cartsmith.errors import CartsmithError, Problem
 from cartsmith.gfx.causes import has_blend, scale_note
-from cartsmith.gfx.cells import HALF_TRANSPARENT, Cell, Sheet
+from cartsmith.gfx.cells import HALF_TRANSPARENT, MAX_LISTED_TILES, Cell, Sheet
 from cartsmith.gfx.color import TRANSPARENT, color_name, is_opaque
 from cartsmith.gfx.graphics import Graphics
 from cartsmith.gfx.notices import stray_transparency
@@ -16,9 +17,9 @@ from cartsmith.gfx.options import TILE_SIDE, Palette
 from cartsmith.gfx.packing import Packing
 from cartsmith.gfx.png import Picture, png_bytes
 
-MAX_LISTED_TILES = 1024
 _MAX_LISTED_COLORS = 12
 _MAX_COMPARED_TILES = 1024
+_MAX_RANKED_PALETTES = 512
 _OUTLINE_ZOOM = 4
 _OUTLINE_MAX_SIDE = 4096
 _QUANTIZE_HINT = "or let the converter change the picture, with --quantize or `quantize: true`"
@@ -190,10 +191,10 @@ def too_many_palettes(sheets: Sequence[Sheet], packing: Packing) -> PictureError
     uses = Counter(
         frozenset(sheet.cells[number].colors) for sheet in sheets for number in sheet.grid
     )
-    subsets = {palette: _subsets(palette) for palette in packing.palettes}
-    candidates = sorted(subsets, key=lambda p: -sum(uses[s] for s in subsets[p]))[: 4 * limit]
+    candidates = heapq.nlargest(_MAX_RANKED_PALETTES, packing.palettes, key=uses.__getitem__)
+    subsets = {palette: _subsets(palette) for palette in candidates}
     for _ in range(limit):
-        kept = max(candidates, key=lambda p: sum(uses[s] for s in subsets[p]))
+        kept = max(subsets, key=lambda palette: sum(uses[s] for s in subsets[palette]))
         for colors in subsets[kept]:
             del uses[colors]
     cells = (cell for sheet in sheets for cell in sheet.cells)

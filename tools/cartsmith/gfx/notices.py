@@ -21,7 +21,7 @@ _CELLS_TO_JUDGE_SCALE = 4
 
 def notices(sheet: Sheet, graphics: Graphics) -> list[Problem]:
     found = [stray_transparency(sheet), _scaled(sheet), _wraps(sheet, graphics)]
-    if sheet.options.dmg:
+    if sheet.options.dmg and not sheet.options.quantize:
         found += [*_same_shades(sheet), _out_of_order(sheet, graphics)]
     return [problem for problem in found if problem is not None]
 

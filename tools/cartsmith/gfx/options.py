@@ -43,6 +43,12 @@ class Options:
     quantize: bool = False
     dither: bool = False
 
+    def __post_init__(self) -> None:
+        if self.bpp not in (1, 2) or self.max_palettes < 1 or self.trim < 0:
+            raise ValueError("bpp must be 1 or 2, max_palettes positive, and trim not negative")
+        if self.kind != "sprites" and (self.tall or self.frame):
+            raise ValueError("only sprites are tall or have frames")
+
     @property
     def palette_size(self) -> int:
         return 1 << self.bpp
@@ -55,7 +61,9 @@ class Options:
     def bank_sizes(self) -> tuple[int, int] | None:
         """How many tiles each VRAM bank may take; None for no limit."""
         sizes = self.max_tiles
-        if sizes is None and (self.kind in ("map", "sprites") or (self.dmg and self.unique)):
+        if sizes is None and (
+            self.kind in ("map", "sprites") or (self.dmg and self.unique and not self.kind)
+        ):
             sizes = TILES_PER_BANK, TILES_PER_BANK
         one_bank = self.dmg or self.kind == "sprites"
         return (sizes[0], 0) if sizes is not None and one_bank else sizes

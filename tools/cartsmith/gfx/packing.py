@@ -19,6 +19,7 @@ from typing import NamedTuple
 FITTING_STEPS = 30_000_000
 PROVING_STEPS = 1_000_000
 _TURN_STEPS = 10_000
+_MAX_KNOWN_BINS = 50_000
 # 256 palettes of 4, the most that any output can number, hold at most 6 unrelated sets each.
 _MAX_SETS = 256 * 6
 
@@ -130,6 +131,8 @@ class _Search:
         for length in range(2, self.size + 1):
             fits |= self.of_length[length] & sharing[max(length - free, 0)]
             covers |= self.of_length[length] & sharing[length]
+        if len(self.known_bins) == _MAX_KNOWN_BINS:
+            self.known_bins.clear()
         self.known_bins[colors] = made = _Bin(colors, members, free, fits, covers)
         return made
 

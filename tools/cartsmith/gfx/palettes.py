@@ -124,20 +124,17 @@ def _order(sheets: Sequence[Sheet], groups: list[frozenset[int]]) -> tuple[list[
     options, picture = sheets[0].options, sheets[0].picture
     size = options.palette_size
     light_to_dark = [sorted(group, key=light_first) for group in groups]
-    if (
-        not options.dmg
-        and picture.entries
-        and all(g - _CLEAR <= {*picture.entries} for g in groups)
-    ):
+    free = not options.dmg
+    if free and picture.entries and all(group - _CLEAR <= {*picture.entries} for group in groups):
+        free = groups != _entry_groups(sheets, groups, frozenset.intersection(*groups))
         as_saved = [ordering.by_entry(group, picture.entries) for group in groups]
         if options.kind is None or as_saved != light_to_dark:
-            laid_out = groups == _entry_groups(sheets, groups, frozenset.intersection(*groups))
-            return [ordering.packed(colors, size) for colors in as_saved], not laid_out
+            return [ordering.packed(colors, size) for colors in as_saved], free
     if len(groups) == len(sheets) == 1 and (grey := _grey_palette(picture, groups[0], size)):
         return [grey], False
     if options.dmg or options.kind is not None:
-        return ordering.by_shade(groups, size), not options.dmg
-    return [ordering.packed(colors, size) for colors in light_to_dark], True
+        return ordering.by_shade(groups, size), free
+    return [ordering.packed(colors, size) for colors in light_to_dark], free
 
 
 def _grey_palette(picture: Picture, colors: frozenset[int], size: int) -> Palette | None:

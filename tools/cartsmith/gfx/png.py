@@ -141,8 +141,7 @@ def _read_chunk(stream: BinaryIO, room: int) -> tuple[bytes, bytes]:
     data, checksum = stream.read(length), stream.read(4)
     if len(checksum) < 4:
         raise _DamagedError("the file ends early")
-    matters = name[:1].isupper() or name == b"tRNS"
-    if matters and zlib.crc32(data, zlib.crc32(name)) != int.from_bytes(checksum):
+    if zlib.crc32(data, zlib.crc32(name)) != int.from_bytes(checksum):
         raise _DamagedError("a checksum is wrong")
     return name, data
 

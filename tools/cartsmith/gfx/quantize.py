@@ -59,7 +59,10 @@ def quantize(picture: Picture, options: Options) -> Quantized:
     if options.unique and options.bank_sizes is not None:
         budget = max(sum(options.bank_sizes) * TILE_SIDE // options.cell_height, 1)
         if len(np.unique(slots, axis=0)) > budget:
+            if options.dither and not options.dmg:  # aim at the pattern, so that it survives
+                rgb = colors.clip(0, 255).astype(np.uint8)[homes[:, None], slots]
             slots = clustering.merge_tiles(rgb, visible, colors, homes, budget, fit)
+            homes = clustering.rehome(rgb, visible, colors, slots)
     if options.palettes is None and not options.keep_palette_order:
         kept, homes = np.unique(homes, return_inverse=True)
         palettes = tuple(palettes[number] for number in kept)
