@@ -37,14 +37,21 @@ static void run_timer_and_dma(Machine *m)
     }
 }
 
-static inline void cycle(Machine *m)
+/* Kept out of line, so that `cycle` is small enough to go inline. */
+__attribute__((noinline)) static void run_peripherals(Machine *m)
 {
-    m->p.cycles++;
-    m->dots += CYCLE_DOTS >> m->double_speed;
     if (needs_every_cycle(m))
         run_timer_and_dma(m);
     while (m->dots >= m->next_event)
         lcd_event(m);
+}
+
+static inline void cycle(Machine *m)
+{
+    m->p.cycles++;
+    m->dots += CYCLE_DOTS >> m->double_speed;
+    if (needs_every_cycle(m) || m->dots >= m->next_event)
+        run_peripherals(m);
 }
 
 static unsigned wram_index(const Machine *m, uint16_t address)
