@@ -6,7 +6,14 @@ import tempfile
 import pytest
 
 from cartsmith.errors import CartsmithError
-from cartsmith.toolchain import CompileOptions, clangd_arguments, compile_source
+from cartsmith.toolchain import (
+    CompileOptions,
+    Toolchain,
+    clangd_arguments,
+    compile_source,
+    compiler,
+)
+from cartsmith.toolchain.process import run
 from tests.cartsmith.toolchain.game import build, write
 
 MAIN = "void main(void) {}\n"
@@ -169,3 +176,22 @@ def test_clang_reads_the_sources_with_the_arguments_for_clangd(toolchain, tmp_pa
     command = [*clangd_arguments(toolchain, tmp_path / "a.c", options), "-fsyntax-only"]
     result = subprocess.run(command, capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("folder", ["50%", "long" * 30])
+def test_a_path_that_would_crash_lcc_is_refused(tmp_path, folder):
+    gbdk = Toolchain("gbdk", tmp_path / folder / "bin", tmp_path / folder, "")
+    assert "lcc cannot run from" in problems(gbdk, tmp_path, {"a.c": MAIN})[0].cause
+
+
+def test_output_lost_to_a_full_disk_is_noticed(sdcc, tmp_path, monkeypatch):
+    def run_on_a_full_disk(command, folder=None):
+        step = run(command, folder)
+        for file in tmp_path.glob("temp/*/a.[os]*"):
+            file.write_bytes(file.read_bytes()[:60])
+        return step
+
+    (tmp_path / "temp").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temp"))
+    monkeypatch.setattr(compiler, "run", run_on_a_full_disk)
+    assert "disk full" in problems(sdcc, tmp_path, {"a.s": " .db 1, 2, 3\n"})[0].hint

@@ -105,16 +105,21 @@ def assemble(toolchain: Toolchain, source: Path, folder: Path, flags: Sequence[s
     output, flags = source.with_suffix(".o"), ["-sw", *flags]
     if toolchain.name == GBDK:
         passed_on = [f"-Wa{flag}" for flag in flags]
-        return run([toolchain.program("lcc"), *passed_on, "-c", "-o", output, source], folder)
+        return run([toolchain.lcc, *passed_on, "-c", "-o", output, source], folder)
     assembler = toolchain.program("sdasgb")
     return run([assembler, "-pog", _deferring_flag(assembler), *flags, output, source], folder)
 
 
 def object_text(assembly: Path, source_name: str) -> str:
-    records = assembly.with_suffix(".adb")
+    listing, records = read_output(assembly.with_suffix(".sym")), assembly.with_suffix(".adb")
+    # The assembler does not notice a failed write. This table is the last thing that it writes.
+    if "Area Table" not in listing:
+        raise CartsmithError(
+            "the assembler's output is cut short", file=assembly.parent, hint="is the disk full?"
+        )
     return with_notes(
         read_output(assembly.with_suffix(".o")),
-        read_output(assembly.with_suffix(".sym")),
+        listing,
         source_name,
         read_output(records).splitlines() if records.exists() else [],
     )
@@ -158,7 +163,7 @@ def _c_command(
     ]
     files: list[str | Path] = ["-S", "-o", assembly, _relative(source, root)]
     if toolchain.name == GBDK:
-        return [toolchain.program("lcc"), *(f"-Wf{flag}" for flag in flags), *files]
+        return [toolchain.lcc, *(f"-Wf{flag}" for flag in flags), *files]
     flags += ["-msm83", "--fsigned-char", *_PLATFORM, f"-I{RUNTIME / 'include'}"]
     return [toolchain.program("sdcc"), *flags, *files]
 

@@ -14,7 +14,7 @@ INSTALL_HINT = (
 _MISSING_HEADER = re.compile(r"(\S+\.h): No such file")
 _GBDK_HEADER = re.compile(r"(gb|gbdk|asm)/.*|rand\.h|typeof\.h")
 _UNKNOWN_NAME = re.compile(r"function '(\w+)' implicit declaration|Undefined identifier '(\w+)'")
-_SYNTAX_ERROR = "syntax error"
+_BAD_SYNTAX = re.compile(r"[Ss]yntax error|return type of function omitted")
 # SDCC's stdio and heap come down to these, which only GBDK provides.
 _CONSOLE = {"_putchar": "printf, puts and putchar", "_getchar": "gets and getchar"}
 
@@ -29,7 +29,7 @@ def explain_compiler_message(toolchain: Toolchain, problem: Problem) -> Problem:
         if name in _names():
             return _lacks(problem, name)
     # An unknown type or macro shows only as bad syntax on its line.
-    if _SYNTAX_ERROR in problem.cause.lower():
+    if _BAD_SYNTAX.search(problem.cause):
         for name in re.findall(r"\w+", _line_of(problem)):
             if name in _names():
                 hint = f"cartsmith's runtime lacks GBDK's {name}: {INSTALL_HINT}"

@@ -1,5 +1,6 @@
 """Recognises an installed GBDK or SDCC by its files, without running it."""
 
+import os
 import re
 import sys
 import zlib
@@ -21,6 +22,7 @@ _LIBRARY = Path("lib/sm83/sm83.lib")
 _GBDK_HEADER = Path("include/gb/gb.h")
 _GBDK_START_UP = Path("lib/gb/crt0.o")
 _GBDK_LIBRARY = Path("lib/gb/gb.lib")
+_LCC_LONGEST_HOME = 110
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,17 @@ class Toolchain:
 
     def program(self, name: str) -> Path:
         return self.programs / (name + PROGRAM_SUFFIX)
+
+    @property
+    def lcc(self) -> Path:
+        """GBDK's driver, which builds paths in a fixed buffer and gives `%` a meaning."""
+        if len(os.fsencode(self.home)) > _LCC_LONGEST_HOME or "%" in str(self.home):
+            raise CartsmithError(
+                f"lcc cannot run from a path that has a % or more than {_LCC_LONGEST_HOME} bytes",
+                file=self.home,
+                hint="move GBDK, and set GBDK_HOME to its new folder",
+            )
+        return self.program("lcc")
 
     @property
     def library(self) -> Path:

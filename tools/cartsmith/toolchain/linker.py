@@ -107,7 +107,7 @@ def _run_linker(
     if toolchain.name == GBDK:
         # -K leaves out lcc's check for overlaps, which knows no symbol names.
         passed_on = [f"-Wl{flag}" for flag in (*options, *flags)]
-        return run([toolchain.program("lcc"), "-K", *passed_on, "-o", _OUTPUT, *names], scratch)
+        return run([toolchain.lcc, "-K", *passed_on, "-o", _OUTPUT, *names], scratch)
     shutil.copyfile(toolchain.library, scratch / toolchain.library.name)
     options += [f"-b_CODE={HEADER_END:#x}", f"-b_DATA={_VARIABLES_START:#x}", *flags]
     options += ["-k.", f"-l{toolchain.library.name}"]
