@@ -1,6 +1,6 @@
 """The no-guess deal and the hint: proof of the boards, how hard they are, and emulated frames.
 
-Run it from the project's root, as `python -m bench.no_guess`. It fails if a board needs a guess.
+It fails if a board needs a guess.
 """
 
 import random

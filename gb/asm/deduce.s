@@ -81,7 +81,7 @@ done:
 	.area _CODE
 
 ; Twin of ms_push_cell in core/deduce.c.
-; Takes de = cell. Clobbers a, de, hl. 48 cycles.
+; Takes de = cell. Clobbers a, de, hl. 52 cycles.
 _ms_push_cell::
 	ld h, d
 	ld l, e

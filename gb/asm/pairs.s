@@ -23,7 +23,7 @@ _ms_unknown_around::
 	ret
 
 ; Twin of ms_count_bits in core/deduce.c.
-; Takes a. Returns a. Clobbers hl. 11 cycles, and 7 a bit.
+; Takes a. Returns a. Clobbers hl. About 9 cycles, and 7 a bit.
 _ms_count_bits::
 	ld h, #0
 	or a

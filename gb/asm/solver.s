@@ -6,7 +6,7 @@
 
 ; Twin of ms_load_grid in core/deduce.c.
 ; Takes a = bits to keep, e = bits to add. Clobbers all.
-; 13 cycles a covered cell, 27 a border cell and 52 an open one.
+; 13 cycles a covered cell, 26 a border cell and 53 an open one.
 _ms_load_grid::
 	ld c, a
 	ld b, e
