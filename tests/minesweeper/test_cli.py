@@ -22,7 +22,7 @@ def run(capsys):
     return command
 
 
-@pytest.mark.parametrize("engine", ["model", "core"])
+@pytest.mark.parametrize("engine", ["model", "core", "rom"])
 @pytest.mark.parametrize("mode", ["", "--no-guess"])
 def test_deal_prints_a_board_for_each_seed(run, engine, mode):
     status, out, err = run(
@@ -99,6 +99,12 @@ def test_replay_shows_each_move(run, tmp_path, engine):
 def test_replay_of_a_code_starts_with_its_first_cell(run):
     code = write_code(Setup(10, 10, 10, 77), (3, 4))
     assert run(f"replay --code {code} h") == run("replay --level Easy --seed 77 'o 4 5; h'")
+
+
+def test_replay_on_the_rom_shows_the_same_but_cannot_save(run):
+    line = "replay --level Easy --seed 4 'f 9 9; o 5 5; h; restart; o 1 1"
+    assert run(f"{line}' --engine rom") == run(f"{line}' --engine model")
+    assert "only the engines model and core" in run(f"{line}; save' --engine rom")[2]
 
 
 def test_replay_stops_at_a_difference_with_both_boards(run, monkeypatch):

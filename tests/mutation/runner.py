@@ -68,6 +68,7 @@ def judge_all(
     pool = ThreadPoolExecutor(cores)
     try:
         seconds = dict(zip(tests, pool.map(time_test, tests), strict=True))
+        print(*(f"{test.name}: {seconds[test]:.1f} s" for test in tests), sep="\n", flush=True)
         yield from pool.map(judge, mutants)
     finally:
         pool.shutdown(cancel_futures=True)

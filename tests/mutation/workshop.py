@@ -5,7 +5,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
@@ -18,24 +17,29 @@ from tests.mutation.mutants import Mutant
 CORE = Path("gb", "core")
 
 _COPIED = ("assets", "gb", "tests", "tools", "levels.yaml", "pyproject.toml")
+# Tests that plant a bug of their own say nothing about a mutant. The 4x4 sweep is merely slow.
+_SELECTION = "not planted and not (every_layout and 4-4)"
 _PYTEST_FAILED = 1
 _PYTEST_ERRORS = range(2, 6)
 # A test file hangs once it takes this many times as long as it did without a mutant, plus slack.
 _PATIENCE = 2
 _SLACK_SECONDS = 5
 # Where CPU time can be limited, the clock is only a backstop: a busy machine catches no mutant.
-_BACKSTOP = 1 if sys.platform == "win32" else 10
+_BACKSTOP = 1 if sys.platform == "win32" else 100
 
 # The limit also ends a hung program that a test started.
 _LIMITED_PYTEST = """
-import sys
+import os, sys, time
+start = time.monotonic()
 seconds = int(sys.argv.pop(1))
 if seconds and sys.platform != "win32":
     import resource
     resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds + 1))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 import pytest
-sys.exit(pytest.main())
+status = pytest.main()
+print(time.monotonic() - start if sys.platform == "win32" else sum(os.times()[:4]))
+sys.exit(status)
 """
 
 
@@ -69,11 +73,10 @@ class Workshop:
         self._sound_bytes = self._library.read_bytes()
 
     def time_without_mutant(self, test: Path) -> float:
-        start = time.monotonic()
         result = self._pytest(test, seconds=0)
         if result.returncode != 0:
             raise CartsmithError(f"it fails without any mutant:\n{result.stdout}", file=test)
-        return time.monotonic() - start
+        return float(result.stdout.split()[-1])
 
     def judge(self, mutant: Mutant, tests: Mapping[Path, float]) -> Verdict:
         """Runs the test files in order until one objects. Each maps to its usual seconds."""
@@ -108,7 +111,7 @@ class Workshop:
         return compile_core(self.folder / CORE, self.folder / "build")
 
     def _pytest(self, test: Path, seconds: int) -> subprocess.CompletedProcess[str]:
-        options = ["-x", "-q", "--tb=line", f"--basetemp={self.folder / 'tmp'}"]
+        options = ["-x", "-q", "--tb=line", "-k", _SELECTION, f"--basetemp={self.folder / 'tmp'}"]
         settings = {
             "MINESWEEPER_CORE": str(self._library),
             "PYTHONPATH": str(self.folder / "tools"),

@@ -113,7 +113,7 @@ class _Builder:
         line = 1
         try:
             for event in yaml.parse(text, Loader=_LOADER):
-                line = event.start_mark.line + 1
+                line = event.start_mark.line + 1 if event.start_mark else line
                 self._take(event, line, text)
         except (OverflowError, ValueError) as error:
             # Only PyYAML's Python parser lets an escape such as "\uD800" get this far.

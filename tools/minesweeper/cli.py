@@ -1,13 +1,12 @@
 """The `minesweeper` command: play, deal and replay."""
 
 import argparse
-import importlib
 import io
 import itertools
 import random
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 
 from cartsmith.errors import CartsmithError, run_command
@@ -121,13 +120,12 @@ def _engine(name: str) -> Iterator[Callable[[Setup], Game]]:
     if name != "rom":
         yield ModelGame if name == "model" else CoreGame
         return
-    rom = importlib.import_module("minesweeper.rom")
+    from minesweeper.rom import RomGame  # Only this engine needs an emulator.
+
     with ExitStack() as emulator:
 
         def new_game(setup: Setup) -> Game:
             emulator.close()
-            game: Game = rom.RomGame(setup)
-            emulator.callback(rom.RomGame.close, game)
-            return game
+            return emulator.enter_context(closing(RomGame(setup)))
 
         yield new_game

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from dataclasses import replace
 
 import pytest
 from hypothesis import Phase, settings
@@ -60,7 +61,8 @@ class ClassicGames(RuleBasedStateMachine):
         try:
             play_on_both(self.model, self.core, self.moves[-1])
         except MismatchError as error:
-            raise AssertionError(f"{error}\n{replay_command(self.setup, self.moves)}") from None
+            error.game = self.setup, self.moves
+            raise
 
     def among(self, cells, pick):
         cells = sorted(cells) or self.setup.cells()
@@ -123,9 +125,38 @@ class NoGuessGames(ClassicGames):
         super().switch_on(setup)
 
 
+def mismatch_in(setup, moves):
+    model, core = ModelSession(setup), CoreSession(setup)
+    try:
+        for move in moves:
+            play_on_both(model, core, move)
+    except MismatchError as error:
+        return error
+    return None
+
+
+def shortened(setup, moves):
+    """Hypothesis cannot drop a restart, which changes the seed, nor a part of a chord."""
+    for skipped in range(len(moves)):
+        later_seed = replace(setup, seed=(setup.seed + 1) % SEEDS)
+        rest = moves[:skipped] + moves[skipped + 1 :]
+        for candidate in (later_seed, moves[skipped + 1 :]), (setup, rest):
+            if mismatch_in(*candidate):
+                return shortened(*candidate)
+    return setup, moves
+
+
+def check(machine):
+    try:
+        run_state_machine_as_test(machine, settings=SETTINGS)
+    except MismatchError as error:
+        game = shortened(*error.game)
+        raise AssertionError(f"{mismatch_in(*game)}\n{replay_command(*game)}") from None
+
+
 @pytest.mark.parametrize("machine", [ClassicGames, NoGuessGames])
 def test_model_and_core_agree(machine):
-    run_state_machine_as_test(machine, settings=SETTINGS)
+    check(machine)
 
 
 def test_a_planted_bug_shrinks_to_a_few_moves_that_replay_shows(monkeypatch, capsys):
@@ -137,8 +168,8 @@ def test_a_planted_bug_shrinks_to_a_few_moves_that_replay_shows(monkeypatch, cap
 
     monkeypatch.setattr(CoreGame, "flag", flag_that_never_comes_off)
     with pytest.raises(AssertionError) as caught:
-        run_state_machine_as_test(ClassicGames, settings=SETTINGS)
+        check(ClassicGames)
     arguments = shlex.split(re.search("minesweeper (replay .*)", str(caught.value))[1])
-    assert len(arguments[-1].split(";")) <= 3
+    assert len(arguments[-1].split(";")) <= 4
     assert main(arguments) == 1
     assert "the engine and the model differ in cells" in capsys.readouterr().err

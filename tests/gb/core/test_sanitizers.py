@@ -52,7 +52,7 @@ def test_no_input_breaks_memory_or_the_rules_of_c(compiler, limits, tmp_path):
         assert 0.05 < int(result.stdout) / (rounds * SCALE) < 0.95, mode
 
 
-def test_a_grid_one_byte_short_is_reported(compiler, tmp_path):
+def test_a_planted_overflow_is_reported(compiler, tmp_path):
     core = shutil.copytree(CORE, tmp_path / "core")
     header = core / "board.h"
     header.write_text(header.read_text().replace("* MS_STRIDE + 1)", "* MS_STRIDE)"))

@@ -83,7 +83,7 @@ def test_the_deal_is_uniform():
     ("fault", "check"),
     [("modulo bias", "trend"), ("8 bits a draw", "cells"), ("8 bits of state", "layouts")],
 )
-def test_a_faulty_generator_is_rejected(tmp_path, fault, check):
+def test_a_planted_fault_is_rejected(tmp_path, fault, check):
     folder = shutil.copytree(sources_root() / "gb/core", tmp_path / "core")
     sound = (folder / "random.c").read_text()
     (folder / "random.c").write_text(
