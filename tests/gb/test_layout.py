@@ -19,6 +19,8 @@ def test_the_core_includes_no_hardware_header_and_nothing_of_the_screens():
 
 
 def test_no_level_is_named_in_the_c():
-    names = [level["name"] for level in yaml.safe_load((ROOT / "levels.yaml").read_text())["levels"]]
+    names = [
+        level["name"] for level in yaml.safe_load((ROOT / "levels.yaml").read_text())["levels"]
+    ]
     for path in ROOT.glob("gb/*/*.[chs]"):
         assert not set(re.findall(r"\w+", path.read_text())).intersection(names), path
