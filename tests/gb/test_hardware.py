@@ -145,7 +145,7 @@ def tour(cart):
     cart.begin(TOO_DENSE)
     cart.set_seed(TOO_DENSE.seed)
     cart.press("a")
-    yield "Too many mines"
+    yield "No board without"
     cart.press("a")
     assert cart.game.status != Status.READY
 
