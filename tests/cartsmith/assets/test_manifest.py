@@ -68,6 +68,7 @@ def test_a_clean_file(load, tmp_path):
         ("16x24", "[16, 24]"),
         ("[8, -2]", "8, -2"),
         ("auto", "Auto"),
+        ("AB C", "AB\u00a0C"),
         ("auto", '"255"'),
         ('"AB C"', "|\n    AB \n    C"),
         ('- ["#ffffff", none, "#f00"]', '- "#FFF, #none, #ff0000"'),
@@ -90,6 +91,7 @@ def test_names_and_characters_stay_text(load):
         load("font: {kind: font, characters: 0123456789}")[0].assets[0].characters == "0123456789"
     )
     assert len(load("font: {kind: font}")[0].assets[0].characters) == 95
+    assert load("font: {kind: font, characters: e\u0301e}")[0].assets[0].characters == "\u00e9e"
     assert load("# nothing yet\n") == ()
 
 

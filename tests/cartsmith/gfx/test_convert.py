@@ -197,6 +197,13 @@ def test_a_colour_can_stand_for_transparent():
     assert (colors_of(render(graphics)) == tile(CLEAR, RED, GREEN, BLUE)).all()
 
 
+@pytest.mark.parametrize("columns", [False, True])
+def test_a_map_of_many_screens(columns):
+    colors = np.tile(legal(1, columns=7, rows=9), (11, 13))
+    graphics = convert(picture_of(colors), Options(columns=columns, **MIRRORED))
+    assert (colors_of(render(graphics)) == colors).all()
+
+
 def test_a_wholly_transparent_picture():
     graphics = convert(picture_of(tile(CLEAR)))
     assert (graphics.tile_data, len(graphics.palettes)) == (bytes(16), 1)

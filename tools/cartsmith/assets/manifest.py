@@ -1,6 +1,7 @@
 """Reads assets.yaml, as docs/assets-yaml.md describes it. No picture is opened."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -210,7 +211,8 @@ def _palettes(field: Node, size: int, limit: int) -> tuple[Palette, ...] | None:
 
 def _characters(field: Node) -> str:
     # A block of several lines is the sheet's rows.
-    characters = field.text(default=ASCII).replace("\n", "")
+    typed = field.text(default=ASCII).replace("\n", "").replace("\N{NO-BREAK SPACE}", " ")
+    characters = unicodedata.normalize("NFC", typed)  # an accent and its letter are one tile
     repeated = [c for c, count in Counter(characters).items() if count > 1 and c != " "]
     if repeated:
         field.problem(f"'characters' has {shown(''.join(repeated))} more than once")

@@ -5,8 +5,9 @@ takes longer to import than most pictures take to convert, out of a rebuild.
 """
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import NamedTuple
 
 from PIL import Image, ImageChops
@@ -20,6 +21,9 @@ from cartsmith.gfx.png import ALPHA_OPAQUE, ALPHA_VISIBLE, Picture
 HALF_TRANSPARENT = TRANSPARENT + 1
 MAX_FRAMES = 4096
 MAX_LISTED_TILES = 1024
+_BAND_PIXELS = 1 << 18
+
+Box = tuple[int, int, int, int]
 
 # A pixel is one UTF-16 character: its colour plus this, clear of the labels that replace it.
 _CHARACTER_BASE = 0x100
@@ -56,7 +60,7 @@ class Sheet:
     grid: list[int]
     columns: int
     rows: int
-    box: tuple[int, int, int, int]
+    box: Box
     frame: tuple[int, int]
 
     def origin(self, place: int) -> tuple[int, int]:
@@ -89,17 +93,19 @@ def cut(picture: Picture, options: Options) -> Sheet:
     columns, rows = -(-frame[0] // TILE_SIDE), -(-frame[1] // options.cell_height)
 
     by_entry = options.keep_palette_order
-    pixels = _entry_characters(picture) if by_entry else _color_characters(picture.image)
-    pixels = pixels if size == pixels.size else pixels.crop(box)
+    texts: Iterable[str]
     if options.kind == "sprites":
-        pixels = _stack_frames(pixels, frame, (columns * TILE_SIDE, rows * options.cell_height))
-    texts = _cell_texts(pixels, options)
+        padded = columns * TILE_SIDE, rows * options.cell_height
+        texts = _cell_texts(_stack_frames(_pixels(picture, box, by_entry), frame, padded), options)
+    else:
+        bands = (_pixels(picture, band, by_entry) for band in _bands(box, options.columns))
+        texts = chain.from_iterable(_cell_texts(band, options) for band in bands)
     if options.characters is not None:
-        _check_characters(picture, len(options.characters), len(texts))
-        del texts[len(options.characters) :]
+        _check_characters(picture, len(options.characters), columns * rows)
+        texts = islice(texts, len(options.characters))
     if options.transparent is not None and not by_entry:
         key, clear = (chr(_CHARACTER_BASE + color) for color in (options.transparent, TRANSPARENT))
-        texts = [text.replace(key, clear) for text in texts]
+        texts = (text.replace(key, clear) for text in texts)
 
     numbers: dict[str, int] = {}
     grid = [numbers.setdefault(text, len(numbers)) for text in texts]
@@ -110,7 +116,17 @@ def cut(picture: Picture, options: Options) -> Sheet:
     return Sheet(picture, options, cells, grid, columns, rows, box, frame)
 
 
-def region_box(picture: Picture, options: Options) -> tuple[int, int, int, int]:
+def _bands(box: Box, upright: bool) -> Iterator[Box]:
+    """Parts of `box`, in reading order, that are small enough to stay in the processor's cache."""
+    left, top, right, bottom = box
+    length = bottom - top if upright else right - left
+    step = TILE_SIDE * max(_BAND_PIXELS // TILE_SIDE // length, 1)
+    if upright:
+        return ((x, top, min(x + step, right), bottom) for x in range(left, right, step))
+    return ((left, y, right, min(y + step, bottom)) for y in range(top, bottom, step))
+
+
+def region_box(picture: Picture, options: Options) -> Box:
     width, height = picture.image.size
     if options.region is None:
         return 0, 0, width, height
@@ -169,28 +185,24 @@ def _character(color: int) -> tuple[int, int]:
     return low, high
 
 
-def _color_characters(image: Image.Image) -> Image.Image:
+def _pixels(picture: Picture, box: Box, by_entry: bool) -> Image.Image:
     """A two-band picture whose bytes are little-endian characters."""
-    red, green, blue, alpha = image.split()
-    low = ImageChops.add_modulo(red.point(_RED_LOW), green.point(_GREEN_LOW))
-    high = ImageChops.add_modulo(green.point(_GREEN_HIGH), blue.point(_BLUE_HIGH))
-    return _mark_alpha(Image.merge("LA", (low, high)), alpha)
-
-
-def _entry_characters(picture: Picture) -> Image.Image:
-    if picture.indices is None:
+    whole = box == (0, 0, *picture.image.size)
+    red, green, blue, alpha = (picture.image if whole else picture.image.crop(box)).split()
+    if not by_entry:
+        low = ImageChops.add_modulo(red.point(_RED_LOW), green.point(_GREEN_LOW))
+        high = ImageChops.add_modulo(green.point(_GREEN_HIGH), blue.point(_BLUE_HIGH))
+    elif picture.indices is not None:
+        low = Image.frombytes("L", alpha.size, picture.indices.crop(box).tobytes())
+        high = Image.new("L", alpha.size, _CHARACTER_BASE >> 8)
+    else:
         raise CartsmithError(
             "its palette's order cannot be kept, since the picture is not indexed",
             file=picture.file,
             hint="save it as an indexed PNG, or give fixed palettes",
         )
-    low = Image.frombytes("L", picture.image.size, picture.indices.tobytes())
-    high = Image.new("L", low.size, _CHARACTER_BASE >> 8)
-    return _mark_alpha(Image.merge("LA", (low, high)), picture.image.getchannel("A"))
-
-
-def _mark_alpha(pixels: Image.Image, alpha: Image.Image) -> Image.Image:
-    if alpha.tobytes().strip(b"\xff"):
+    pixels = Image.merge("LA", (low, high))
+    if alpha.tobytes() != b"\xff" * (alpha.width * alpha.height):
         pixels.paste(_character(HALF_TRANSPARENT), mask=alpha.point(_NOT_OPAQUE))
         pixels.paste(_character(TRANSPARENT), mask=alpha.point(_NOT_VISIBLE))
     return pixels

@@ -9,7 +9,7 @@ from PIL import Image
 
 from cartsmith.errors import CartsmithError, Problem
 from cartsmith.gfx.causes import has_blend, scale_note
-from cartsmith.gfx.cells import HALF_TRANSPARENT, MAX_LISTED_TILES, Cell, Sheet
+from cartsmith.gfx.cells import HALF_TRANSPARENT, MAX_LISTED_TILES, Box, Cell, Sheet
 from cartsmith.gfx.color import TRANSPARENT, color_name, is_opaque
 from cartsmith.gfx.graphics import Graphics
 from cartsmith.gfx.notices import stray_transparency
@@ -23,8 +23,6 @@ _MAX_RANKED_PALETTES = 512
 _OUTLINE_ZOOM = 4
 _OUTLINE_MAX_SIDE = 4096
 _QUANTIZE_HINT = "or let the converter change the picture, with --quantize or `quantize: true`"
-
-Box = tuple[int, int, int, int]
 
 
 class PictureError(CartsmithError):

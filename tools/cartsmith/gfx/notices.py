@@ -14,7 +14,7 @@ SCREEN = (160, 144)
 # Transparency is taken for a slip when it is one pixel, or at most this share of the picture.
 _STRAY_SHARE = 1 / 256
 # Closer than this, in shades, two colours are the same grey to the eye.
-_SAME_SHADE = 24 / 85
+_SAME_SHADE = 32 / 85
 # A few cells can be made of 2x2 squares by chance.
 _CELLS_TO_JUDGE_SCALE = 4
 

@@ -75,8 +75,11 @@ class TileSet:
 
     def find_or_append(self, tile: bytes, palette: int, flips: tuple[int, ...]) -> tuple[int, int]:
         """The tile's number, and the flip that turns the stored tile into this one."""
-        images = mirror_images(tile) if len(flips) > 1 else {0: tile}
-        for flip in flips:
-            if images[flip] in self._numbers:
-                return self._numbers[images[flip]], flip
+        if tile in self._numbers:
+            return self._numbers[tile], 0
+        if len(flips) > 1:
+            images = mirror_images(tile)
+            for flip in flips[1:]:
+                if images[flip] in self._numbers:
+                    return self._numbers[images[flip]], flip
         return self.append(tile, palette), 0
