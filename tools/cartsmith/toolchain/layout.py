@@ -31,7 +31,7 @@ _UNBANKED_AREAS = {
 }
 _SRAM_AREA = re.compile(r"_DATA_(\d+)")
 _DEFINITION = re.compile(r"^DEF (\S+) 0x([0-9A-Fa-f]+)$", re.MULTILINE)
-_KNOWN_SIZES = {"_shadow_OAM": 160, "__current_bank": 1}
+_KNOWN_SIZES = {"_shadow_OAM": 160}
 
 Place = tuple[str, int]
 

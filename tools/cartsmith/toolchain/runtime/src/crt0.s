@@ -10,10 +10,13 @@ DMG_SHADES_REVERSED = 0b00011011
 WINDOW_LEFT_EDGE = 7
 
 _shadow_OAM == 0xC000
-rt_oam_dma == 0xFF80            ; code: during DMA the CPU can read nothing but HRAM
-__current_bank == 0xFF90
-rt_vblank_done == 0xFF91
-rt_enabled_interrupts == 0xFF92 ; what IE holds whenever it is not masked
+
+        .area _RUNTIME_HRAM (ABS)
+        .org 0xFF80
+rt_oam_dma:: .ds 16             ; code: during DMA the CPU can read nothing but HRAM
+__current_bank:: .ds 1
+rt_vblank_done:: .ds 1
+rt_enabled_interrupts:: .ds 1   ; what IE holds whenever it is not masked
 
         .area _ENTRY (ABS)
         .org 0x100
