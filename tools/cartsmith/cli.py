@@ -1,6 +1,7 @@
 """The `cartsmith` command. Each subcommand is a module, imported only when it is asked for."""
 
 import importlib
+import io
 import sys
 
 from cartsmith.errors import CartsmithError, report, run_command
@@ -23,6 +24,9 @@ _COMMANDS = {
 
 def main(argv: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A legacy console may lack a letter of a file's name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     return run_command(lambda: _dispatch(arguments))
 
 

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,7 +23,7 @@ _USUAL_FOLDERS = ("/usr/games", "/Applications", "~/Applications")
 
 @dataclass(frozen=True)
 class DesktopEmulator:
-    """`command`, then a ROM's path, opens that ROM."""
+    """`command`, then a ROM's path, opens that ROM. PyBoy has none: it runs in this process."""
 
     name: str
     command: tuple[str, ...]
@@ -32,7 +31,7 @@ class DesktopEmulator:
 
 def find_desktop_emulator() -> DesktopEmulator:
     """The one that CARTSMITH_EMULATOR names, else the first that is installed, else PyBoy."""
-    pyboy = DesktopEmulator(PYBOY, (sys.executable, "-m", "pyboy"))
+    pyboy = DesktopEmulator(PYBOY, ())
     # `set NAME="C:\a b"` on Windows keeps the quotes.
     setting = os.environ.get(EMULATOR_VARIABLE, "").strip().strip('"')
     if not setting:

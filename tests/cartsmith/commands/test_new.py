@@ -1,13 +1,16 @@
+import re
 import zipfile
+from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from cartsmith.cli import main
 from cartsmith.commands.new import create_project
 from cartsmith.project import build
 from cartsmith.project.cart import load_cart
 from cartsmith.testing import boot
-from tests.cartsmith.project.tiny import command, write
+from tests.cartsmith.project.tiny import command, replace, write
 
 
 @pytest.fixture(scope="module")
@@ -57,3 +60,25 @@ def test_any_folder_gives_a_usable_name(tmp_path, folder, name):
     write(tmp_path / folder, {"README.md": "other files are no obstacle"})
     create_project(tmp_path / folder)
     assert load_cart(tmp_path / folder).name == name
+
+
+def test_the_tutorial_can_be_followed(tmp_path):
+    text = (Path(__file__).parents[3] / "docs/tutorial.md").read_text(encoding="utf-8")
+    entry, top, load, move, test = re.findall(r"```(?:yaml|c|python)\n(.*?)```", text, re.DOTALL)
+    create_project(tmp_path)
+    bee = Image.new("RGBA", (8, 8))
+    bee.paste("gold", (1, 2, 7, 6))
+    bee.save(tmp_path / "assets/bee.png")
+    for name, old, new in [
+        ("settings.yaml", "speed: 1", "speed: 2"),
+        ("assets/assets.yaml", "hero:", f"{entry}hero:"),
+        ("src/main.c", '#include "meadow.h"\n', f'#include "meadow.h"\n{top}'),
+        ("src/main.c", "    load_hero();\n", f"    load_hero();\n{load}"),
+        ("src/main.c", "        wait_vbl_done();", f"{move}        wait_vbl_done();"),
+    ]:
+        replace(tmp_path / name, old, new)
+    written = {}
+    exec(test, written)
+    with boot(build(tmp_path).roms["dual"], "cgb") as console:
+        written["test_the_bee_flies_a_pixel_a_frame"](console)
+        assert (255, 214, 0) in {colour for _, colour in console.screenshot().getcolors()}

@@ -9,7 +9,7 @@ from cartsmith import desktop
 from cartsmith.cli import main
 from cartsmith.desktop import find_desktop_emulator
 from cartsmith.errors import CartsmithError
-from tests.cartsmith.project.tiny import make_tiny
+from tests.cartsmith.project.tiny import make_tiny, replace, write
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-ins are shell scripts")
 
@@ -31,7 +31,7 @@ def install(tmp_path, monkeypatch):
 
 def test_the_order_of_preference(tmp_path, monkeypatch, install):
     monkeypatch.setenv("PATH", str(tmp_path / "my bin"))
-    assert find_desktop_emulator().command == (sys.executable, "-m", "pyboy")
+    assert find_desktop_emulator().name == "PyBoy"
     for program, chosen in [
         ("mgba-qt", "mGBA"),
         ("sameboy", "SameBoy"),
@@ -72,3 +72,27 @@ def test_pyboy_needs_a_screen(tmp_path, monkeypatch, capsys):
         monkeypatch.delenv(name, raising=False)
     assert main(["play", str(make_tiny(tmp_path))]) == 1
     assert "no screen" in capsys.readouterr().err
+
+
+@pytest.mark.filterwarnings("ignore:Using SDL2 binaries")
+def test_pyboy_keeps_the_save_at_ctrl_c(tmp_path, monkeypatch):
+    import pyboy
+
+    class Interrupted(pyboy.PyBoy):
+        def tick(self):
+            self.set_emulation_speed(0)
+            super().tick(200)
+            raise KeyboardInterrupt
+
+    count_boots = (
+        "void main(void) { *(volatile char *)0 = 10; ++*(volatile char *)0xA000; for (;;) {} }"
+    )
+    write(make_tiny(tmp_path), {"src/main.c": count_boots})
+    replace(tmp_path / "cart.yaml", "name:", "mapper: MBC5\nram: 8\nbattery: true\nname:")
+    monkeypatch.setattr(pyboy, "PyBoy", Interrupted)
+    for name in ("SDL_VIDEODRIVER", "SDL_AUDIODRIVER"):
+        monkeypatch.setenv(name, "dummy")
+    monkeypatch.setenv("CARTSMITH_EMULATOR", "pyboy")
+    for boots in (1, 2):
+        assert main(["play", str(tmp_path)]) == 0
+        assert (tmp_path / "build/tiny.sav").read_bytes() == bytes([boots]).ljust(8192, b"\0")

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -11,7 +12,7 @@ from cartsmith.cli import main
 from cartsmith.commands.new import create_project
 from cartsmith.project.step import Group
 from cartsmith.rom import read_map
-from tests.cartsmith.project.tiny import make_tiny, replace, steps_run
+from tests.cartsmith.project.tiny import make_tiny, replace, steps_run, write
 
 BROWSER = next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
@@ -66,6 +67,16 @@ def test_a_cgb_game_without_assets(tmp_path):
     assert main(["report", str(root)]) == 0
     page = (root / "build/report.html").read_text(encoding="utf-8")
     assert re.findall(r'<img alt="(.*?)"', page) == ["CGB at boot"]
+
+
+def test_a_rom_that_locks_the_console_up_still_gets_a_report(tmp_path):
+    write(make_tiny(tmp_path), {"src/main.c": 'void main(void) { __asm__(".db 0xD3"); }'})
+    replace(tmp_path / "cart.yaml", "[dual, cgb]", "cgb")
+    # In a process of its own, since the emulator is left spinning.
+    hurry = "import cartsmith.report.screens as s, cartsmith.testing.pyboy; s._GIVE_UP_SECONDS = 1"
+    script = f"{hurry}; from cartsmith.cli import main; exit(main(['report']))"
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, timeout=120)
+    assert "locked up" in (tmp_path / "build/report.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.skipif(BROWSER is None, reason="Chromium is not installed")

@@ -63,6 +63,10 @@ def test_a_name_stays_as_typed(load, name):
     assert load(f"name: {name}\nsources: src").name == name
 
 
+def test_an_accent_typed_on_a_mac(load):
+    assert load("name: Zoe\u0308\nsources: src").name == "Zo\u00eb"
+
+
 def test_defines_are_what_the_author_meant_in_c(load):
     cart = load(
         "name: a\nsources: src\ndefines: {A: , B: 010, C: 0x10, D: true, E: false, F: '\"a\"'}"

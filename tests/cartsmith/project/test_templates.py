@@ -43,6 +43,7 @@ def test_any_yaml_file_feeds_a_template(tmp_path):
     assert rendered(project(tmp_path, "{{ a }} {{ b }} {{ c }}\n", "{a: 010, b: No, c: 1.10}")) == (
         "10 No 1.10\n"
     )
+    assert rendered(project(tmp_path, "{{ a }}{{ b }}{{ true }}", "{a: true, b: False}")) == "101"
     assert rendered(project(tmp_path, "{{ data | sum }}", "[1, 2]")) == "3"
     assert rendered(project(tmp_path, "{{ data }}", "data: mine")) == "mine"
 
@@ -81,6 +82,7 @@ def test_text_stays_text_in_c_and_assembly(tmp_path):
     [
         ("\n{{ valeu }}", "out.h.j2:2: 'valeu' is undefined"),
         ("\n\n{{ valeu | c_string }}", "out.h.j2:3: 'valeu' is undefined"),
+        ("{{ none | asm_string }}", "out.h.j2:1: text is needed here, not an empty value"),
         ("\n{% for %}", "out.h.j2:2: Expected an expression"),
         ("\n{{ 1 // 0 }}", "out.h.j2:2: integer division"),
         ("\n{{ value | nope }}", "out.h.j2:2: No filter named 'nope'"),

@@ -78,11 +78,8 @@ class Log(Progress):
         self.steps = set()
 
     def running(self, title):
-        if title is not None:
-            group, *_, name = title.split(" ")
-            self.steps.add(
-                f"{group} {name}" if group in ("asset", "template", "compile") else group
-            )
+        group, *_, name = title.split(" ")
+        self.steps.add(f"{group} {name}" if group in ("asset", "template", "compile") else group)
         return super().running(title)
 
 

@@ -1,16 +1,13 @@
 """`cartsmith play`."""
 
-import os
 import subprocess
-import sys
+from pathlib import Path
 
 from cartsmith.commands.build import build_aloud, build_parser
-from cartsmith.desktop import EMULATOR_VARIABLE, PYBOY, find_desktop_emulator
+from cartsmith.desktop import EMULATOR_VARIABLE, DesktopEmulator, find_desktop_emulator
 from cartsmith.errors import CartsmithError, display_path
+from cartsmith.pyboy_window import KEYS, play_in_pyboy
 from cartsmith.rom import Target
-
-_PYBOY_KEYS = "arrows are the d-pad; A is A, S is B, Enter is Start, Backspace is Select"
-_SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
 
 
 def main(argv: list[str]) -> int:
@@ -28,23 +25,22 @@ def main(argv: list[str]) -> int:
     roms = [path for path, header in plan.roms.items() if options.target in (None, header.target)]
     if not roms:
         raise CartsmithError(f"'targets' does not list {options.target}", file=plan.cart.file)
-    if emulator.name == PYBOY and not _has_screen():
-        raise CartsmithError(
-            "there is no screen to open a window on",
-            hint=f"copy {display_path(roms[0])} to a desktop, or set DISPLAY",
-        )
-    keys = f": {_PYBOY_KEYS}" if emulator.name == PYBOY else ""
-    print(f"Opening {display_path(roms[0])} in {emulator.name}{keys}", flush=True)
+    rom = roms[0]
+    keys = "" if emulator.command else f": {KEYS}"
+    print(f"Opening {display_path(rom)} in {emulator.name}{keys}", flush=True)
+    if emulator.command:
+        _run(emulator, rom)
+    else:
+        play_in_pyboy(rom, plan.roms[rom])
+    return 0
+
+
+def _run(emulator: DesktopEmulator, rom: Path) -> None:
     # The bare name, from its own folder, is a path that a program under Wine understands too.
-    rom = roms[0].name if emulator.command[-1].endswith(".exe") else str(roms[0])
-    if status := subprocess.run([*emulator.command, rom], cwd=roms[0].parent).returncode:
+    name = rom.name if emulator.command[-1].endswith(".exe") else str(rom)
+    # At Ctrl-C, subprocess.run would kill the emulator, perhaps as it writes the save.
+    if status := subprocess.Popen([*emulator.command, name], cwd=rom.parent).wait():
         raise CartsmithError(
             f"{emulator.name} ended with status {status}",
             hint=f"set {EMULATOR_VARIABLE} to choose another emulator",
         )
-    return 0
-
-
-def _has_screen() -> bool:
-    """Without one, PyBoy would run unseen for ever."""
-    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, _SCREEN_VARIABLES))

@@ -4,6 +4,7 @@ import itertools
 import time
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
 
 from cartsmith.errors import CartsmithError, display_path
@@ -61,7 +62,8 @@ class Builder:
                 withdraw_roms(self.plan.build_dir)
                 for rom in self.plan.roms:  # The link's record may be lost.
                     rom.unlink(missing_ok=True)
-            with self.progress.running(self._title(step)):
+            is_silent = step.group is Group.TIDY
+            with nullcontext() if is_silent else self.progress.running(self._title(step)):
                 self._run(step, path)
 
     def roms_are_settled(self) -> bool:
@@ -125,9 +127,7 @@ class Builder:
     def _record_path(self, step: Step) -> Path:
         return record_path(self.plan.build_dir, step.key)
 
-    def _title(self, step: Step) -> str | None:
-        if step.group is Group.TIDY:
-            return None
+    def _title(self, step: Step) -> str:
         if not step.name:
             return f"{step.group} {display_path(step.outputs[0])}"
         position = next(self._positions[step.group])

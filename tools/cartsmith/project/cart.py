@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import unicodedata
 from dataclasses import dataclass
 from functools import partial
@@ -115,13 +116,18 @@ def load_cart(root: Path) -> Cart:
 
 
 def _name(node: Node) -> str:
-    name = node.text().strip()
-    if node.ok and not _FILE_NAME.fullmatch(name):
+    # macOS types an accent as a character of its own.
+    name = unicodedata.normalize("NFC", node.text().strip())
+    if node.ok and not (_FILE_NAME.fullmatch(name) and _system_can_spell(name)):
         node.problem(
             f"the name {shown(name)} cannot name the ROM's file",
             "use up to 64 letters, digits, spaces, '-' and '_'",
         )
     return name
+
+
+def _system_can_spell(name: str) -> bool:
+    return os.fsdecode(name.encode(sys.getfilesystemencoding(), "replace")) == name
 
 
 def _headers(top: dict[str, Node], name: str) -> tuple[Header, ...]:

@@ -35,7 +35,7 @@ class Progress:
                     print(problem, file=sys.stderr, flush=True)
 
     @contextmanager
-    def running(self, title: str | None) -> Iterator[None]:
+    def running(self, title: str) -> Iterator[None]:
         """Announces a step, and again every few seconds for as long as it runs."""
         started, finished = time.monotonic(), threading.Event()
 
@@ -43,10 +43,11 @@ class Progress:
             while not finished.wait(REMINDER_SECONDS):
                 self.say(f"{title} (still running, {time.monotonic() - started:.0f} s)")
 
-        if title is not None:
-            self.say(title)
-            threading.Thread(target=remind, daemon=True).start()
+        self.say(title)
+        reminder = threading.Thread(target=remind, daemon=True)
+        reminder.start()
         try:
             yield
         finally:
             finished.set()
+            reminder.join()

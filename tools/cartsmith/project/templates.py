@@ -22,14 +22,25 @@ def c_string(value: object) -> str:
     # Three octal digits end an escape; a hex escape would swallow the letters after it.
     pieces = (
         chr(byte) if ord(" ") <= byte <= ord("~") and byte not in _UNSAFE_IN_C else f"\\{byte:03o}"
-        for byte in str(value).encode()
+        for byte in _bytes_of(value)
     )
     return f'"{"".join(pieces)}"'
 
 
 def asm_string(value: object) -> str:
     """The operand of a `.db` that holds the text's UTF-8 bytes and a closing zero."""
-    return ", ".join(f"0x{byte:02X}" for byte in str(value).encode() + b"\0")
+    return ", ".join(f"0x{byte:02X}" for byte in _bytes_of(value) + b"\0")
+
+
+def _bytes_of(value: object) -> bytes:
+    if value is None or isinstance(value, list | dict):
+        raise TypeError(f"text is needed here, not {'an empty value' if value is None else value}")
+    return str(value).encode()
+
+
+def _printed(value: object) -> object:
+    """`#if` would take a bare `True` for 0, without a word."""
+    return int(value) if isinstance(value, bool) else value
 
 
 def render(cart: Cart, template: Template) -> tuple[str, set[Path]]:
@@ -39,6 +50,7 @@ def render(cart: Cart, template: Template) -> tuple[str, set[Path]]:
     environment = _Environment(
         loader=files,
         undefined=jinja2.StrictUndefined,
+        finalize=_printed,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,

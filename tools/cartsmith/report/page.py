@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import base64
 import io
-from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import resources
 from typing import TYPE_CHECKING
@@ -15,26 +14,15 @@ from PIL import Image
 
 from cartsmith import assets
 from cartsmith.project.usage import tile_capacity
-from cartsmith.rom import Target, read_map
-from cartsmith.testing import Model, boot
+from cartsmith.report.screens import take_screenshots
+from cartsmith.rom import read_map
 
 if TYPE_CHECKING:
     from cartsmith.project.plan import Plan
 
-_FRAMES_TO_BOOT = 180
-_FRAMES_TO_PRESS = 6
-_FRAMES_TO_SETTLE = 120
 _KINDS_OF_MEMORY = {"ROM": "ROM", "WRAM": "Work RAM", "HRAM": "High RAM", "SRAM": "Cartridge RAM"}
 _WIDEST_PICTURE = 512
 _LARGEST_ZOOM = 3
-
-
-@dataclass(frozen=True)
-class Screenshot:
-    rom: str
-    console: str
-    moment: str
-    png: bytes
 
 
 @dataclass(frozen=True)
@@ -73,35 +61,8 @@ def render_report(plan: Plan) -> str:
         meters=meters,
         regions=regions,
         assets=[(usage, pictures[usage.name]) for usage in usages],
-        screenshots=list(_screenshots(plan)),
+        screenshots=take_screenshots({header.target: path for path, header in plan.roms.items()}),
     )
-
-
-def _screenshots(plan: Plan) -> Iterator[Screenshot]:
-    """Each console runs the ROM that suits it best."""
-    roms = {header.target: path for path, header in plan.roms.items()}
-    choices: dict[Model, tuple[Target, ...]] = {
-        "dmg": (Target.DMG, Target.DUAL),
-        "cgb": (Target.CGB, Target.DUAL, Target.DMG),
-    }
-    for model, targets in choices.items():
-        rom = next((roms[target] for target in targets if target in roms), None)
-        if rom is None:
-            continue
-        with boot(rom, model) as console:
-            console.tick(_FRAMES_TO_BOOT)
-            first = console.screenshot()
-            console.press("start", frames=_FRAMES_TO_PRESS, gap=_FRAMES_TO_SETTLE)
-            second = console.screenshot()
-        yield Screenshot(rom.name, model.upper(), "at boot", _png(first))
-        if second != first:
-            yield Screenshot(rom.name, model.upper(), "after Start", _png(second))
-
-
-def _png(picture: Image.Image) -> bytes:
-    stream = io.BytesIO()
-    picture.save(stream, "PNG")
-    return stream.getvalue()
 
 
 def _image(png: bytes, description: str, zoom: int = _LARGEST_ZOOM) -> Markup:
