@@ -3,10 +3,10 @@ import re
 import pytest
 
 from cartsmith.errors import CartsmithError
-from cartsmith.rom import Header, Mapper, Target, read_map, read_symbols
+from cartsmith.rom import Header, Mapper, Symbol, Target, read_map, read_symbols
 from cartsmith.rom.check import header_faults
-from cartsmith.toolchain import link, link_outputs
-from tests.cartsmith.toolchain.game import PROGRAMS, build, running
+from cartsmith.toolchain import CompileOptions, compile_source, link, link_outputs
+from tests.cartsmith.toolchain.game import PROGRAMS, build, running, write
 
 MAIN = {"main.c": "void main(void) {}\n"}
 MBC5 = Header(mapper=Mapper.MBC5)
@@ -101,8 +101,7 @@ uint32_t code{n}(uint8_t a, uint16_t b) BANKED {{
 }}
 """
 ASSET = """ .area _CODE_255
-___bank_asset{n} = 255
- .globl ___bank_asset{n}
+___bank_asset{n} == 255
 _asset{n}:: .incbin "asset{n}.bin"
 """
 
@@ -223,3 +222,23 @@ def test_a_damaged_object_is_refused(toolchain, tmp_path, kept):
     with pytest.raises(CartsmithError, match="damaged"):
         link(toolchain, [damaged], {rom: Header()})
     assert not rom.exists()
+
+
+def test_statics_of_a_file_with_many_areas(toolchain, tmp_path):
+    banks = range(1, 20)
+    code = "".join(f" .area _CODE_{bank}\nin_{bank}: .db {bank}\n" for bank in banks)
+    rom, _ = build(toolchain, tmp_path, {"a.s": code, **MAIN}, MBC5)
+    symbols = read_symbols(rom.with_suffix(".sym"))
+    assert [symbols[f"in_{bank}"].bank for bank in banks] == [*banks]
+    assert rom.read_bytes()[0x4000::0x4000][: len(banks)] == bytes(banks)
+
+
+def test_flags_choose_the_banks_of_code_and_variables(toolchain, tmp_path):
+    write(tmp_path, {"far.c": "char saved[5];\nvoid far(void) __banked { saved[0] = 1; }\n"})
+    header = Header(mapper=Mapper.MBC5, ram_kib=32)
+    rom, _ = build(toolchain, tmp_path, MAIN, header)
+    options = CompileOptions(tmp_path, flags=("-Wf-bo2", "-Wf-ba3"))
+    compile_source(toolchain, tmp_path / "far.c", tmp_path / "far.o", options)
+    link(toolchain, [tmp_path / "build/main.c.o", tmp_path / "far.o"], {rom: header})
+    symbols = read_symbols(rom.with_suffix(".sym"))
+    assert (symbols["_far"].bank, symbols["_saved"]) == (2, Symbol("_saved", 3, 0xA000, 5))
