@@ -173,7 +173,7 @@ def test_the_same_bytes_from_any_folder_serial_or_parallel(tmp_path, profile):
     roms = set()
     for folder, jobs in (("plain", 1), ("deeper/mön jeu (1) #2 & $x's 遊", 4)):
         root = make_tiny(tmp_path / folder)
-        write(root, {"src/où est ça.c": "const char where[] = __FILE__;\n"})
+        write(root, {"src/où est ça.c": "const char where[] = __FILE__ __TIME__;\n"})
         steps_run(root, profile=profile, jobs=jobs)
         assert steps_run(root, profile=profile) == set()
         roms.add(rom_of(root))
