@@ -11,7 +11,7 @@ GAME_SOURCES = ("gb/core/*.[ch]", "gb/templates/ms_limits.h.j2", "levels.yaml")
 
 
 class BuildWithGameSources(build_py):
-    def run(self):
+    def run(self) -> None:
         super().run()
         if self.editable_mode:
             return
