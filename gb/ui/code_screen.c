@@ -14,7 +14,8 @@
 
 #define GROUP 5
 #define NOT_TYPED MS_CODE_BASE
-#define KEY_COLUMNS 8
+#define KEY_COLUMN_BITS 3
+#define KEY_COLUMNS (1 << KEY_COLUMN_BITS)
 #define KEY_ROWS (MS_CODE_BASE / KEY_COLUMNS)
 #define CODE_ROW 3
 #define NOTE_ROW 5
@@ -59,8 +60,8 @@ static void move_key(uint8_t direction)
         key = (key + (direction == J_UP ? -KEY_COLUMNS : KEY_COLUMNS)) & (MS_CODE_BASE - 1);
     else
         key = (key & -KEY_COLUMNS) | ((key + (direction == J_LEFT ? -1 : 1)) & (KEY_COLUMNS - 1));
-    draw_keys(before / KEY_COLUMNS);
-    draw_keys(key / KEY_COLUMNS);
+    draw_keys(before >> KEY_COLUMN_BITS);
+    draw_keys(key >> KEY_COLUMN_BITS);
     sound_play(SOUND_MOVE);
 }
 

@@ -8,7 +8,7 @@
 #include "tiles.h"
 
 #define SIDE 16
-#define PIXELS_A_DOT (2 * TILE_SIDE)
+#define PIXELS_A_DOT (2u * TILE_SIDE)
 
 typedef struct {
     uint8_t board_start, board_end, view_start, view_end;
@@ -18,7 +18,7 @@ static extent_t across, down;
 
 static void measure(extent_t *extent, const camera_axis_t *axis, uint8_t cells)
 {
-    uint8_t board = (uint8_t)(cells + 1) / 2, view = axis->view / PIXELS_A_DOT, offset = 0;
+    uint8_t board = (uint8_t)(cells + 1) / 2u, view = axis->view / PIXELS_A_DOT, offset = 0;
     if (view >= board) {
         view = board;
     } else if (axis->target > CAMERA_BIAS) {
@@ -26,7 +26,7 @@ static void measure(extent_t *extent, const camera_axis_t *axis, uint8_t cells)
         if (axis->target == axis->most || offset > (uint8_t)(board - view))
             offset = board - view;
     }
-    uint8_t start = (uint8_t)(SIDE - board) / 2;
+    uint8_t start = (uint8_t)(SIDE - board) / 2u;
     extent->board_start = start;
     extent->board_end = start + board;
     extent->view_start = start + offset;

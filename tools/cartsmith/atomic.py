@@ -11,12 +11,14 @@ def write_atomic(path: Path, content: bytes | str) -> None:
     """Replaces `path` in one step, making its folder if need be. Text is written as UTF-8."""
     partial = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}.partial")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.parent.is_dir():
+            path.parent.mkdir(parents=True, exist_ok=True)
         try:
             partial.write_bytes(content.encode() if isinstance(content, str) else content)
             partial.replace(path)
-        finally:
+        except BaseException:
             partial.unlink(missing_ok=True)
+            raise
     except OSError as error:
         raise CartsmithError(f"cannot write it: {error.strerror}", file=path) from error
 
