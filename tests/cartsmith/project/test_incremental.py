@@ -216,6 +216,7 @@ def random_edit(root, rng):
         lambda: write(root, {f"{folder}/extra_{tag}.c": extra}),
         lambda: write(root, {f"src/extra_{tag}.c": f'#include "{tag}.h"\n{extra}'}),
         lambda: write(root, {f"{folder}/factor.h": f"#define FACTOR {number}\n"}),
+        lambda: write(root, {"src/factor.h": f"#define FACTOR {number}\n"}),
         lambda: write(root, {"include/factor.h": f"#define FACTOR {number}\n"}),
         lambda: write(root, {"include/filler.inc": f"FILLER = {number}\n"}),
         lambda: write(root, {"numbers.yaml": f"numbers: {[number] * rng.randint(1, 3)}"}),
@@ -244,8 +245,8 @@ def outcome(build_dir, make, /, *arguments, **options):
 @pytest.mark.parametrize("seed", range(4))
 def test_after_random_edits_an_incremental_build_equals_a_clean_one(root, tmp_path, seed):
     rng, successes = random.Random(seed), 0
-    for round_number in range(10):
-        for _ in range(rng.randint(1, 3)):
+    for round_number in range(16):
+        for _ in range(rng.randint(1, 2)):
             random_edit(root, rng)
         incremental = outcome(root / "build", run_as_doit if seed % 2 else build, root)
         fresh = tmp_path / f"clean{round_number}"
@@ -254,4 +255,4 @@ def test_after_random_edits_an_incremental_build_equals_a_clean_one(root, tmp_pa
         if not incremental[0]:
             for path in root.glob("src/**/extra*"):
                 path.unlink()
-    assert successes >= 5
+    assert successes >= 8
