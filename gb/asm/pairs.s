@@ -58,7 +58,7 @@ _ms_pair_number::
 	inc hl
 	.endm
 	ld a, l
-	cp #<(_ms_partners + MS_CLOSE_PARTNERS * PARTNER_SIZE)
+	cp #<(_ms_partners + MS_PARTNERS * PARTNER_SIZE)
 	jr nz, 1$
 	ret
 

@@ -108,7 +108,7 @@ void ms_pair_number(uint8_t *number)
 {
     uint8_t around = ms_unknown_around(number);
     *number &= (uint8_t)~MS_SLACK;
-    for (uint8_t i = 0; i < MS_CLOSE_PARTNERS; i++) {
+    for (uint8_t i = 0; i < MS_PARTNERS; i++) {
         const ms_partner_t *place = ms_partners + i;
         /* With less in common, one of the two would not be stuck. This also keeps the partner
          * within the grid. */

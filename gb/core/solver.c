@@ -18,7 +18,7 @@ uint8_t **ms_stack_top;
 const ms_partner_t ms_partners[MS_PARTNERS] = {
     AT(-1, 0), AT(0, -1), AT(0, 1),  AT(1, 0), AT(-1, -1), AT(-1, 1), AT(1, -1),  AT(1, 1),
     AT(-2, 0), AT(0, -2), AT(0, 2),  AT(2, 0), AT(-2, -1), AT(-2, 1), AT(-1, -2), AT(-1, 2),
-    AT(1, -2), AT(1, 2),  AT(2, -1), AT(2, 1), AT(-2, -2), AT(-2, 2), AT(2, -2),  AT(2, 2),
+    AT(1, -2), AT(1, 2),  AT(2, -1), AT(2, 1),
 };
 
 void ms_solver_start(uint8_t deals)

@@ -41,8 +41,8 @@ typedef struct {
     int16_t step;
 } ms_partner_t;
 
-#define MS_PARTNERS 24
-#define MS_CLOSE_PARTNERS 20 /* the first ones, which share two neighbours or more */
+/* Those that share two neighbours or more. With one, a pair tells no more than each alone. */
+#define MS_PARTNERS 20
 extern const ms_partner_t ms_partners[MS_PARTNERS];
 
 /* The mines and the safe cells that the solver has come to know since it started. */

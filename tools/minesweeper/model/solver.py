@@ -6,13 +6,15 @@ changes where the solver ends. That is why this and the C core agree without sha
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 from minesweeper.engine import Cell
 from minesweeper.model.grid import Neighbours
 
-# Where a number that shares a neighbour with another may be, nearest first.
+# Where a number that shares two neighbours with another may be, nearest first. With only one in
+# common, a pair tells no more than each alone.
 PARTNER_STEPS = sorted(
-    ((down, right) for down in range(-2, 3) for right in range(-2, 3) if down or right),
+    (step for step in product(range(-2, 3), repeat=2) if 0 < abs(step[0]) + abs(step[1]) < 4),
     key=lambda step: (step[0] ** 2 + step[1] ** 2, step),
 )
 
