@@ -58,6 +58,8 @@ def resumed(core, **changed):
 
 
 def test_the_core_writes_the_documented_bytes(core):
+    resumed(core)
+    power_on(core, battery())
     finish(core, (9, 8, 10), Status.WON, 30007)
     played = CoreGame(Setup(3, 2, 1, 0x01020304, WinRule.OPEN, layout=frozenset([(0, 0)])), core)
     played.open((0, 1))

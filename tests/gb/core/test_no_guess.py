@@ -5,6 +5,7 @@ import statistics
 import zlib
 from collections import Counter
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
@@ -52,6 +53,32 @@ def test_core_and_model_deal_the_same_or_give_up_together(size):
     for setup, first in sample_deals(size, BOARDS[size]):
         expected = after_first_open(ModelGame, setup, first)
         assert after_first_open(CoreGame, setup, first) == expected, (setup, first)
+
+
+@pytest.mark.parametrize(("width", "height"), [(3, 2), (3, 3), (4, 3)])
+def test_they_agree_on_boards_too_crowded_to_spare_the_neighbours(width, height):
+    cells = Setup(width, height, 1).cells()
+    for mines, first, seed in product(range(1, len(cells)), cells, range(2)):
+        setup = Setup(width, height, mines, seed, no_guess=True)
+        expected = after_first_open(ModelGame, setup, first)
+        assert after_first_open(CoreGame, setup, first) == expected, (setup, first)
+
+
+# Found by search: each deal needs all the work allowed, or one unit more.
+@pytest.mark.parametrize("engine", [ModelGame, CoreGame])
+@pytest.mark.parametrize(
+    ("size", "seed", "finds_a_board"),
+    [
+        ((6, 5, 14), 5440, True),
+        ((6, 5, 14), 863, False),
+        ((9, 12, 48), 3631, True),
+        ((11, 11, 53), 7183, True),
+        ((11, 11, 53), 755860, False),
+    ],
+)
+def test_the_bound_of_work_is_exact(engine, size, seed, finds_a_board):
+    state = after_first_open(engine, Setup(*size, seed, no_guess=True), (0, 0))
+    assert (state.status != Status.READY) == finds_a_board
 
 
 @pytest.mark.parametrize("size", BOARDS, ids=str)

@@ -89,3 +89,10 @@ def test_a_table_without_a_time_goes_before_one_with(core):
     fill_tables(core)
     assert table_for(core.profile, (6, 6, 6)) is None
     assert table_for(core.profile, (20, 20, 7)).times() == [100]
+
+
+def test_of_tables_played_alike_the_first_goes(core):
+    for mines in range(1, MAX_TABLES + 2):
+        finish(core, (20, 20, mines), Status.WON, listed=0)
+    assert table_for(core.profile, (20, 20, 1)) is None
+    assert table_for(core.profile, (20, 20, MAX_TABLES)).times() == [100]
