@@ -35,8 +35,7 @@ enum {
 
 enum { SPRITE_TILE_CORNER, SPRITE_TILE_MARK, SPRITE_TILE_CUT_CORNER, SPRITE_TILE_BLANK };
 
-/* Background tiles below 128. Those from 128 up lie 4 KiB lower. */
-#define LOW_TILES ((uint8_t *)0x9000)
+/* Where a background tile from 128 up lies in VRAM. */
 #define HIGH_TILE(tile) ((uint8_t *)0x8000 + (tile) * TILE_BYTES)
 
 /* Each tile's CGB palette; in the second table, characters have the accent colour. */
