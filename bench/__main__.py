@@ -1,6 +1,7 @@
 """Runs the benchmarks one after another, so that none slows another: `doit bench [NAME...]`."""
 
 import argparse
+import os
 import subprocess
 import sys
 
@@ -13,6 +14,8 @@ def main() -> int:
     names = parser.parse_args().names or BENCHMARKS
     if unknown := [name for name in names if name not in BENCHMARKS]:
         parser.error(f"no benchmark is named {unknown[0]}; choose from {', '.join(BENCHMARKS)}")
+    # Time programs as they run when installed, with their bytecode cached.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     failures = 0
     for name in names:
         print(f"\n== {name}", flush=True)

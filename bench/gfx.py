@@ -1,5 +1,6 @@
 """`cartsmith gfx` beside rgbgfx, when that is on PATH, on generated pictures that all fit."""
 
+import gc
 import os
 import random
 import shutil
@@ -7,7 +8,9 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PIL import Image
@@ -108,19 +111,20 @@ def hardest(folder: Path) -> None:
 
 
 def scaling(folder: Path) -> None:
-    """Each cost is net of an 8x8 picture's, which is that of starting Python."""
+    """Start-up is left out: CPU time is taken in this process, and memory net of an 8x8 picture."""
+    from cartsmith.gfx.cli import main as run
+
     costs = []
     for side in (8, *SCALING_SIDES):
         file = folder / f"side{side}.png"
         fitting_picture(0, 18, (side, side), tiles=side * side // 256 + 1).save(file)
-        flags = ["-m", *output_flags(folder, file.stem), str(file)]
-        seconds = min(timed([[*CARTSMITH, *flags]])[1] for _ in range(RUNS))
+        flags = ["-w", "-m", *output_flags(folder, file.stem), str(file)]
+        timer = timeit.Timer(partial(run, flags), setup=gc.enable, timer=time.process_time)
         peak = 0
         if sys.platform == "linux":
             command = [sys.executable, "-c", RUN + PEAK, *flags]
             peak = int(subprocess.run(command, check=True, capture_output=True).stdout)
-        costs.append((seconds, peak / 1024))
-    print(f"an 8x8 picture, with start-up: {costs[0][0]:.2f} s of CPU")
+        costs.append((min(timer.repeat(RUNS, number=1)), peak / 1024))
     print("{0}x{0} to {1}x{1}, 10 times the area, less start-up".format(*SCALING_SIDES))
     for column, unit in enumerate(("s of CPU", "MiB")):
         small, large = (cost[column] - costs[0][column] for cost in costs[1:])
@@ -130,9 +134,6 @@ def scaling(folder: Path) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
-        # Time an installed program, whose bytecode is cached, whatever this shell has set.
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        os.environ["PYTHONPYCACHEPREFIX"] = str(Path(name, "bytecode"))
         compare(Path(name), shutil.which("rgbgfx"))
         hardest(Path(name))
         scaling(Path(name))
