@@ -4,7 +4,7 @@
 #include "game.h"
 #include "random.h"
 
-uint16_t ms_deal(void)
+void ms_deal(void)
 {
     uint8_t row = ms_game.first.row, col = ms_game.first.col;
     uint8_t top = row - (row > 0), bottom = row + (row + 1 < ms_height);
@@ -28,7 +28,6 @@ uint16_t ms_deal(void)
         spared -= ms_width;
     }
     ms_scatter(listed, ms_game.mines);
-    return listed - ms_game.mines;
 }
 
 #ifndef MS_USE_ASM

@@ -5,9 +5,8 @@
 #include <stdint.h>
 
 /* Places ms_game.mines on a board that has none, sparing the game's first cell and, when the
- * mines still fit, its neighbours. Draws from ms_random as it stands. Returns how many cells
- * could have had a mine and got none; they are left at the start of ms_work.cells. */
-uint16_t ms_deal(void);
+ * mines still fit, its neighbours. Draws from ms_random as it stands. */
+void ms_deal(void);
 
 /* Fills ms_work.cells with the board's cells in reading order. */
 void ms_list_cells(void);

@@ -12,7 +12,6 @@
 #define LANDING_DRAWS 8
 
 static int16_t work_left;
-static uint8_t spared_reach; /* 1 if the first cell's neighbours are spared too */
 
 static uint8_t spend(uint16_t work)
 {
@@ -62,9 +61,11 @@ static uint8_t *mine_in_the_way(void)
 
 static uint8_t is_near(uint8_t place, uint8_t first)
 {
-    return (uint8_t)(place - first + spared_reach) <= (uint8_t)(2 * spared_reach);
+    return (uint8_t)(place - first + 1) <= 2;
 }
 
+/* Spares the first cell's neighbours even where the deal could not. The first number of such a
+ * board is never 0, so no repair can mend it, wherever its mines land. */
 static uint8_t *landing(void)
 {
     for (uint8_t draws = LANDING_DRAWS; draws; draws--) {
@@ -120,7 +121,7 @@ static uint8_t find_board(void)
 {
     uint16_t cells = ms_game.mines + ms_game.covered_safe;
     uint8_t *first = ms_solver_cell(ms_cell_at(ms_game.first.row, ms_game.first.col));
-    spared_reach = ms_deal() + 1 != ms_game.covered_safe;
+    ms_deal();
     work_left = cells > MAX_WORK / MAX_WORK_PER_CELL ? MAX_WORK : cells * MAX_WORK_PER_CELL;
 
     /* A repair may spoil a step taken before it, so only a pass without any counts. */
