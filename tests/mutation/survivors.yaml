@@ -10,6 +10,7 @@
   mutants:
     - 'no_guess.c: ms_solver_start(1);  =>  ms_solver_start(2);'
     - 'no_guess.c: return 1;  =>  return 2;'
+    - 'solver.c: decided = 1;  =>  decided = 2;'
 - why: The two digits more are shifted out of the seed's 32 bits, but for the two bits it had.
   mutants:
     - 'code.c: for (uint8_t i = EXTRAS - 1; i >= SEED; i--)  =>  for (uint8_t i = EXTRAS + 1; i >= SEED; i--)'
@@ -22,12 +23,19 @@
 - why: '`change` is 1 or -1.'
   mutants:
     - 'no_guess.c: } else if (change > 0) { /* a known cell stays known, so no number''s need changes */  =>  } else if (change >= 0) { /* a known cell stays known, so no number''s need changes */'
-- why: The row more is border, which has no mine and no flag to count.
+- why: The row more is border, which has no mine or flag to count and no cell to hint.
   mutants:
     - 'board.c: for (uint8_t row = 0; row < ms_height; row++) {  =>  for (uint8_t row = 0; row <= ms_height; row++) {'
+    - 'hint.c: for (uint8_t row = 0; row < ms_height; row++, row_start += MS_STRIDE) {  =>  for (uint8_t row = 0; row <= ms_height; row++, row_start += MS_STRIDE) {'
 - why: The stack is then emptied later. That costs time, but never changes where the solver ends.
   mutants:
     - 'solver.c: ms_follow_stack();  =>  ;'
 - why: The second round asks only that `numbers` is not 1, and it always finds the proof.
   mutants:
     - 'hint.c: for (uint8_t numbers = 1; numbers <= MS_MAX_PROOFS; numbers++) {  =>  for (uint8_t numbers = 1; numbers <= MS_MAX_PROOFS; numbers--) {'
+- why: The row more is searched in vain, since none of its cells is nearer.
+  mutants:
+    - 'hint.c: if (rows_away >= nearest)  =>  if (rows_away > nearest)'
+- why: The range starts empty either way, since a board has two rows or more.
+  mutants:
+    - 'game.c: ms_game.changed_end = 0;  =>  ms_game.changed_end = 1;'

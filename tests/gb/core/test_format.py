@@ -58,7 +58,8 @@ def resumed(core, **changed):
 
 
 def test_the_core_writes_the_documented_bytes(core):
-    resumed(core)
+    # Nothing of a save that was read before may show, not even its spare byte.
+    resumed(core, game=game(cells=b"")[:-1] + b"\xff" + CELLS)
     power_on(core, battery())
     finish(core, (9, 8, 10), Status.WON, 30007)
     played = CoreGame(Setup(3, 2, 1, 0x01020304, WinRule.OPEN, layout=frozenset([(0, 0)])), core)

@@ -91,8 +91,13 @@ def test_a_table_without_a_time_goes_before_one_with(core):
     assert table_for(core.profile, (20, 20, 7)).times() == [100]
 
 
-def test_of_tables_played_alike_the_first_goes(core):
-    for mines in range(1, MAX_TABLES + 2):
-        finish(core, (20, 20, mines), Status.WON, listed=0)
-    assert table_for(core.profile, (20, 20, 1)) is None
-    assert table_for(core.profile, (20, 20, MAX_TABLES)).times() == [100]
+@pytest.mark.parametrize("listed", [0, 1])
+@pytest.mark.parametrize("most", [3, 0x1000, 0xFFFF])
+def test_the_first_of_the_least_played_goes(core, listed, most):
+    sizes = [(20, 20, mines) for mines in range(1, MAX_TABLES + 1)]
+    for size in sizes:
+        finish(core, size, Status.WON, listed=listed)
+        table_for(core.profile, size).played = 2
+    table_for(core.profile, sizes[0]).played = most
+    finish(core, EASY, Status.WON)
+    assert [size for size in sizes if table_for(core.profile, size) is None] == [sizes[1]]

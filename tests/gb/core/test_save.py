@@ -48,6 +48,7 @@ def assert_every_cut_is_old_or_new(core, write):
     written = bytes(core.sram)
     new = power_on(core, written)
     assert old != new
+    assert (values[0], offsets[0]) == (0, offsets[-1]), "the mark is cleared first and set last"
     for cut, (offset, value) in enumerate(zip(offsets, values, strict=True)):
         assert power_on(core, image) == old, f"cut after {cut} bytes"
         # The byte in the making can be left with any value.
