@@ -2,9 +2,11 @@
 
 import io
 import os
+import signal
 import sys
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from cartsmith.atomic import write_if_changed
@@ -14,10 +16,11 @@ from cartsmith.rom.header import KIB, Header
 KEYS = "arrows are the d-pad; A is A, S is B, Enter is Start, Backspace is Select"
 
 _SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
+_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
 def play_in_pyboy(rom: Path, header: Header) -> None:
-    """Returns when the window is closed, or at Ctrl-C. Either way the game is saved."""
+    """Returns when the window or the terminal is closed, or at Ctrl-C. The game is then saved."""
     if sys.platform not in ("win32", "darwin") and not any(map(os.environ.get, _SCREEN_VARIABLES)):
         # PyBoy would run unseen for ever.
         raise CartsmithError(
@@ -33,13 +36,26 @@ def play_in_pyboy(rom: Path, header: Header) -> None:
     ram = io.BytesIO(
         (save.read_bytes() if save.exists() else b"").ljust(header.ram_kib * KIB, b"\0")
     )
-    console = PyBoy(str(rom), ram_file=ram, log_level="ERROR")
-    try:
-        with suppress(KeyboardInterrupt):
-            while console.tick():
+    with _noting_stop_signals() as stops:
+        console = PyBoy(str(rom), ram_file=ram, log_level="ERROR")
+        try:
+            while not stops and console.tick():
                 pass
+        finally:
+            ram.seek(0)
+            console.stop(ram_file=ram)
+            if header.battery:
+                write_if_changed(save, ram.getvalue())
+
+
+@contextmanager
+def _noting_stop_signals() -> Iterator[list[int]]:
+    """PyBoy's compiled code swallows a KeyboardInterrupt, so a signal is noted instead."""
+    stops: list[int] = []
+    numbers = [getattr(signal, name) for name in _STOP_SIGNALS if hasattr(signal, name)]
+    before = {n: signal.signal(n, lambda number, _: stops.append(number)) for n in numbers}
+    try:
+        yield stops
     finally:
-        ram.seek(0)
-        console.stop(ram_file=ram)
-        if header.battery:
-            write_if_changed(save, ram.getvalue())
+        for number, handler in before.items():
+            signal.signal(number, handler)

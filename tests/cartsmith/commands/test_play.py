@@ -1,6 +1,8 @@
 """Shell scripts that note their arguments stand in for the desktop emulators."""
 
 import os
+import signal
+import subprocess
 import sys
 
 import pytest
@@ -74,25 +76,37 @@ def test_pyboy_needs_a_screen(tmp_path, monkeypatch, capsys):
     assert "no screen" in capsys.readouterr().err
 
 
-@pytest.mark.filterwarnings("ignore:Using SDL2 binaries")
-def test_pyboy_keeps_the_save_at_ctrl_c(tmp_path, monkeypatch):
-    import pyboy
+# Sends a real signal while PyBoy's compiled code sleeps between two frames.
+PLAY_UNTIL_SIGNAL = """
+import os, sys, threading, pyboy
+from cartsmith.cli import main
 
-    class Interrupted(pyboy.PyBoy):
-        def tick(self):
+class Signalled(pyboy.PyBoy):
+    def tick(self):
+        assert self.frame_count < 400, "the signal was lost"
+        if self.frame_count == 0:
             self.set_emulation_speed(0)
             super().tick(200)
-            raise KeyboardInterrupt
+            self.set_emulation_speed(1)
+            threading.Timer(0.2, os.kill, (os.getpid(), int(sys.argv[2]))).start()
+        return super().tick()
 
+pyboy.PyBoy = Signalled
+sys.exit(main(["play", sys.argv[1]]))
+"""
+
+
+def test_pyboy_stops_and_keeps_the_save_at_a_signal(tmp_path, monkeypatch):
     count_boots = (
         "void main(void) { *(volatile char *)0 = 10; ++*(volatile char *)0xA000; for (;;) {} }"
     )
     write(make_tiny(tmp_path), {"src/main.c": count_boots})
     replace(tmp_path / "cart.yaml", "name:", "mapper: MBC5\nram: 8\nbattery: true\nname:")
-    monkeypatch.setattr(pyboy, "PyBoy", Interrupted)
     for name in ("SDL_VIDEODRIVER", "SDL_AUDIODRIVER"):
         monkeypatch.setenv(name, "dummy")
     monkeypatch.setenv("CARTSMITH_EMULATOR", "pyboy")
-    for boots in (1, 2):
-        assert main(["play", str(tmp_path)]) == 0
+    for boots, number in enumerate([signal.SIGINT, signal.SIGHUP, signal.SIGTERM], 1):
+        command = [sys.executable, "-c", PLAY_UNTIL_SIGNAL, tmp_path, str(number.value)]
+        result = subprocess.run(command, capture_output=True, text=True)
+        assert result.returncode == 0, result.stderr
         assert (tmp_path / "build/tiny.sav").read_bytes() == bytes([boots]).ljust(8192, b"\0")
