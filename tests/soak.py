@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
+from cartsmith.errors import run_command
 from cartsmith.testing import boot
 from minesweeper.cartridge import Cartridge
 from minesweeper.library import library_path, rom_path
@@ -70,4 +71,4 @@ def main():
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run_command(main))
