@@ -19,10 +19,11 @@ from pathlib import Path
 
 from PIL import Image
 
+from cartsmith.cores import core_count
 from cartsmith.project.clean import clean
 from cartsmith.project.plan import Plan
 from cartsmith.project.runner import make_plan
-from cartsmith.project.step import Group, core_count
+from cartsmith.project.step import Group
 
 REPOSITORY = Path(__file__).parent.parent
 GAME_FILES = ("assets", "gb", "levels.yaml", "dodo.py")

@@ -1,13 +1,13 @@
 """Plays random games on all three engines, on every core, for as long as asked: `doit soak`."""
 
 import argparse
-import os
 import random
 import sys
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
+from cartsmith.cores import core_count
 from cartsmith.errors import run_command
 from cartsmith.testing import boot
 from minesweeper.cartridge import Cartridge
@@ -53,7 +53,7 @@ def main():
     parser.add_argument("--seed", type=int, default=-1, help="of the first batch; else random")
     arguments = parser.parse_args()
     first = arguments.seed if arguments.seed >= 0 else random.getrandbits(32)
-    rom, cores = rom_path(), os.cpu_count() or 1
+    rom, cores = rom_path(), core_count()
     library_path()
     print(f"{arguments.minutes:g} minutes on {cores} cores, from seed {first}", flush=True)
     deadline = time.monotonic() + arguments.minutes * 60

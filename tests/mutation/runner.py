@@ -2,7 +2,6 @@
 
 import argparse
 import hashlib
-import os
 import queue
 import tempfile
 from collections import Counter
@@ -12,6 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 from cartsmith import yamlfile
+from cartsmith.cores import core_count
 from cartsmith.errors import CartsmithError, run_command
 from tests.mutation.mutants import Mutant, mutants_of
 from tests.mutation.workshop import CORE, Fate, Verdict, Workshop
@@ -106,7 +106,7 @@ def summarise(verdicts: Sequence[Verdict], explanations: Mapping[str, str]) -> t
 
 def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m tests.mutation.runner", description=__doc__)
-    parser.add_argument("--cores", type=int, default=os.cpu_count() or 1)
+    parser.add_argument("--cores", type=int, default=core_count())
     parser.add_argument("--count", type=int, default=DEFAULT_COUNT, help="how many mutants to try")
     parser.add_argument("--seed", type=int, default=0, help="chooses the sample")
     parser.add_argument("--only", default="", metavar="TEXT", help="a file name, or part of a line")

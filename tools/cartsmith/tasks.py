@@ -20,12 +20,13 @@ from doit.reporter import ExecutedOnlyReporter
 from doit.task import Task
 
 from cartsmith.atomic import write_if_changed
+from cartsmith.cores import core_count
 from cartsmith.errors import CartsmithError, report
 from cartsmith.project.clean import clean
 from cartsmith.project.progress import Progress
 from cartsmith.project.session import Session
 from cartsmith.project.sources import BUILD_FOLDER
-from cartsmith.project.step import PROFILES, RUNS_AFTER, Group, core_count
+from cartsmith.project.step import PROFILES, RUNS_AFTER, Group
 
 __all__ = ["DOIT_CONFIG", "python_task", "task_cartsmith"]
 

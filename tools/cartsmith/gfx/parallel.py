@@ -1,9 +1,10 @@
 """Spreads a long list of pictures over the processor's cores."""
 
-import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
+
+from cartsmith.cores import core_count
 
 # Starting a process costs about as much as converting this many full-screen pictures.
 _JOBS_WORTH_A_PROCESS = 24
@@ -16,8 +17,7 @@ _Result = TypeVar("_Result")
 
 def in_parallel(work: Callable[[_Job], _Result], jobs: Sequence[_Job]) -> Iterator[_Result]:
     """As `map`, with the results in order."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    processes = min(cores or 1, len(jobs) // _JOBS_WORTH_A_PROCESS, _MAX_PROCESSES)
+    processes = min(core_count(), len(jobs) // _JOBS_WORTH_A_PROCESS, _MAX_PROCESSES)
     if processes < 2:
         yield from map(work, jobs)
         return

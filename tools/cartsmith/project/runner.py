@@ -5,13 +5,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from cartsmith.cores import core_count
 from cartsmith.errors import CartsmithError, Problem
 from cartsmith.project.builder import Builder, withdraw_roms
 from cartsmith.project.cart import load_cart
 from cartsmith.project.plan import Plan
 from cartsmith.project.progress import Progress
 from cartsmith.project.sources import BUILD_FOLDER
-from cartsmith.project.step import EXTRAS, PROFILES, RUNS_AFTER, Group, Step, core_count
+from cartsmith.project.step import EXTRAS, PROFILES, RUNS_AFTER, Group, Step
 from cartsmith.rom import Target
 
 

@@ -1,6 +1,5 @@
 """One unit of work in a build, and the groups that order them."""
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -73,9 +72,3 @@ class Step:
 
     def outline(self, root: Path) -> tuple[str, str, list[str]]:
         return self.group, self.name, [str(path.relative_to(root)) for path in self.outputs]
-
-
-def core_count() -> int:
-    """The cores that this process may use, which a container can limit."""
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
