@@ -26,19 +26,6 @@ def play(model, kind, cell):
     return Outcome.OPENED if fresh else Outcome.NOTHING, fresh
 
 
-def presses_left(model):
-    covered = set(model.setup.cells()) - model.opened - model.mines
-    presses = 0
-    for start in sorted(covered, key=model.counts.__getitem__):
-        presses += start in covered
-        reached = [start]
-        while reached:
-            if (cell := reached.pop()) in covered:
-                covered.remove(cell)
-                reached += () if model.counts[cell] else model.neighbours[cell]
-    return presses
-
-
 @pytest.mark.parametrize("size", [LEVELS[0], (4, 20, 6), (20, 3, 5)], ids=str)
 def test_each_move_reports_what_it_did(size):
     seen = Counter()
@@ -63,7 +50,8 @@ def test_each_move_reports_what_it_did(size):
                 assert rows <= reported, (setup, cell)
                 assert all(min(around) <= row <= max(around) for row in reported), (setup, cell)
                 if model.status != Status.READY:
-                    assert core.c.ms_3bv_left() == presses_left(model), (setup, cell)
+                    covered = model.neighbours.keys() - model.opened - model.mines
+                    assert core.c.ms_3bv_left() == model.presses_to_open(covered), (setup, cell)
     assert seen.keys() == set(Outcome)
 
 

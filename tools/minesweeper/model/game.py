@@ -1,6 +1,7 @@
 """A game as three sets of cells."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from minesweeper.engine import (
     CELL_FLAG,
@@ -62,7 +63,11 @@ class ModelGame:
 
     def three_bv(self) -> int:
         """The fewest presses that open the whole board without chords."""
-        covered = self.neighbours.keys() - self.mines
+        return self.presses_to_open(self.neighbours.keys() - self.mines)
+
+    def presses_to_open(self, safe_cells: Iterable[Cell]) -> int:
+        """The fewest presses that open those cells, if no others were covered."""
+        covered = set(safe_cells)
         presses = 0
         for start in [cell for cell in covered if not self.counts[cell]]:
             presses += start in covered
