@@ -6,6 +6,9 @@ from minesweeper.binding import Place
 from minesweeper.core import current_state
 from minesweeper.engine import State
 
+# Why a game sets no best time.
+FLAGS, HINT, CODE, LOST_CLOCK = 1, 2, 4, 8
+
 
 @dataclass(frozen=True)
 class Saved:

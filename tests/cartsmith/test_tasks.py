@@ -5,7 +5,8 @@ import re
 import pytest
 
 from cartsmith.project import build
-from tests.cartsmith.project.tiny import command, make_tiny, replace, rom_of, roms_in, write
+from tests.cartsmith.project.tiny import command, make_tiny, replace, rom_of, roms_in
+from tests.files import write
 
 USAGE = re.compile(r"ROM [\d,]+ of [\d,]+ bytes .*RAM [\d,]+ of .*VRAM 1 of 384 tiles \(0%\)")
 DODO = """

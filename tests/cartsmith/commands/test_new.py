@@ -10,7 +10,8 @@ from cartsmith.commands.new import create_project
 from cartsmith.project import build
 from cartsmith.project.cart import load_cart
 from cartsmith.testing import boot
-from tests.cartsmith.project.tiny import command, replace, write
+from tests.cartsmith.project.tiny import command, replace
+from tests.files import write
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,8 @@ from cartsmith import desktop
 from cartsmith.cli import main
 from cartsmith.desktop import find_desktop_emulator
 from cartsmith.errors import CartsmithError
-from tests.cartsmith.project.tiny import make_tiny, replace, write
+from tests.cartsmith.project.tiny import make_tiny, replace
+from tests.files import write
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-ins are shell scripts")
 

@@ -12,7 +12,8 @@ from cartsmith.cli import main
 from cartsmith.commands.new import create_project
 from cartsmith.project.step import Group
 from cartsmith.rom import read_map
-from tests.cartsmith.project.tiny import make_tiny, replace, steps_run, write
+from tests.cartsmith.project.tiny import make_tiny, replace, steps_run
+from tests.files import write
 
 BROWSER = next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None

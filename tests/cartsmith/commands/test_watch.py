@@ -3,7 +3,8 @@ import threading
 
 import pytest
 
-from tests.cartsmith.project.tiny import make_tiny, replace, rom_of, roms_in, start, write
+from tests.cartsmith.project.tiny import make_tiny, replace, rom_of, roms_in, start
+from tests.files import write
 
 GIVE_UP_SECONDS = 120
 

@@ -3,7 +3,7 @@ import pytest
 from cartsmith.errors import CartsmithError
 from cartsmith.project.cart import load_cart
 from cartsmith.rom import Header, Mapper, Target
-from tests.cartsmith.project.tiny import write
+from tests.files import write
 
 CLEAN = """\
 name: game

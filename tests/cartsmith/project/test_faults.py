@@ -13,16 +13,8 @@ import pytest
 from cartsmith.errors import CartsmithError
 from cartsmith.project import build
 from cartsmith.project.clean import clean
-from tests.cartsmith.project.tiny import (
-    draw,
-    make_tiny,
-    replace,
-    rom_of,
-    roms_in,
-    start,
-    steps_run,
-    write,
-)
+from tests.cartsmith.project.tiny import draw, make_tiny, replace, rom_of, roms_in, start, steps_run
+from tests.files import write
 
 KILLED = 99
 # Dies, with no chance to tidy up, just before the Nth file is put in its place.

@@ -22,8 +22,8 @@ from tests.cartsmith.project.tiny import (
     roms_in,
     run_as_doit,
     steps_run,
-    write,
 )
+from tests.files import write
 
 ALL_COMPILES = {
     f"compile {name}"

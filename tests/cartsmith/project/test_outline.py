@@ -8,7 +8,8 @@ import pytest
 from cartsmith import toolchain
 from cartsmith.errors import CartsmithError
 from cartsmith.project import build, outline
-from tests.cartsmith.project.tiny import draw, make_tiny, replace, rom_of, run_as_doit, write
+from tests.cartsmith.project.tiny import draw, make_tiny, replace, rom_of, run_as_doit
+from tests.files import write
 
 
 @pytest.fixture

@@ -8,7 +8,8 @@ from cartsmith.errors import CartsmithError
 from cartsmith.project import build
 from cartsmith.project.step import Group
 from cartsmith.rom import read_symbols
-from tests.cartsmith.project.tiny import steps_run, write
+from tests.cartsmith.project.tiny import steps_run
+from tests.files import write
 
 AWKWARD = ['a"b', "a\\", "%s%n", "*/ x /*", "??/", "{{ 7*7 }}", "<b>", "é1", "\n7", "a;b", "'", ""]
 LOADER = """\

@@ -12,6 +12,7 @@ from cartsmith.project.builder import Builder
 from cartsmith.project.progress import Progress
 from cartsmith.project.runner import make_plan, run
 from cartsmith.project.step import EXTRAS, Group
+from tests.files import write
 
 FILES = {
     "cart.yaml": """\
@@ -49,12 +50,6 @@ def make_tiny(root):
     write(root, FILES)
     draw(root / "art/dots.png", [(0, 0)])
     return root
-
-
-def write(root, files):
-    for name, text in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_text(text, encoding="utf-8")
 
 
 def replace(path, old, new):

@@ -9,6 +9,7 @@ import pytest
 
 from cartsmith.rom import Header, read_symbols
 from cartsmith.toolchain import CompileOptions, compile_source, find_toolchain, link
+from tests.files import write
 
 PROGRAMS = Path(__file__).parent / "programs"
 DONE = 0xD5
@@ -21,12 +22,6 @@ def toolchain_named(name):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CARTSMITH_TOOLCHAIN", name)
         return find_toolchain()
-
-
-def write(root, files):
-    for name, content in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(content.encode() if isinstance(content, str) else content)
 
 
 def build(toolchain, root, files, header=None, **options):

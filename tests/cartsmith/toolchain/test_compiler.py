@@ -14,7 +14,8 @@ from cartsmith.toolchain import (
     compiler,
 )
 from cartsmith.toolchain.process import run
-from tests.cartsmith.toolchain.game import build, write
+from tests.cartsmith.toolchain.game import build
+from tests.files import write
 
 MAIN = "void main(void) {}\n"
 AWKWARD = "é ü, 日本 #1 $x (it's) 50%"

@@ -7,7 +7,7 @@ import pytest
 
 from cartsmith.errors import CartsmithError
 from cartsmith.toolchain import SHARED_LIBRARY_SUFFIX, build_shared_library, doctor, host
-from tests.cartsmith.toolchain.game import write
+from tests.files import write
 
 
 def test_a_library_with_its_dependencies_and_warnings(tmp_path):

@@ -15,7 +15,7 @@ import pytest
 
 from cartsmith.errors import CartsmithError
 from cartsmith.toolchain import command, doctor, download, find_toolchain, store
-from tests.cartsmith.toolchain.game import write
+from tests.files import write
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in programs are scripts")
 

@@ -6,7 +6,8 @@ from cartsmith.errors import CartsmithError
 from cartsmith.rom import Header, Mapper, Symbol, Target, read_map, read_symbols
 from cartsmith.rom.check import header_faults
 from cartsmith.toolchain import CompileOptions, compile_source, link, link_outputs
-from tests.cartsmith.toolchain.game import PROGRAMS, build, running, write
+from tests.cartsmith.toolchain.game import PROGRAMS, build, running
+from tests.files import write
 
 MAIN = {"main.c": "void main(void) {}\n"}
 MBC5 = Header(mapper=Mapper.MBC5)

@@ -1,6 +1,5 @@
 """Board codes, in C and in Python."""
 
-import ctypes
 import itertools
 import random
 
@@ -8,26 +7,11 @@ import pytest
 
 from cartsmith.errors import CartsmithError
 from minesweeper.binding import Place, SetupStruct
-from minesweeper.code import ALPHABET, LENGTH, code_digits, read_code, write_code
+from minesweeper.code import LENGTH, code_digits, read_code, write_code
 from minesweeper.engine import Setup
+from tests.board_codes import Digits, read_in_c, read_in_python
 
-Digits = ctypes.c_uint8 * LENGTH
 CODE = write_code(Setup(22, 22, 99, 0xC0FFEE42), (10, 11))
-
-
-def read_in_c(core, digits):
-    found = SetupStruct()
-    if not core.c.ms_code_read(found, Digits(*digits)):
-        return None
-    setup = Setup(found.width, found.height, found.mines, found.seed, no_guess=found.no_guess == 1)
-    return setup, (found.first.row, found.first.col)
-
-
-def read_in_python(digits):
-    try:
-        return read_code("".join(ALPHABET[digit] for digit in digits))
-    except CartsmithError:
-        return None
 
 
 def test_both_write_the_same_code_and_read_it_back(core):

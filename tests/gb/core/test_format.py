@@ -8,10 +8,9 @@ import pytest
 from minesweeper.binding import MAX_TABLES, SRAM_SIZE, Clock, Place
 from minesweeper.core import CoreGame
 from minesweeper.engine import Setup, Status, WinRule
-from tests.battery import finish, power_on, table_for
+from tests.battery import CODE, HINT, LOST_CLOCK, finish, power_on, table_for
 
 SLOTS = {"clock": (0x0000, 0x0020), "profile": (0x0100, 0x0500), "game": (0x0B00, 0x0A80)}
-HINT, CODE, LOST_CLOCK = 2, 4, 8
 # 3x2: a flagged mine, an open cell and a covered one; then a wrong flag and two covered cells.
 CELLS = bytes([0x30, 0x41, 0x00, 0x21, 0x01, 0x00])
 

@@ -4,10 +4,9 @@ import pytest
 
 from minesweeper.binding import MAX_TABLES
 from minesweeper.engine import Status
-from tests.battery import finish, power_on, table_for
+from tests.battery import CODE, FLAGS, HINT, finish, power_on, table_for
 
 EASY = (10, 10, 10)
-FLAGS, HINT, CODE = 1, 2, 4
 
 
 def test_the_five_best_times_are_kept_in_order(core):
