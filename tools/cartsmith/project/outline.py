@@ -74,7 +74,7 @@ def save_outline(builder: Builder, planned_at: int) -> None:
     files = [str(root / name) for name in CART_FILES]
     files += [str(plan.cart.assets)] if plan.cart.assets else []
     settings_files = {file: digest_file(file) for file in files}
-    settings_files |= own_code(".", "assets", "gfx", "project")
+    settings_files |= own_code()
     if not builder.roms_are_settled() or any(
         modified_since(file, planned_at) for file in settings_files
     ):

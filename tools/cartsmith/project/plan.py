@@ -132,7 +132,7 @@ class Plan:
             return Outcome(warnings=assets.build_asset(job, self.generated, dmg=self.runs_on_dmg))
 
         def settings() -> object:
-            return job, self.runs_on_dmg, records.own_code("assets", "gfx")
+            return job, self.runs_on_dmg, records.own_code()
 
         outputs = job.outputs(self.generated)
         return Step(Group.ASSET, job.name, job.inputs, outputs, settings, convert)
@@ -149,7 +149,7 @@ class Plan:
             return Outcome(found)
 
         def settings() -> object:
-            return template.loader, records.own_code("project", ".")
+            return template.loader, records.own_code()
 
         return Step(Group.TEMPLATE, output.name, inputs, (output,), settings, generate)
 
@@ -176,7 +176,7 @@ class Plan:
             return _outcome_of(compiled, self._include, self.cart.root)
 
         def settings() -> object:
-            return self.compiler.identity, options
+            return self.compiler.identity, options, records.own_code()
 
         return Step(Group.COMPILE, name, (source,), (output,), settings, compile_source)
 
@@ -201,7 +201,7 @@ class Plan:
             return Outcome()
 
         def settings() -> object:
-            return self.compiler.identity, files
+            return self.compiler.identity, files, records.own_code()
 
         return Step(Group.COMPILE_COMMANDS, "", (), (output,), settings, write)
 
@@ -217,7 +217,7 @@ class Plan:
             return Outcome(warnings=linked.warnings, summary=f"{self.compiler}\n{usage}")
 
         def settings() -> object:
-            code = records.own_code("project")
+            code = records.own_code()
             return self.compiler.identity, objects, self.roms, self._flags, debug, code
 
         outputs = [*dict.fromkeys([*self.roms, *toolchain.link_outputs(self.roms, debug)])]
@@ -234,7 +234,7 @@ class Plan:
             return Outcome()
 
         def settings() -> object:
-            return self.jobs, records.own_code("report", "assets", "gfx")
+            return self.jobs, records.own_code()
 
         inputs = (*self.roms, self.map_file, *(path for job in self.jobs for path in job.inputs))
         return Step(Group.REPORT, "", inputs, (self.report,), settings, write)
@@ -256,7 +256,7 @@ class Plan:
 
         def settings() -> object:
             compiler = toolchain.host_compiler_identity()
-            return compiler, sources, include, defines, flags, records.own_code("toolchain")
+            return compiler, sources, include, defines, flags, records.own_code()
 
         return Step(Group.HOST, "", sources, (self.library,), settings, compile_library)
 

@@ -53,11 +53,15 @@ def modified_since(file: Path | str, moment: int) -> bool:
 
 
 @cache
-def own_code(*packages: str) -> dict[str, str]:
-    """The digests of parts of cartsmith itself: a newer one may make other bytes."""
-    home = Path(__file__).parent.parent
-    entries = [entry for package in packages for entry in os.scandir(home / package)]
-    return {path: digest_file(path) for path in sorted(e.path for e in entries if e.is_file())}
+def own_code() -> dict[str, str]:
+    """The digest of each of cartsmith's own files: a newer cartsmith may make other bytes."""
+    files = [
+        f"{folder}{os.sep}{name}"
+        for folder, _, names in os.walk(Path(__file__).parent.parent)
+        for name in names
+        if "__pycache__" not in folder
+    ]
+    return {file: digest_file(file) for file in sorted(files)}
 
 
 def record_path(build_dir: Path, key: str) -> Path:

@@ -29,8 +29,7 @@ _LCC_LONGEST_HOME = 110
 class Toolchain:
     """GBDK, or SDCC with cartsmith's runtime.
 
-    `home` holds `include/` and `lib/`. `identity` changes whenever a program or library does, or
-    cartsmith's way of driving them.
+    `home` holds `include/` and `lib/`. `identity` changes whenever a program or library does.
     """
 
     name: str
@@ -101,8 +100,7 @@ def sdcc_at(programs: Path) -> Toolchain | None:
         return None
     for home in _sdcc_homes(files[0]):
         if (home / _LIBRARY).is_file() and not is_gbdk_folder(home):
-            runtime = sorted((RUNTIME / "src").iterdir())
-            return Toolchain(SDCC, programs, home, _identity([*files, home / _LIBRARY, *runtime]))
+            return Toolchain(SDCC, programs, home, _identity([*files, home / _LIBRARY]))
     return None
 
 
@@ -121,11 +119,7 @@ def _programs(folder: Path, names: Iterable[str]) -> list[Path]:
 
 
 def _identity(files: list[Path]) -> str:
-    here = Path(__file__).parent
-    drivers = sorted([*here.glob("*.py"), *(here.parent / "rom").glob("*.py")])
-    stamps = [
-        (str(file), (info := file.stat()).st_size, info.st_mtime_ns) for file in files + drivers
-    ]
+    stamps = [(str(file), (info := file.stat()).st_size, info.st_mtime_ns) for file in files]
     return f"{files[0]} {zlib.crc32(ascii(stamps).encode()):08x}"
 
 
