@@ -19,7 +19,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from cartsmith.cores import core_count
+from cartsmith.base.cores import core_count
 from cartsmith.project.clean import clean
 from cartsmith.project.plan import Plan
 from cartsmith.project.runner import make_plan

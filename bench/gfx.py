@@ -22,7 +22,7 @@ SCALING_SIDES = (1296, 4096)  # 10 times the area
 # Enough palettes that rgbgfx refuses nothing, so both do all the work.
 FLAGS = ("-m", "-n", "32", "-N", "256,256")
 OUTPUTS = {"-o": "2bpp", "-p": "pal", "-t": "tilemap", "-a": "attrmap"}
-RUN = "import sys; from cartsmith.gfx.cli import main; status = main(sys.argv[1:]); "
+RUN = "import sys; from cartsmith.cli.gfx import main; status = main(sys.argv[1:]); "
 CARTSMITH = (sys.executable, "-c", RUN + "sys.exit(status)")
 # Linux gives a child its parent's ru_maxrss, but starts VmHWM afresh.
 PEAK = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
@@ -112,7 +112,7 @@ def hardest(folder: Path) -> None:
 
 def scaling(folder: Path) -> None:
     """Start-up is left out: CPU time is taken in this process, and memory net of an 8x8 picture."""
-    from cartsmith.gfx.cli import main as run
+    from cartsmith.cli.gfx import main as run
 
     costs = []
     for side in (8, *SCALING_SIDES):

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from cartsmith.atomic import write_if_changed
+from cartsmith.base.atomic import write_if_changed
 from cartsmith.project import build
 from minesweeper.binding import SRAM_SIZE
 from minesweeper.cartridge import Cartridge

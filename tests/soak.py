@@ -7,7 +7,7 @@ import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
-from cartsmith.cores import core_count
+from cartsmith.base.cores import core_count
 from cartsmith.errors import run_command
 from cartsmith.testing import boot
 from minesweeper.cartridge import Cartridge

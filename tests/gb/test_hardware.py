@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from cartsmith.testing.console import SCREEN_HEIGHT, SCREEN_WIDTH
+from cartsmith.emulator.console import SCREEN_HEIGHT, SCREEN_WIDTH
 from minesweeper.cartridge import TILE_SIDE, Display
 from minesweeper.code import write_code
 from minesweeper.engine import Setup, Status, View

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cartsmith.base.textfile import decode_text
 from cartsmith.errors import CartsmithError
-from cartsmith.textfile import decode_text
 from minesweeper.boardfile import MAX_BYTES, Layout, format_board, parse_board, read_board
 
 CLEAN = "...*\n*...\n....\n"

@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 from cartsmith import yamlfile
-from cartsmith.cores import core_count
+from cartsmith.base.cores import core_count
 from cartsmith.errors import CartsmithError, run_command
 from tests.mutation.mutants import Mutant, mutants_of
 from tests.mutation.workshop import CORE, Fate, Verdict, Workshop

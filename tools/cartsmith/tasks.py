@@ -19,9 +19,9 @@ from doit.exceptions import BaseFail, TaskFailed, UnmetDependency
 from doit.reporter import ExecutedOnlyReporter
 from doit.task import Task
 
-from cartsmith.atomic import write_if_changed
-from cartsmith.cores import core_count
-from cartsmith.errors import CartsmithError, report
+from cartsmith.base.atomic import write_if_changed
+from cartsmith.base.cores import core_count
+from cartsmith.base.errors import CartsmithError, report
 from cartsmith.project.clean import clean
 from cartsmith.project.progress import Progress
 from cartsmith.project.session import Session

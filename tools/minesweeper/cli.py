@@ -22,7 +22,7 @@ from minesweeper.limits import CARTRIDGE, HOST, MIN_SIDE, SEEDS
 from minesweeper.model import ModelGame
 from minesweeper.moves import Action, Move
 from minesweeper.replay import parse_moves, replay
-from minesweeper.session import CoreSession, ModelSession, Session
+from minesweeper.sitting import CoreSitting, ModelSitting, Sitting
 from minesweeper.terminal import Round, Terminal
 
 
@@ -70,9 +70,9 @@ def _replay(options: argparse.Namespace) -> int:
     moves = [Move(Action.OPEN, first)] if first else []
     moves += parse_moves(" ".join(options.moves), setup)
     with _engine(options.engine) as new_game:
-        saving = {"model": ModelSession, "core": CoreSession}.get(options.engine)
-        session = saving(setup) if saving else Session(new_game, setup)
-        for paragraph in replay(session, moves, colour=wants_colour(sys.stdout)):
+        saving = {"model": ModelSitting, "core": CoreSitting}.get(options.engine)
+        sitting = saving(setup) if saving else Sitting(new_game, setup)
+        for paragraph in replay(sitting, moves, colour=wants_colour(sys.stdout)):
             print(paragraph, end="\n\n", flush=True)
     return 0
 

@@ -10,9 +10,9 @@ import sysconfig
 from pathlib import Path
 
 from cartsmith import toolchain
-from cartsmith.atomic import write_atomic
+from cartsmith.base.atomic import write_atomic
+from cartsmith.base.lock import locked
 from cartsmith.errors import CartsmithError
-from cartsmith.lock import locked
 from cartsmith.rom import Target
 from cartsmith.toolchain.store import CACHE_VARIABLE, cache_folder
 from minesweeper.limits import CARTRIDGE, HOST, Limits

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from cartsmith.atomic import write_if_changed
+from cartsmith.base.atomic import write_if_changed
 from cartsmith.errors import run_command
 from cartsmith.testing import Button, Model, boot
 from minesweeper.cartridge import Cartridge

@@ -9,7 +9,7 @@ from cartsmith.yamlfile import shown
 from minesweeper.drawing import describe_hint, draw_board
 from minesweeper.engine import Hint, NoBoardError, Setup, State
 from minesweeper.moves import Action, Move, parse_move
-from minesweeper.session import ModelSession, Session
+from minesweeper.sitting import ModelSitting, Sitting
 
 
 class MismatchError(CartsmithError):
@@ -41,10 +41,10 @@ def replay_command(setup: Setup, moves: Iterable[Move]) -> str:
     )
 
 
-def play_on_both(model: Session, other: Session, move: Move) -> str | None:
+def play_on_both(model: Sitting, other: Sitting, move: Move) -> str | None:
     """Returns the move's message, if it has one. Raises MismatchError with both boards."""
-    said = [_message(move, session.play(move)) for session in (model, other)]
-    states = [session.game.state() for session in (model, other)]
+    said = [_message(move, sitting.play(move)) for sitting in (model, other)]
+    states = [sitting.game.state() for sitting in (model, other)]
     differing = [
         field.name
         for field in fields(State)
@@ -58,12 +58,12 @@ def play_on_both(model: Session, other: Session, move: Move) -> str | None:
     return said[0]
 
 
-def replay(session: Session, moves: Iterable[Move], *, colour: bool = False) -> Iterator[str]:
+def replay(sitting: Sitting, moves: Iterable[Move], *, colour: bool = False) -> Iterator[str]:
     """Yields a paragraph for each move."""
-    model = ModelSession(session.setup)
+    model = ModelSitting(sitting.setup)
     for number, move in enumerate(moves, 1):
-        message = play_on_both(model, session, move)
-        state = session.game.state()
+        message = play_on_both(model, sitting, move)
+        state = sitting.game.state()
         yield f"{number}. {move}: {_summary(state)}\n{message or draw_board(state, colour=colour)}"
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from cartsmith.assets import build_asset, load_manifest
-from cartsmith.gfx.cli import main
+from cartsmith.cli.gfx import main
 from cartsmith.gfx.color import darkness
 from cartsmith.rom.header import Header, Mapper
 from cartsmith.testing import boot

@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 
 from bench.gfx import fitting_picture
+from cartsmith.cli.gfx import main
 from cartsmith.gfx import load_picture
-from cartsmith.gfx.cli import main
 from tests.cartsmith.gfx.pictures import CLEAR, SHARED, colors_of, draw_outputs, outputs, public
 
 MUST_CONVERT = ("0g01", "0g02", "0g04", "3p01", "3p02", "3p04")

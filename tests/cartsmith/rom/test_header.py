@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cartsmith.cli import inspect
 from cartsmith.errors import CartsmithError, run_command
-from cartsmith.rom import Header, Mapper, Target, inspect
+from cartsmith.rom import Header, Mapper, Target
 from cartsmith.rom.check import describe_header, header_faults
 from cartsmith.rom.header import with_header
 

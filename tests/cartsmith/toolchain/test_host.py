@@ -5,8 +5,9 @@ import sys
 
 import pytest
 
+from cartsmith.cli import doctor
 from cartsmith.errors import CartsmithError
-from cartsmith.toolchain import SHARED_LIBRARY_SUFFIX, build_shared_library, doctor, host
+from cartsmith.toolchain import SHARED_LIBRARY_SUFFIX, build_shared_library, host
 from tests.files import write
 
 

@@ -13,8 +13,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from cartsmith.cli import doctor
+from cartsmith.cli import toolchain as command
 from cartsmith.errors import CartsmithError
-from cartsmith.toolchain import command, doctor, download, find_toolchain, store
+from cartsmith.toolchain import download, find_toolchain, store
 from tests.files import write
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in programs are scripts")

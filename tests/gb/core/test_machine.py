@@ -22,7 +22,7 @@ from minesweeper.engine import Setup, Status, WinRule
 from minesweeper.limits import SEEDS
 from minesweeper.moves import Action, Move
 from minesweeper.replay import MismatchError, play_on_both, replay_command
-from minesweeper.session import CoreSession, ModelSession
+from minesweeper.sitting import CoreSitting, ModelSitting
 
 MAX_SIDE = 8
 SETTINGS = settings(
@@ -50,7 +50,7 @@ class ClassicGames(RuleBasedStateMachine):
     @initialize(setup=setups(no_guess=False))
     def switch_on(self, setup):
         self.setup, self.moves = setup, []
-        self.model, self.core = ModelSession(setup), CoreSession(setup)
+        self.model, self.core = ModelSitting(setup), CoreSitting(setup)
 
     @property
     def game(self):
@@ -126,7 +126,7 @@ class NoGuessGames(ClassicGames):
 
 
 def mismatch_in(setup, moves):
-    model, core = ModelSession(setup), CoreSession(setup)
+    model, core = ModelSitting(setup), CoreSitting(setup)
     try:
         for move in moves:
             play_on_both(model, core, move)

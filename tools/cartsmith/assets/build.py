@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cartsmith.assets.job import AssetJob
-from cartsmith.atomic import write_if_changed
-from cartsmith.errors import CartsmithError, Problem
+from cartsmith.base.atomic import write_if_changed
+from cartsmith.base.errors import CartsmithError, Problem
 
 if TYPE_CHECKING:
     from cartsmith.gfx.graphics import Graphics
@@ -43,8 +43,8 @@ def build_asset(job: AssetJob, folder: Path, *, dmg: bool) -> tuple[Problem, ...
 
     When tiles do not fit, it writes only `NAME.errors.png`, with those tiles outlined.
     """
-    from cartsmith.gfx import source
-    from cartsmith.gfx.faults import PictureError
+    from cartsmith.codegen import source
+    from cartsmith.gfx.picture_errors import PictureError
     from cartsmith.gfx.symbols import describe
 
     outlined = folder / f"{job.name}.errors.png"

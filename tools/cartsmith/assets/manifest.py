@@ -7,20 +7,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import get_args
 
-from cartsmith import yamlfile
 from cartsmith.assets.job import Asset, AssetJob
+from cartsmith.base import yamlfile
+from cartsmith.base.yamlfile import Node, shown
+from cartsmith.codegen.data import AUTO_BANK, SYMBOL_NAME
 from cartsmith.gfx.color import is_opaque, parse_color
 from cartsmith.gfx.options import (
     ASCII,
-    AUTO_BANK,
     HARDWARE_PALETTES,
-    SYMBOL_NAME,
     TILES_PER_BANK,
     Kind,
     Options,
     Palette,
 )
-from cartsmith.yamlfile import Node, shown
 
 _KINDS: tuple[Kind, ...] = get_args(Kind)
 _PALETTE_KEYS = ("bpp", "base_palette", "max_palettes", "palettes", "keep_palette_order")

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from cartsmith.gfx.drawing import preview, render
-    from cartsmith.gfx.faults import PictureError
     from cartsmith.gfx.graphics import Graphics
     from cartsmith.gfx.options import Options
+    from cartsmith.gfx.picture_errors import PictureError
     from cartsmith.gfx.pipeline import convert, convert_together
     from cartsmith.gfx.png import Picture, load_picture
     from cartsmith.gfx.reverse import from_bytes
-    from cartsmith.gfx.source import c_files
+    from cartsmith.gfx.symbols import c_files
 
 __all__ = [
     "Graphics",
@@ -30,7 +30,16 @@ __all__ = [
     "preview",
     "render",
 ]
-_HOMES = ("options", "png", "graphics", "faults", "pipeline", "drawing", "reverse", "source")
+_HOMES = (
+    "options",
+    "png",
+    "graphics",
+    "picture_errors",
+    "pipeline",
+    "drawing",
+    "reverse",
+    "symbols",
+)
 
 
 def __getattr__(name: str) -> object:

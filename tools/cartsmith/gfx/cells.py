@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from PIL import Image, ImageChops
 
-from cartsmith.errors import CartsmithError
-from cartsmith.gfx.causes import scale_note
+from cartsmith.base.errors import CartsmithError
 from cartsmith.gfx.color import TRANSPARENT, is_opaque
+from cartsmith.gfx.export_mistakes import scale_note
 from cartsmith.gfx.options import TILE_SIDE, Options
 from cartsmith.gfx.png import ALPHA_OPAQUE, ALPHA_VISIBLE, Picture
 

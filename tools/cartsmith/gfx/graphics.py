@@ -9,7 +9,7 @@ palmap    a byte a place: the palette's whole number
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cartsmith.errors import Problem
+from cartsmith.base.errors import Problem
 from cartsmith.gfx.options import HARDWARE_PALETTES, TILES_PER_BANK, Options, Palette
 from cartsmith.gfx.tiles import encode_tiles
 

@@ -7,7 +7,7 @@ the tile, and the OAM flags. A dy of -128 ends it.
 from pathlib import Path
 from typing import NamedTuple
 
-from cartsmith.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError
 from cartsmith.gfx.graphics import NOTHING, Graphics
 from cartsmith.gfx.options import HARDWARE_PALETTES, TILE_SIDE
 

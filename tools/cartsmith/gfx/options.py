@@ -9,8 +9,6 @@ Palette = tuple[int, ...]
 TILE_SIDE = 8
 TILES_PER_BANK = 256
 HARDWARE_PALETTES = 8
-AUTO_BANK = 255
-SYMBOL_NAME = r"[A-Za-z][A-Za-z0-9_]{0,47}"
 ASCII = "".join(map(chr, range(32, 127)))
 
 

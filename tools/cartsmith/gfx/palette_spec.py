@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cartsmith.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError
+from cartsmith.base.textfile import read_text
 from cartsmith.gfx import ordering
 from cartsmith.gfx.color import EMPTY, TRANSPARENT, from_rgb, is_opaque, parse_color
 from cartsmith.gfx.options import Palette
 from cartsmith.gfx.png import ALPHA_VISIBLE, Picture, load_picture
-from cartsmith.textfile import read_text
 
 USUAL_BGP = 0xE4
 _MAX_PALETTES = 256

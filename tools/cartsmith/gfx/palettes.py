@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from cartsmith.errors import CartsmithError, Problem
-from cartsmith.gfx import faults, ordering, sharing
+from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.gfx import ordering, picture_errors, sharing
 from cartsmith.gfx.cells import Cell, Sheet
 from cartsmith.gfx.color import EMPTY, TRANSPARENT, darkness, is_opaque, light_first
-from cartsmith.gfx.notices import stray_transparency
 from cartsmith.gfx.options import Options, Palette
 from cartsmith.gfx.packing import PROVING_STEPS, Packing, pack
+from cartsmith.gfx.picture_warnings import stray_transparency
 from cartsmith.gfx.png import Picture
 from cartsmith.gfx.tiles import allowed_flips
 
@@ -29,7 +29,7 @@ class Coloring:
 def choose_palettes(sheets: Sequence[Sheet], tile_sets: Sequence[int]) -> Coloring:
     """`tile_sets` numbers each sheet's tile set. The first sheet's options rule the palettes."""
     options = sheets[0].options
-    faults.check_colors(sheets)
+    picture_errors.check_colors(sheets)
     cells = [cell for sheet in sheets for cell in sheet.cells]
     if options.palettes is not None or options.keep_palette_order:
         return _fixed(sheets, cells)
@@ -85,7 +85,7 @@ def _pack(
             cause = "the picture fits only as a background: some palettes have an opaque colour 0"
             warnings.append(Problem(cause, file, hint="objects never show colour 0"))
     if len(packing.palettes) > limit:
-        raise faults.too_many_palettes(sheets, packing)
+        raise picture_errors.too_many_palettes(sheets, packing)
     if not packing.proven:
         cause = (
             f"{len(packing.palettes)} palettes are the fewest found in {PROVING_STEPS:,} steps; "
@@ -169,7 +169,9 @@ def _fixed(sheets: Sequence[Sheet], cells: Sequence[Cell]) -> Coloring:
     results = [(_seat_all(cells, *attempt), *attempt) for attempt in attempts]
     seats, palettes, first = min(results, key=lambda result: result[0].count(None))
     if None in seats:
-        raise faults.not_in_palettes(sheets, [seat is None for seat in seats], palettes, first)
+        raise picture_errors.not_in_palettes(
+            sheets, [seat is None for seat in seats], palettes, first
+        )
     warnings = []
     if transparent and first == 0 and any(is_opaque(palette[0]) for palette in palettes):
         cause = "transparent pixels take slot 0, so they show as their palette's first colour"

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from cartsmith.errors import CartsmithError, Problem
-from cartsmith.gfx import faults
+from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.gfx import picture_errors
 from cartsmith.gfx.cells import Sheet, cut
 from cartsmith.gfx.color import TRANSPARENT
 from cartsmith.gfx.graphics import NOTHING, Graphics, Placement
-from cartsmith.gfx.notices import notices
 from cartsmith.gfx.options import Options
 from cartsmith.gfx.palettes import Seat, choose_palettes
+from cartsmith.gfx.picture_warnings import warnings_about
 from cartsmith.gfx.png import Picture
 from cartsmith.gfx.tiles import TileSet, allowed_flips, recoloring
 
@@ -69,7 +69,9 @@ def convert_together(
         users = [n for n, used in enumerate(tile_sets) if used == number]
         _check_tile_count([sheets[n] for n in users], [converted[n] for n in users])
     return [
-        replace(each, warnings=(*(() if n else coloring.warnings), *notices(sheets[n], each)))
+        replace(
+            each, warnings=(*(() if n else coloring.warnings), *warnings_about(sheets[n], each))
+        )
         for n, each in enumerate(converted)
     ]
 
@@ -95,4 +97,4 @@ def _place(sheet: Sheet, seats: Iterable[Seat], store: TileSet) -> tuple[Placeme
 def _check_tile_count(sheets: Sequence[Sheet], converted: Sequence[Graphics]) -> None:
     limits = [sum(sizes) for sheet in sheets if (sizes := sheet.options.bank_sizes) is not None]
     if limits and converted[0].tile_count > min(limits):
-        raise faults.too_many_tiles(sheets, converted, min(limits))
+        raise picture_errors.too_many_tiles(sheets, converted, min(limits))

@@ -14,7 +14,7 @@ from typing import BinaryIO, NamedTuple
 
 from PIL import Image, ImageChops
 
-from cartsmith.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError
 from cartsmith.gfx.color import TRANSPARENT, from_rgb
 
 MAX_PIXELS = 4096 * 4096

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from cartsmith.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError
 from cartsmith.gfx.color import channels, darkness, from_rgb, is_opaque
 from cartsmith.gfx.drawing import render, render_indexed
 from cartsmith.gfx.graphics import SECOND_BANK, Graphics, Placement

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from contextlib import nullcontext
 from pathlib import Path
 
-from cartsmith.errors import CartsmithError, display_path
-from cartsmith.lock import locked
+from cartsmith.base.errors import CartsmithError, display_path
+from cartsmith.base.lock import locked
 from cartsmith.project.plan import Plan
 from cartsmith.project.progress import Progress
 from cartsmith.project.records import (

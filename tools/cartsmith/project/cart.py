@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from cartsmith import yamlfile
-from cartsmith.errors import CartsmithError
+from cartsmith.base import yamlfile
+from cartsmith.base.errors import CartsmithError
+from cartsmith.base.yamlfile import Node, shown, suggest
 from cartsmith.project.sources import CART_FILES, SOURCE_SUFFIXES
 from cartsmith.project.step import PROFILES
 from cartsmith.rom import Header, Mapper, Target
 from cartsmith.rom.header import TITLE_LENGTH
-from cartsmith.yamlfile import Node, shown, suggest
 
 TEMPLATE_SUFFIX = ".j2"
 ROM_SUFFIXES = {Target.DMG: ".gb", Target.DUAL: ".gb", Target.CGB: ".gbc"}

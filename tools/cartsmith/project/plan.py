@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 
 from cartsmith import assets, rom, toolchain
-from cartsmith.atomic import write_if_changed
-from cartsmith.errors import CartsmithError
+from cartsmith.base.atomic import write_if_changed
+from cartsmith.base.errors import CartsmithError
 from cartsmith.project import records
 from cartsmith.project.cart import ROM_SUFFIXES, Cart, Host, Source, Template
 from cartsmith.project.sources import (

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from cartsmith.errors import Problem
+from cartsmith.base.errors import Problem
 
 REMINDER_SECONDS = 5.0
 

@@ -15,7 +15,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from cartsmith.atomic import write_atomic
+from cartsmith.base.atomic import write_atomic
 
 RECORDS_FOLDER = ".steps"
 ABSENT = ""

@@ -5,8 +5,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from cartsmith.cores import core_count
-from cartsmith.errors import CartsmithError, Problem
+from cartsmith.base.cores import core_count
+from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.project.builder import Builder, withdraw_roms
 from cartsmith.project.cart import load_cart
 from cartsmith.project.plan import Plan

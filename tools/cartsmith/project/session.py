@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cartsmith.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError
 from cartsmith.project.outline import load_outline, save_outline
 from cartsmith.project.progress import Progress
 from cartsmith.project.step import EXTRAS, Group, Step

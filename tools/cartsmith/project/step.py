@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from cartsmith.errors import Problem
+from cartsmith.base.errors import Problem
 
 PROFILES = ("release", "debug")
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import jinja2
 
-from cartsmith import yamlfile
-from cartsmith.errors import CartsmithError, display_path
+from cartsmith.base import yamlfile
+from cartsmith.base.errors import CartsmithError, display_path
+from cartsmith.base.textfile import read_text
 from cartsmith.project.cart import Cart, Template
 from cartsmith.project.loaders import run_loader
-from cartsmith.textfile import read_text
 
 # '?' could start a trigraph; '*' could open or close a comment around the literal.
 _UNSAFE_IN_C = b'"\\?*'

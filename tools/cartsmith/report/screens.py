@@ -9,8 +9,9 @@ from pathlib import Path
 
 from PIL.Image import Image
 
+from cartsmith.emulator.console import Model
+from cartsmith.emulator.pyboy import PyBoyConsole
 from cartsmith.rom import Target
-from cartsmith.testing import Model, boot
 
 _FRAMES_TO_BOOT = 180
 _FRAMES_TO_PRESS = 6
@@ -44,7 +45,7 @@ def _screenshots_on(rom: Path, model: Model) -> Iterator[Screenshot]:
 
     def play() -> None:
         try:
-            with boot(rom, model) as console:
+            with PyBoyConsole(rom, model) as console:
                 console.tick(_FRAMES_TO_BOOT)
                 screens.put(console.screenshot())
                 console.press("start", frames=_FRAMES_TO_PRESS, gap=_FRAMES_TO_SETTLE)

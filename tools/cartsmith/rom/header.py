@@ -7,7 +7,7 @@ $0149 RAM size, $014A destination, $014B licensee, $014C version, $014D and $014
 from dataclasses import dataclass
 from enum import StrEnum
 
-from cartsmith.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError
 
 KIB = 1024
 BANK_SIZE = 16 * KIB

@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from cartsmith.errors import CartsmithError
-from cartsmith.textfile import read_text
+from cartsmith.base.errors import CartsmithError
+from cartsmith.base.textfile import read_text
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 

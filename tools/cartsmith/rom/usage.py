@@ -10,9 +10,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from cartsmith.errors import CartsmithError, Problem
+from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.textfile import read_text
 from cartsmith.rom.symbols import MAX_FILE_BYTES, Symbol
-from cartsmith.textfile import read_text
 
 ROM, SRAM, WRAM, HRAM = "ROM", "SRAM", "WRAM", "HRAM"
 STACK_RESERVE = 256

@@ -3,9 +3,9 @@
 pytest imports this package at every start, so the emulators load only when `boot` asks for one.
 """
 
-from cartsmith.testing.console import BUTTONS, Button, Console, Model
-from cartsmith.testing.debugger import Debugger, Registers, Returned
-from cartsmith.testing.emulators import Emulator, EmulatorMissing, boot
+from cartsmith.emulator.console import BUTTONS, Button, Console, EmulatorMissing, Model
+from cartsmith.emulator.debugger import Debugger, Registers, Returned
+from cartsmith.testing.emulators import Emulator, boot
 
 __all__ = [
     "BUTTONS",

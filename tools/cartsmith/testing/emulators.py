@@ -3,18 +3,14 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args, overload
 
-from cartsmith.errors import CartsmithError
-from cartsmith.testing.console import Console, Model
-from cartsmith.testing.debugger import Debugger
+from cartsmith.base.errors import CartsmithError
+from cartsmith.emulator.console import Console, Model
+from cartsmith.emulator.debugger import Debugger
 
 if TYPE_CHECKING:
     from cartsmith.testing.watchdog import Watchdog
 
 Emulator = Literal["pyboy", "gambatte", "watchdog"]
-
-
-class EmulatorMissing(CartsmithError):
-    """The emulator is not installed. The pytest plugin turns this into a skip."""
 
 
 @overload
@@ -58,11 +54,11 @@ def boot(
     `sram` gives it.
     """
     if emulator == "pyboy":
-        from cartsmith.testing.pyboy import PyBoyConsole
+        from cartsmith.emulator.pyboy import PyBoyConsole
 
         return PyBoyConsole(Path(rom), model, sram, noise)
     if emulator == "gambatte":
-        from cartsmith.testing.gambatte import GambatteConsole
+        from cartsmith.emulator.gambatte import GambatteConsole
 
         return GambatteConsole(Path(rom), model, sram, noise)
     if emulator == "watchdog":

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 
 import pytest
 
-from cartsmith.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError
+from cartsmith.emulator.console import Console, EmulatorMissing, Model
 from cartsmith.testing import emulators
-from cartsmith.testing.console import Console, Model
-from cartsmith.testing.emulators import Emulator, EmulatorMissing
+from cartsmith.testing.emulators import Emulator
 
 if TYPE_CHECKING:
     from cartsmith.project import Built

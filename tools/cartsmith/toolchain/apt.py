@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from cartsmith.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError
 from cartsmith.toolchain import store
 from cartsmith.toolchain.installation import SDCC, Toolchain, sdcc_at
 from cartsmith.toolchain.process import Finished, run

@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from cartsmith.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError
 from cartsmith.rom.header import BANK_SIZE, MAX_BANKS, Mapper
 from cartsmith.toolchain.objects import Area, Object
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
-from cartsmith.atomic import write_atomic
-from cartsmith.errors import CartsmithError, Problem
+from cartsmith.base.atomic import write_atomic
+from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.toolchain import gbdk_only
 from cartsmith.toolchain.dependencies import files_of_assembly, files_of_rule, normal
 from cartsmith.toolchain.diagnostics import warnings_of

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from itertools import count
 
-from cartsmith.errors import Problem
+from cartsmith.base.errors import Problem
 from cartsmith.toolchain.objects import Object, is_debug_symbol
 
 _HIDDEN = "A$.hidden$"

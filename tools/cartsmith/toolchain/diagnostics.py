@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from cartsmith.errors import CartsmithError, Problem
+from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.toolchain.process import Finished
 
 MAX_PROBLEMS = 30

@@ -10,7 +10,7 @@ import urllib.request
 from dataclasses import dataclass
 from pathlib import Path
 
-from cartsmith.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError
 from cartsmith.toolchain import store
 from cartsmith.toolchain.installation import GBDK, Toolchain, gbdk_at
 

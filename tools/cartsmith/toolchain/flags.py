@@ -7,7 +7,7 @@ and `-Wl` lead a flag for the compiler, the assembler and the linker.
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from cartsmith.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError
 
 _REPLACED = {
     "-Wm": "cart.yaml sets the header, and the ROM's size follows from its contents",

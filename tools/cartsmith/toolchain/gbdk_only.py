@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import cache
 
-from cartsmith.errors import Problem
+from cartsmith.base.errors import Problem
 from cartsmith.toolchain.installation import GBDK, RUNTIME, Toolchain
 
 INSTALL_HINT = (

@@ -8,8 +8,8 @@ import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from cartsmith.atomic import write_atomic
-from cartsmith.errors import CartsmithError
+from cartsmith.base.atomic import write_atomic
+from cartsmith.base.errors import CartsmithError
 from cartsmith.toolchain.compiler import Compiled
 from cartsmith.toolchain.dependencies import files_of_rule
 from cartsmith.toolchain.diagnostics import warnings_of

@@ -6,7 +6,7 @@ upper 16 bits of the addresses that follow. The linker has already made them off
 
 from collections.abc import Iterator
 
-from cartsmith.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError
 from cartsmith.rom.header import BANK_SIZE
 from cartsmith.rom.usage import ROM, Usage
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from cartsmith.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError
 from cartsmith.toolchain.process import run
 
 GBDK, SDCC = "gbdk", "sdcc"

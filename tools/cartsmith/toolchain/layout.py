@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from cartsmith.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError
 from cartsmith.rom.header import BANK_SIZE, KIB, SMALLEST_ROM
 from cartsmith.rom.symbols import Symbol
 from cartsmith.rom.usage import HRAM, ROM, SRAM, WRAM, Region, Usage, bank_of

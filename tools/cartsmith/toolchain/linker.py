@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cartsmith.atomic import write_atomic
-from cartsmith.errors import CartsmithError, Problem
+from cartsmith.base.atomic import write_atomic
+from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.rom.check import header_faults
 from cartsmith.rom.header import BANK_SIZE, HEADER_END, KIB, Header, with_header
 from cartsmith.rom.symbols import format_symbols
@@ -25,9 +25,9 @@ from cartsmith.toolchain.layout import (
     lay_out,
     sram_bank_of,
 )
-from cartsmith.toolchain.library import with_runtime
 from cartsmith.toolchain.objects import Object, parse_object, read_object, read_output
 from cartsmith.toolchain.process import Finished, run, scratch_folder
+from cartsmith.toolchain.runtime_modules import with_runtime
 
 _VARIABLES_START = 0xC0A0  # after shadow_OAM
 _OUTPUT = Path("rom.ihx")

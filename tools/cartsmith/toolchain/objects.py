@@ -19,7 +19,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cartsmith.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError
 
 _ABSOLUTE_FLAG = 0x08
 _MODULE_NAME_LENGTH = 64

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cartsmith.errors import Problem
+from cartsmith.base.errors import Problem
 from cartsmith.toolchain import gbdk_only
 from cartsmith.toolchain.installation import Toolchain
 from cartsmith.toolchain.objects import read_output

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from cartsmith.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError
 
 # Each of these would add search paths or outputs that the build knows nothing of.
 _HIDDEN_VARIABLES = {

@@ -11,8 +11,8 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from cartsmith.errors import CartsmithError
-from cartsmith.lock import locked
+from cartsmith.base.errors import CartsmithError
+from cartsmith.base.lock import locked
 
 CACHE_VARIABLE = "CARTSMITH_CACHE"
 MANIFEST = "cartsmith-manifest.json"

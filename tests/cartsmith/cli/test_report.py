@@ -1,0 +1,102 @@
+import html
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from cartsmith.cli import main
+from cartsmith.cli.new import create_project
+from cartsmith.project.step import Group
+from cartsmith.rom import read_map
+from tests.cartsmith.project.tiny import make_tiny, replace, steps_run
+from tests.files import write
+
+BROWSER = next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+BROWSER_FLAGS = """headless disable-gpu disable-quic no-first-run disable-background-networking
+disable-component-update disable-sync window-size=520,800 dump-dom"""
+TITLE = '<b>{{7*7}}"&\\%s'
+PROBE = """<script>
+onload = () => {
+  const all = selector => [...document.querySelectorAll(selector)];
+  const colours = image => {
+    const pen = new OffscreenCanvas(image.naturalWidth, image.naturalHeight).getContext("2d");
+    pen.drawImage(image, 0, 0);
+    const pixels = pen.getImageData(0, 0, image.naturalWidth, image.naturalHeight).data;
+    return new Set(new Uint32Array(pixels.buffer)).size;
+  };
+  document.body.textContent = JSON.stringify({
+    title: document.getElementById("title").textContent,
+    colours: Object.fromEntries(all("img").map(image => [image.alt, colours(image)])),
+    shares: Object.fromEntries(all(".map i").map(block => [
+      block.title.split(":")[0],
+      block.getBoundingClientRect().width / block.parentNode.getBoundingClientRect().width,
+    ])),
+    regions: all(".region h3").map(heading => heading.textContent),
+    overflow: document.documentElement.scrollWidth - innerWidth,
+  });
+};
+</script>"""
+
+
+@pytest.fixture(scope="module")
+def game(tmp_path_factory):
+    root = tmp_path_factory.mktemp("report") / "hello"
+    create_project(root)
+    replace(root / "cart.yaml", '"HELLO"', f"'{TITLE}'")
+    assert main(["report", str(root)]) == 0
+    return root
+
+
+def test_the_page_needs_no_other_file(game):
+    page = (game / "build/report.html").read_text(encoding="utf-8")
+    assert {link[:5] for link in re.findall(r'(?:src|href)="([^#].*?)"', page)} == {"data:"}
+    assert not re.search(r"url\(|@import|<script", page)
+    assert html.escape(TITLE).replace("&quot;", "&#34;") in page
+    assert steps_run(game, Group.REPORT) == set()
+
+
+def test_a_cgb_game_without_assets(tmp_path):
+    root = make_tiny(tmp_path)
+    (root / "cart.yaml").write_text("name: a\ntargets: cgb\nsources: main.c")
+    (root / "main.c").write_text("void main(void) {}\n")
+    assert main(["report", str(root)]) == 0
+    page = (root / "build/report.html").read_text(encoding="utf-8")
+    assert re.findall(r'<img alt="(.*?)"', page) == ["CGB at boot"]
+
+
+def test_a_rom_that_locks_the_console_up_still_gets_a_report(tmp_path):
+    write(make_tiny(tmp_path), {"src/main.c": 'void main(void) { __asm__(".db 0xD3"); }'})
+    replace(tmp_path / "cart.yaml", "[dual, cgb]", "cgb")
+    # In a process of its own, since the emulator is left spinning.
+    hurry = "import cartsmith.report.screens as s, cartsmith.emulator.pyboy; s._GIVE_UP_SECONDS = 1"
+    script = f"{hurry}; from cartsmith.cli import main; exit(main(['report']))"
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, timeout=120)
+    assert "locked up" in (tmp_path / "build/report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(BROWSER is None, reason="Chromium is not installed")
+def test_in_a_browser(game, tmp_path):
+    page = tmp_path / "page.html"
+    page.write_bytes((game / "build/report.html").read_bytes() + PROBE.encode())
+    flags = [f"--{flag}" for flag in BROWSER_FLAGS.split()]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        flags.append("--no-sandbox")
+    command = [BROWSER, *flags, f"--user-data-dir={tmp_path / 'profile'}", page.as_uri()]
+    dom = subprocess.run(command, capture_output=True, text=True, timeout=180, check=True).stdout
+    seen = json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom)[1]))
+
+    assert seen["title"] == TITLE
+    assert seen["overflow"] <= 0
+    assert seen["colours"]["DMG at boot"] == 4 < seen["colours"]["CGB at boot"]
+    for name in ("meadow: tiles", "meadow: palettes", "hero: tiles", "hero: palettes"):
+        assert seen["colours"][name] >= 3
+    regions = read_map(game / "build/hello.map").regions
+    assert seen["regions"] == [region.name for region in regions]
+    share = seen["shares"]["_meadow_map"]
+    assert share * regions[0].capacity == pytest.approx(20 * 18, rel=0.02)

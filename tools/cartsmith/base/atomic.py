@@ -1,0 +1,30 @@
+"""Writes that leave the old file or the new one, never a part of either."""
+
+import os
+import threading
+from pathlib import Path
+
+from cartsmith.base.errors import CartsmithError
+
+
+def write_atomic(path: Path, content: bytes | str) -> None:
+    """Replaces `path` in one step, making its folder if need be. Text is written as UTF-8."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}.partial")
+    try:
+        if not path.parent.is_dir():
+            path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            partial.write_bytes(content.encode() if isinstance(content, str) else content)
+            partial.replace(path)
+        except BaseException:
+            partial.unlink(missing_ok=True)
+            raise
+    except OSError as error:
+        raise CartsmithError(f"cannot write it: {error.strerror}", file=path) from error
+
+
+def write_if_changed(path: Path, content: bytes | str) -> None:
+    """As `write_atomic`, but a file that already holds `content` keeps its time stamp."""
+    data = content.encode() if isinstance(content, str) else content
+    if not (path.is_file() and path.read_bytes() == data):
+        write_atomic(path, data)

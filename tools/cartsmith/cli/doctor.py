@@ -1,0 +1,92 @@
+"""`cartsmith doctor`: says what was found and what is missing. It installs nothing."""
+
+import argparse
+import platform
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from cartsmith.base.errors import EXIT_FAILURE, CartsmithError
+from cartsmith.emulator.desktop import find_desktop_emulator
+from cartsmith.rom import Header
+from cartsmith.toolchain import apt, download, store
+from cartsmith.toolchain.compiler import CompileOptions, compile_source
+from cartsmith.toolchain.find import find_gbdk, find_sdcc, forced_choice, installed_toolchain
+from cartsmith.toolchain.gbdk_only import INSTALL_HINT
+from cartsmith.toolchain.host import build_shared_library, find_host_compiler
+from cartsmith.toolchain.installation import GBDK, SDCC, Toolchain
+from cartsmith.toolchain.linker import link
+from cartsmith.toolchain.process import scratch_folder
+
+FOUND, MISSING, BROKEN = "found", "missing", "broken"
+
+Finding = tuple[str, str]
+
+
+def main(argv: list[str]) -> int:
+    argparse.ArgumentParser(
+        prog="cartsmith doctor",
+        description="Say what was found and what is missing. The exit status is 1 if a part "
+        "is broken; a part that is only missing is optional, or a build will install it.",
+    ).parse_args(argv)
+    checks: dict[str, Callable[[], Finding]] = {
+        "Python": lambda: (FOUND, f"{platform.python_version()}, {sys.executable}"),
+        "GBDK": lambda: _installed(GBDK, find_gbdk(), f"for all of its library, {INSTALL_HINT}"),
+        "SDCC": lambda: _installed(SDCC, find_sdcc(), "needed only without GBDK"),
+        "toolchain": _chosen_toolchain,
+        "host compiler": _host_compiler,
+        "emulator": lambda: (FOUND, f"`doit play` opens {find_desktop_emulator().name}"),
+    }
+    status = 0
+    for name, check in checks.items():
+        try:
+            verdict, text = check()
+        except CartsmithError as error:
+            verdict, text, status = BROKEN, str(error), EXIT_FAILURE
+        lead = f"{verdict:8} {name:14} "
+        print(lead + f"\n{'':{len(lead)}}".join(map(str.strip, text.splitlines())), flush=True)
+    return status
+
+
+def _installed(name: str, toolchain: Toolchain | None, otherwise: str) -> Finding:
+    if toolchain:
+        return FOUND, f"{toolchain.version}, {toolchain.programs}"
+    if store.folder(name).exists():
+        cure = f"`cartsmith toolchain install {name}` replaces it"
+        return MISSING, f"the copy in {store.folder(name)} is damaged: {cure}"
+    return MISSING, otherwise
+
+
+def _chosen_toolchain() -> Finding:
+    toolchain = installed_toolchain()
+    if toolchain is None:
+        return MISSING, f"the first build will {_planned_install()} into {store.cache_folder()}"
+    with scratch_folder() as (scratch, _):
+        source, target = _write(scratch, "#include <gb/gb.h>\nvoid main(void) { DISPLAY_OFF; }\n")
+        compile_source(toolchain, source, target, CompileOptions(scratch))
+        link(toolchain, [target], {scratch / "trial.gb": Header()})
+    return FOUND, f"builds use {toolchain}; a trial ROM linked"
+
+
+def _planned_install() -> str:
+    choice = forced_choice()
+    if choice == SDCC or (choice is None and apt.available()):
+        apt.require()
+        return "unpack SDCC from apt"
+    download.pin_for_this_system()
+    return f"download GBDK {download.VERSION}"
+
+
+def _host_compiler() -> Finding:
+    command = find_host_compiler()
+    if command is None:
+        return MISSING, "only tests need one; the first that does will install the ziglang wheel"
+    with scratch_folder() as (scratch, _):
+        source, target = _write(scratch, "#include <string.h>\nint one(void) { return 1; }\n")
+        build_shared_library([source], [], {}, target)
+    return FOUND, f"{' '.join(command)}; a trial library linked"
+
+
+def _write(folder: Path, code: str) -> tuple[Path, Path]:
+    (folder / "trial.c").write_text(code, encoding="ascii")
+    return folder / "trial.c", folder / "trial.out"

@@ -1,0 +1,238 @@
+"""The command line of `cartsmith gfx`: rgbgfx's flags, and some of its own."""
+
+import argparse
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, get_args
+
+from cartsmith.base.textfile import read_text
+from cartsmith.codegen.data import AUTO_BANK
+from cartsmith.gfx.color import is_opaque, parse_color
+from cartsmith.gfx.options import ASCII, HARDWARE_PALETTES, TILES_PER_BANK, Kind, Options
+
+# Each binary output: its flag, long name, usual suffix, and what it holds.
+OUTPUTS = {
+    "tile_data": ("-o", "output", ".2bpp", "tiles"),
+    "palette_data": ("-p", "palette", ".pal", "palettes"),
+    "tilemap": ("-t", "tilemap", ".tilemap", "each place's tile"),
+    "attrmap": ("-a", "attr-map", ".attrmap", "each place's CGB attributes"),
+    "palmap": ("-q", "palette-map", ".palmap", "each place's palette"),
+}
+_LACKING = {
+    ("-B", "--background-color"): "--transparent reads a colour as transparent",
+    ("-C", "--color-curve"): "--preview-cgb shows the colours as a CGB's screen does",
+    ("-i", "--input-tileset"): "convert the pictures in one run, with --share",
+    ("-s", "--palette-size"): "a palette has 4 colours, or 2 with -d 1",
+    ("-V", "--version"): "use `cartsmith --version`",
+    ("-W", "--warning"): "-w turns all warnings off",
+    ("--color",): "messages are plain text",
+}
+_BASES = {"$": 16, "0x": 16, "&": 8, "0o": 8, "%": 2, "0b": 2, "": 10}
+_NUMBER = re.compile(r"(-?)(\$|0x|&|0o|%|0b|)([0-9a-f]{1,16})")
+_MAX_SIDE = 0xFFFF
+
+
+class _Refuse(argparse.Action):
+    def __call__(
+        self, parser: argparse.ArgumentParser, _: Any, __: Any, flag: str | None = None
+    ) -> None:
+        parser.error(f"rgbgfx's {flag} is not supported; {self.const}")
+
+
+def _number(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        match = _NUMBER.fullmatch(text.strip().lower())
+        if match and all(int(digit, 16) < _BASES[match[2]] for digit in match[3]):
+            number = int(match[1] + match[3], _BASES[match[2]])
+            if low <= number <= high:
+                return number
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from {low} to {high}")
+
+    return parse
+
+
+def _pair(low: int, high: int, separator: str, second: int | None) -> Callable[[str], object]:
+    def parse(text: str) -> tuple[int, int]:
+        numbers = list(map(_number(low, high), text.lower().split(separator)))
+        if len(numbers) == 1 and second is not None:
+            numbers.append(second)
+        if len(numbers) != 2:
+            raise argparse.ArgumentTypeError(f"{text!r} is not two numbers, as 8{separator}16")
+        return numbers[0], numbers[1]
+
+    return parse
+
+
+def _slice(text: str) -> tuple[int, ...]:
+    if not re.fullmatch(r"[^,:]+,[^,:]+:[^,:]+,[^,:]+", text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not X,Y:COLUMNS,ROWS")
+    parts = zip((0, 0, 1, 1), re.split("[,:]", text), strict=True)
+    return tuple(_number(low, _MAX_SIDE)(part) for low, part in parts)
+
+
+def _color(text: str) -> int:
+    color = parse_color(text)
+    if color is None or not is_opaque(color):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a colour, as #rrggbb")
+    return color
+
+
+def _bank(text: str) -> int | None:
+    return AUTO_BANK if text.lower() == "auto" else _number(0, AUTO_BANK)(text) or None
+
+
+def _path(text: str) -> str:
+    if not text.strip():
+        raise argparse.ArgumentTypeError("the path is empty")
+    return text
+
+
+def _add_outputs(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("outputs ({} stands for the picture's name)").add_argument
+    for dest, (flag, name, suffix, holds) in OUTPUTS.items():
+        add(flag, f"--{name}", dest=dest, type=_path, metavar="FILE", help=holds)
+        if dest != "tile_data":
+            beside = f"as {flag}, to PICTURE{suffix}"
+            add(
+                flag.upper(),
+                f"--auto-{name}",
+                dest=f"auto_{dest}",
+                action="store_true",
+                help=beside,
+            )
+    add("-O", "--group-outputs", action="store_true", help="-P -T -A -Q write beside -o")
+    add("--source", type=_path, metavar="FILE", help="NAME.c or NAME.s, with NAME.h, for GBDK")
+    add("--bank", type=_bank, help="the ROM bank of --source: a number, or auto")
+    add("--preview-dmg", type=_path, metavar="PNG", help="the picture as a DMG shows it")
+    add("--preview-cgb", type=_path, metavar="PNG", help="the picture as a CGB shows it")
+    add("-v", "--verbose", action="count", help="print the counts of tiles and palettes")
+    add("-w", dest="quiet", action="store_true", help="print no warnings")
+
+
+def _add_tiles(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("tiles").add_argument
+    add("-u", "--unique-tiles", action="store_true", help="store a repeated tile once")
+    add("-X", "--mirror-x", action="store_true", help="-u, with left-right mirror images")
+    add("-Y", "--mirror-y", action="store_true", help="-u, with up-down mirror images")
+    add("-m", "--mirror-tiles", action="store_true", help="-X -Y")
+    add("-Z", "--columns", action="store_true", help="read column by column")
+    add("-d", "--depth", type=_number(1, 2), default=2, metavar="1|2", help="bits a pixel")
+    bases, counts = _pair(0, TILES_PER_BANK - 1, ",", 0), _pair(0, TILES_PER_BANK, ",", 0)
+    add("-b", "--base-tiles", type=bases, metavar="N[,N]", help="first tile of each VRAM bank")
+    add("-N", "--nb-tiles", type=counts, metavar="N[,N]", help="most tiles in each VRAM bank")
+    add("-x", "--trim-end", type=_number(0, _MAX_SIDE), metavar="N", help="omit the last N tiles")
+    add("-L", "--slice", type=_slice, metavar="X,Y:W,H", help="only W by H tiles, from pixel X,Y")
+    add("--share", action="store_true", help="one set of tiles and palettes for all the pictures")
+
+
+def _add_palettes(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("palettes").add_argument
+    add("-c", "--colors", metavar="SPEC", help="fixed: '#fff,#000', gpl:FILE, embedded, dmg, ...")
+    add("-n", "--nb-palettes", type=_number(1, 256), metavar="N", help="most palettes (8)")
+    add("-l", "--base-palette", type=_number(0, 255), metavar="N", help="first palette's number")
+    add("--keep-palette-order", action="store_true", help="an indexed PNG's entries, in fours")
+    add("--transparent", type=_color, metavar="COLOR", help="read this colour as transparent")
+    add("--dmg", action="store_true", help="also for a DMG: light to dark, no flips, one bank")
+    add("--quantize", action="store_true", help="change the picture to fit -n and -N")
+    add("--dither", action="store_true", help="with --quantize: mix colours in a pattern")
+
+
+def _add_kinds(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("kinds").add_argument
+    add("--kind", choices=get_args(Kind), help="what the picture is (for --source: map)")
+    add("--characters", metavar="TEXT", help="font: the sheet's characters (ASCII 32 to 126)")
+    add("--sprite-size", choices=("8x8", "8x16"), help="sprites: the size of an object (8x8)")
+    add("--frame", type=_pair(1, _MAX_SIDE, "x", None), metavar="WxH", help="sprites: one frame")
+    point = _pair(-_MAX_SIDE, _MAX_SIDE, ",", None)
+    add("--pivot", type=point, metavar="X,Y", help="sprites: the point placed (the centre)")
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="cartsmith gfx",
+        usage="%(prog)s [options] [@FLAGS_FILE] PICTURE.png ...",
+        description="Converts PNGs to Game Boy tiles, palettes and maps, or back with -r.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("pictures", nargs="*", type=_path, metavar="PICTURE.png")
+    parser.add_argument(
+        "-r",
+        "--reverse",
+        type=_number(0, _MAX_SIDE),
+        metavar="COLUMNS",
+        help="read the files of -o -p -t -a -q and write the picture; 0 chooses a width",
+    )
+    for add_group in (_add_outputs, _add_tiles, _add_palettes, _add_kinds):
+        add_group(parser)
+    for flags, instead in _LACKING.items():
+        parser.add_argument(
+            *flags, action=_Refuse, nargs="?", const=instead, help=argparse.SUPPRESS
+        )
+
+    args = parser.parse_intermixed_args([word for given in argv for word in _expand(given)])
+    if args.source and not args.kind:
+        args.kind = "map"
+    for flag, allowed, needs in (
+        ("characters", args.kind == "font", "--kind font"),
+        ("sprite_size", args.kind == "sprites", "--kind sprites"),
+        ("frame", args.kind == "sprites", "--kind sprites"),
+        ("pivot", args.kind == "sprites", "--kind sprites"),
+        ("dither", args.quantize, "--quantize"),
+        ("bank", args.source, "--source"),
+        ("group_outputs", args.tile_data, "-o"),
+    ):
+        if getattr(args, flag) and not allowed:
+            parser.error(f"--{flag.replace('_', '-')} needs {needs}")
+    for clash, flags_given in (
+        (args.quantize and args.share, "--quantize and --share"),
+        (args.keep_palette_order and args.colors, "--keep-palette-order and -c"),
+        (args.kind == "sprites" and args.columns, "--kind sprites and -Z"),
+        (args.kind == "sprites" and (args.tilemap or args.auto_tilemap), "--kind sprites and -t"),
+        (args.reverse is not None and (args.kind or args.quantize), "-r and --kind or --quantize"),
+        (args.reverse is not None and (args.slice or args.share), "-r and -L or --share"),
+    ):
+        if clash:
+            parser.error(f"{flags_given} cannot go together")
+    if args.source and Path(args.source).suffix not in (".c", ".s"):
+        parser.error("--source must end in .c or .s")
+    if not args.pictures:
+        parser.error("no picture was given; is a flag before it missing its value?")
+    if args.reverse is not None and (len(args.pictures) > 1 or not args.tile_data):
+        parser.error("-r needs the tiles, as -o FILE, and one picture to write")
+    return args
+
+
+def _expand(argument: str) -> list[str]:
+    """@FILE stands for the words in FILE, except on lines that start with #."""
+    if not argument.startswith("@") or argument == "@":
+        return [argument]
+    lines = read_text(Path(argument[1:])).splitlines()
+    return [word for line in lines if not line.lstrip().startswith("#") for word in line.split()]
+
+
+def to_options(args: argparse.Namespace) -> Options:
+    flip_x, flip_y = args.mirror_x or args.mirror_tiles, args.mirror_y or args.mirror_tiles
+    return Options(
+        kind=args.kind,
+        bpp=args.depth,
+        unique=args.unique_tiles or flip_x or flip_y,
+        flip_x=flip_x,
+        flip_y=flip_y,
+        dmg=args.dmg,
+        max_palettes=args.nb_palettes or HARDWARE_PALETTES,
+        base_palette=args.base_palette or 0,
+        keep_palette_order=args.keep_palette_order,
+        transparent=args.transparent,
+        max_tiles=args.nb_tiles,
+        base_tiles=args.base_tiles or (0, 0),
+        trim=args.trim_end or 0,
+        columns=args.columns,
+        region=args.slice,
+        characters=(args.characters or ASCII) if args.kind == "font" else None,
+        tall=args.sprite_size == "8x16",
+        frame=args.frame,
+        pivot=args.pivot,
+        quantize=args.quantize,
+        dither=args.dither,
+    )

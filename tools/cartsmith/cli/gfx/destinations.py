@@ -1,0 +1,84 @@
+"""Where `cartsmith gfx` writes, checked before it writes anything."""
+
+import argparse
+import os
+import stat
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from cartsmith.base.atomic import write_atomic
+from cartsmith.base.errors import CartsmithError
+from cartsmith.cli.gfx.arguments import OUTPUTS
+from cartsmith.gfx.png import is_artwork
+
+STANDARD_STREAM = "-"
+SHARED = ("tile_data", "palette_data")
+
+
+def destinations(args: argparse.Namespace, picture: str) -> dict[str, str]:
+    """The path of each output that was asked for, by the name of its argument."""
+    names = (*OUTPUTS, "source", "preview_dmg", "preview_cgb")
+    stem = Path(picture).stem
+    paths = {name: path.replace("{}", stem) for name in names if (path := getattr(args, name))}
+    base = Path(paths["tile_data"] if args.group_outputs else picture)
+    for name, (flag, _, suffix, _) in OUTPUTS.items():
+        if getattr(args, f"auto_{name}", False) and name not in paths:
+            if str(base) == STANDARD_STREAM or not base.name:
+                raise CartsmithError(f"{flag.upper()} has no file to take its name from")
+            paths[name] = str(base.with_suffix(suffix))
+    if "source" in paths:
+        paths["header"] = str(Path(paths["source"]).with_suffix(".h"))
+    return paths
+
+
+def _status(path: Path, *, follow: bool = True) -> os.stat_result | None:
+    try:
+        return path.stat() if follow else path.lstat()
+    except FileNotFoundError:
+        return None
+
+
+def _identity(path: Path, status: os.stat_result | None, folders: dict[Path, Path]) -> object:
+    """The same for any two names of one file, present or not: links, `..`, another letter case."""
+    if status is not None and status.st_ino:
+        return status.st_dev, status.st_ino
+    if (folder := path.parent) not in folders:
+        folders[folder] = folder.resolve()
+    return folders[folder], os.path.normcase(path.name)
+
+
+def check(inputs: Iterable[str], outputs: Iterable[str], *, over_artwork: bool = False) -> None:
+    folders: dict[Path, Path] = {}
+    paths = (Path(name) for name in inputs if name != STANDARD_STREAM)
+    read = {_identity(path, _status(path), folders) for path in paths}
+    written = set()
+    for name in outputs:
+        # Writing makes missing folders, through which `..` may then lead back.
+        path = Path(name).resolve() if ".." in name else Path(name)
+        status = None if name == STANDARD_STREAM else _status(path)
+        identity = _identity(path, status, folders)
+        if identity in read:
+            raise CartsmithError("this is an input, and an output too", file=name)
+        if identity in written and not path.is_char_device():
+            hint = "with several pictures, put {} in each output's path"
+            raise CartsmithError("two outputs would be written here", file=name, hint=hint)
+        written.add(identity)
+        if (status and stat.S_ISDIR(status.st_mode)) or name.endswith(("/", "\\")):
+            raise CartsmithError("this is a folder; an output must be a file", file=name)
+        if status and not over_artwork and is_artwork(path):
+            hint = "is the flag before it missing its value? If not, delete the file first"
+            raise CartsmithError("an output would overwrite this picture", file=name, hint=hint)
+
+
+def write(files: Mapping[str, bytes]) -> None:
+    for name, data in files.items():
+        path = Path(name)
+        if name == STANDARD_STREAM:
+            sys.stdout.buffer.write(data)
+        elif (status := _status(path, follow=False)) is None or stat.S_ISREG(status.st_mode):
+            write_atomic(path, data)
+        elif path.exists() and not path.is_file():
+            path.write_bytes(data)  # a device or a pipe, which must not be replaced
+        else:
+            write_atomic(path.resolve(), data)  # through a link

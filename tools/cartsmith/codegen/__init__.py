@@ -1,0 +1,1 @@
+"""Named data in, a header and its C or assembly out. It knows no kind of asset."""

@@ -1,1 +1,0 @@
-"""The subcommands that work on a game's folder."""

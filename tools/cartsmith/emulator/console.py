@@ -1,0 +1,282 @@
+"""What a test can do with a console, whichever emulator runs it."""
+
+from __future__ import annotations
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Self, get_args
+
+from cartsmith.base.errors import CartsmithError
+from cartsmith.emulator import memory as layout
+from cartsmith.emulator.memory import Memory, Span
+from cartsmith.rom import Symbol, read_symbols
+from cartsmith.rom.header import (
+    BANK_SIZE,
+    HEADER_CHECKSUM_AT,
+    KIB,
+    RAM_SIZE_AT,
+    RAM_SIZE_CODES,
+    SMALLEST_ROM,
+    header_checksum,
+)
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+    from PIL.Image import Image
+
+Model = Literal["dmg", "cgb", "gba"]
+# In the order of their bits in GBDK's joypad().
+Button = Literal["right", "left", "up", "down", "a", "b", "select", "start"]
+BUTTONS: tuple[Button, ...] = get_args(Button)
+
+SCREEN_WIDTH, SCREEN_HEIGHT = 160, 144
+CYCLES_PER_FRAME = 17_556
+# AF, BC, DE and HL at $0100, from Pan Docs, "Power-Up Sequence".
+ENTRY_REGISTERS = {
+    "dmg": (0x01B0, 0x0013, 0x00D8, 0x014D),
+    "cgb": (0x1180, 0x0000, 0xFF56, 0x000D),
+    "gba": (0x1100, 0x0100, 0xFF56, 0x000D),
+}
+_SRAM_SIZES = {code: kib * KIB for kib, code in RAM_SIZE_CODES.items()}
+
+
+class EmulatorMissing(CartsmithError):
+    """The emulator is not installed. The pytest plugin turns this into a skip."""
+
+
+class Console(ABC):
+    """A console with a cartridge in it, switched on and about to run $0100.
+
+    A place in memory is an address, or a name from the `.sym` file beside the ROM, with or
+    without C's leading underscore. No other file is read, and none is written.
+    """
+
+    def __init__(
+        self, rom: Path, model: Model = "dmg", sram: bytes | None = None, noise: int | None = None
+    ) -> None:
+        if model not in get_args(Model):
+            raise CartsmithError(f"no model is named {model!r}", hint="use dmg, cgb or gba")
+        self.rom, self.model = rom, model
+        self.frame = 0
+        """Frames ticked so far. A power cycle does not reset it."""
+        self._image = _read_rom(rom)
+        self._noise = None if noise is None else random.Random(noise)
+        self._held: set[Button] = set()
+        self.closed = False
+        self._sizes = {
+            Memory.ROM: len(self._image),
+            Memory.VRAM: layout.VRAM_BANK_SIZE * (1 if model == "dmg" else 2),
+            Memory.SRAM: _SRAM_SIZES.get(self._image[RAM_SIZE_AT], 0),
+            Memory.WRAM: layout.WRAM_BANK_SIZE * (2 if model == "dmg" else 8),
+            Memory.HIGH: layout.ADDRESS_END - layout.OAM_START,
+        }
+        sram_size = self._sizes[Memory.SRAM]
+        if sram is not None and len(sram) != sram_size:
+            raise CartsmithError(f"it has {sram_size} bytes of SRAM, not {len(sram)}", file=rom)
+        self._start(self._undefined(sram_size) if sram is None else sram)
+
+    def tick(self, frames: int = 1, *, render: bool = True) -> None:
+        """Runs `frames` frames. `render=False` is faster, and may leave the screen out of date."""
+        self._require_open()
+        if frames < 0:
+            raise CartsmithError("a console cannot run backwards")
+        self._run(frames, render)
+        self.frame += frames
+
+    def run_until(
+        self, done: Callable[[], object], *, limit: int = 600, render: bool = True
+    ) -> int:
+        """Ticks until `done()` is true, and returns how many frames that took."""
+        start = self.frame
+        while not done():
+            if self.frame - start >= limit:
+                raise TimeoutError(f"still waiting after {limit} frames")
+            self.tick(render=render)
+        return self.frame - start
+
+    def hold(self, *buttons: Button) -> None:
+        self._held |= _known(buttons)
+
+    def release(self, *buttons: Button) -> None:
+        """Lets go of these buttons, or of all when none is named."""
+        self._held -= _known(buttons or BUTTONS)
+
+    def press(self, *buttons: Button, frames: int = 2, gap: int = 2, render: bool = True) -> None:
+        """Holds the buttons together for `frames` frames, lets go, and runs `gap` more."""
+        self.hold(*buttons)
+        self.tick(frames, render=render and not gap)
+        self._held -= set(buttons)
+        self.tick(gap, render=render)
+
+    def power_cycle(self) -> None:
+        """Off and on again: only SRAM survives, and the buttons are let go."""
+        self._require_open()
+        sram = self.sram()
+        self._power_off()
+        self.release()
+        self._start(sram)
+
+    @cached_property
+    def symbols(self) -> dict[str, Symbol]:
+        return read_symbols(self.rom.with_suffix(".sym"))
+
+    def symbol(self, name: str) -> Symbol:
+        found = self.symbols.get(f"_{name}") or self.symbols.get(name)
+        if found is None:
+            from difflib import get_close_matches
+
+            near = get_close_matches(f"_{name}", self.symbols, n=1)
+            raise CartsmithError(
+                f"no symbol is named {name}",
+                file=self.rom.with_suffix(".sym"),
+                hint=f"did you mean {near[0].removeprefix('_')}?" if near else None,
+            )
+        return found
+
+    def address(self, where: str | int) -> int:
+        return self._place(where)[0]
+
+    def read(self, where: str | int, size: int = 1, *, bank: int | None = None) -> bytes:
+        """Reads the symbol's bank, or else the lowest, whatever the game has mapped or locked."""
+        return b"".join(
+            self._image[span.offset : span.offset + span.size]
+            if span.memory is Memory.ROM
+            else self._peek(span)
+            for span in self._spans(where, size, bank)
+        )
+
+    def read_int(self, where: str | int, size: int = 1, *, signed: bool = False) -> int:
+        return int.from_bytes(self.read(where, size), "little", signed=signed)
+
+    def write(self, where: str | int, data: bytes, *, bank: int | None = None) -> None:
+        address = self.address(where)
+        if address < layout.VRAM_START:
+            raise CartsmithError(f"${address:04X} is ROM, and cannot be written")
+        if address < layout.HRAM_START and address + len(data) > layout.PORTS_START:
+            raise CartsmithError("a test can read a hardware register, but not write it")
+        for span in self._spans(where, len(data), bank):
+            self._poke(span, data[: span.size])
+            data = data[span.size :]
+
+    def write_int(self, where: str | int, value: int, size: int = 1) -> None:
+        self.write(where, value.to_bytes(size, "little", signed=value < 0))
+
+    def vram(self, bank: int = 0) -> bytes:
+        return self.read(layout.VRAM_START, layout.VRAM_BANK_SIZE, bank=bank)
+
+    def oam(self) -> bytes:
+        return self.read(layout.OAM_START, layout.OAM_SIZE)
+
+    def sram(self) -> bytes:
+        """All of the cartridge's RAM, as a `.sav` file holds it."""
+        banks = range(self._sizes[Memory.SRAM] // layout.SRAM_BANK_SIZE)
+        return b"".join(self.read(layout.SRAM_START, layout.SRAM_BANK_SIZE, bank=n) for n in banks)
+
+    def screen(self) -> bytes:
+        """The last rendered frame as RGB bytes, five bits a channel: cheap to compare.
+
+        The same picture gives the same bytes on every emulator.
+        """
+        self._require_open()
+        return self._pixels().tobytes()
+
+    def screenshot(self) -> Image:
+        """The last rendered frame, without colour correction. A DMG's shades are greys."""
+        from PIL import Image
+
+        self._require_open()
+        pixels = self._pixels()
+        return Image.fromarray(pixels << 3 | pixels >> 2)
+
+    def close(self) -> None:
+        if not self.closed:
+            self.closed = True
+            self._power_off()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _require_open(self) -> None:
+        if self.closed:
+            raise CartsmithError("the console is closed")
+
+    def _place(self, where: str | int) -> tuple[int, int]:
+        if isinstance(where, int):
+            return where, 0
+        symbol = self.symbol(where)
+        return symbol.address, symbol.bank
+
+    def _spans(self, where: str | int, size: int, bank: int | None) -> list[Span]:
+        self._require_open()
+        address, own_bank = self._place(where)
+        bank = own_bank if bank is None else bank
+        pieces = list(layout.spans(address, size, bank))
+        for piece in pieces:
+            if piece.offset + piece.size > self._sizes[piece.memory]:
+                name = piece.memory.name
+                raise CartsmithError(f"this cartridge on a {self.model} has no {name} bank {bank}")
+        return pieces
+
+    def _undefined(self, size: int) -> bytes:
+        return bytes(size) if self._noise is None else self._noise.randbytes(size)
+
+    def _start(self, sram: bytes) -> None:
+        wram = self._undefined(self._sizes[Memory.WRAM])
+        oam, hram = self._undefined(layout.OAM_SIZE), self._undefined(layout.HRAM_SIZE)
+        self._power_on(
+            {
+                Span(Memory.SRAM, 0, len(sram)): sram,
+                Span(Memory.WRAM, 0, len(wram)): wram,
+                Span(Memory.HIGH, 0, len(oam)): oam,
+                Span(Memory.HIGH, layout.HRAM_START - layout.OAM_START, len(hram)): hram,
+            }
+        )
+
+    @abstractmethod
+    def audio(self, frames: int) -> NDArray[np.int16]:
+        """Ticks, and returns the sound of those frames: a row a sample, left and right."""
+
+    @abstractmethod
+    def _power_on(self, contents: dict[Span, bytes]) -> None: ...
+
+    @abstractmethod
+    def _power_off(self) -> None: ...
+
+    @abstractmethod
+    def _run(self, frames: int, render: bool) -> None: ...
+
+    @abstractmethod
+    def _peek(self, span: Span) -> bytes: ...
+
+    @abstractmethod
+    def _poke(self, span: Span, data: bytes) -> None: ...
+
+    @abstractmethod
+    def _pixels(self) -> NDArray[np.uint8]:
+        """144 rows of 160 pixels of red, green and blue, each 0 to 31."""
+
+
+def _known(buttons: tuple[Button, ...]) -> set[Button]:
+    for button in buttons:
+        if button not in BUTTONS:
+            raise CartsmithError(f"no button is named {button!r}", hint=", ".join(BUTTONS))
+    return set(buttons)
+
+
+def _read_rom(rom: Path) -> bytes:
+    try:
+        image = rom.read_bytes()
+    except OSError as error:
+        raise CartsmithError(f"cannot read it: {error.strerror}", file=rom) from error
+    if len(image) < SMALLEST_ROM or len(image) % BANK_SIZE:
+        raise CartsmithError(f"no cartridge has {len(image)} bytes of ROM", file=rom)
+    if image[HEADER_CHECKSUM_AT] != header_checksum(image):
+        raise CartsmithError("its header checksum is wrong, so no console starts it", file=rom)
+    return image

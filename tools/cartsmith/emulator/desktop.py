@@ -1,0 +1,71 @@
+"""Finds an emulator with a window, for `play` and `doctor`."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from cartsmith.base.errors import CartsmithError
+
+EMULATOR_VARIABLE = "CARTSMITH_EMULATOR"
+PYBOY = "PyBoy"
+
+# In order of preference, with the files that each goes by.
+_PROGRAMS = {
+    "BGB": ("bgb64", "bgb", "bgb64.exe", "bgb.exe"),
+    "Emulicious": ("Emulicious", "emulicious", "Emulicious.jar"),
+    "SameBoy": ("sameboy", "SameBoy.app"),
+    "mGBA": ("mgba-qt", "mgba", "mGBA.app"),
+}
+# Where programs are installed without being on PATH.
+_USUAL_FOLDERS = ("/usr/games", "/Applications", "~/Applications")
+
+
+@dataclass(frozen=True)
+class DesktopEmulator:
+    """`command`, then a ROM's path, opens that ROM. PyBoy has none: it runs in this process."""
+
+    name: str
+    command: tuple[str, ...]
+
+
+def find_desktop_emulator() -> DesktopEmulator:
+    """The one that CARTSMITH_EMULATOR names, else the first that is installed, else PyBoy."""
+    pyboy = DesktopEmulator(PYBOY, ())
+    # `set NAME="C:\a b"` on Windows keeps the quotes.
+    setting = os.environ.get(EMULATOR_VARIABLE, "").strip().strip('"')
+    if not setting:
+        return next(filter(None, (_installed(*each) for each in _PROGRAMS.items())), pyboy)
+    if setting.lower() == PYBOY.lower():
+        return pyboy
+    known = [(name, files) for name, files in _PROGRAMS.items() if name.lower() == setting.lower()]
+    name, files = known[0] if known else (Path(setting).stem, (setting,))
+    if emulator := _installed(name, files):
+        return emulator
+    raise CartsmithError(
+        f"{EMULATOR_VARIABLE} is '{setting}', and no such program can be run",
+        hint=f"set it to a program's path or to one of {', '.join([*_PROGRAMS, PYBOY])}; "
+        "a .jar needs java, and an .exe needs wine outside Windows",
+    )
+
+
+def _installed(name: str, files: tuple[str, ...]) -> DesktopEmulator | None:
+    folders = [*os.get_exec_path(), *_USUAL_FOLDERS]
+    for file in map(os.path.expanduser, files):
+        places = [Path(file)] if os.path.dirname(file) else [Path(each, file) for each in folders]  # noqa: PTH120
+        for place in places:
+            if command := _command_for(Path(os.path.expanduser(place)).absolute()):  # noqa: PTH111
+                return DesktopEmulator(name, command)
+    return None
+
+
+def _command_for(program: Path) -> tuple[str, ...] | None:
+    runners: dict[str, tuple[str, ...]] = {".jar": ("java", "-jar"), ".app": ("open", "-a")}
+    if os.name != "nt":
+        runners[".exe"] = ("wine",)
+    if runner := runners.get(program.suffix.lower()):
+        found = shutil.which(runner[0])
+        return (found, *runner[1:], str(program)) if found and os.access(program, os.R_OK) else None
+    endings = ("", ".exe", ".bat", ".cmd") if os.name == "nt" else ("",)
+    found = next(filter(None, (shutil.which(f"{program}{ending}") for ending in endings)), None)
+    return (found,) if found else None
