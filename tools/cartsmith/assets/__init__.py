@@ -1,8 +1,9 @@
 """assets.yaml, and the build step for each of its entries. Importing this loads no Pillow."""
 
-from cartsmith.assets.build import AssetPictures, AssetUsage, build_asset, draw_assets, read_usage
+from cartsmith.assets.build import AssetUsage, build_asset, portray_assets, read_usage, write_asset
 from cartsmith.assets.job import Asset, AssetJob
 from cartsmith.assets.manifest import load_manifest
+from cartsmith.assets.picture import AssetPictures, draw_assets
 
 __all__ = [
     "Asset",
@@ -12,5 +13,7 @@ __all__ = [
     "build_asset",
     "draw_assets",
     "load_manifest",
+    "portray_assets",
     "read_usage",
+    "write_asset",
 ]

@@ -1,30 +1,47 @@
-"""The entries of assets.yaml, grouped into build tasks."""
+"""The entries of assets.yaml, grouped into the jobs that convert them."""
 
-from dataclasses import dataclass
+import posixpath
+from dataclasses import dataclass, field
 from pathlib import Path
-
-from cartsmith.gfx.options import Options
+from typing import Any
 
 
 @dataclass(frozen=True)
 class Asset:
-    """One entry. `bank` is None when unbanked, and 255 when the linker chooses."""
+    """One entry. `options` is what its kind made of its keys, and has a field `kind`.
+
+    `bank` is None when unbanked, and 255 when the linker chooses. `folder` is where the header
+    goes, counted from the folder of generated files.
+    """
 
     name: str
     file: Path
-    options: Options
+    options: Any
     bank: int | None = None
     share_tiles: bool = False
+    folder: str = ""
+    line: int | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def kind(self) -> str:
+        return str(self.options.kind)
 
     @property
     def characters(self) -> str | None:
         """A font's characters in tile order; None for the other kinds."""
-        return self.options.characters
+        return getattr(self.options, "characters", None)
+
+    def output(self, generated: Path, suffix: str) -> Path:
+        return generated / self.folder / f"{self.name}{suffix}"
+
+    def header_seen_from(self, other: "Asset") -> str:
+        """How the other's header spells an #include of this one's."""
+        return posixpath.relpath(f"/{self.folder}/{self.name}.h", f"/{other.folder}")
 
 
 @dataclass(frozen=True)
 class AssetJob:
-    """One build task: an asset, then those that share its palettes or tiles."""
+    """One step of a build: an asset, then those that must be converted together with it."""
 
     assets: tuple[Asset, ...]
 
@@ -34,7 +51,7 @@ class AssetJob:
 
     @property
     def inputs(self) -> tuple[Path, ...]:
-        """The pictures. The job's repr holds everything else that the outputs depend on."""
+        """The entries' files. The job's repr holds all of their settings."""
         return tuple(dict.fromkeys(asset.file for asset in self.assets))
 
     @property
@@ -42,13 +59,17 @@ class AssetJob:
         return any(asset.bank is not None for asset in self.assets)
 
     def headers(self, folder: Path) -> tuple[Path, ...]:
-        return tuple(folder / f"{asset.name}.h" for asset in self.assets)
+        return tuple(asset.output(folder, ".h") for asset in self.assets)
 
     def sources(self, folder: Path) -> tuple[Path, ...]:
-        return tuple(folder / f"{asset.name}.s" for asset in self.assets)
+        return tuple(asset.output(folder, ".s") for asset in self.assets)
 
     def summary(self, folder: Path) -> Path:
-        return folder / f"{self.name}.json"
+        return self.assets[0].output(folder, ".json")
 
     def outputs(self, folder: Path) -> tuple[Path, ...]:
         return (*self.headers(folder), *self.sources(folder), self.summary(folder))
+
+    def error_picture(self, folder: Path) -> Path:
+        """Written in place of the outputs, when an error is best shown."""
+        return self.assets[0].output(folder, ".errors.png")

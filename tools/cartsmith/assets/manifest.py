@@ -1,122 +1,99 @@
-"""Reads assets.yaml, as docs/assets-yaml.md describes it. No picture is opened."""
+"""Reads assets.yaml, as docs/assets-yaml.md describes it. Each kind reads its own keys."""
 
+import os
 import re
-import unicodedata
-from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Callable
 from pathlib import Path
-from typing import get_args
 
 from cartsmith.assets.job import Asset, AssetJob
+from cartsmith.assets.kind import Entry, Kind, kinds
 from cartsmith.base import yamlfile
 from cartsmith.base.yamlfile import Node, shown
 from cartsmith.codegen.data import AUTO_BANK, SYMBOL_NAME
-from cartsmith.gfx.color import is_opaque, parse_color
-from cartsmith.gfx.options import (
-    ASCII,
-    HARDWARE_PALETTES,
-    TILES_PER_BANK,
-    Kind,
-    Options,
-    Palette,
-)
 
-_KINDS: tuple[Kind, ...] = get_args(Kind)
-_PALETTE_KEYS = ("bpp", "base_palette", "max_palettes", "palettes", "keep_palette_order")
-_TILE_KEYS = ("base_tile", "max_tiles", "sprite_size")
-_KEY_KINDS = {
-    "characters": ("font",),
-    "share_tiles": ("map", "sprites"),
-    "unique": ("tiles", "map", "sprites"),
-    "flips": ("map", "sprites"),
-    **dict.fromkeys(("frame", "sprite_size", "pivot", "hitbox", "props"), ("sprites",)),
-}
-_OWN_KEYS = ("kind", "file", "bank", "transparent", "share_palettes", "quantize", "dither")
-_KEYS = tuple(dict.fromkeys((*_OWN_KEYS, *_PALETTE_KEYS, *_TILE_KEYS, *_KEY_KINDS)))
-_MAX_SIDE = 4096
-_OBJECT_FLAGS = 0x10 | 0x80  # OBP1, and behind the background
+# Given a folder and a name that counts from it: the file, or None if there is none.
+FindFile = Callable[[Path, str], Path | None]
+
+_COMMON_KEYS = ("kind", "file", "bank")
+_FOLDERS = r"(?:\w(?:[\w .-]{0,62}\w)?/){0,8}"
 _TAKEN_NAME = re.compile(r"std[a-z]+|string|types|con|prn|aux|nul|(com|lpt)[1-9]", re.IGNORECASE)
-_PAIR = re.compile(r"\s*(-?[0-9]{1,4})\s*[x\u00d7, ]\s*(-?[0-9]{1,4})\s*", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class _Entry:
-    asset: Asset
-    fields: dict[str, Node]
-
-    @property
-    def link(self) -> Node:
-        return self.fields["share_tiles" if self.asset.share_tiles else "share_palettes"]
+def _on_disk(folder: Path, name: str) -> Path | None:
+    # Unlike Path.is_file, this raises nothing for a name that is too long.
+    return folder / name if os.path.isfile(folder / name) else None  # noqa: PTH113
 
 
-def load_manifest(path: Path) -> tuple[AssetJob, ...]:
-    """Raises CartsmithError with every problem in the file."""
+def load_manifest(path: Path, find: FindFile = _on_disk) -> tuple[AssetJob, ...]:
+    """Raises CartsmithError with every problem in the file.
+
+    A build passes `find` so that an entry can name a file that another step is yet to make.
+    """
+    keys = dict.fromkeys([*_COMMON_KEYS, *(key for kind in kinds().values() for key in kind.keys)])
     with yamlfile.read(path) as root:
         nodes = root.entries(required=False)
         _check_names(nodes)
-        entries = {name: _entry(name, node, path.parent) for name, node in nodes.items()}
-        jobs = {name: [entry.asset] for name, entry in entries.items() if not entry.link.present}
-        for entry in entries.values():
-            if entry.link.present and (owner := _owner(entry, entries)):
-                jobs[owner.asset.name].append(_inherit(entry, owner))
-    return tuple(AssetJob(tuple(assets)) for assets in jobs.values())
+        by_class: dict[type[Kind], dict[str, Entry]] = {}
+        positions: dict[str, int] = {}
+        for typed, node in nodes.items():
+            entry = _entry(typed, node, node.fields(*keys), find)
+            by_class.setdefault(type(kinds()[entry.asset.kind]), {})[entry.asset.name] = entry
+            positions[entry.asset.name] = len(positions)
+        jobs = [job for kind, entries in by_class.items() for job in kind.group(entries)]
+    return tuple(sorted(jobs, key=lambda job: positions[job.name]))
 
 
 def _check_names(nodes: dict[str, Node]) -> None:
     seen: dict[str, str] = {}
-    for name, node in nodes.items():
-        if not re.fullmatch(SYMBOL_NAME, name):
+    for typed, node in nodes.items():
+        name = typed.rpartition("/")[2]
+        if not re.fullmatch(_FOLDERS + SYMBOL_NAME, typed):
             node.problem(
-                f"{shown(name)} cannot start a name in C",
-                "use up to 48 letters, digits and _, starting with a letter; "
-                "the picture's own name goes in 'file'",
+                f"{shown(typed)} cannot start a name in C",
+                "use up to 48 letters, digits and _, starting with a letter, after any folders; "
+                "the file's own name goes in 'file'",
             )
         elif _TAKEN_NAME.fullmatch(name):
             node.problem(
                 f"'{name}.h' is the name of a compiler's header or of a Windows device",
-                "rename the entry; the picture's own name goes in 'file'",
+                "rename the entry; the file's own name goes in 'file'",
             )
-        elif (other := seen.setdefault(name.lower(), name)) != name:
+        elif (other := seen.setdefault(name.lower(), typed)).rpartition("/")[2] != name:
             node.problem(
-                f"'{name}' and '{other}' differ only in case",
+                f"'{typed}' and '{other}' differ only in case",
                 "their files would be the same on Windows and macOS",
             )
+        elif other != typed:
+            node.problem(f"'{typed}' and '{other}' would have the same names in C", "rename one")
 
 
-def _entry(name: str, node: Node, folder: Path) -> _Entry:
-    fields = node.fields(*_KEYS)
-    kind = fields["kind"].choice(_KINDS)
-    for key, kinds in _KEY_KINDS.items():
-        if fields[key].present and fields["kind"].ok and kind not in kinds:
-            fields[key].problem(f"'{key}' is for {' and '.join(kinds)}, but this is {kind}")
-    if fields["share_tiles"].present and fields["share_palettes"].present:
-        fields["share_palettes"].problem("'share_tiles' already shares the palettes", "remove this")
-    file = _file(fields["file"], node, folder, name)
-    share_tiles = fields["share_tiles"].present
-    return _Entry(Asset(name, file, _options(kind, fields), _bank(fields), share_tiles), fields)
+def _entry(typed: str, node: Node, fields: dict[str, Node], find: FindFile) -> Entry:
+    kind = kinds()[fields["kind"].choice(kinds())]
+    for key, field in fields.items():
+        if field.present and fields["kind"].ok and key not in (*_COMMON_KEYS, *kind.keys):
+            *most, last = (other.name for other in kinds().values() if key in other.keys)
+            takers = f"{', '.join(most)} and {last}" if most else last
+            field.problem(f"'{key}' is for {takers}, but this is {kind.name}")
+    folder, _, name = typed.rpartition("/")
+    file = _file(fields["file"], node, kind, typed, find)
+    options, bank = kind.read_options(fields), _bank(fields["bank"])
+    return Entry(Asset(name, file, options, bank, folder=folder, line=node.line), fields)
 
 
-def _file(field: Node, entry: Node, folder: Path, name: str) -> Path:
-    typed = field.text(default=f"{name}.png").strip()
-    file = folder / typed.replace("\\", "/")
+def _file(field: Node, entry: Node, kind: Kind, entry_name: str, find: FindFile) -> Path:
+    typed = field.text(default=f"{entry_name}{kind.suffix}").strip()
+    folder, name = entry.file.parent, typed.replace("\\", "/")
+    file = find(folder, name)
     place = field if field.present else entry
-    if place.ok and not _is_file(file):
-        beside = [path.name for path in folder.iterdir() if path.suffix.lower() == ".png"]
+    if place.ok and file is None:
+        beside = [path.name for path in folder.iterdir() if path.suffix.lower() == kind.suffix]
         nearest = yamlfile.suggest(typed, sorted(beside))
         hint = f"did you mean '{nearest}'?" if nearest else "paths start at this file's folder"
-        place.problem(f"there is no picture {shown(typed)}", hint)
-    return file
+        place.problem(f"there is no {kind.noun} {shown(typed)}", hint)
+    return file or folder / name
 
 
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # such as a name that is too long
-        return False
-
-
-def _bank(fields: dict[str, Node]) -> int | None:
-    field = fields["bank"]
+def _bank(field: Node) -> int | None:
     if not field.present:
         return None
     if str(field.data()).strip().lower() == "auto":
@@ -124,154 +101,3 @@ def _bank(fields: dict[str, Node]) -> int | None:
     if isinstance(field.data(), str) and str(field.data()).strip().isalpha():
         field.choice(["auto"])
     return field.integer(0, AUTO_BANK) or None
-
-
-def _options(kind: Kind, fields: dict[str, Node]) -> Options:
-    bpp = fields["bpp"].integer(1, 2, default=2)
-    base_tile = fields["base_tile"].integer(0, TILES_PER_BANK - 1, default=0)
-    base_palette = fields["base_palette"].integer(0, HARDWARE_PALETTES - 1, default=0)
-    room = HARDWARE_PALETTES - base_palette
-    max_palettes = fields["max_palettes"].integer(1, room, default=room)
-    max_tiles = fields["max_tiles"].integer(1, 2 * TILES_PER_BANK, default=0)
-    flips = fields["flips"].boolean(default=True) and kind in ("map", "sprites")
-    tall = fields["sprite_size"].choice(("8x8", "8x16"), default="8x8") == "8x16"
-    frame = _pair(fields["frame"], 1, "a size in pixels, such as 16x24")
-    options = Options(
-        kind=kind,
-        bpp=bpp,
-        unique=fields["unique"].boolean(default=kind in ("map", "sprites")),
-        flip_x=flips,
-        flip_y=flips,
-        max_palettes=max_palettes,
-        base_palette=base_palette,
-        palettes=_palettes(fields["palettes"], 1 << bpp, max_palettes),
-        keep_palette_order=fields["keep_palette_order"].boolean(default=False),
-        transparent=_transparent(fields["transparent"]),
-        max_tiles=_in_banks(max_tiles, kind),
-        base_tiles=(base_tile, base_tile),
-        characters=_characters(fields["characters"]) if kind == "font" else None,
-        tall=tall and kind == "sprites",
-        frame=frame if kind == "sprites" else None,
-        pivot=_pair(fields["pivot"], -_MAX_SIDE, "a point, such as [8, 12]"),
-        hitbox=_pair(fields["hitbox"], 0, "a size in pixels, such as 16x24"),
-        props=fields["props"].integer(0, 255, default=0),
-        quantize=fields["quantize"].boolean(default=False),
-        dither=fields["dither"].boolean(default=False),
-    )
-    if options.props & ~_OBJECT_FLAGS:
-        fields["props"].problem(
-            "'props' must be 0, 16, 128 or 144", "the converter sets the flips and the palette"
-        )
-    if options.dither and not options.quantize:
-        fields["dither"].problem("'dither' needs 'quantize: true'")
-    if options.keep_palette_order and options.palettes:
-        fields["palettes"].problem("'palettes' and 'keep_palette_order' both give the palettes")
-    return options
-
-
-def _in_banks(tiles: int, kind: Kind | None) -> tuple[int, int] | None:
-    if not tiles:
-        return None
-    first = tiles if kind in ("tiles", "font") else min(tiles, TILES_PER_BANK)
-    return first, tiles - first
-
-
-def _color(field: Node, text: str) -> int:
-    color = parse_color(text)
-    if color is None and field.ok:
-        field.problem(f"{shown(text.strip())} is not a colour", 'write it as "#rrggbb"')
-    return color or 0
-
-
-def _transparent(field: Node) -> int | None:
-    color = _color(field, field.text()) if field.present else None
-    return color if color is not None and is_opaque(color) else None
-
-
-def _palettes(field: Node, size: int, limit: int) -> tuple[Palette, ...] | None:
-    if not field.present:
-        return None
-    rows = field.items()
-    if len(rows) > 1 and not any(row.is_list or "," in str(row.data()) for row in rows):
-        rows = [field]  # a flat list of colours is one palette
-    palettes = []
-    for row in rows:
-        items = row.items()
-        texts = [(item, text) for item in items for text in item.text().split(",")]
-        palettes.append(tuple(_color(item, text) for item, text in texts))
-        if row.ok and not 0 < len(texts) <= size:
-            hint = None if texts else "quote each colour, or # starts a comment"
-            row.problem(f"a palette must have 1 to {size} colours, not {len(texts)}", hint)
-    if field.ok and not 0 < len(palettes) <= limit:
-        hint = None if palettes else "quote each colour, or # starts a comment"
-        field.problem(f"there must be 1 to {limit} palettes, not {len(palettes)}", hint)
-    return tuple(palettes)
-
-
-def _characters(field: Node) -> str:
-    # A block of several lines is the sheet's rows.
-    typed = field.text(default=ASCII).replace("\n", "").replace("\N{NO-BREAK SPACE}", " ")
-    characters = unicodedata.normalize("NFC", typed)  # an accent and its letter are one tile
-    repeated = [c for c, count in Counter(characters).items() if count > 1 and c != " "]
-    if repeated:
-        field.problem(f"'characters' has {shown(''.join(repeated))} more than once")
-    elif not characters:
-        field.problem("'characters' is empty")
-    return characters
-
-
-def _pair(field: Node, low: int, wanted: str) -> tuple[int, int] | None:
-    if not field.present:
-        return None
-    text = ",".join(item.text() for item in field.items()) if field.is_list else field.text()
-    match = _PAIR.fullmatch(text)
-    if match and all(low <= int(number) <= _MAX_SIDE for number in match.groups()):
-        return int(match[1]), int(match[2])
-    if field.ok:
-        field.problem(f"{field.name} must be {wanted}, not {shown(text)}")
-    return None
-
-
-def _owner(entry: _Entry, entries: dict[str, _Entry]) -> _Entry | None:
-    name = entry.link.text().strip()
-    owner = entries.get(name)
-    if not entry.link.ok:
-        return None
-    if owner is None:
-        nearest = yamlfile.suggest(name, entries)
-        entry.link.problem(
-            f"there is no entry {shown(name)}", nearest and f"did you mean '{nearest}'?"
-        )
-    elif owner is entry:
-        entry.link.problem(f"{shown(name)} cannot share with itself")
-    elif owner.link.present:
-        entry.link.problem(f"{shown(name)} shares from another entry", "name that one here")
-    elif (owner.asset.options.kind == "sprites") != (entry.asset.options.kind == "sprites"):
-        entry.link.problem("sprites and backgrounds cannot share: their palettes are separate")
-    else:
-        return owner
-    return None
-
-
-def _inherit(entry: _Entry, owner: _Entry) -> Asset:
-    asset, ruling = entry.asset, owner.asset.options
-    for key in _PALETTE_KEYS + (_TILE_KEYS if asset.share_tiles else ()):
-        if entry.fields[key].present:
-            hint = f"put it on '{owner.asset.name}'"
-            entry.fields[key].problem(f"'{key}' is about what is shared", hint)
-    for each in (entry, owner):
-        if each.asset.options.quantize:
-            each.fields["quantize"].problem(
-                "a picture that shares cannot be quantized",
-                "give both entries the same fixed 'palettes' instead",
-            )
-    options = replace(
-        asset.options,
-        bpp=ruling.bpp,
-        base_palette=ruling.base_palette,
-        max_palettes=ruling.max_palettes,
-    )
-    if asset.share_tiles:
-        limit = _in_banks(sum(ruling.max_tiles or ()), options.kind)
-        options = replace(options, base_tiles=ruling.base_tiles, max_tiles=limit, tall=ruling.tall)
-    return replace(asset, options=options)

@@ -7,6 +7,7 @@ from pathlib import Path
 from cartsmith.base.errors import CartsmithError
 
 MAX_BYTES = 1024 * 1024
+SAVE_AS_UTF8 = "save it as plain text, in UTF-8"
 
 # UTF-32 comes first because its little-endian mark starts with UTF-16's.
 _BYTE_ORDER_MARKS = (
@@ -19,11 +20,12 @@ _LINE_ENDING = re.compile(r"\r\r?\n|\r")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 _BYTE_ORDER_MARK = "\ufeff"
 _DOS_END_OF_FILE = "\x1a"
-_SAVE_AS_UTF8 = "save it as plain text, in UTF-8"
+# A stray byte's stand-in is a private-use character that ends in that byte.
+_STAND_INS = {0xDC00 + byte: 0x10FE00 + byte for byte in range(0x80, 0x100)}
+_STAND_IN = re.compile("[\U0010fe80-\U0010feff]")
 
 
-def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
-    """The file's text, with "\\n" ending its lines and no byte-order mark."""
+def read_bytes(path: Path, max_bytes: int = MAX_BYTES) -> bytes:
     try:
         with path.open("rb") as stream:
             data = stream.read(max_bytes + 1)
@@ -31,33 +33,50 @@ def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
         raise CartsmithError(f"cannot read it: {error.strerror}", file=path) from error
     if len(data) > max_bytes:
         raise CartsmithError(f"the file is over the limit of {max_bytes:,} bytes", file=path)
-    return decode_text(data, path)
+    return data
 
 
-def decode_text(data: bytes, file: Path | str) -> str:
-    """As `read_text`, for bytes already read from `file`."""
-    encoding = _encoding_of(data)
+def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
+    """The file's text, with "\\n" ending its lines and no byte-order mark."""
+    return decode_text(read_bytes(path, max_bytes), path)
+
+
+def decode_text(data: bytes, file: Path | str, *, keep_stray_bytes: bool = False) -> str:
+    """As `read_text`, for bytes already read from `file`.
+
+    With `keep_stray_bytes`, a byte that is not UTF-8 becomes a stand-in. The caller may skip it, as
+    in a comment, and must give all other text to `refuse_stray_bytes`.
+    """
+    encoding = encoding_of(data)
     try:
         text = _tidy(data.decode(encoding))
     except UnicodeDecodeError as error:
-        # A Windows code page cannot be told from another, so guessing could misread a name.
-        raise CartsmithError(
-            f"byte 0x{data[error.start]:02X} is not {encoding.upper()} text",
-            file=file,
-            line=_tidy(data[: error.start].decode(encoding)).count("\n") + 1,
-            hint=_SAVE_AS_UTF8,
-        ) from error
+        if not (keep_stray_bytes and encoding == "utf-8"):
+            line = _tidy(data[: error.start].decode(encoding)).count("\n") + 1
+            raise _not_text(data[error.start], encoding, file, line) from error
+        text = _tidy(data.decode(encoding, "surrogateescape").translate(_STAND_INS))
     if control := _CONTROL_CHARACTER.search(text):
         raise CartsmithError(
             f"the control character U+{ord(control[0]):04X} is not text",
             file=file,
             line=text.count("\n", 0, control.start()) + 1,
-            hint=f"delete the character, or {_SAVE_AS_UTF8}",
+            hint=f"delete the character, or {SAVE_AS_UTF8}",
         )
     return text
 
 
-def _encoding_of(data: bytes) -> str:
+def refuse_stray_bytes(text: str, file: Path | str, line: int) -> None:
+    if not text.isascii() and (stray := _STAND_IN.search(text)):
+        raise _not_text(ord(stray[0]) & 0xFF, "utf-8", file, line)
+
+
+def _not_text(byte: int, encoding: str, file: Path | str, line: int) -> CartsmithError:
+    # A Windows code page cannot be told from another, so guessing could misread a name.
+    cause = f"byte 0x{byte:02X} is not {encoding.upper()} text"
+    return CartsmithError(cause, file=file, line=line, hint=SAVE_AS_UTF8)
+
+
+def encoding_of(data: bytes) -> str:
     for mark, encoding in _BYTE_ORDER_MARKS:
         if data.startswith(mark):
             return encoding

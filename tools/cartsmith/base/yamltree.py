@@ -7,6 +7,7 @@ from pathlib import Path
 import yaml
 
 from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.textfile import refuse_stray_bytes
 
 MAX_DEPTH = 32
 # An alias counts as everything that it stands for.
@@ -131,6 +132,7 @@ class _Builder:
             cause = "'!' starts a YAML tag, and tags are not supported"
             self.problems.append(Problem(cause, self.file, line, hint=QUOTE_HINT))
         if isinstance(event, yaml.ScalarEvent):
+            refuse_stray_bytes(event.value, self.file, line)
             tree = Tree(line, event.value, bool(event.style or tag))
             tree.size = len(event.value.encode())
             if not tree.quoted and event.end_mark:

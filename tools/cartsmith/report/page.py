@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 _KINDS_OF_MEMORY = {"ROM": "ROM", "WRAM": "Work RAM", "HRAM": "High RAM", "SRAM": "Cartridge RAM"}
 _WIDEST_PICTURE = 512
-_LARGEST_ZOOM = 3
 
 
 @dataclass(frozen=True)
@@ -37,11 +36,9 @@ def render_report(plan: Plan) -> str:
     """The page for a plan that has been built."""
     regions = read_map(plan.map_file).regions
     usages = plan.asset_usage()
-    pictures = {
-        each.name: each
-        for job in plan.jobs
-        for each in assets.draw_assets(job, dmg=plan.runs_on_dmg)
-    }
+    portraits = [
+        each for job in plan.jobs for each in assets.portray_assets(job, dmg=plan.runs_on_dmg)
+    ]
     meters = [
         Meter(name, sum(each.used for each in same), sum(each.capacity for each in same), "bytes")
         for kind, name in _KINDS_OF_MEMORY.items()
@@ -60,12 +57,12 @@ def render_report(plan: Plan) -> str:
         roms=[path.name for path in plan.roms],
         meters=meters,
         regions=regions,
-        assets=[(usage, pictures[usage.name]) for usage in usages],
+        assets=list(zip(usages, portraits, strict=True)),
         screenshots=take_screenshots({header.target: path for path, header in plan.roms.items()}),
     )
 
 
-def _image(png: bytes, description: str, zoom: int = _LARGEST_ZOOM) -> Markup:
+def _image(png: bytes, description: str, zoom: int) -> Markup:
     """An <img> that holds its picture, enlarged by a whole number so that pixels stay square."""
     width, _ = Image.open(io.BytesIO(png)).size
     zoom = max(1, min(zoom, _WIDEST_PICTURE // width))

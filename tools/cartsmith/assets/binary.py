@@ -1,0 +1,48 @@
+"""`kind: binary`: any file's bytes, as the array NAME, with their number as NAME_SIZE."""
+
+from dataclasses import dataclass
+
+from cartsmith.assets.job import Asset, AssetJob
+from cartsmith.assets.kind import Converted, Kind, Portrait
+from cartsmith.base.errors import CartsmithError
+from cartsmith.base.textfile import read_bytes
+from cartsmith.base.yamlfile import Node
+from cartsmith.codegen.data import Array, NamedData, in_rows
+from cartsmith.rom.header import SMALLEST_ROM
+
+
+@dataclass(frozen=True)
+class _Options:
+    kind: str
+
+
+class _Binary(Kind):
+    name = "binary"
+    suffix = ".bin"
+
+    def read_options(self, fields: dict[str, Node]) -> _Options:
+        return _Options(self.name)
+
+    def convert(self, job: AssetJob, *, dmg: bool) -> list[Converted]:
+        return [Converted(_data(asset)) for asset in job.assets]
+
+    def portray(self, job: AssetJob, *, dmg: bool) -> list[Portrait]:
+        return [Portrait([f"from {asset.file.name}"]) for asset in job.assets]
+
+
+def _data(asset: Asset) -> NamedData:
+    # The CPU sees no more of a ROM at once than the smallest cartridge holds.
+    content = read_bytes(asset.file, max_bytes=SMALLEST_ROM)
+    if not content:
+        raise CartsmithError("the file is empty, and C has no empty array", file=asset.file)
+    data = NamedData(
+        asset.name,
+        asset.bank,
+        macros={f"{asset.name}_SIZE": len(content)},
+        arrays=[Array("uint8_t", asset.name, in_rows(content))],
+    )
+    data.check_fits_bank(asset.file, hint="split the file")
+    return data
+
+
+KINDS = (_Binary(),)

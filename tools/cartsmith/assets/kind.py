@@ -1,0 +1,102 @@
+"""What a kind of asset provides, and the list of kinds. docs/architecture.md shows how to add one.
+
+Every build reads the kinds' modules, so each imports its converter only inside `convert` and
+`portray`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+
+from cartsmith.assets.job import Asset, AssetJob
+from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.yamlfile import Node
+from cartsmith.codegen.data import NamedData
+
+# Each of these modules has a tuple, KINDS.
+_MODULES = (
+    "cartsmith.assets.picture",
+    "cartsmith.assets.binary",
+)
+
+
+class Entry(NamedTuple):
+    """An asset with its keys as they were typed, for problems that involve several entries."""
+
+    asset: Asset
+    fields: dict[str, Node]
+
+
+class Converted(NamedTuple):
+    """One asset's data. `read` lists the files that it took besides the entry's own."""
+
+    data: NamedData
+    tiles: int = 0
+    palettes: int = 0
+    warnings: Sequence[Problem] = ()
+    read: Sequence[Path] = ()
+
+
+class Figure(NamedTuple):
+    caption: str
+    png: bytes
+    zoom: int
+
+
+class Portrait(NamedTuple):
+    """How the report shows one asset: a few short facts, and any pictures."""
+
+    facts: Sequence[str]
+    figures: Sequence[Figure] = ()
+
+
+class IllustratedError(CartsmithError):
+    """An error that comes with a picture of what is wrong."""
+
+    figure: Figure
+
+    @classmethod
+    def of(cls, problems: Iterable[Problem], caption: str, png: bytes) -> "IllustratedError":
+        error = cls(problems)
+        error.figure = Figure(caption, png, 1)
+        return error
+
+
+class Kind(ABC):
+    """`keys` are its own, beside `kind`, `file` and `bank`. An entry with no `file` reads
+    NAME + `suffix`, and messages call that file a `noun`.
+    """
+
+    name: str
+    keys: Sequence[str] = ()
+    suffix: str
+    noun = "file"
+
+    @abstractmethod
+    def read_options(self, fields: dict[str, Node]) -> object:
+        """The keys as a frozen dataclass with a field `kind`. It opens no file."""
+
+    @classmethod
+    def group(cls, entries: dict[str, Entry]) -> list[AssetJob]:
+        """The jobs for all the entries of this class."""
+        return [AssetJob((entry.asset,)) for entry in entries.values()]
+
+    @abstractmethod
+    def convert(self, job: AssetJob, *, dmg: bool) -> list[Converted]:
+        """One result for each of the job's assets. `dmg`: the ROM also runs on a DMG."""
+
+    @abstractmethod
+    def portray(self, job: AssetJob, *, dmg: bool) -> list[Portrait]:
+        """One portrait for each of the job's assets."""
+
+
+@cache
+def kinds() -> dict[str, Kind]:
+    return {kind.name: kind for module in _MODULES for kind in import_module(module).KINDS}
+
+
+def kind_of(job: AssetJob) -> Kind:
+    return kinds()[job.assets[0].kind]
