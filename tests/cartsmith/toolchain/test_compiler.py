@@ -186,8 +186,8 @@ def test_a_path_that_would_crash_lcc_is_refused(tmp_path, folder):
 
 
 def test_output_lost_to_a_full_disk_is_noticed(sdcc, tmp_path, monkeypatch):
-    def run_on_a_full_disk(command, folder=None):
-        step = run(command, folder)
+    def run_on_a_full_disk(*arguments):
+        step = run(*arguments)
         for file in tmp_path.glob("temp/*/a.[os]*"):
             file.write_bytes(file.read_bytes()[:60])
         return step

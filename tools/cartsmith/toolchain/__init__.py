@@ -8,7 +8,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 _MODULES = {
-    "compiler": ("CompileOptions", "Compiled", "clangd_arguments", "compile_source"),
+    "compiler": ("CompileOptions", "clangd_arguments", "compile_source"),
+    "dependencies": ("Compiled",),
     "find": ("find_toolchain",),
     "host": ("SHARED_LIBRARY_SUFFIX", "build_shared_library", "host_compiler_identity"),
     "installation": ("Toolchain",),
@@ -16,10 +17,10 @@ _MODULES = {
 }
 
 if TYPE_CHECKING:
-    from cartsmith.toolchain.compiler import Compiled as Compiled
     from cartsmith.toolchain.compiler import CompileOptions as CompileOptions
     from cartsmith.toolchain.compiler import clangd_arguments as clangd_arguments
     from cartsmith.toolchain.compiler import compile_source as compile_source
+    from cartsmith.toolchain.dependencies import Compiled as Compiled
     from cartsmith.toolchain.find import find_toolchain as find_toolchain
     from cartsmith.toolchain.host import SHARED_LIBRARY_SUFFIX as SHARED_LIBRARY_SUFFIX
     from cartsmith.toolchain.host import build_shared_library as build_shared_library

@@ -9,11 +9,21 @@ from functools import cache, partial
 from pathlib import Path
 
 from cartsmith.base.atomic import write_atomic
-from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.errors import CartsmithError
 from cartsmith.toolchain import gbdk_only
-from cartsmith.toolchain.dependencies import files_of_assembly, files_of_rule, normal
+from cartsmith.toolchain.assembly_includes import find_includes, without_marks
+from cartsmith.toolchain.debug import with_plain_line_symbols
+from cartsmith.toolchain.dependencies import (
+    Compiled,
+    files_of_rule,
+    header_searches,
+    included_by,
+    normal,
+    read_input,
+    refuse_wide_text,
+)
 from cartsmith.toolchain.diagnostics import warnings_of
-from cartsmith.toolchain.flags import sort_flags
+from cartsmith.toolchain.flags import files_named, forced_includes, include_folders, sort_flags
 from cartsmith.toolchain.installation import GBDK, RUNTIME, Toolchain
 from cartsmith.toolchain.objects import module_name, read_output, with_notes
 from cartsmith.toolchain.origin import Origin
@@ -21,6 +31,7 @@ from cartsmith.toolchain.process import Finished, run, scratch_folder
 
 ASSEMBLY_SUFFIXES = (".s", ".asm")
 
+_RULE = "headers.d"
 # What lcc always defines. It also makes `char` signed.
 _PLATFORM = ("-D__PORT_sm83", "-D__TARGET_gb")
 # A ROM must not depend on when it was built.
@@ -50,54 +61,68 @@ class CompileOptions:
     debug: bool = False
 
 
-@dataclass(frozen=True)
-class Compiled:
-    """The files that were read, as absolute paths, and the warnings.
-
-    The source is among them. The compiler's own standard headers are left to its identity.
-    """
-
-    dependencies: tuple[Path, ...]
-    warnings: tuple[Problem, ...]
-
-
 def compile_source(
     toolchain: Toolchain, source: Path, output: Path, options: CompileOptions
 ) -> Compiled:
     """Writes the object `output` in one step, and no other file. Errors carry file and line."""
     source, options = source.absolute(), replace(options, root=options.root.absolute())
-    root, content = options.root, _read_source(source)
-    includes = [root / folder for folder in options.includes]
-    dependencies, warnings = [normal(source)], []
+    root, flags = options.root, sort_flags(options.flags)
+    refuse_wide_text([source])
+    is_c = source.suffix.lower() not in ASSEMBLY_SUFFIXES
     with scratch_folder(root) as (scratch, scratch_name):
         # Debug symbols are named after this file.
         assembly = Path(f"{module_name(source)}.asm")
-        is_c = source.suffix.lower() not in ASSEMBLY_SUFFIXES
         if is_c:
-            (scratch / "defines.h").write_bytes(_defines_header(options.defines))
-            command = _c_command(toolchain, source, scratch_name / assembly, options)
-            explain = partial(gbdk_only.explain_compiler_message, toolchain)
-            warnings += warnings_of(run(command, root), root, source, explain)
-            rule = files_of_rule(scratch / assembly.with_suffix(".d"), root)
-            dependencies += [file for file in rule if file.parent != scratch]
-            content = (scratch / assembly).read_bytes()
+            c = _compile_c(toolchain, source, scratch / assembly, scratch_name, options)
+            content = with_plain_line_symbols((scratch / assembly).read_bytes())
         else:
-            (scratch / assembly).write_bytes(content)
+            c = Compiled((normal(source),), ())
+            content = read_input(source).removeprefix(codecs.BOM_UTF8)
 
-        search = [source.parent, *includes]
-        flags = [f"-I{_relative(folder, root)}" for folder in search]
-        flags += [*sort_flags(options.flags).assembler, *(["-y"] if options.debug and is_c else [])]
-        if toolchain.name == GBDK:
-            search.append(toolchain.start_up.parent)
-        included = files_of_assembly(content, [root, *search])
-        step = assemble(toolchain, scratch_name / assembly, root, flags)
-        if step.status:  # Only a listing tells which included file an error is in.
-            assemble(toolchain, scratch_name / assembly, root, [*flags, "-l"])
-        origin = Origin(toolchain, scratch / assembly, source, root, is_c, included)
-        warnings += warnings_of(step, root, source, origin.locate)
-        dependencies += included
+        folders = [source.parent, *(root / folder for folder in options.includes)]
+        arguments = [f"-I{_relative(folder, root)}" for folder in folders]
+        arguments += [*flags.assembler, *(["-y"] if options.debug and is_c else [])]
+        folders += include_folders(flags.assembler, root)
+        folders += [toolchain.start_up.parent] if toolchain.name == GBDK else []
+        includes = find_includes(content, [root, *folders])
+        (scratch / assembly).write_bytes(without_marks(content, includes, scratch, scratch_name))
+
+        step = assemble(toolchain, scratch_name / assembly, root, arguments)
+        if step.status:
+            refuse_wide_text(includes.texts)
+            # Only a listing tells which included file an error is in.
+            assemble(toolchain, scratch_name / assembly, root, [*arguments, "-l"])
+        origin = Origin(toolchain, scratch / assembly, source, root, is_c, list(includes.texts))
+        warnings = warnings_of(step, root, source, origin.locate)
         write_atomic(output, object_text(scratch / assembly, _relative(source, root)))
-    return Compiled(tuple(dict.fromkeys(dependencies)), tuple(warnings))
+    return Compiled(
+        tuple(dict.fromkeys([*c.dependencies, *includes.files])),
+        (*c.warnings, *warnings),
+        (*c.searches, includes.search),
+    )
+
+
+def _compile_c(
+    toolchain: Toolchain, source: Path, assembly: Path, scratch_name: Path, options: CompileOptions
+) -> Compiled:
+    """Writes `assembly`, in the folder that the compiler knows as `scratch_name`."""
+    root, scratch, flags = options.root, assembly.parent, sort_flags(options.flags).compiler
+    folders = [*(root / folder for folder in options.includes), *include_folders(flags, root)]
+    (scratch / "defines.h").write_bytes(_defines_header(options.defines))
+    command = _c_command(toolchain, source, scratch_name / assembly.name, options)
+    # SDCC's own -MMD would leave out system headers, and any header can declare itself one.
+    step = run(command, root, {"SUNPRO_DEPENDENCIES": f"{scratch_name / _RULE} object"})
+    if step.status:
+        refuse_wide_text(included_by(source, folders))
+    explain = partial(gbdk_only.explain_compiler_message, toolchain)
+    warnings = warnings_of(step, root, source, explain)
+    if not (scratch / _RULE).exists():
+        hint = "leave out any -M flag: cartsmith tracks the headers itself"
+        raise CartsmithError("the preprocessor did not list its files", file=source, hint=hint)
+    headers = [file for file in files_of_rule(scratch / _RULE, root) if file.parent != scratch]
+    read = [normal(source), *headers]
+    searches = [*header_searches(read, folders), forced_includes(flags, [root, *folders])]
+    return Compiled((*read, *files_named(flags, root)), tuple(warnings), tuple(searches))
 
 
 def assemble(toolchain: Toolchain, source: Path, folder: Path, flags: Sequence[str]) -> Finished:
@@ -153,7 +178,6 @@ def _c_command(
 ) -> list[str | Path]:
     scratch, root = assembly.parent, options.root
     flags = [
-        "-MMD",
         # In a file, a define is safe from the quoting of lcc and of the shell that SDCC starts.
         # It must stay one word: a preprocessor that finds a stray operand overwrites the source.
         f"-Wp-include{scratch / 'defines.h'}",
@@ -162,10 +186,14 @@ def _c_command(
         *sort_flags(options.flags).compiler,
     ]
     files: list[str | Path] = ["-S", "-o", assembly, _relative(source, root)]
-    if toolchain.name == GBDK:
+    if toolchain.name != GBDK:
+        flags += [f"-I{RUNTIME / 'include'}"]
+    elif source.suffix == ".c":
         return [toolchain.lcc, *(f"-Wf{flag}" for flag in flags), *files]
-    flags += ["-msm83", "--fsigned-char", *_PLATFORM, f"-I{RUNTIME / 'include'}"]
-    return [toolchain.program("sdcc"), *flags, *files]
+    else:  # lcc takes MAIN.C for an object, so this passes what it would have passed.
+        first, last = f"-I{toolchain.start_up.parent}", f"-I{toolchain.home / 'include'}"
+        flags = ["--no-optsdcc-in-asm", first, *flags, last]
+    return [toolchain.program("sdcc"), *flags, "-msm83", "--fsigned-char", *_PLATFORM, *files]
 
 
 def _defines_header(defines: tuple[tuple[str, str], ...]) -> bytes:
@@ -178,24 +206,13 @@ def _defines_header(defines: tuple[tuple[str, str], ...]) -> bytes:
     return "".join(lines).encode()
 
 
-def _read_source(source: Path) -> bytes:
-    try:
-        content = source.read_bytes()
-    except OSError as error:
-        raise CartsmithError(f"cannot read it: {error.strerror}", file=source) from error
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise CartsmithError(
-            "the compiler cannot read UTF-16", file=source, line=1, hint="save it as UTF-8"
-        )
-    return content.removeprefix(codecs.BOM_UTF8)
-
-
 def _relative(path: Path, root: Path) -> str:
     try:
         name = Path(os.path.relpath(path, root))
     except ValueError:  # It is on another drive.
         return path.as_posix()
-    if (root / name).resolve() != path.resolve():  # `..` out of a symbolic link
+    # `..` may lead out of a symbolic link.
+    if ".." in (*name.parts, *path.parts) and (root / name).resolve() != path.resolve():
         return path.as_posix()
     return f"./{name.as_posix()}" if str(name).startswith("-") else name.as_posix()
 

@@ -13,6 +13,19 @@ from cartsmith.toolchain.objects import Object, is_debug_symbol
 
 _HIDDEN = "A$.hidden$"
 _SYMBOL_NAME = re.compile(r"(?<=^S )\S+", re.MULTILINE)
+# C$FILE$LINE$LEVEL$BLOCK, where it is defined or made global.
+_FILE_IN_LINE_SYMBOL = re.compile(
+    rb"^(\s*(?:\.globl\s+)?C\$)(.+)(?=\$\d+\$[\d_]+\$\d+)", re.MULTILINE
+)
+
+
+def with_plain_line_symbols(assembly: bytes) -> bytes:
+    """SDCC puts a file's name into symbols with its punctuation, which the assembler refuses."""
+    if b"C$" not in assembly:
+        return assembly
+    return _FILE_IN_LINE_SYMBOL.sub(
+        lambda found: found[1] + re.sub(rb"[^\w.\x80-\xff]", b"_", found[2]), assembly
+    )
 
 
 def hide_namesakes(objects: Sequence[Object]) -> list[Problem]:

@@ -1,17 +1,32 @@
-"""Finds the files that went into an object."""
+"""Finds the files that a C compiler read, and where it looked for them."""
 
 import os
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+
+from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.search import Search
+from cartsmith.base.textfile import SAVE_AS_UTF8, encoding_of
 
 _RULE_WORD = re.compile(r"(?:\\[ #]|\S)+")
 _RULE_ESCAPE = re.compile(r"\\([ #])|\$(\$)")
-# After any labels. The assembler takes any character as the quote.
-_DIRECTIVE = re.compile(
-    rb"^[ \t]*(?:[\w.$]+::?[ \t]*)*\.(include|incbin)[ \t]+\^?(\S)(.+?)\2",
-    re.MULTILINE | re.IGNORECASE,
-)
+# The quote and the name are empty where a macro gives them.
+_INCLUDE = re.compile(rb'#[ \t]*(?:include|import|embed)\w*[ \t]*(?:(["<])([^">\r\n]+))?')
+_HAS_INCLUDE = re.compile(rb'__has_(?:include|embed)\w*\s*\(\s*(["<])([^">\r\n]+)')
+
+
+@dataclass(frozen=True)
+class Compiled:
+    """The files that were read, as absolute paths and the source first; the warnings; and the
+    places where a new file could hide one of those.
+    """
+
+    dependencies: tuple[Path, ...]
+    warnings: tuple[Problem, ...]
+    searches: tuple[Search, ...] = ()
 
 
 def files_of_rule(rule: Path, folder: Path) -> list[Path]:
@@ -21,26 +36,68 @@ def files_of_rule(rule: Path, folder: Path) -> list[Path]:
     return [normal(folder / _RULE_ESCAPE.sub(r"\1\2", word)) for word in words]
 
 
-def files_of_assembly(text: bytes, search: Sequence[Path]) -> list[Path]:
-    """All that `.include` and `.incbin` may read, at any depth.
+def header_searches(read: Sequence[Path], folders: Sequence[Path]) -> list[Search]:
+    """The preprocessor does not say where it looked, so this goes by each #include that it `read`.
 
-    A name that is in several of the folders counts in each, and so does one in a false `.if`.
+    A name is tried in the `folders`, and one in quotes first beside the file that includes it.
     """
-    found: dict[Path, None] = {}
-    pending = [(text, search)]
-    while pending:
-        content, folders = pending.pop()
-        for directive, _, name in _DIRECTIVE.findall(content):
-            for folder in folders:
-                file = normal(folder / os.fsdecode(name))
-                if file not in found and file.is_file():
-                    found[file] = None
-                    if directive.lower() == b"include":
-                        pending.append((file.read_bytes(), [file.parent, *search]))
-    return list(found)
+    names: set[str] = set()
+    beside: dict[str, set[str]] = defaultdict(set)
+    for file in read:
+        for is_quoted, name in _includes(file):
+            spellings = [name] if name else _any_spelling(read, [file.parent, *folders])
+            names.update(spellings)
+            if is_quoted:
+                beside[os.path.dirname(file)].update(spellings)  # noqa: PTH120
+    return [
+        Search(tuple(map(str, folders)), tuple(sorted(names))),
+        *(Search((folder,), tuple(sorted(quoted))) for folder, quoted in beside.items()),
+    ]
+
+
+def included_by(source: Path, folders: Sequence[Path]) -> list[Path]:
+    """`source` and what it may include, for when the preprocessor has not said."""
+    found = [source]
+    for file in found:  # This list grows as it is walked.
+        for is_quoted, name in _includes(file):
+            places = (normal(folder / name) for folder in [file.parent] * is_quoted + [*folders])
+            if (header := next(filter(os.path.isfile, places), None)) and header not in found:
+                found.append(header)
+    return found
+
+
+def refuse_wide_text(files: Iterable[Path]) -> None:
+    """A compiler's own complaints about such a file do not name the cause."""
+    for file in files:
+        if (encoding := encoding_of(read_input(file))) != "utf-8":
+            cause = f"the compiler cannot read {encoding[:6].upper()}"
+            raise CartsmithError(cause, file=file, line=1, hint=SAVE_AS_UTF8)
+
+
+def read_input(file: Path) -> bytes:
+    try:
+        with open(file, "rb", buffering=0) as stream:  # noqa: PTH123
+            return stream.read()
+    except OSError as error:
+        raise CartsmithError(f"cannot read it: {error.strerror}", file=file) from error
 
 
 def normal(path: Path) -> Path:
     """Without `..`, unless a symbolic link makes that another file."""
+    if ".." not in path.parts:
+        return path
     short = Path(os.path.normpath(path))
-    return short if short == path or short.resolve() == path.resolve() else path.resolve()
+    return short if short.resolve() == path.resolve() else path.resolve()
+
+
+def _includes(file: Path) -> list[tuple[bool, str]]:
+    """Whether each name may be in quotes, and the name."""
+    text = read_input(file)
+    found = _INCLUDE.findall(text) + _HAS_INCLUDE.findall(text)
+    return [(quote != b"<", os.fsdecode(name)) for quote, name in found]
+
+
+def _any_spelling(read: Sequence[Path], folders: Sequence[Path]) -> list[str]:
+    """Every name by which one of the files could have been found in one of the folders."""
+    tops = set(folders)
+    return [str(file.relative_to(top)) for file in read for top in file.parents if top in tops]

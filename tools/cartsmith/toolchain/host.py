@@ -10,9 +10,15 @@ from pathlib import Path
 
 from cartsmith.base.atomic import write_atomic
 from cartsmith.base.errors import CartsmithError
-from cartsmith.toolchain.compiler import Compiled
-from cartsmith.toolchain.dependencies import files_of_rule
+from cartsmith.toolchain.dependencies import (
+    Compiled,
+    files_of_rule,
+    header_searches,
+    included_by,
+    refuse_wide_text,
+)
 from cartsmith.toolchain.diagnostics import warnings_of
+from cartsmith.toolchain.flags import files_named, forced_includes, include_folders
 from cartsmith.toolchain.process import run, scratch_folder
 
 SHARED_LIBRARY_SUFFIX = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
@@ -27,7 +33,7 @@ def find_host_compiler() -> list[str] | None:
     if chosen := os.environ.get("CC", "").strip():
         words = [chosen] if shutil.which(chosen) else shlex.split(chosen, posix=os.name != "nt")
         if program := shutil.which(words[0]):
-            return [program, *words[1:]]
+            return [str(Path(program).absolute()), *words[1:]]
         raise CartsmithError(f"CC is {chosen!r}, which is no program", hint="correct or unset it")
     for name in _COMPILERS:
         if program := shutil.which(name):
@@ -52,28 +58,39 @@ def build_shared_library(
     defines: Mapping[str, object],
     output: Path,
     flags: Iterable[str] = (),
+    *,
+    root: Path | None = None,
 ) -> Compiled:
-    """Compiles with warnings on and `flags` last, and writes `output` in one step.
+    """Compiles with warnings on and `flags` last, and writes `output` in one step. Paths in the
+    flags count from `root`, by default the current folder.
 
     On a computer with no C compiler, this first installs the `ziglang` wheel with pip.
     """
-    sources, here = [source.absolute() for source in sources], Path.cwd()
+    sources, root, flags = [source.absolute() for source in sources], root or Path.cwd(), [*flags]
+    includes = [Path(folder).absolute() for folder in includes]
     command = [*(find_host_compiler() or _install_zig()), *_FLAGS]
     command += [] if sys.platform == "win32" else ["-fPIC"]
     command += [f"-I{folder}" for folder in includes]
     command += [*(f"-D{name}={value}" for name, value in defines.items()), *flags]
-    dependencies, warnings = [], []
+    includes += include_folders(flags, root)
+    read, warnings = dict.fromkeys(sources), []
     with scratch_folder() as (scratch, _):
         objects = [scratch / f"{number}.o" for number in range(len(sources))]
         for source, target in zip(sources, objects, strict=True):
             rule = target.with_suffix(".d")
-            step = run([*command, "-MMD", "-MF", rule, "-c", "-o", target, source])
-            warnings += warnings_of(step, here, source)
-            dependencies += [source, *files_of_rule(rule, here)]
+            # Without -x, MAIN.C would be C++.
+            language = ["-x", "c"] if source.suffix == ".C" else []
+            step = run([*command, "-MD", "-MF", rule, "-c", "-o", target, *language, source], root)
+            if step.status:
+                refuse_wide_text(included_by(source, includes))
+            warnings += warnings_of(step, root, source)
+            read |= dict.fromkeys(files_of_rule(rule, root))
         library = scratch / output.name
-        warnings += warnings_of(run([*command, "-shared", "-o", library, *objects]), here, output)
+        step = run([*command, "-shared", "-o", library, *objects], root)
+        warnings += warnings_of(step, root, output)
         write_atomic(output, library.read_bytes())
-    return Compiled(tuple(dict.fromkeys(dependencies)), tuple(dict.fromkeys(warnings)))
+    searches = (*header_searches([*read], includes), forced_includes(flags, [root, *includes]))
+    return Compiled((*read, *files_named(flags, root)), tuple(dict.fromkeys(warnings)), searches)
 
 
 def _install_zig() -> list[str]:

@@ -17,6 +17,7 @@ RUNTIME = Path(__file__).parent / "runtime"
 PROGRAM_SUFFIX = ".exe" if sys.platform == "win32" else ""
 
 _SDCC_PROGRAMS = ("sdcc", "sdasgb", "sdldgb")
+_PREPROCESSOR = ("sdcpp", "../libexec/sdcc/cc1")
 # The port was called gbz80 before SDCC 4.2 and GBDK 4.1, so this file also proves the version.
 _LIBRARY = Path("lib/sm83/sm83.lib")
 _GBDK_HEADER = Path("include/gb/gb.h")
@@ -90,7 +91,7 @@ def gbdk_at(home: Path) -> Toolchain:
                 f"not a whole GBDK 4.1 or newer: it lacks {file.relative_to(home).as_posix()}",
                 file=home,
             )
-    return Toolchain(GBDK, home / "bin", home, _identity(files))
+    return Toolchain(GBDK, home / "bin", home, _identity(files, home / "bin"))
 
 
 def sdcc_at(programs: Path) -> Toolchain | None:
@@ -100,7 +101,7 @@ def sdcc_at(programs: Path) -> Toolchain | None:
         return None
     for home in _sdcc_homes(files[0]):
         if (home / _LIBRARY).is_file() and not is_gbdk_folder(home):
-            return Toolchain(SDCC, programs, home, _identity([*files, home / _LIBRARY]))
+            return Toolchain(SDCC, programs, home, _identity([*files, home / _LIBRARY], programs))
     return None
 
 
@@ -118,7 +119,8 @@ def _programs(folder: Path, names: Iterable[str]) -> list[Path]:
     return [folder / (name + PROGRAM_SUFFIX) for name in names]
 
 
-def _identity(files: list[Path]) -> str:
+def _identity(files: list[Path], programs: Path) -> str:
+    files = [*files, *filter(Path.is_file, _programs(programs, _PREPROCESSOR))]
     stamps = [(str(file), (info := file.stat()).st_size, info.st_mtime_ns) for file in files]
     return f"{files[0]} {zlib.crc32(ascii(stamps).encode()):08x}"
 

@@ -15,7 +15,7 @@ from cartsmith.rom.usage import SRAM, Usage, format_map
 from cartsmith.toolchain import gbdk_only
 from cartsmith.toolchain.banking import assign_banks, rom_bank_of
 from cartsmith.toolchain.debug import hide_namesakes, without_hidden
-from cartsmith.toolchain.flags import linker_arguments, sort_flags
+from cartsmith.toolchain.flags import linker_arguments
 from cartsmith.toolchain.image import rom_image
 from cartsmith.toolchain.installation import GBDK, Toolchain
 from cartsmith.toolchain.layout import (
@@ -25,6 +25,7 @@ from cartsmith.toolchain.layout import (
     lay_out,
     sram_bank_of,
 )
+from cartsmith.toolchain.libraries import Prebuilt, linker_flags, load_prebuilt
 from cartsmith.toolchain.objects import Object, parse_object, read_object, read_output
 from cartsmith.toolchain.process import Finished, run, scratch_folder
 from cartsmith.toolchain.runtime_modules import with_runtime
@@ -36,8 +37,11 @@ _UNDEFINED = re.compile(r"Undefined Global '?([^'\s]+)")
 
 @dataclass(frozen=True)
 class Linked:
+    """`dependencies` are the prebuilt files that were read, or would be if they existed."""
+
     usage: Usage
     warnings: tuple[Problem, ...]
+    dependencies: tuple[Path, ...] = ()
 
 
 def link_outputs(roms: Iterable[Path], debug: bool = False) -> list[Path]:
@@ -54,10 +58,15 @@ def link(
     *,
     flags: Iterable[str] = (),
     debug: bool = False,
+    prebuilt: Sequence[Path] = (),
+    root: Path | None = None,
 ) -> Linked:
     """Links once, and writes a ROM for each header. The headers must share a mapper and RAM size.
 
     The order of `objects` decides the layout. Of `flags`, only those that start with `-Wl` count.
+    `prebuilt` names objects and libraries made elsewhere, which come after `objects`. Paths in the
+    flags count from `root`, by default the current folder.
+
     The old outputs go first and the ROMs come last, so a ROM that exists is whole and current.
     """
     if len({(header.mapper, header.ram_kib) for header in roms.values()}) != 1:
@@ -66,18 +75,30 @@ def link(
         stale.unlink(missing_ok=True)
     cartridge = next(iter(roms.values()))
 
-    game = [read_object(path) for path in objects]
-    assign_banks(game, cartridge.mapper)
-    warnings = hide_namesakes(game)
+    flags, root = list(flags), root or Path.cwd()
+    libraries = load_prebuilt(toolchain, prebuilt, flags, root)
+    others = linker_flags(flags, root).others
+    wanted = ["_main"]
     with scratch_folder() as (scratch, _):
-        if toolchain.name == GBDK:  # lcc adds the start-up code itself.
-            start_up = parse_object(read_output(toolchain.start_up), "GBDK's crt0.s")
-            ours, everything = game, [start_up, *game]
-        else:
-            ours = everything = with_runtime(toolchain, game, scratch)
-        _raise_any(_defined_twice(everything))
-        step = _run_linker(toolchain, ours, sort_flags(flags).linker, debug, scratch)
-        warnings += _linker_warnings(toolchain, step, game)
+        while True:
+            game = libraries.add_to([read_object(path) for path in objects], wanted)
+            assign_banks(game, cartridge.mapper)
+            warnings = hide_namesakes(game)
+            ours, everything = _with_start_up(toolchain, game, scratch)
+            _raise_any(_defined_twice(everything))
+            step = _run_linker(toolchain, ours, others, debug, scratch)
+            undefined = list(dict.fromkeys(_UNDEFINED.findall(step.output)))
+            # The toolchain's own library may need one of the game's, as printf needs putchar.
+            if not (
+                late := [
+                    name for name in undefined if libraries.defines(name) and name not in wanted
+                ]
+            ):
+                break
+            wanted += late
+        warnings += [*dict.fromkeys(libraries.warnings), *_missing(libraries, undefined)]
+        _raise_any(_undefined(toolchain, symbol, game) for symbol in undefined)
+        warnings += _linker_warnings(step)
         usage = lay_out(everything, read_output(scratch / _OUTPUT.with_suffix(".noi")))
         _raise_any(_overflows(usage, cartridge))
         image = rom_image(read_output(scratch / _OUTPUT), usage)
@@ -90,7 +111,17 @@ def link(
     _raise_any(Problem(fault, path) for path, rom in images.items() for fault in header_faults(rom))
     for path in link_outputs(roms, debug):
         write_atomic(path, images[path] if path in images else texts[path.suffix])
-    return Linked(usage, tuple(warnings))
+    return Linked(usage, tuple(warnings), tuple(dict.fromkeys(libraries.read)))
+
+
+def _with_start_up(
+    toolchain: Toolchain, game: list[Object], scratch: Path
+) -> tuple[list[Object], list[Object]]:
+    """The objects to hand to the linker, and all those that it will place before its libraries."""
+    if toolchain.name == GBDK:  # lcc adds the start-up code itself.
+        return game, [parse_object(read_output(toolchain.start_up), "GBDK's crt0.s"), *game]
+    everything = with_runtime(toolchain, game, scratch)
+    return everything, everything
 
 
 def _run_linker(
@@ -123,11 +154,17 @@ def _bank_addresses(objects: list[Object]) -> Iterator[str]:
             yield f"-b{name}={(bank << BANK_SHIFT) + SRAM_START:#x}"
 
 
-def _linker_warnings(
-    toolchain: Toolchain, step: Finished, game: list[Object]
-) -> tuple[Problem, ...]:
-    undefined = dict.fromkeys(_UNDEFINED.findall(step.output))
-    _raise_any(_undefined(toolchain, symbol, game) for symbol in undefined)
+def _missing(libraries: Prebuilt, undefined: Sequence[str]) -> list[Problem]:
+    """Warnings if the link did without those libraries. Otherwise they are the error."""
+    causes = [
+        f"the library {name} of the flag -Wl-l{name} is missing" for name in libraries.missing
+    ]
+    hint = "its path counts from the project's root, or from a -Wl-k folder"
+    _raise_any(Problem(cause, hint=hint) for cause in causes if undefined)
+    return [Problem(f"warning: {cause}", hint=hint) for cause in causes]
+
+
+def _linker_warnings(step: Finished) -> tuple[Problem, ...]:
     text = step.output.strip()
     if step.status:
         raise CartsmithError(f"the linker failed: {text or f'status {step.status}'}")

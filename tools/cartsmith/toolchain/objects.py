@@ -114,7 +114,7 @@ def read_output(path: Path) -> str:
 
 
 def _areas_with_contents(code: str) -> set[int]:
-    address_bytes = int(code.lstrip()[len("XL")])
+    address_bytes = int(code.lstrip()[len("XL")].strip() or 2)
     found = re.findall(rf"^T(?: ..){{{address_bytes}}} .*\nR 00 00 (..) (..)", code, re.MULTILINE)
     return {int(high + low, 16) for low, high in set(found)}
 

@@ -46,7 +46,9 @@ class Origin:
         listing = self.assembly.with_suffix(".lst")
         flagged = _FLAGGED_IN_LISTING.findall(read_output(listing)) if listing.exists() else []
         for file in self.included:
-            line = "".join(read_output(file).split("\n")[number - 1 : number])
+            line = "".join(
+                read_output(file).removeprefix("\ufeff").split("\n")[number - 1 : number]
+            )
             if line.strip() and any(each.endswith(f"{number} {line}") for each in flagged):
                 return replace(_quoting(problem, line), file=file)
         cause = f"on line {number} of an included file: {problem.cause}"

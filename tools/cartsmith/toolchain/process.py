@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,13 +35,17 @@ class Finished:
     output: str
 
 
-def run(command: Sequence[str | Path], folder: Path | None = None) -> Finished:
+def run(
+    command: Sequence[str | Path],
+    folder: Path | None = None,
+    variables: Mapping[str, str] | None = None,
+) -> Finished:
     environment = {key: value for key, value in os.environ.items() if key not in _HIDDEN_VARIABLES}
     try:
         result = subprocess.run(
             command,
             cwd=folder,
-            env=environment | {"LC_ALL": "C"},
+            env=environment | {"LC_ALL": "C", **(variables or {})},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
