@@ -14,6 +14,11 @@ import os, sys
 if "install" in sys.argv:
     with open(os.environ["PIP_CALLS"], "a") as log:
         print(sys.prefix, sys.argv[-1], file=log)
+    script = os.path.join(sys.prefix, "bin", "pytest")
+    if os.name != "nt" and not os.path.exists(script):
+        with open(script, "w") as stream:
+            stream.write(f"#!{sys.executable}\\nimport sys; print(sys.prefix)\\n")
+        os.chmod(script, 0o755)
     sys.exit(int(os.environ["PIP_STATUS"]))
 """
 DOIT = "import os, sys; print(os.getcwd(), sys.prefix, sys.argv[1:]); sys.exit(7)"
@@ -73,3 +78,15 @@ def test_new_dependencies_a_move_or_a_lost_python_set_up_again(checkout):
             python.unlink()
     result, installs = launch(moved)
     assert (result.returncode, len(installs)) == (7, 4)
+
+
+@pytest.mark.skipif(os.name == "nt" or not shutil.which("bash"), reason="it needs bash")
+@pytest.mark.parametrize("doit_first", [False, True])
+def test_activate_and_pytest_belong_to_a_copy(checkout, doit_first):
+    launch(checkout)
+    copy = shutil.copytree(checkout, checkout.with_name("the copy"), symlinks=True)
+    if doit_first:
+        launch(copy)
+    script = "source .venv/bin/activate && command -v pytest && pytest"
+    result = subprocess.run(["bash", "-c", script], cwd=copy, capture_output=True, text=True)
+    assert result.stdout.splitlines() == [f"{copy}/.venv/bin/pytest", f"{copy}/.venv"]
