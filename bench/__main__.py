@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-BENCHMARKS = ("frames", "no_guess", "build", "gfx")
+BENCHMARKS = ("frames", "no_guess", "build", "tracking", "gfx")
 
 
 def main() -> int:

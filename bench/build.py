@@ -20,10 +20,11 @@ from pathlib import Path
 from PIL import Image
 
 from cartsmith.base.cores import core_count
-from cartsmith.project.clean import clean
+from cartsmith.engine.clean import clean
+from cartsmith.engine.step import TaskTargets
+from cartsmith.project.files import ProjectFiles
 from cartsmith.project.plan import Plan
-from cartsmith.project.runner import make_plan
-from cartsmith.project.step import Group
+from cartsmith.project.request import Request
 
 REPOSITORY = Path(__file__).parent.parent
 GAME_FILES = ("assets", "gb", "levels.yaml", "dodo.py")
@@ -46,21 +47,23 @@ uint8_t NAME(uint8_t *cells, uint8_t count) BANKED
 """
 
 
-def doit(root: Path) -> str:
-    command = [sys.executable, "-m", "doit"]
+def doit(root: Path, *arguments: str) -> str:
+    command = [sys.executable, "-m", "doit", *arguments]
     result = subprocess.run(command, cwd=root, capture_output=True, text=True)
     if result.returncode:
         sys.exit(result.stdout + result.stderr)
     return result.stdout
 
 
-def time_doit(root: Path, change: Callable[[], object], repeats: int) -> tuple[float, int]:
+def time_doit(
+    root: Path, change: Callable[[], object], repeats: int, *arguments: str
+) -> tuple[float, int]:
     """The median seconds, and the most C files that one run compiled."""
     seconds, compiled = [], 0
     for _ in range(repeats):
         change()
         started = time.perf_counter()
-        output = doit(root)
+        output = doit(root, *arguments)
         seconds.append(time.perf_counter() - started)
         compiled = max(compiled, len(re.findall(r"^compile .*\.c$", output, re.MULTILINE)))
     return statistics.median(seconds), compiled
@@ -68,9 +71,8 @@ def time_doit(root: Path, change: Callable[[], object], repeats: int) -> tuple[f
 
 def time_serial(plan: Plan) -> float:
     """The compilers and the linker alone: no start-up, no checks, no picture, no template."""
-    steps = [
-        step for group in (Group.COMPILE, Group.LINK) for step in plan.steps if step.group is group
-    ]
+    graph = Request(plan.cart.root).graph(TaskTargets())
+    steps = [step for step in graph.steps if step.group in ("compile", "link")]
     started = time.perf_counter()
     for step in steps:
         step.action()
@@ -102,7 +104,7 @@ def with_one_pixel_changed(path: Path) -> bytes:
 
 
 def measure(title: str, root: Path, pictures: list[str], slow_repeats: int) -> None:
-    plan = make_plan(root, "release")
+    plan = Plan(ProjectFiles(root))
     clean_build = time_doit(root, lambda: clean(plan.build_dir), slow_repeats)
     serial = statistics.median(time_serial(plan) for _ in range(slow_repeats))
     empty = root.parent / "empty"
@@ -111,6 +113,10 @@ def measure(title: str, root: Path, pictures: list[str], slow_repeats: int) -> N
     empty_start, _ = time_doit(empty, lambda: None, QUICK_REPEATS)
 
     rows = {"nothing": time_doit(root, lambda: None, QUICK_REPEATS)}
+    # Any option makes doit plan.
+    rows["nothing, without the outline"] = time_doit(
+        root, lambda: None, QUICK_REPEATS, "--continue"
+    )
     for name in pictures:
         path = root / "assets" / name
         change = toggler(path, with_one_pixel_changed(path))
@@ -120,8 +126,7 @@ def measure(title: str, root: Path, pictures: list[str], slow_repeats: int) -> N
     rows["a number in levels.yaml"] = time_doit(root, change, QUICK_REPEATS)
     rows[f"a clean build, {core_count()} cores"] = clean_build
 
-    sources = sum(step.group is Group.COMPILE for step in plan.steps)
-    print(f"\n{title}: {sources} sources, {picture_count(plan)} pictures")
+    print(f"\n{title}: {len(plan.sources)} sources, {picture_count(plan)} pictures")
     print(f"{'change':30}{'seconds':>8}{'ratio':>8}{'C files':>9}")
     print(f"{'(serial compile and link)':30}{serial:8.2f}{1:8.3f}")
     for name, (seconds, compiled) in rows.items():
@@ -138,8 +143,7 @@ def picture_count(plan: Plan) -> int:
 
 def generate_large(root: Path, game: Plan) -> None:
     """Ten times the game's source files, lines of C and pictures, in banks."""
-    sources = [step.inputs[0] for step in game.steps if step.group is Group.COMPILE]
-    written = [path for path in sources if path.parent != game.generated]
+    written = [source.path for source in game.cart.sources]
     lines = sum(path.read_text().count("\n") for path in written if path.suffix == ".c")
     functions = max(1, round(lines / len(written) / FUNCTION.count("\n")))
     pictures = [f"screen{number}" for number in range(SCALE * picture_count(game))]
@@ -172,7 +176,7 @@ def main() -> None:
     parser.add_argument("--only", choices=("game", "large"), help="measure one project")
     only = parser.parse_args().only
     with tempfile.TemporaryDirectory() as scratch:
-        game, large = Path(scratch, "game"), Path(scratch, "large")
+        game, large = Path(scratch).resolve() / "game", Path(scratch).resolve() / "large"
         game.mkdir()
         for name in GAME_FILES:
             copy = shutil.copytree if (REPOSITORY / name).is_dir() else shutil.copy
@@ -180,7 +184,7 @@ def main() -> None:
         if only != "large":
             measure("Minesweeper", game, ["cells.png", "title.png"], slow_repeats=3)
         if only != "game":
-            generate_large(large, make_plan(game, "release"))
+            generate_large(large, Plan(ProjectFiles(game)))
             measure("Ten times as large", large, ["screen0.png"], slow_repeats=1)
 
 

@@ -1,11 +1,13 @@
 """doit, as a user runs it."""
 
+import json
+import os
 import re
 
 import pytest
 
 from cartsmith.project import build
-from tests.cartsmith.project.tiny import command, make_tiny, replace, rom_of, roms_in
+from tests.cartsmith.project.tiny import command, doit, make_tiny, replace, rom_of, roms_in
 from tests.files import write
 
 USAGE = re.compile(r"ROM [\d,]+ of [\d,]+ bytes .*RAM [\d,]+ of .*VRAM 1 of 384 tiles \(0%\)")
@@ -27,12 +29,6 @@ def task_copy():
 def root(tmp_path):
     write(make_tiny(tmp_path), {"dodo.py": DODO})
     return tmp_path
-
-
-def doit(root, *arguments, status=0):
-    result = command("doit", *arguments, cwd=root)
-    assert result.returncode == status, result.stdout + result.stderr
-    return result
 
 
 def test_builds_then_does_nothing_then_cleans(root):
@@ -111,3 +107,149 @@ def test_a_build_with_nothing_to_do_imports_nothing_heavy(root):
     imports = command("doit", cwd=root, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "cartsmith.tasks" in imports
     assert not re.findall(r"\| +(yaml|numpy|PIL|jinja2|pyboy|pytest)$", imports, re.MULTILINE)
+
+
+def compiled(result):
+    return set(re.findall(r"^compile \S+ (.*)", result.stdout, re.MULTILINE))
+
+
+def test_a_python_action_runs_beside_the_build(root):
+    """The action holds doit's swapped streams from before the first step until after the last."""
+    slow = """
+import os, time
+def task_slow():
+    def wait():
+        for _ in range(6000):
+            if os.path.exists("build/tiny.gbc"):
+                return print("saw the ROM")
+            time.sleep(0.02)
+    return {"actions": [wait], "verbosity": VERBOSITY}
+"""
+    for verbosity in "02":
+        write(root, {"dodo.py": DODO + slow.replace("VERBOSITY", verbosity)})
+        doit(root, "clean")
+        result = doit(root, "-n", "2", "slow", "build")
+        assert len(compiled(result)) == 5
+        assert "built with" in result.stdout
+        assert ("saw the ROM" in result.stdout) == (verbosity == "2")
+
+
+def test_info_lists_the_inputs_and_names_the_one_that_changed(root):
+    doit(root)
+    before = doit(root, "info", "compile:src/twice.c").stdout.replace(os.sep, "/")
+    assert "up-to-date" in before
+    assert " - src/twice.c\n - include/factor.h\n" in before
+
+    def reasons():
+        text = doit(root, "info", "compile:src/twice.c", status=1).stdout.replace(os.sep, "/")
+        return re.findall(r"dependencies (.*):\n    - (.*)", text)
+
+    replace(root / "include/factor.h", "2", "4")
+    assert reasons() == [("have changed", "include/factor.h")]
+    doit(root)
+    write(root, {"src/factor.h": "#define FACTOR 3\n"})
+    assert reasons() == [("were added", "src/factor.h")]
+    doit(root)
+    replace(root / "cart.yaml", "42", "43")
+    assert reasons() == [("have changed", "(the defines)")]
+
+
+def test_continue_compiles_the_rest_and_does_not_say_built(root):
+    write(root, {"src/a.c": "int a = ;\n" + "/* the largest */\n" * 99})
+    result = command("doit", "-c", "-n", "1", cwd=root)
+    assert result.returncode != 0
+    assert len(compiled(result)) == 6
+    assert "built with" not in result.stdout
+    assert roms_in(root) == []
+
+
+def test_forget_makes_steps_run_again(root):
+    everything = compiled(doit(root))
+    doit(root, "forget", "compile:src/twice.c")
+    assert compiled(doit(root)) == {"src/twice.c"}
+    for arguments in (["compile"], [], ["--all"]):
+        doit(root, "forget", *arguments)
+        assert compiled(doit(root)) == everything
+
+
+def test_ignore_says_why_not_for_a_step_and_works_for_a_task(root):
+    assert "cannot be ignored" in doit(root, "ignore", "compile:src/main.c", status=3).stderr
+    doit(root, "ignore", "copy")
+    doit(root, "copy", "build")
+    assert (roms_in(root), (root / "copy.gb").exists()) == (["tiny.gb", "tiny.gbc"], False)
+
+
+def test_dumpdb(root):
+    assert "no database yet" in doit(root, "dumpdb", status=3).stderr
+    doit(root, "copy")
+    assert re.search(r"(?s)^copy -> .*build/tiny.gb.*doit info", doit(root, "dumpdb").stdout)
+
+
+@pytest.mark.parametrize("backend", ["dbm", "json", "sqlite3"])
+def test_each_backend_keeps_the_state_of_a_games_task(root, backend):
+    assert ".  copy" in doit(root, "--backend", backend, "copy").stdout
+    assert doit(root, "--backend", backend, "copy").stdout == ""
+    assert any(file.stat().st_size for file in root.glob("build/.doit.*"))
+    doit(root, "copy")
+
+
+@pytest.mark.parametrize("options", [["-n", "0"], ["-P", "process"], ["-v", "2", "-r", "console"]])
+def test_other_ways_to_run(root, options):
+    doit(root, *options)
+    before = rom_of(root)
+    replace(root / "numbers.yaml", "3", "4")
+    assert "built with" in doit(root, *options).stdout
+    assert rom_of(root) != before
+    assert compiled(doit(root)) == set()
+
+
+def test_the_json_reporters_output_is_json(root):
+    results = {
+        task["name"]: task["result"]
+        for task in json.loads(doit(root, "-r", "json").stdout)["tasks"]
+    }
+    assert results["link"] == "success"
+
+
+def test_a_python_task_among_the_default_tasks(root):
+    write(
+        root, {"dodo.py": DODO + 'DOIT_CONFIG = DOIT_CONFIG | {"default_tasks": ["echo", "build"]}'}
+    )
+    output = doit(root).stdout
+    assert "[]\n" in output
+    assert "built with" in output
+
+
+def test_the_tests_get_the_profile_and_the_variant_that_doit_was_given(root):
+    files = {
+        "dodo.py": DODO + "def task_test():\n"
+        '    return python_task("test", "-m", "pytest", "-sq", doc="", task_dep=["build"])',
+        "pytest.ini": "",
+        "test_it.py": "def test_it(console):\n"
+        "    print('answer', console.read_int('answer'), console.rom.name)",
+    }
+    write(root, files)
+    replace(
+        root / "cart.yaml",
+        "host:",
+        "profiles: {debug: {defines: {ANSWER: 9}}}\nvariants: {de: }\nhost:",
+    )
+    assert "answer 9 tiny.gb" in doit(root, "profile=debug", "test").stdout
+    assert (root / "build/tiny.cdb").exists()
+    assert "answer 42 tiny-de.gb" in doit(root, "test", "variant=de").stdout
+
+
+def test_a_task_that_reads_the_rom_waits_for_it_however_it_is_spelt(root):
+    replace(root / "dodo.py", '["build/tiny.gb"]', f"[{str(root / 'build/../build/tiny.gb')!r}]")
+    (root / "build").mkdir()
+    doit(root, "copy")
+    replace(root / "cart.yaml", "name:", "nme:")
+    assert "unknown key" in command("doit", "copy", cwd=root).stderr
+
+
+def test_a_dodo_file_that_wraps_the_tasks(root):
+    wrapper = "import cartsmith.tasks as tasks\nDOIT_CONFIG = tasks.DOIT_CONFIG\n"
+    write(root, {"dodo.py": wrapper + "def task_all():\n    yield from tasks.task_cartsmith()\n"})
+    assert len(compiled(doit(root))) == 5
+    replace(root / "include/factor.h", "2", "4")
+    assert compiled(command("cartsmith", "build", cwd=root)) == {"src/twice.c"}

@@ -191,3 +191,12 @@ def test_only_our_own_error_comes_out(tmp_path_factory, pieces):
     for reader in (read_game, yamlfile.read_data):
         with contextlib.suppress(CartsmithError):
             reader(path)
+
+
+def test_a_code_pages_letter_counts_only_outside_a_comment(saved):
+    path = saved("")
+    path.write_bytes("# Zoë\u2019s game\u2026\r\na: 1  # café\r\nb: '#'\r\n".encode("cp1252"))
+    assert yamlfile.read_data(path) == {"a": 1, "b": "#"}
+    path.write_bytes("# é\na: '# Zoë'\n".encode("cp1252"))
+    with pytest.raises(CartsmithError, match=":2: byte 0xEB is not UTF-8 text"):
+        yamlfile.read_data(path)

@@ -10,7 +10,6 @@ import pytest
 
 from cartsmith.cli import main
 from cartsmith.cli.new import create_project
-from cartsmith.project.step import Group
 from cartsmith.rom import read_map
 from tests.cartsmith.project.tiny import make_tiny, replace, steps_run
 from tests.files import write
@@ -58,7 +57,7 @@ def test_the_page_needs_no_other_file(game):
     assert {link[:5] for link in re.findall(r'(?:src|href)="([^#].*?)"', page)} == {"data:"}
     assert not re.search(r"url\(|@import|<script", page)
     assert html.escape(TITLE).replace("&quot;", "&#34;") in page
-    assert steps_run(game, Group.REPORT) == set()
+    assert steps_run(game, "report") == set()
 
 
 def test_a_cgb_game_without_assets(tmp_path):

@@ -1,21 +1,37 @@
+import os
+import signal
 import subprocess
 import threading
+import time
+from contextlib import contextmanager
 
 import pytest
 
-from tests.cartsmith.project.tiny import make_tiny, replace, rom_of, roms_in, start
+from tests.cartsmith.project.tiny import (
+    add_keys,
+    byte_at,
+    make_tiny,
+    replace,
+    rom_of,
+    roms_in,
+    start,
+)
 from tests.files import write
 
 GIVE_UP_SECONDS = 120
 
 
-@pytest.mark.parametrize("front_end", [[], ["--doit"]])
-def test_it_rebuilds_on_each_save_and_survives_errors(tmp_path, front_end):
-    root = make_tiny(tmp_path / "game")
-    (root / "include").rename(tmp_path / "beside")
-    replace(root / "cart.yaml", "[include]", "[../besides]")
-    with start("cartsmith", "watch", *front_end, cwd=root, stderr=subprocess.STDOUT) as watcher:
-        watchdog = threading.Timer(GIVE_UP_SECONDS, watcher.kill)
+@contextmanager
+def watching(root, *command):
+    """Gives a function that returns the output of the next build."""
+    options = {"start_new_session": True} if os.name != "nt" else {}
+    with start(*command, cwd=root, stderr=subprocess.STDOUT, **options) as watcher:
+
+        def stop():
+            # `doit watch` has the watcher as its child.
+            os.killpg(watcher.pid, signal.SIGKILL) if options else watcher.kill()
+
+        watchdog = threading.Timer(GIVE_UP_SECONDS, stop)
         watchdog.start()
 
         def next_build():
@@ -27,19 +43,53 @@ def test_it_rebuilds_on_each_save_and_survives_errors(tmp_path, front_end):
             return output
 
         try:
-            assert "cart.yaml:4: " in next_build()
-            replace(root / "cart.yaml", "besides", "beside")
-            assert "Built" in next_build()
-            rom = rom_of(root)
-            write(root, {"src/new.c": "int broken = ;\n"})
-            assert "new.c:1: " in next_build()
-            assert roms_in(root) == []
-            (root / "src/new.c").unlink()
-            assert "Built" in next_build()
-            assert rom_of(root) == rom
-            replace(tmp_path / "beside/factor.h", "2", "4")
-            assert "src/twice.c" in next_build()
-            assert rom_of(root) != rom
+            yield next_build
         finally:
             watchdog.cancel()
-            watcher.kill()
+            stop()
+
+
+@pytest.mark.parametrize("command", [("cartsmith", "watch"), ("doit", "watch")])
+def test_it_rebuilds_on_each_save_and_survives_errors(tmp_path, command):
+    root = make_tiny(tmp_path / "game")
+    (root / "include").rename(tmp_path / "beside")
+    (tmp_path / "first").mkdir()
+    replace(root / "cart.yaml", "[include]", "[../first, ../besides]")
+    with watching(root, *command) as next_build:
+        assert "cart.yaml:4: " in next_build()
+        replace(root / "cart.yaml", "besides", "beside")
+        assert "Built" in next_build()
+        rom = rom_of(root)
+        write(root, {"src/new.c": "int broken = ;\n"})
+        assert "new.c:1: " in next_build()
+        assert roms_in(root) == []
+        (root / "src/new.c").unlink()
+        assert "Built" in next_build()
+        assert rom_of(root) == rom
+        replace(tmp_path / "beside/factor.h", "2", "4")
+        assert "src/twice.c" in next_build()
+        assert rom_of(root) != rom
+        write(tmp_path, {"first/factor.h": "#define FACTOR 2\n"})
+        assert "src/twice.c" in next_build()
+        assert rom_of(root) == rom
+
+
+@pytest.mark.parametrize(
+    "command", [("cartsmith", "watch", "--variant", "de"), ("doit", "variant=de", "watch")]
+)
+def test_a_task_that_always_runs_feeds_each_build_and_starts_none(tmp_path, command):
+    task = """
+import shutil
+def task_copy():
+    copy = lambda: bool(shutil.copy("got.txt", "src/got.c"))
+    return {"actions": [copy], "targets": ["src/got.c"]}
+"""
+    write(make_tiny(tmp_path), {"got.txt": "const char got = 1;"})
+    write(tmp_path, {"dodo.py": (tmp_path / "dodo.py").read_text() + task})
+    add_keys(tmp_path, "variants: {de: }")
+    with watching(tmp_path, *command) as next_build:
+        for number in (1, 2, 3):
+            assert "src/got.c" in next_build()
+            assert byte_at(tmp_path / "build/tiny-de.gb", "_got") == number
+            time.sleep(0.4)  # A build that the task's own write had started would begin by now.
+            write(tmp_path, {"got.txt": f"const char got = {number + 1};"})

@@ -138,7 +138,7 @@ def test_all_mistakes_come_in_one_run(load):
 
 def test_paths_count_from_the_root_when_the_file_is_in_gb(tmp_path):
     write(tmp_path, {"gb/cart.yaml": "name: a\nsources: gb/ui", "gb/ui/main.c": ""})
-    assert load_cart(tmp_path).sources[0].path == tmp_path / "gb/ui"
+    assert load_cart(tmp_path).sources[0].path == tmp_path / "gb/ui/main.c"
     write(tmp_path, {"cart.yaml": ""})
     with pytest.raises(CartsmithError, match="keep one"):
         load_cart(tmp_path)

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from cartsmith.engine.clean import clean
 from cartsmith.errors import CartsmithError
 from cartsmith.project import build
-from cartsmith.project.clean import clean
 from tests.cartsmith.project.tiny import draw, make_tiny, replace, rom_of, roms_in, start, steps_run
 from tests.files import write
 
@@ -30,6 +30,7 @@ def count(event, arguments):
     if event == "os.rename" and (left := left - 1) == 0:
         os._exit({KILLED})
 
+sys.dont_write_bytecode = True  # Python renames those files into place too.
 sys.addaudithook(count)
 sys.exit(main(["build", "-j1"]))
 """
@@ -184,5 +185,5 @@ def test_clean_keeps_saves_and_works_with_a_broken_cart_file(root):
 def test_an_asset_and_a_template_cannot_make_the_same_file(root):
     write(root, {"Dots.h.j2": ""})
     replace(root / "cart.yaml", "templates:", "templates:\n  - {template: Dots.h.j2}")
-    with pytest.raises(CartsmithError, match=r"the asset dots makes Dots\.h too"):
+    with pytest.raises(CartsmithError, match=r"cart\.yaml:8: the asset dots makes Dots\.h too"):
         build(root)

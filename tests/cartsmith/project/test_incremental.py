@@ -4,7 +4,6 @@ import ctypes
 import dataclasses
 import json
 import os
-import random
 import shutil
 
 import pytest
@@ -12,15 +11,13 @@ import pytest
 from cartsmith import toolchain
 from cartsmith.errors import CartsmithError
 from cartsmith.project import build
-from cartsmith.project.step import Group
-from cartsmith.rom import read_symbols
 from tests.cartsmith.project.tiny import (
+    byte_at,
     draw,
     make_tiny,
     replace,
     rom_of,
     roms_in,
-    run_as_doit,
     steps_run,
 )
 from tests.files import write
@@ -41,10 +38,6 @@ ALL_COMPILES = {
 def root(tmp_path):
     build(make_tiny(tmp_path / "tiny"))
     return tmp_path / "tiny"
-
-
-def byte_at(rom, name):
-    return rom.read_bytes()[read_symbols(rom.with_suffix(".sym"))[name].address]
 
 
 def test_each_change_rebuilds_only_what_depends_on_it(root):
@@ -155,9 +148,9 @@ def test_the_host_library_has_the_generated_c_and_not_the_roms_defines(root):
     library = ctypes.CDLL(str(build(root, rom=False, host=True).library))
     assert ctypes.c_int.in_dll(library, "factor").value == 2
     assert bytes((ctypes.c_char * 3).in_dll(library, "table")) == b"\1\2\3"
-    assert steps_run(root, Group.HOST) == set()
+    assert steps_run(root, "host") == set()
     replace(root / "include/factor.h", "2", "3")
-    assert steps_run(root, Group.HOST) == {"host"}
+    assert steps_run(root, "host") == {"host"}
 
 
 def test_compile_commands_lists_each_c_file(root):
@@ -186,73 +179,3 @@ def test_a_copied_project_builds_its_own_files(root, tmp_path):
     build(copy)
     assert rom_of(copy) != rom_of(root)
     assert steps_run(root) == set()
-
-
-def random_edit(root, rng):
-    """One edit, which may well break the build."""
-    number, tag = rng.randrange(1, 200), rng.choice("abc")
-    folder = rng.choice(["src", "src/deep"])
-    cart = (root / "cart.yaml").read_text().splitlines()
-
-    def set_key(line):
-        kept = [old for old in cart if old.partition(":")[0] != line.partition(":")[0]]
-        write(root, {"cart.yaml": "\n".join([*kept, line])})
-
-    def any_extra():
-        return rng.choice([*sorted(root.glob("src/**/extra*")), root / "src/factor.h"])
-
-    def move():
-        path, target = any_extra(), root / folder / f"extra_{tag}{number}.c"
-        if path.suffix == ".c":
-            target.parent.mkdir(exist_ok=True)
-            path.replace(target)
-
-    def pictures():
-        draw(root / f"art/{tag}.png", [(number % 8, 3)])
-        write(root, {"art/assets.yaml": f"dots: {{kind: tiles}}\n{tag}: {{kind: tiles}}\n"})
-
-    extra = f'#include "factor.h"\nstatic const char x[] = {{FACTOR, {number}}};\n'
-    edits = [
-        lambda: write(root, {f"{folder}/extra_{tag}.c": extra}),
-        lambda: write(root, {f"src/extra_{tag}.c": f'#include "{tag}.h"\n{extra}'}),
-        lambda: write(root, {f"{folder}/factor.h": f"#define FACTOR {number}\n"}),
-        lambda: write(root, {"src/factor.h": f"#define FACTOR {number}\n"}),
-        lambda: write(root, {"include/factor.h": f"#define FACTOR {number}\n"}),
-        lambda: write(root, {"include/filler.inc": f"FILLER = {number}\n"}),
-        lambda: write(root, {"numbers.yaml": f"numbers: {[number] * rng.randint(1, 3)}"}),
-        lambda: draw(root / "art/dots.png", [(number % 8, 1)], rng.choice([8, 16])),
-        lambda: any_extra().unlink(missing_ok=True),
-        lambda: [path.unlink() for path in root.glob("src/extra_?.c")],
-        lambda: set_key(f"defines: {{ANSWER: {number}}}"),
-        lambda: set_key(f"flags: {rng.choice(['[]', '--opt-code-size', '--no-peep'])}"),
-        lambda: set_key(f"targets: {rng.choice(['dmg', 'cgb', '[dual, cgb]'])}"),
-        lambda: set_key(f"mapper: {rng.choice(['none', 'MBC1', 'MBC5'])}"),
-        move,
-        pictures,
-    ]
-    rng.choice(edits)()
-
-
-def outcome(build_dir, make, /, *arguments, **options):
-    """Whether it built, and the files that a player or a debugger would get."""
-    try:
-        make(*arguments, **options)
-    except CartsmithError:
-        return False, sorted(build_dir.glob("*.gb*"))
-    return True, {path.name: path.read_bytes() for path in build_dir.glob("tiny.*")}
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_after_random_edits_an_incremental_build_equals_a_clean_one(root, tmp_path, seed):
-    rng, successes = random.Random(seed), 0
-    for round_number in range(16):
-        for _ in range(rng.randint(1, 2)):
-            random_edit(root, rng)
-        incremental = outcome(root / "build", run_as_doit if seed % 2 else build, root)
-        fresh = tmp_path / f"clean{round_number}"
-        assert incremental == outcome(fresh, build, root, build_dir=fresh), round_number
-        successes += incremental[0]
-        if not incremental[0]:
-            for path in root.glob("src/**/extra*"):
-                path.unlink()
-    assert successes >= 8

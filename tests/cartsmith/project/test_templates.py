@@ -6,9 +6,8 @@ import pytest
 
 from cartsmith.errors import CartsmithError
 from cartsmith.project import build
-from cartsmith.project.step import Group
 from cartsmith.rom import read_symbols
-from tests.cartsmith.project.tiny import steps_run
+from tests.cartsmith.project.tiny import add_keys, steps_run
 from tests.files import write
 
 AWKWARD = ['a"b', "a\\", "%s%n", "*/ x /*", "??/", "{{ 7*7 }}", "<b>", "é1", "\n7", "a;b", "'", ""]
@@ -29,7 +28,7 @@ def project(root, template, data="value: 1", entry=""):
 
 
 def rendered(root):
-    steps_run(root, Group.TEMPLATE)
+    steps_run(root, "template")
     return (root / "build/generated/out.h").read_text(encoding="utf-8")
 
 
@@ -119,9 +118,9 @@ def test_a_loader_depends_on_its_code_and_on_what_it_reads(tmp_path):
         ("mine.py", LOADER.replace("+ extra", "+ 'xyz'"), "dxyz?"),
         ("hidden.txt", "changed", "dxyz?"),
     ]:
-        assert steps_run(tmp_path, Group.TEMPLATE) == set()
+        assert steps_run(tmp_path, "template") == set()
         write(tmp_path, {name: text})
-        assert steps_run(tmp_path, Group.TEMPLATE) == RAN
+        assert steps_run(tmp_path, "template") == RAN
         assert rendered(tmp_path) == wanted
 
 
@@ -137,3 +136,21 @@ def test_a_loader_depends_on_its_code_and_on_what_it_reads(tmp_path):
 def test_a_bad_loader_gets_its_line(tmp_path, code, message):
     write(project(tmp_path, "", entry=", loader: 'mine:load'"), {"mine.py": code})
     assert failure(tmp_path).startswith(message)
+
+
+def test_one_template_serves_many_data_files(tmp_path):
+    entries = """templates:
+  - {template: t.j2, data: levels/*.yaml, output: "levels/{stem}.h"}
+  - {template: t.j2, data: d.yaml, output: other.h}"""
+    files = {
+        "levels/a.yaml": "value: 2",
+        "levels/b.yaml": "value: 3",
+        "t.j2": "{{ output }} {{ value }}",
+    }
+    write(project(tmp_path, ""), files)
+    add_keys(tmp_path, entries)
+    steps_run(tmp_path, "template")
+    texts = sorted(path.read_text() for path in tmp_path.glob("build/generated/**/*.h"))
+    assert texts == ["levels/a.h 2", "levels/b.h 3", "other.h 1"]
+    write(tmp_path, {"levels/b.yaml": "value: 4"})
+    assert steps_run(tmp_path, "template") == {"template levels/b.h"}

@@ -3,17 +3,20 @@
 import os
 import subprocess
 import sys
-from unittest import mock
 
+import pytest
 from PIL import Image
 
-from cartsmith.project import session
-from cartsmith.project.builder import Builder
-from cartsmith.project.progress import Progress
-from cartsmith.project.runner import make_plan, run
-from cartsmith.project.step import EXTRAS, Group
+from cartsmith.engine.progress import Progress
+from cartsmith.engine.schedule import run_tasks
+from cartsmith.errors import CartsmithError
+from cartsmith.project import build
+from cartsmith.project.request import Request
+from cartsmith.report.step import PROVIDER
+from cartsmith.rom import read_symbols
 from tests.files import write
 
+NAMED_STEPS = ("rule", "asset", "template", "compile")
 FILES = {
     "cart.yaml": """\
 name: tiny
@@ -74,27 +77,28 @@ class Log(Progress):
 
     def running(self, title):
         group, *_, name = title.split(" ")
-        self.steps.add(f"{group} {name}" if group in ("asset", "template", "compile") else group)
+        self.steps.add(f"{group} {name}" if group in NAMED_STEPS else group)
         return super().running(title)
 
 
-def steps_run(root, goal=Group.LINK, profile="release", jobs=None):
+def steps_run(root, goal="build", profile="release", jobs=None, variant=None):
     """Builds, and returns which steps that took."""
     log = Log()
-    run(Builder(make_plan(root, profile), log), [goal], jobs)
+    run_tasks(Request(root, profile, variant, more=[PROVIDER]), [goal], log, jobs=jobs)
     return log.steps
 
 
-def run_as_doit(root, profile="release"):
-    """What doit's tasks do, without its start-up. Returns whether that took a plan."""
-    with mock.patch.object(session, "_CLOCK_LAG_NS", 0):
-        this = session.Session(root, profile)
-    for group in Group:
-        for each, name, _ in this.steps:
-            if each == group and group not in EXTRAS and not this.is_current(group, name):
-                this.update(group, name)
-    this.finish()
-    return "_builder" in vars(this)
+def add_keys(root, text):
+    """Adds top-level keys to cart.yaml, each in the place of any one-line key of its name."""
+    keys = {line.partition(":")[0] for line in text.splitlines() if line[:1].isalpha()}
+    lines = (root / "cart.yaml").read_text(encoding="utf-8").splitlines()
+    kept = [line for line in lines if line.partition(":")[0] not in keys]
+    write(root, {"cart.yaml": "\n".join([*kept, text.rstrip()]) + "\n"})
+
+
+def byte_at(rom, name):
+    symbol = read_symbols(rom.with_suffix(".sym"))[name]
+    return rom.read_bytes()[symbol.address + max(symbol.bank - 1, 0) * 0x4000]
 
 
 def rom_of(root):
@@ -120,3 +124,22 @@ def command(module, *arguments, cwd, **options):
     out, err = process.communicate()
     assert "Traceback" not in out + err, out + err
     return subprocess.CompletedProcess(process.args, process.returncode, out, err)
+
+
+def doit(root, *arguments, status=0, **options):
+    result = command("doit", *arguments, cwd=root, **options)
+    assert result.returncode == status, result.stdout + result.stderr
+    return result
+
+
+def error_of(root, **options):
+    """The message of a build that must fail, and so leave no ROM."""
+    with pytest.raises(CartsmithError) as caught:
+        build(root, **options)
+    assert roms_in(root) == []
+    return str(caught.value).replace(f"{root}{os.sep}", "")
+
+
+def value_of(root, name, **options):
+    """Builds, and returns the first byte of that constant."""
+    return byte_at(build(root, **options).roms["dual"], f"_{name}")

@@ -196,3 +196,43 @@ def test_output_lost_to_a_full_disk_is_noticed(sdcc, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temp"))
     monkeypatch.setattr(compiler, "run", run_on_a_full_disk)
     assert "disk full" in problems(sdcc, tmp_path, {"a.s": " .db 1, 2, 3\n"})[0].hint
+
+
+def test_includes_that_start_with_a_byte_order_mark(toolchain, tmp_path):
+    files = {
+        "src/a.s": ' .area _CODE\n_main:: ret\n .include "deep/one.inc"\n',
+        "src/deep/one.inc": '\ufeff .include "deep/two.inc"\r\n'
+        ' .incbin "src/deep/two.inc", 0, 3\r\n',
+        "src/deep/two.inc": '\ufeff .ascii "mark"\r\n',
+    }
+    rom, _ = build(toolchain, tmp_path / "é b", files)
+    assert b"\xc9mark\xef\xbb\xbf" in rom.read_bytes()
+    first = problems(toolchain, tmp_path, files | {"src/deep/two.inc": "\ufeff bogus\n"})[0]
+    assert (first.file, first.line) == (tmp_path / "src/deep/two.inc", 1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le"])
+@pytest.mark.parametrize(
+    ("source", "code", "text"),
+    [
+        ("a.c", '#include "near.h"\nchar a = ONE;\n', "#define ONE 1\r\n"),
+        ("a.s", ' .include "far.h"\n .db ONE\n', "ONE = 1\r\n"),
+    ],
+)
+def test_a_header_in_utf_16_is_named(toolchain, tmp_path, source, code, text, encoding):
+    files = {source: code, "near.h": "#include <far.h>\n", "inc/far.h": text.encode(encoding)}
+    (problem,) = problems(toolchain, tmp_path, files, includes=(tmp_path / "inc",))
+    assert (problem.file, problem.cause) == (
+        tmp_path / "inc/far.h",
+        "the compiler cannot read UTF-16",
+    )
+
+
+@pytest.mark.parametrize("name", ["MAIN.C", "it's (1).c", "a+b=c, d;e@[f]!.c", "{x}/a{b.c"])
+@pytest.mark.parametrize("debug", [False, True])
+def test_any_name_of_a_c_file(toolchain, tmp_path, name, debug):
+    code = (
+        '#include <gb/gb.h>\n_Static_assert((char)-1 < 0, "");\nvoid main(void) { DISPLAY_ON; }\n'
+    )
+    assert compiled(toolchain, tmp_path, {name: code}, debug=debug).warnings == ()
+    assert "S _main Def" in (tmp_path / "out.o").read_text()

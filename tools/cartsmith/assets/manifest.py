@@ -21,7 +21,7 @@ _TAKEN_NAME = re.compile(r"std[a-z]+|string|types|con|prn|aux|nul|(com|lpt)[1-9]
 
 def _on_disk(folder: Path, name: str) -> Path | None:
     # Unlike Path.is_file, this raises nothing for a name that is too long.
-    return folder / name if os.path.isfile(folder / name) else None  # noqa: PTH113
+    return folder / name if os.path.isfile(folder / name) else None
 
 
 def load_manifest(path: Path, find: FindFile = _on_disk) -> tuple[AssetJob, ...]:

@@ -6,6 +6,9 @@ from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
 
+# What `write_atomic` leaves behind if it is killed.
+PARTIAL_NAME = r"\..+\.\d+-\d+\.partial"
+
 
 def write_atomic(path: Path, content: bytes | str) -> None:
     """Replaces `path` in one step, making its folder if need be. Text is written as UTF-8."""

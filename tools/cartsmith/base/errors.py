@@ -2,12 +2,15 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 EXIT_FAILURE = 1
 EXIT_INTERRUPTED = 130
+
+_users_folder: list[Path] = []
 
 
 @dataclass(frozen=True)
@@ -54,8 +57,18 @@ class CartsmithError(Exception):
 
 def display_path(file: Path | str) -> str:
     """The path as the user would type it from the current folder."""
-    path, here = Path(file), Path.cwd()
+    path, here = Path(file), _users_folder[0] if _users_folder else Path.cwd()
     return str(path.relative_to(here) if path != here and path.is_relative_to(here) else path)
+
+
+@contextmanager
+def paths_shown_from(folder: Path) -> Iterator[None]:
+    """For while the process works in another folder than the user does."""
+    _users_folder.append(folder)
+    try:
+        yield
+    finally:
+        _users_folder.pop()
 
 
 def report(error: CartsmithError | Problem) -> None:

@@ -3,11 +3,15 @@
 import argparse
 from pathlib import Path
 
-from cartsmith.project.builder import Builder
+from cartsmith.engine.actions import BUILD
+from cartsmith.engine.progress import Progress
+from cartsmith.engine.schedule import run_tasks
+from cartsmith.project.cart.values import as_c, is_c_name
+from cartsmith.project.layout import PROFILES
 from cartsmith.project.plan import Plan
-from cartsmith.project.progress import Progress
-from cartsmith.project.runner import make_plan, run
-from cartsmith.project.step import PROFILES, Group
+from cartsmith.project.request import Request
+from cartsmith.project.steps import HOST
+from cartsmith.report import step as report
 
 _MAX_JOBS = 1024
 
@@ -22,27 +26,49 @@ def folder_parser(command: str, description: str) -> argparse.ArgumentParser:
 
 def build_parser(command: str, description: str) -> argparse.ArgumentParser:
     parser = folder_parser(command, description)
-    parser.add_argument("--profile", choices=PROFILES, default=PROFILES[0], help="default: release")
+    parser.add_argument("--profile", choices=PROFILES, help="default: release")
+    parser.add_argument("--variant", metavar="NAME", help="one of cart.yaml's `variants`")
+    parser.add_argument(
+        "-D",
+        dest="defines",
+        action="append",
+        default=[],
+        type=_define,
+        metavar="NAME=VALUE",
+        help="a define for this build; a name alone is 1",
+    )
     parser.add_argument(
         "-j", "--jobs", type=_job_count, metavar="N", help="steps at once (default: one a core)"
     )
     return parser
 
 
-def build_aloud(options: argparse.Namespace, *goals: Group) -> Plan:
+def build_aloud(options: argparse.Namespace, *goals: str) -> Plan:
     """Builds the ROMs, and the further `goals`, showing each step."""
-    builder = Builder(make_plan(options.dir, options.profile), Progress())
-    run(builder, (Group.LINK, *goals), options.jobs)
-    builder.progress.say(builder.closing_lines())
-    return builder.plan
+    request = Request(
+        options.dir,
+        options.profile,
+        options.variant,
+        defines=dict(options.defines),
+        more=[report.PROVIDER],
+    )
+    run_tasks(request, (BUILD, *goals), Progress(), jobs=options.jobs, variables=request.variables)
+    return request.plan
 
 
 def main(argv: list[str]) -> int:
     parser = build_parser("build", "Build a game into DIR/build, doing only what is out of date.")
     parser.add_argument("--host", action="store_true", help="build the shared library too")
     options = parser.parse_args(argv)
-    build_aloud(options, *([Group.HOST] if options.host else []))
+    build_aloud(options, *([HOST] if options.host else []))
     return 0
+
+
+def _define(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not is_c_name(name) or "\n" in value or "\r" in value:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a C name with a value of one line")
+    return name, as_c(value) if equals else "1"
 
 
 def _job_count(text: str) -> int:

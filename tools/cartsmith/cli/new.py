@@ -7,8 +7,8 @@ import unicodedata
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError, Problem
-from cartsmith.project.cart import default_title
-from cartsmith.project.sources import CART_FILES
+from cartsmith.project.cart.header import default_title
+from cartsmith.project.layout import CART_FILES
 
 _STARTER = Path(__file__).parent.parent / "starter"
 # Keeps Python's tools and git from taking the starter's files for this package's own.

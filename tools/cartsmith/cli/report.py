@@ -1,13 +1,13 @@
 """`cartsmith report`."""
 
 from cartsmith.cli.build import build_aloud, build_parser
-from cartsmith.project.step import Group
+from cartsmith.report.step import REPORT, report_file
 
 
 def main(argv: list[str]) -> int:
     parser = build_parser(
         "report", "Build, then write build/report.html: memory maps, assets and screenshots."
     )
-    plan = build_aloud(parser.parse_args(argv), Group.REPORT)
-    print(plan.report.as_uri())
+    plan = build_aloud(parser.parse_args(argv), REPORT)
+    print(report_file(plan).as_uri())
     return 0

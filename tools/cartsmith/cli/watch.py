@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import stat
 import subprocess
 import sys
 import time
@@ -9,9 +10,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from cartsmith.cli.build import build_parser
+from cartsmith.engine.digests import digest_listing
+from cartsmith.engine.feeders import last_feeders
+from cartsmith.engine.records import read_record, record_paths, written_files
 from cartsmith.project.cart import find_cart_file
-from cartsmith.project.records import read_record, record_paths
-from cartsmith.project.sources import BUILD_FOLDER, walk
+from cartsmith.project.files import walk
+from cartsmith.project.layout import BUILD_FOLDER, SOURCE_SUFFIXES
+from cartsmith.project.variables import inherited_variables
 
 _POLL_SECONDS = 0.1
 # However large the folder, looking at it takes at most this share of a core.
@@ -19,7 +24,7 @@ _POLL_LOAD = 0.1
 # Editors' backups, and what an emulator writes.
 _IGNORED = ("~", "#", ".swp", ".tmp", ".bak", ".sav", ".log")
 
-Snapshot = dict[str, tuple[int, int, int]]
+Snapshot = dict[str, object]
 
 
 def main(argv: list[str]) -> int:
@@ -29,56 +34,79 @@ def main(argv: list[str]) -> int:
     root = options.dir.resolve()
     find_cart_file(root)
     # A process for each build: an edited loader or dodo.py takes effect, and no failure is fatal.
-    if options.doit:
-        command = ["doit", f"profile={options.profile}"]
-    else:
-        command = ["cartsmith", "build", str(options.dir), "--profile", options.profile]
-        command += ["--jobs", str(options.jobs)] if options.jobs else []
-    outside = _inputs_outside(root)
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "cartsmith",
+        "build",
+        *(word for word in argv if word != "--doit"),
+    ]
+    if options.doit and not options.defines:
+        variables = inherited_variables(root)
+        variables |= {
+            name: value for name in ("profile", "variant") if (value := getattr(options, name))
+        }
+        command[3:] = ["doit", *(f"{name}={value}" for name, value in variables.items())]
+    inputs = _recorded_inputs(root)
     with suppress(KeyboardInterrupt):
         while True:
-            before = _snapshot(root, outside)
-            failed = subprocess.run([sys.executable, "-P", "-m", *command]).returncode
-            found = _inputs_outside(root) - outside
-            before |= _states(found)
-            outside |= found
+            before = _snapshot(root, inputs)
+            failed = subprocess.run(command).returncode
+            found = _recorded_inputs(root) - inputs
+            # A task's own writes are no reason to run it again.
+            targets = tuple(map(str, last_feeders(root / BUILD_FOLDER).targets))
+            inputs |= found
+            for file, state in _snapshot(root, inputs).items():
+                if file.startswith(targets) or (file in found and file not in before):
+                    before[file] = state
             print(f"{'Failed' if failed else 'Built'}; waiting for a change.", flush=True)
-            _wait_for_change(root, outside, before)
+            _wait_for_change(root, inputs, before)
     return 0
 
 
-def _wait_for_change(root: Path, outside: set[str], before: Snapshot) -> None:
+def _wait_for_change(root: Path, inputs: set[str], before: Snapshot) -> None:
     """Returns once the files differ from `before` and are at rest: a save can take a while."""
     previous = before
     while True:
         started = time.process_time()
-        current = _snapshot(root, outside)
+        current = _snapshot(root, inputs)
         if current != before and current == previous:
             return
         previous = current
         time.sleep(max(_POLL_SECONDS, (time.process_time() - started) / _POLL_LOAD))
 
 
-def _snapshot(root: Path, outside: set[str]) -> Snapshot:
+def _snapshot(root: Path, inputs: set[str]) -> Snapshot:
     """The whole folder, since the cure for a failed build may be a file that it never read."""
     files = {file for file in walk(root, [root / BUILD_FOLDER]) if not file.endswith(_IGNORED)}
-    return _states(files | outside)
+    return _states(files | inputs)
 
 
 def _states(files: set[str]) -> Snapshot:
-    states = {}
+    states: Snapshot = {}
     for file in files:
         with suppress(OSError):
-            status = os.stat(file)  # noqa: PTH116
-            states[file] = status.st_mtime_ns, status.st_ctime_ns, status.st_size
+            status = os.stat(file)
+            is_folder = stat.S_ISDIR(status.st_mode)
+            times = status.st_mtime_ns, status.st_ctime_ns, status.st_size
+            states[file] = digest_listing(file) if is_folder else times
     return states
 
 
-def _inputs_outside(root: Path) -> set[str]:
-    """Such as a library in a neighbouring folder."""
+def _recorded_inputs(root: Path) -> set[str]:
+    """They may lie where the walk does not go, as a library in a neighbouring folder does. Outside
+    the project, the folders that may get a new file count too.
+    """
+    build_dir = root / BUILD_FOLDER
+    names = set(map(str, last_feeders(build_dir).reads))
+    for record in map(read_record, record_paths(build_dir)):
+        names.update(record.inputs, *(folders for folders, _, _ in record.searches))
+    paths = {root / name for name in names} - written_files(build_dir)
+    folders = {path.parent for path in paths if path.suffix.lower() in SOURCE_SUFFIXES}
+    # The walk sees to the project's own folders, and knows which names to ignore there.
     return {
-        file
-        for path in record_paths(root / BUILD_FOLDER)
-        for file in read_record(path).inputs
-        if not file.startswith(f"{root}{os.sep}")
+        str(path)
+        for path in paths | folders
+        if not (path.is_dir() and (path.is_relative_to(root) or root.is_relative_to(path)))
     }

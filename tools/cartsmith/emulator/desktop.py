@@ -52,7 +52,7 @@ def find_desktop_emulator() -> DesktopEmulator:
 def _installed(name: str, files: tuple[str, ...]) -> DesktopEmulator | None:
     folders = [*os.get_exec_path(), *_USUAL_FOLDERS]
     for file in map(os.path.expanduser, files):
-        places = [Path(file)] if os.path.dirname(file) else [Path(each, file) for each in folders]  # noqa: PTH120
+        places = [Path(file)] if os.path.dirname(file) else [Path(each, file) for each in folders]
         for place in places:
             if command := _command_for(Path(os.path.expanduser(place)).absolute()):  # noqa: PTH111
                 return DesktopEmulator(name, command)

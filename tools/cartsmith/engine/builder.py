@@ -1,131 +1,214 @@
-"""Decides whether a step is out of date, and runs it. The order of steps is the caller's job."""
+"""Decides whether a step is out of date, and runs it. The order of steps is doit's job."""
 
 import itertools
+import os
 import time
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
+from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
-from cartsmith.base.errors import CartsmithError, display_path
+from cartsmith.base.errors import display_path
 from cartsmith.base.lock import locked
-from cartsmith.project.plan import Plan
-from cartsmith.project.progress import Progress
-from cartsmith.project.records import (
-    ABSENT,
-    Record,
-    digest_file,
-    digest_text,
-    modified_since,
-    read_record,
-    record_path,
-    remove_outputs,
-    write_record,
-)
-from cartsmith.project.step import EXTRAS, LINK_KEY, Group, Step
-
-_FEEDS_THE_ROM = (Group.ASSET, Group.TEMPLATE, Group.COMPILE, Group.LINK)
+from cartsmith.engine.clean import remove_output
+from cartsmith.engine.digests import ABSENT, Digests, digest_text, own_code
+from cartsmith.engine.progress import Progress
+from cartsmith.engine.records import OUTLINE_KEY, Record, read_record, record_path, write_record
+from cartsmith.engine.step import Outcome, Project, Step, record_key
 
 
-def withdraw_roms(build_dir: Path) -> None:
+class Change(StrEnum):
+    """The values are doit's names for them."""
+
+    CHANGED = "changed_file_dep"
+    ADDED = "added_file_dep"
+    REMOVED = "removed_file_dep"
+    MISSING_OUTPUT = "missing_target"
+
+
+class Difference(NamedTuple):
+    """`what` is a file's name from the root, or some words in brackets."""
+
+    change: Change
+    what: str
+
+
+def withdraw_roms(project: Project) -> None:
     """Removes the last link's ROMs, which must not outlive a build that fails or is killed."""
-    remove_outputs(build_dir, read_record(record_path(build_dir, LINK_KEY)))
+    key = record_key(project.final, project.final_version)
+    for name in read_record(record_path(project.build_dir, key)).outputs:
+        (project.build_dir / name).unlink(missing_ok=True)
 
 
 class Builder:
     """Serves one build, from any number of threads. Other processes may build at the same time."""
 
-    def __init__(self, plan: Plan, progress: Progress) -> None:
-        self.plan = plan
-        self.progress = progress
-        self.digests: dict[str, str] = {}
+    def __init__(self, project: Project, steps: Sequence[Step], progress: Progress) -> None:
+        self.digests = Digests(project.root, project.build_dir)
+        self._project = project
+        self._steps = steps
+        self._final = next(step for step in steps if step.task == project.final)
+        self._progress = progress
         self._settled: dict[Step, Record] = {}
-        self._totals = Counter(step.group for step in plan.steps)
-        self._positions = {group: itertools.count(1) for group in Group}
+        self._any_ran = False
+        self._process = os.getpid()
+        self._totals = Counter(step.group for step in steps)
+        self._positions = {group: itertools.count(1) for group in self._totals}
+
+    def record(self, step: Step) -> Record:
+        return read_record(self._record_path(step))
 
     def is_current(self, step: Step) -> bool:
-        record = read_record(self._record_path(step))
-        if current := self._matches(step, record):
+        record = self.record(step)
+        if current := next(self.differences(step, record), None) is None:
             self._settled[step] = record
             next(self._positions[step.group])
         return current
 
-    def update(self, step: Step, *, force: bool = False) -> None:
-        """Runs the step, unless another process has just done so."""
-        path = self._record_path(step)
-        with locked(path.with_suffix(".lock")):
-            for output in step.outputs:
-                self.digests.pop(str(output), None)
-            if not force and self.is_current(step):
-                return
-            if step.group in _FEEDS_THE_ROM:
-                withdraw_roms(self.plan.build_dir)
-                for rom in self.plan.roms:  # The link's record may be lost.
-                    rom.unlink(missing_ok=True)
-            is_silent = step.group is Group.TIDY
-            with nullcontext() if is_silent else self.progress.running(self._title(step)):
-                self._run(step, path)
-
-    def roms_are_settled(self) -> bool:
-        """Whether each step of the ROMs was found current, or ran undisturbed."""
-        return all(step in self._settled or step.group in EXTRAS for step in self.plan.steps)
-
-    def closing_lines(self) -> str:
-        """Which toolchain made which ROMs, then how full they are."""
-        link = next(step for step in self.plan.steps if step.group is Group.LINK)
-        summary = self._settled.get(link, Record()).summary
-        return f"{', '.join(map(display_path, self.plan.roms))}: built with {summary}"
-
-    def _run(self, step: Step, path: Path) -> None:
+    def differences(self, step: Step, record: Record) -> Iterator[Difference]:
         settings = self._settings(step)
-        inputs = self._digests_of(step.inputs)
-        # Claimed beforehand, so that even after a kill it is known what to remove.
-        write_record(path, Record(outputs=dict.fromkeys(self._names(step.outputs), ABSENT)))
-        for output in step.outputs:
-            output.parent.mkdir(parents=True, exist_ok=True)
-            self.digests.pop(str(output), None)
+        if not record.settings:
+            yield Difference(Change.CHANGED, "(there is no record of a finished run)")
+            return
+        for what, digest in settings.items():
+            if record.settings.get(what) != digest:
+                yield Difference(Change.CHANGED, f"({what})")
+        yield from self._changed_files(step, record)
+
+    def update(self, step: Step, *, force: bool = False) -> Iterable[str]:
+        """Runs the step, unless another process just has. Returns the inputs that it found."""
+        if os.getpid() != self._process:  # Under `doit -P process`, other workers change files.
+            self.look_again()
+        settings, path = self._settings(step), self._record_path(step)
+        self._any_ran = True
+        with locked(path.with_suffix(".lock")):
+            self.digests.forget(step.outputs)
+            if not force and self.is_current(step):
+                return ()
+            if step.feeds_rom:
+                self.withdraw_roms()
+            is_hidden = step.group.startswith("_")
+            with nullcontext() if is_hidden else self._progress.running(self._title(step)):
+                return self._run(step, settings, path)
+
+    def withdraw_roms(self) -> None:
+        withdraw_roms(self._project)
+        for output in self._final.outputs:  # The link's record may be lost.
+            output.unlink(missing_ok=True)
+
+    def forget(self, step: Step) -> None:
+        """Makes the step run in the next build."""
+        record_path(self._project.build_dir, OUTLINE_KEY).unlink(missing_ok=True)
+        if (record := self.record(step)).settings:
+            write_record(self._record_path(step), Record(outputs=record.outputs))
+
+    def look_again(self) -> None:
+        """For when any file may have changed."""
+        self.digests = Digests(self._project.root, self._project.build_dir)
+
+    def changed_meanwhile(self) -> list[Difference]:
+        """What is no longer as the ROM's steps saw it."""
+        steps = [step for step in self._steps if step.feeds_rom]
+        if not self._any_ran and all(step in self._settled for step in steps):
+            return []
+        self.look_again()
+        return [
+            difference
+            for step in steps
+            for difference in self._changed_files(
+                step, self._settled.get(step) or self.record(step)
+            )
+        ]
+
+    def _run(self, step: Step, settings: dict[str, str], path: Path) -> Iterable[str]:
+        digests = self.digests
+        inputs = {name: digests.of(name) for name in map(digests.name, step.inputs)}
+        claimed = self._claim(step, path)
         started = time.time_ns()
         outcome = step.action()
-        self.progress.report(outcome.warnings)
-        found = [file for file in outcome.inputs if str(file) not in inputs]
-        inputs |= self._digests_of(found)
-        changed = [file for file, digest in inputs.items() if digest_file(file) != digest]
-        changed += [str(file) for file in found if modified_since(file, started)]
-        if changed and step.group is Group.LINK:
-            raise CartsmithError(
-                "another build changed it during the link", file=changed[0], hint="build again"
-            )
-        # A file saved while the step ran may or may not be in its outputs: leave it out of date.
-        if not changed:
-            digests = self._digests_of(step.outputs).values()
-            outputs = dict(zip(self._names(step.outputs), digests, strict=True))
-            self._settled[step] = Record(settings, inputs, outputs, outcome.summary)
-            write_record(path, self._settled[step])
+        self._progress.report(outcome.warnings)
+        if outcome.printed:
+            self._progress.say(outcome.printed)
+        digests.forget(step.outputs)
 
-    def _matches(self, step: Step, record: Record) -> bool:
-        return (
-            record.settings == self._settings(step)
-            and all(self._digest(file) == digest for file, digest in record.inputs.items())
-            and list(self._digests_of(step.outputs).values()) == list(record.outputs.values())
-        )
+        own = set(map(digests.name, step.outputs))
+        found = [*map(digests.name, outcome.read), *map(digests.listing_name, outcome.listed)]
+        found = [name for name in found if name not in inputs and name not in own]
+        # Those that were not seen before the action can be judged only by their time stamps.
+        doubtful = [name for name in found if not digests.knows(name)]
+        inputs |= {name: digests.of(name) for name in found}
+        searches = self._searches(step, outcome, inputs)
+        doubtful += [name for _, _, others in searches for name in others]
+        # A file saved while the step ran may or may not be in its outputs. No digest equals the
+        # one that it gets here, so the step stays out of date.
+        saved = [name for name, digest in inputs.items() if digests.afresh(name) != digest]
+        saved += [name for name in doubtful if digests.changed_since(name, started)]
+        inputs |= dict.fromkeys(saved, "saved meanwhile")
+        outputs = claimed | {
+            self._name(each): digests.of(digests.name(each)) for each in step.outputs
+        }
+        self._settled[step] = Record(settings, inputs, searches, outputs, outcome.summary)
+        write_record(path, self._settled[step])
+        return found
 
-    def _settings(self, step: Step) -> str:
-        files = [str(path) for path in (self.plan.cart.root, *step.inputs, *step.outputs)]
-        return digest_text(repr((files, step.settings())))
+    def _claim(self, step: Step, path: Path) -> dict[str, str]:
+        """Notes the outputs beforehand, so that even after a kill it is known what to remove."""
+        build_dir, before = self._project.build_dir, read_record(path)
+        claimed = dict.fromkeys(map(self._name, (*step.outputs, *step.byproducts)), ABSENT)
+        if dropped := {build_dir / name for name in before.outputs.keys() - claimed.keys()}:
+            in_use = {file for each in self._steps for file in (*each.inputs, *each.outputs)}
+            for file in dropped - in_use:
+                remove_output(build_dir, file, only_if=before.outputs[self._name(file)])
+        write_record(path, Record(outputs=claimed))
+        for output in step.outputs:
+            output.parent.mkdir(parents=True, exist_ok=True)
+        return claimed
 
-    def _digest(self, file: str) -> str:
-        if (digest := self.digests.get(file)) is None:
-            digest = self.digests[file] = digest_file(file)
-        return digest
+    def _searches(
+        self, step: Step, outcome: Outcome, inputs: dict[str, str]
+    ) -> list[list[list[str]]]:
+        searches = []
+        for search in filter(all, outcome.searches):
+            folders = list(map(self.digests.name, search.folders))
+            others = self._others(step, folders, search.names, inputs)
+            searches.append([folders, list(search.names), others])
+        return searches
 
-    def _digests_of(self, files: Iterable[Path]) -> dict[str, str]:
-        return {name: self._digest(name) for name in map(str, files)}
+    def _others(
+        self, step: Step, folders: Sequence[str], names: Sequence[str], inputs: dict[str, str]
+    ) -> list[str]:
+        """The files at a search's places that the step neither read nor wrote."""
+        others = [name for name in self.digests.found(folders, names) if name not in inputs]
+        own = set(map(self.digests.name, step.outputs)) if others else ()
+        return [name for name in others if name not in own]
 
-    def _names(self, outputs: Iterable[Path]) -> list[str]:
-        return [output.relative_to(self.plan.build_dir).as_posix() for output in outputs]
+    def _changed_files(self, step: Step, record: Record) -> Iterator[Difference]:
+        digests = self.digests
+        for name, before in record.inputs.items():
+            if (now := digests.of(name)) != before:
+                change = Change.CHANGED if before else Change.ADDED
+                yield Difference(change if now else Change.REMOVED, name)
+        for folders, names, before_others in record.searches:
+            others = self._others(step, folders, names, record.inputs)
+            for name in sorted({*others} ^ {*before_others}):
+                yield Difference(Change.ADDED if name in others else Change.REMOVED, name)
+        for output in step.outputs:
+            name = digests.name(output)
+            if (now := digests.of(name)) != record.outputs.get(self._name(output)):
+                yield Difference(Change.CHANGED if now else Change.MISSING_OUTPUT, name)
+
+    def _settings(self, step: Step) -> dict[str, str]:
+        files = [str(path) for path in (self._project.root, *step.inputs, *step.outputs)]
+        settings = {"the list of its files": files, "cartsmith": own_code(), **step.settings()}
+        return {what: digest_text(repr(value)) for what, value in settings.items()}
+
+    def _name(self, output: Path) -> str:
+        return str(output)[len(str(self._project.build_dir)) + 1 :].replace(os.sep, "/")
 
     def _record_path(self, step: Step) -> Path:
-        return record_path(self.plan.build_dir, step.key)
+        return record_path(self._project.build_dir, step.key)
 
     def _title(self, step: Step) -> str:
         if not step.name:

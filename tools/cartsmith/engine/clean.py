@@ -1,23 +1,82 @@
-"""Removes what builds made, and nothing else: a player's .sav lies beside the ROM."""
+"""Removes what builds wrote, and nothing else: a player's .sav lies beside the ROM."""
 
-import shutil
+import errno
+import re
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
-from cartsmith.project.records import RECORDS_FOLDER, read_record, record_paths, remove_outputs
-from cartsmith.project.sources import GENERATED_FOLDER, OBJECTS_FOLDER
+from cartsmith.base.atomic import PARTIAL_NAME
+from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.engine.digests import ABSENT, DIGEST_LENGTH, digest_file
+from cartsmith.engine.records import (
+    RECORDS_FOLDER,
+    Record,
+    read_record,
+    record_paths,
+    write_record,
+    written_files,
+)
+
+_IN_RECORDS_FOLDER = re.compile(rf"\w+\.(record|lock)|outline|{PARTIAL_NAME}")
 
 
-def clean(build_dir: Path) -> None:
-    """Goes by the records, so it works even when cart.yaml is broken."""
-    if not (build_dir / RECORDS_FOLDER).is_dir():
-        return
-    for path in record_paths(build_dir):
-        remove_outputs(build_dir, read_record(path))
-    for partial in build_dir.glob(".*.partial"):
-        partial.unlink()
-    for name in (GENERATED_FOLDER, OBJECTS_FOLDER, RECORDS_FOLDER):
-        with suppress(FileNotFoundError):
-            shutil.rmtree(build_dir / name)
-    if not any(build_dir.iterdir()) and not build_dir.is_symlink():
+def clean(build_dir: Path) -> list[Problem]:
+    """Goes by the records, so it works even when cart.yaml is broken. Returns any warning."""
+    records = build_dir / RECORDS_FOLDER
+    try:
+        if not records.is_dir():
+            return []
+        written = written_files(build_dir)
+        for folder in filter(Path.is_dir, {file.parent for file in written}):
+            written.update(
+                each for each in folder.iterdir() if re.fullmatch(PARTIAL_NAME, each.name)
+            )
+        # The records go last, so that a clean that is cut short can be finished.
+        own = [file for file in records.iterdir() if _IN_RECORDS_FOLDER.fullmatch(file.name)]
+        for file in (*written, *own):
+            remove_output(build_dir, file)
+        with suppress(OSError):
+            records.rmdir()
+        if any(build_dir.iterdir()) or build_dir.is_symlink():
+            return []
+    except OSError as error:
+        raise CartsmithError(
+            f"cannot remove it: {error.strerror}",
+            file=error.filename or build_dir,
+            hint="is the build folder read-only?",
+        ) from error
+    try:
         build_dir.rmdir()
+    except OSError as error:
+        why = "it is a mount point" if error.errno == errno.EBUSY else error.strerror
+        return [Problem(f"warning: the folder is empty now, but stays: {why}", build_dir)]
+    return []
+
+
+def remove_unwanted(build_dir: Path, folder: Path, wanted: Collection[Path]) -> None:
+    """Removes what steps once wrote under `folder`, and no longer do."""
+    for path in record_paths(build_dir):
+        outputs = read_record(path).outputs
+        unwanted = {
+            name: digest
+            for name, digest in outputs.items()
+            if (file := build_dir / name).is_relative_to(folder) and file not in wanted
+        }
+        for name, digest in unwanted.items():
+            remove_output(build_dir, build_dir / name, only_if=digest)
+        if unwanted:
+            write_record(path, Record(outputs={n: outputs[n] for n in outputs.keys() - unwanted}))
+
+
+def remove_output(build_dir: Path, file: Path, only_if: str = ABSENT) -> None:
+    """Also removes the folders that this empties. A file that no longer has the digest `only_if`
+    is somebody else's now, and stays.
+    """
+    if file.is_dir() or (only_if and digest_file(file) != only_if[:DIGEST_LENGTH]):
+        return
+    with suppress(FileNotFoundError, NotADirectoryError):
+        file.unlink()
+    with suppress(OSError):
+        for folder in file.relative_to(build_dir).parents[:-1]:
+            (build_dir / folder).rmdir()

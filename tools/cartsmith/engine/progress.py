@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TextIO
 
 from cartsmith.base.errors import Problem
 
@@ -15,24 +16,23 @@ class Progress:
     """Safe to use from many threads. A quiet one prints nothing."""
 
     def __init__(self, *, quiet: bool = False) -> None:
-        self._quiet = quiet
+        self.quiet = quiet
         self._lock = threading.Lock()
+        self._stdout, self._stderr = sys.stdout, sys.stderr
         self._reported: set[Problem] = set()
 
     def say(self, line: str) -> None:
-        if not self._quiet:
+        if not self.quiet:
             with self._lock:
-                # A legacy console may lack a letter of a file's name.
-                encoding = sys.stdout.encoding or "utf-8"
-                print(line.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+                _write(line, sys.stdout, self._stdout)
 
     def report(self, problems: Iterable[Problem]) -> None:
         """Prints each problem once, however many steps met it."""
         with self._lock:
             for problem in problems:
-                if not self._quiet and problem not in self._reported:
+                if not self.quiet and problem not in self._reported:
                     self._reported.add(problem)
-                    print(problem, file=sys.stderr, flush=True)
+                    _write(str(problem), sys.stderr, self._stderr)
 
     @contextmanager
     def running(self, title: str) -> Iterator[None]:
@@ -51,3 +51,13 @@ class Progress:
         finally:
             finished.set()
             reminder.join()
+
+
+def _write(line: str, current: TextIO, original: TextIO) -> None:
+    # While a task's Python action runs, doit swaps the streams of every thread for its own, which
+    # capture that task's output and have no encoding.
+    stream = current if hasattr(current, "encoding") else original
+    # A legacy console may lack a letter of a file's name.
+    encoding = stream.encoding or "utf-8"
+    stream.write(line.encode(encoding, "backslashreplace").decode(encoding) + "\n")
+    stream.flush()

@@ -1,74 +1,115 @@
-"""One unit of work in a build, and the groups that order them."""
+"""One unit of work in a build, and the graph that a project makes of them."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from enum import StrEnum
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
-from cartsmith.base.errors import Problem
-
-PROFILES = ("release", "debug")
-
-
-class Group(StrEnum):
-    """Each is also a doit task, with its steps as subtasks."""
-
-    TIDY = "_tidy"
-    ASSET = "asset"
-    TEMPLATE = "template"
-    COMPILE = "compile"
-    COMPILE_COMMANDS = "compile_commands"
-    HOST = "host"
-    LINK = "link"
-    REPORT = "report"
-
-
-# The groups that the ROMs do not need.
-EXTRAS = (Group.HOST, Group.REPORT)
-LINK_KEY = f"{Group.LINK}:"
-
-# Which generated headers a source includes is known only once it has been compiled.
-_GENERATORS = (Group.TIDY, Group.ASSET, Group.TEMPLATE)
-RUNS_AFTER: dict[Group, tuple[Group, ...]] = {
-    Group.TIDY: (),
-    Group.ASSET: (Group.TIDY,),
-    Group.TEMPLATE: (Group.TIDY,),
-    Group.COMPILE: _GENERATORS,
-    Group.COMPILE_COMMANDS: (Group.TIDY,),
-    Group.HOST: _GENERATORS,
-    Group.LINK: (Group.COMPILE, Group.COMPILE_COMMANDS),
-    Group.REPORT: (Group.LINK,),
-}
+from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.search import Search
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """`inputs` are those found on the way. One that does not exist must go on not existing."""
+    """What an action found on the way.
 
-    inputs: Iterable[Path] = ()
+    `read` may hold missing files: if one appears, the step runs again. It also does if a file
+    comes or goes in a folder of `listed`, or at a place of `searches`.
+    """
+
+    read: Iterable[Path | str] = ()
+    listed: Iterable[Path | str] = ()
+    searches: Sequence[Search] = ()
     warnings: Sequence[Problem] = ()
+    printed: str = ""
     summary: str = ""
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """Runs when its inputs, its outputs or the repr of its settings are not as they last were.
+    """Runs when its inputs, its outputs or the reprs of its settings are not as they last were.
 
-    `settings` is a function because finding a toolchain may install one, which `doit list`
-    should not.
+    It waits for whatever makes its inputs, and for the tasks in `after`.
     """
 
-    group: Group
+    group: str
     name: str
     inputs: Sequence[Path]
     outputs: Sequence[Path]
-    settings: Callable[[], object]
+    # By what `doit info` calls them. A function, since finding a toolchain may install one.
+    settings: Callable[[], Mapping[str, object]]
     action: Callable[[], Outcome]
+    after: Sequence[str] = ()
+    # For a step that learns its inputs only by running: could this file be one of them?
+    may_read: Callable[[Path], bool] | None = None
+    # Files that it writes only sometimes.
+    byproducts: Sequence[Path] = ()
+    # Whether the ROM is out of date once this step is.
+    feeds_rom: bool = True
+    # The file and line that asked for it.
+    place: tuple[Path, int | None] | None = None
+    # Tells apart the records of one step, such as a source's in two profiles.
+    version: str = ""
+
+    @cached_property
+    def task(self) -> str:
+        """Its name in doit, where '=' and '*' mean something."""
+        escaped = self.name.replace("=", "%3D").replace("*", "%2A")
+        return f"{self.group}:{escaped}" if self.name else self.group
 
     @property
     def key(self) -> str:
-        """Names the record. Each profile keeps its own objects, so switching costs one link."""
-        return str(self.outputs[0]) if self.group is Group.COMPILE else f"{self.group}:{self.name}"
+        return record_key(self.task, self.version)
 
-    def outline(self, root: Path) -> tuple[str, str, list[str]]:
-        return self.group, self.name, [str(path.relative_to(root)) for path in self.outputs]
+    def error(self, cause: str, hint: str | None = None) -> CartsmithError:
+        file, line = self.place or (None, None)
+        return CartsmithError(cause, file=file, line=line, hint=hint)
+
+
+def record_key(task: str, version: str) -> str:
+    return f"{task}:{version}"
+
+
+@dataclass(frozen=True)
+class Graph:
+    """`groups` has the help line of each task that gathers steps. `generated` are the outputs that
+    a step's `may_read` is asked about. `alone`: no other build may use the folder meanwhile.
+    """
+
+    steps: Sequence[Step]
+    groups: Mapping[str, str | None]
+    roms: Sequence[Path] = ()
+    generated: Sequence[Path] = ()
+    warnings: Sequence[Problem] = ()
+    alone: bool = False
+
+
+@dataclass
+class TaskTargets:
+    """The files and folders that dodo.py's own tasks make, which may not exist yet.
+
+    Planning notes in `needed` those whose contents decide which steps there are.
+    """
+
+    paths: frozenset[Path] = frozenset()
+    needed: set[Path] = field(default_factory=set)
+
+
+class Project(ABC):
+    """What the engine asks of a project. The task `final` makes the ROMs."""
+
+    root: Path
+    build_dir: Path
+    final: str
+    final_version: str
+    # The groups that every graph has, so that they are tasks even while planning fails.
+    groups: Mapping[str, str | None]
+
+    @abstractmethod
+    def graph(self, targets: TaskTargets) -> Graph:
+        """Raises CartsmithError if the project's settings are wrong."""
+
+    @abstractmethod
+    def needs_rom(self, tasks: Iterable[str], files: Iterable[Path]) -> bool:
+        """Whether one of these tasks or files comes only with, or after, the ROM's objects."""

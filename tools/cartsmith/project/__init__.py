@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from cartsmith.project.runner import Built, build
+    from cartsmith.project.api import Built, build
 
 __all__ = ["Built", "build"]
 
@@ -12,6 +12,6 @@ def __getattr__(name: str) -> object:
     """Imports on first use, since a `doit` with nothing to do needs neither."""
     if name not in __all__:
         raise AttributeError(name)
-    from cartsmith.project import runner
+    from cartsmith.project import api
 
-    return getattr(runner, name)
+    return getattr(api, name)

@@ -1,23 +1,22 @@
-"""Where a project's files lie, and where a new header would matter."""
+"""A project's files, as they will be once its tasks, rules and templates have run."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
-from cartsmith.project.records import RECORDS_FOLDER
+from cartsmith.engine.digests import FILE, FOLDER, Digests, is_visible
+from cartsmith.engine.records import RECORDS_FOLDER, written_files
+from cartsmith.engine.step import TaskTargets
+from cartsmith.project.globs import Glob, is_pattern
+from cartsmith.project.layout import BUILD_FOLDER, GENERATED_FOLDER
 
-CART_FILES = ("cart.yaml", "gb/cart.yaml")
-SOURCE_SUFFIXES = (".c", ".s", ".asm")
-BUILD_FOLDER = "build"
-GENERATED_FOLDER = "generated"
-OBJECTS_FOLDER = "obj"
-
-
-def sources_in(folder: Path, skip: Iterable[Path]) -> list[str]:
-    return [name for name in walk(folder, skip) if name.lower().endswith(SOURCE_SUFFIXES)]
+GENERATED_NAME = f"{BUILD_FOLDER}/{GENERATED_FOLDER}"
 
 
-def walk(folder: Path, skip: Iterable[Path]) -> Iterator[str]:
+def walk(
+    folder: Path, skip: Iterable[Path], enters: Callable[[Sequence[str]], bool] = lambda _: True
+) -> Iterator[str]:
     """The files under `folder` that a person made, in an order that no file system changes."""
     seen = {os.path.realpath(path) for path in skip}
     for parent, folders, files in os.walk(folder, followlinks=True):
@@ -26,26 +25,177 @@ def walk(folder: Path, skip: Iterable[Path]) -> Iterator[str]:
             folders.clear()
             continue
         seen.add(real)
-        folders[:] = sorted(name for name in folders if _is_visible(name))
-        yield from (f"{parent}{os.sep}{name}" for name in sorted(files) if _is_visible(name))
+        above = Path(parent).parts[len(folder.parts) :]
+        folders[:] = sorted(name for name in folders if is_visible(name) and enters((*above, name)))
+        yield from (os.path.join(parent, name) for name in sorted(files) if is_visible(name))
 
 
-def _is_visible(name: str) -> bool:
-    """Editors and macOS leave hidden twins such as `.#main.c` and `._main.c`."""
-    return not name.startswith(".") and name not in ("__pycache__", "node_modules")
+class ProjectFiles:
+    """Users always write `build/generated`, even when a build has another folder."""
+
+    def __init__(
+        self, root: Path, build_dir: Path | None = None, targets: TaskTargets | None = None
+    ) -> None:
+        self.root = root
+        self.build_dir = build_dir or root / BUILD_FOLDER
+        self.generated = self.build_dir / GENERATED_FOLDER
+        self._usual = root / GENERATED_NAME
+        # What rules and templates make.
+        self.outputs: set[Path] = set()
+        # Every question that goes to the disk passes through here first, so that it is known
+        # afterwards what the plan depends on.
+        self.seen = Digests(root, self.build_dir)
+        self._targets = targets or TaskTargets()
+        # A task's target may be a whole folder. One that is not there yet can only be guessed.
+        self._task_folders = {
+            path
+            for path in self._targets.paths
+            if self._kind(path) == FOLDER or not (path.suffix or self._kind(path))
+        }
+        self._task_files = self._targets.paths - self._task_folders
+        self._walks: dict[tuple[Path, ...], list[Path]] = {}
+
+    def path(self, typed: str, base: Path | None = None) -> Path:
+        """Where a name leads, counted from `base` or the root. It need not exist."""
+        typed, base = typed.replace("\\", "/"), base or self.root
+        start = os.path.realpath(base) if ".." in typed else base
+        path = Path(os.path.normpath(os.path.join(start, typed)))
+        usual = self._usual
+        if usual != self.generated and path.is_relative_to(usual) and not self._is_users(path):
+            return self.generated / path.relative_to(usual)
+        return path
+
+    def find(self, typed: str, base: Path | None = None) -> Path | None:
+        """The file or folder of that name. A generated file also goes by its name in `outputs`."""
+        if self.exists(path := self.path(typed, base)):
+            return path
+        output = self.path(
+            typed.replace("\\", "/").rpartition(f"{GENERATED_NAME}/")[2], self.generated
+        )
+        return output if output in self.outputs else None
+
+    def find_file(self, base: Path, typed: str) -> Path | None:
+        path = self.find(typed, base)
+        return path if path and not self.is_folder(path) else None
+
+    def exists(self, path: Path) -> bool:
+        if path in self.outputs or path in self._task_files:
+            return True
+        in_task_folder = self._await(
+            folder for folder in self._task_folders if path.is_relative_to(folder)
+        )
+        return in_task_folder or bool(self._kind(path)) or self.is_folder(path)
+
+    def is_folder(self, path: Path) -> bool:
+        if path in self.outputs or self._kind(path) == FILE:
+            return False
+        if self._kind(path) == FOLDER or path in self._task_folders or path == self.generated:
+            return True
+        if not path.suffix and any(path.is_relative_to(each) for each in self._task_folders):
+            return True
+        return any(path in file.parents for file in (*self._targets.paths, *self.outputs))
+
+    def will_read(self, file: Path) -> None:
+        """Notes that the plan depends on what is in this file."""
+        self.seen.of(self.seen.name(file))
+        self._await(self._targets.paths & {file})
+        if file in self._targets.paths:
+            # Until the file is there, nothing tells which of the folders beside it are in use.
+            self._await(
+                each
+                for each in self._task_folders
+                if each.is_relative_to(file.parent) and file.parent != self.root
+            )
+
+    def glob(self, typed: str) -> Glob:
+        """A name that exists is never a pattern, whatever characters it has."""
+        parts = typed.replace("\\", "/").split("/")
+        for at, part in enumerate(parts):
+            if is_pattern(part) and not self.exists(self.path("/".join(parts[: at + 1]))):
+                rest = [part for part in parts[at:] if part not in ("", ".")]
+                return Glob(self.path("/".join([*parts[:at], "."])), rest)
+        return Glob(self.find(typed) or self.path(typed))
+
+    def matching(self, glob: Glob, *, in_folders: bool = True) -> list[Path]:
+        """The files that match and, with `in_folders`, those under a folder that does."""
+        if not glob.parts and not self.is_folder(glob.folder):
+            return [glob.folder]
+        in_folders = in_folders or not glob.parts
+        found = [file for file in self._under(glob) if glob.matches(file, or_a_parent=in_folders)]
+        if self._usual != self.generated and glob.folder.is_relative_to(self.generated):
+            users = Glob(self._usual / glob.folder.relative_to(self.generated), glob.parts)
+            found += [
+                file for file in self._under(users) if users.matches(file, or_a_parent=in_folders)
+            ]
+        if not found and glob.parts and glob.folder.is_relative_to(self.root):
+            among_outputs = Glob(self.generated / glob.folder.relative_to(self.root), glob.parts)
+            return sorted(filter(among_outputs.matches, self.outputs), key=_walking_order)
+        return found
+
+    def shown(self, path: Path) -> str:
+        """The path from the root, as users write it."""
+        if path.is_relative_to(self.generated):
+            return f"{GENERATED_NAME}/{path.relative_to(self.generated).as_posix()}"
+        return self.relative(path)
+
+    def relative(self, path: Path) -> str:
+        """A name that leads to the file from the root."""
+        if path.drive != self.root.drive:
+            return path.as_posix()
+        return os.path.relpath(path, self.root).replace(os.sep, "/")
+
+    def _under(self, glob: Glob) -> list[Path]:
+        folder, key = glob.folder, (glob.folder, *map(Path, glob.parts))
+        builds = (self.build_dir, self.root / BUILD_FOLDER)
+
+        def enters(names: Sequence[str]) -> bool:
+            if is_wanted := glob.may_hold_matches(names):
+                self.seen.of(self.seen.listing_name(folder.joinpath(*names)))
+            return is_wanted
+
+        if key not in self._walks and enters(()):
+            files = list(map(Path, walk(folder, builds, enters)))
+            # What an earlier build left behind counts only if a step still makes it.
+            if any(map(folder.is_relative_to, builds)) or self.generated.is_symlink():
+                files = [file for file in files if file.resolve() not in self._written]
+            self._walks[key] = files
+
+        def is_listed(path: Path) -> bool:
+            is_hidden = any(
+                path.is_relative_to(each) and not folder.is_relative_to(each) for each in builds
+            )
+            return folder in path.parents and not is_hidden and is_visible(path.name)
+
+        self._await(
+            each
+            for each in filter(is_listed, self._task_folders)
+            if glob.may_hold_matches(each.relative_to(folder).parts)
+        )
+        self.exists(folder)
+        coming = set(filter(is_listed, (*self._task_files, *self.outputs)))
+        return (
+            sorted(coming.union(self._walks[key]), key=_walking_order)
+            if coming
+            else self._walks[key]
+        )
+
+    def _kind(self, path: Path) -> str:
+        return self.seen.of(self.seen.kind_name(path))
+
+    def _await(self, targets: Iterable[Path]) -> bool:
+        self._targets.needed.update(targets := list(targets))
+        return bool(targets)
+
+    def _is_users(self, path: Path) -> bool:
+        is_there = self._kind(path) == FILE and path.resolve() not in self._written
+        return is_there or path in self._targets.paths
+
+    @cached_property
+    def _written(self) -> set[Path]:
+        builds = {self.build_dir, self.root / BUILD_FOLDER}
+        return {file.resolve() for folder in builds for file in written_files(folder)}
 
 
-def shadowing_places(read: Sequence[Path], include: Sequence[Path], root: Path) -> set[Path]:
-    """Where a file, if it appeared, could be included instead of one that the compiler `read`.
-
-    The compiler does not say how each #include was spelt, so this tries every ending of a
-    header's path that could have found it, in every folder that is searched.
-    """
-    own = [path for path in read if any(path.is_relative_to(top) for top in (root, *include))]
-    folders = {*include, *(path.parent for path in own)}
-    headers = [path for path in read if path.suffix.lower() not in SOURCE_SUFFIXES]
-    names = {Path(path.name) for path in headers}
-    # The toolchain's own headers are spelt as <stdint.h> or <gb/gb.h>.
-    names |= {Path(*path.parts[-2:]) for path in headers if path not in own}
-    names |= {path.relative_to(top) for path in own for top in folders if top in path.parents}
-    return {folder / name for folder in folders for name in names}
+def _walking_order(file: Path) -> list[tuple[bool, str]]:
+    """A folder's own files, then its folders."""
+    return [*((True, name) for name in file.parent.parts), (False, file.name)]

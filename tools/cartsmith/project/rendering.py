@@ -1,7 +1,9 @@
 """Renders a Jinja2 template from a YAML file, and finds out which files that took."""
 
+import os
 import traceback
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +12,10 @@ import jinja2
 from cartsmith.base import yamlfile
 from cartsmith.base.errors import CartsmithError, display_path
 from cartsmith.base.textfile import read_text
-from cartsmith.project.cart import Cart, Template
+from cartsmith.engine.step import Outcome
+from cartsmith.project.cart.templates import Template
 from cartsmith.project.loaders import run_loader
+from cartsmith.project.plan import Plan
 
 # '?' could start a trigraph; '*' could open or close a comment around the literal.
 _UNSAFE_IN_C = b'"\\?*'
@@ -43,10 +47,10 @@ def _printed(value: object) -> object:
     return int(value) if isinstance(value, bool) else value
 
 
-def render(cart: Cart, template: Template) -> tuple[str, set[Path]]:
-    """The text, and the files that the loader and the template's includes read."""
-    context, inputs = _context(cart, template)
-    files = _Files((template.template.parent, cart.root))
+def render(plan: Plan, template: Template, output: str) -> tuple[str, Outcome]:
+    """The text, and what the loader and the template's includes read."""
+    context, outcome = _context(plan, template)
+    files = _Files((template.template.parent, plan.cart.root))
     environment = _Environment(
         loader=files,
         undefined=jinja2.StrictUndefined,
@@ -57,23 +61,25 @@ def render(cart: Cart, template: Template) -> tuple[str, set[Path]]:
     )
     environment.filters.update(c_string=c_string, asm_string=asm_string)
     try:
-        text = environment.get_template(template.template.name).render(context)
+        text = environment.get_template(template.template.name).render(
+            {"output": output, **context}
+        )
     except CartsmithError:
         raise
     except jinja2.TemplateSyntaxError as error:
         raise CartsmithError(str(error.message), file=error.filename, line=error.lineno) from error
     except Exception as error:
         raise _template_error(error, template, files.tried) from error
-    return text, inputs | files.tried
+    return text, replace(outcome, read=[*outcome.read, *sorted(files.tried)])
 
 
-def _context(cart: Cart, template: Template) -> tuple[Mapping[str, object], set[Path]]:
+def _context(plan: Plan, template: Template) -> tuple[Mapping[str, object], Outcome]:
     if template.data is None:
-        return {}, set()
+        return {}, Outcome()
     if template.loader is not None:
-        return run_loader(cart, template)
+        return run_loader(plan.cart, template, plan.build_dir)
     data = yamlfile.read_data(template.data)
-    return {"data": data, **(data if isinstance(data, dict) else {})}, set()
+    return {"data": data, **(data if isinstance(data, dict) else {})}, Outcome()
 
 
 def _template_error(error: Exception, template: Template, files: set[Path]) -> CartsmithError:
@@ -109,7 +115,7 @@ class _Files(jinja2.BaseLoader):
         self, environment: jinja2.Environment, template: str
     ) -> tuple[str, str, Callable[[], bool]]:
         for folder in self._folders:
-            path = folder / template
+            path = Path(os.path.normpath(folder / template))
             self.tried.add(path)
             if path.is_file():
                 return read_text(path), str(path), lambda: True

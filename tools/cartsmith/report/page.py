@@ -32,8 +32,7 @@ class Meter:
     unit: str
 
 
-def render_report(plan: Plan) -> str:
-    """The page for a plan that has been built."""
+def render_page(plan: Plan) -> str:
     regions = read_map(plan.map_file).regions
     usages = plan.asset_usage()
     portraits = [

@@ -13,6 +13,7 @@ _MODULES = {
     "find": ("find_toolchain",),
     "host": ("SHARED_LIBRARY_SUFFIX", "build_shared_library", "host_compiler_identity"),
     "installation": ("Toolchain",),
+    "libraries": ("linker_flags",),
     "linker": ("Linked", "link", "link_outputs"),
 }
 
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from cartsmith.toolchain.host import build_shared_library as build_shared_library
     from cartsmith.toolchain.host import host_compiler_identity as host_compiler_identity
     from cartsmith.toolchain.installation import Toolchain as Toolchain
+    from cartsmith.toolchain.libraries import linker_flags as linker_flags
     from cartsmith.toolchain.linker import Linked as Linked
     from cartsmith.toolchain.linker import link as link
     from cartsmith.toolchain.linker import link_outputs as link_outputs

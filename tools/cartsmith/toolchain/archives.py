@@ -33,7 +33,7 @@ _REBUILD = "make it again with lcc or sdcc, or list its sources instead"
 def read_prebuilt(file: Path, name: str) -> tuple[list[Object], list[Path]]:
     """The file's objects, and any other files that were read. Messages call it `name`."""
     data = read_bytes(file, MAX_BYTES)
-    if data.startswith(_ARCHIVE):
+    if data.startswith(_ARCHIVE.strip()):
         members = _members(data, file)
         return [_object(body, f"{name}({member})", file) for member, body in members], []
     if listed := _listed_objects(data, file):

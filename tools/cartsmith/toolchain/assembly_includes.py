@@ -1,6 +1,6 @@
 """Follows `.include` and `.incbin`, since the assembler does not report what it reads.
 
-It tries a name in its working folder, then beside the including file, then in each -I folder.
+It tries a name in its working folder, then in each -I folder, but not beside an included file.
 """
 
 import codecs
@@ -39,18 +39,15 @@ class Includes:
 
     @property
     def search(self) -> Search:
-        folders = dict.fromkeys([*self.folders, *(file.parent for file in self.texts)])
-        return Search(tuple(map(str, folders)), tuple(sorted(self.names)))
+        return Search(tuple(map(str, self.folders)), tuple(sorted(self.names)))
 
-    def places(self, name: str, includer: Path | None) -> list[Path]:
+    def places(self, name: str) -> list[Path]:
         """The files of that name, the one that the assembler takes first."""
-        root, *rest = self.folders
-        folders = [root, *([includer.parent] if includer else []), *rest]
-        return [normal(folder / name) for folder in folders if os.path.isfile(folder / name)]  # noqa: PTH113
+        return [normal(folder / name) for folder in self.folders if os.path.isfile(folder / name)]
 
-    def follow(self, text: bytes, includer: Path | None = None) -> None:
+    def follow(self, text: bytes) -> None:
         for found in _directives(text):
-            self._add(_name_in(found), found["word"], includer)
+            self._add(_name_in(found), found["word"])
 
     def follow_macros(self, source: bytes) -> None:
         """A name that is no file may be a macro's parameter: then any word could be its value."""
@@ -59,25 +56,28 @@ class Includes:
             (_name_in(found), found["word"])
             for text in texts
             for found in _directives(text)
-            if not self.places(_name_in(found), None)
+            if not self.places(_name_in(found))
         }
         if unknown and any(map(_SUBSTITUTES.search, texts)):
             matches = [match for text in texts for match in _ARGUMENT.findall(text)]
-            words = {os.fsdecode(quoted or fenced or bare) for quoted, _, fenced, bare in matches}
+            words = {
+                os.fsdecode(quoted or fenced.strip(b'"') or bare)
+                for quoted, _, fenced, bare in matches
+            }
             for operand, directive in sorted(unknown):
                 lead, *rest = _JOINED.split(operand)
                 for word in sorted(words):
                     name = word.join([lead, *rest]) if rest else word
-                    if self.places(name, None):
-                        self._add(name, directive, None)
+                    if self.places(name):
+                        self._add(name, directive)
 
-    def _add(self, name: str, directive: bytes, includer: Path | None) -> None:
+    def _add(self, name: str, directive: bytes) -> None:
         self.names.add(name)
-        for file in self.places(name, includer):
+        for file in self.places(name):
             self.files[file] = None
             if directive.lower() == b"include" and file not in self.texts:
                 self.texts[file] = read_input(file)
-                self.follow(self.texts[file].removeprefix(codecs.BOM_UTF8), file)
+                self.follow(self.texts[file].removeprefix(codecs.BOM_UTF8))
 
 
 def find_includes(source: bytes, folders: Sequence[Path]) -> Includes:
@@ -96,19 +96,19 @@ def without_marks(source: bytes, includes: Includes, scratch: Path, scratch_name
         return source
     copies = {file: f"included-{number}.inc" for number, file in enumerate(includes.texts)}
 
-    def redirected(text: bytes, includer: Path | None) -> bytes:
-        def redirect(found: re.Match[bytes]) -> bytes:
-            for file in includes.places(_name_in(found), includer)[:1]:
-                is_copied = found["word"].lower() == b"include"
-                path = scratch_name / copies[file] if is_copied else file
-                return found["lead"] + b'"' + os.fsencode(path.as_posix()) + b'"'
+    def redirect(found: re.Match[bytes]) -> bytes:
+        places = includes.places(_name_in(found))
+        if not places or found["word"].lower() != b"include":
             return found[0]
-
-        return _DIRECTIVE.sub(redirect, text.removeprefix(codecs.BOM_UTF8))
+        return b'%b"%b"' % (
+            found["lead"],
+            os.fsencode((scratch_name / copies[places[0]]).as_posix()),
+        )
 
     for file, name in copies.items():
-        (scratch / name).write_bytes(redirected(includes.texts[file], file))
-    return redirected(source, None)
+        text = includes.texts[file].removeprefix(codecs.BOM_UTF8)
+        (scratch / name).write_bytes(_DIRECTIVE.sub(redirect, text))
+    return _DIRECTIVE.sub(redirect, source)
 
 
 def _directives(text: bytes) -> list[re.Match[bytes]]:

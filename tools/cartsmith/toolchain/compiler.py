@@ -108,6 +108,8 @@ def _compile_c(
     """Writes `assembly`, in the folder that the compiler knows as `scratch_name`."""
     root, scratch, flags = options.root, assembly.parent, sort_flags(options.flags).compiler
     folders = [*(root / folder for folder in options.includes), *include_folders(flags, root)]
+    if braced := [folder for folder in folders if "{" in _relative(folder, root)]:
+        raise CartsmithError("SDCC cannot search a folder with { in its name", file=braced[0])
     (scratch / "defines.h").write_bytes(_defines_header(options.defines))
     command = _c_command(toolchain, source, scratch_name / assembly.name, options)
     # SDCC's own -MMD would leave out system headers, and any header can declare itself one.
@@ -185,7 +187,11 @@ def _c_command(
         *(["--debug"] if options.debug else []),
         *sort_flags(options.flags).compiler,
     ]
-    files: list[str | Path] = ["-S", "-o", assembly, _relative(source, root)]
+    name = _relative(source, root)
+    if "{" in name:  # SDCC would take that for one of its own macros, and drop it.
+        (root / scratch / "source.c").write_bytes(b'#include "%b"\n' % os.fsencode(name))
+        flags, name = [*flags, "-Wp-iquote."], str(scratch / "source.c")
+    files: list[str | Path] = ["-S", "-o", assembly, name]
     if toolchain.name != GBDK:
         flags += [f"-I{RUNTIME / 'include'}"]
     elif source.suffix == ".c":

@@ -48,7 +48,7 @@ def header_searches(read: Sequence[Path], folders: Sequence[Path]) -> list[Searc
             spellings = [name] if name else _any_spelling(read, [file.parent, *folders])
             names.update(spellings)
             if is_quoted:
-                beside[os.path.dirname(file)].update(spellings)  # noqa: PTH120
+                beside[os.path.dirname(file)].update(spellings)
     return [
         Search(tuple(map(str, folders)), tuple(sorted(names))),
         *(Search((folder,), tuple(sorted(quoted))) for folder, quoted in beside.items()),
@@ -76,7 +76,7 @@ def refuse_wide_text(files: Iterable[Path]) -> None:
 
 def read_input(file: Path) -> bytes:
     try:
-        with open(file, "rb", buffering=0) as stream:  # noqa: PTH123
+        with open(file, "rb", buffering=0) as stream:
             return stream.read()
     except OSError as error:
         raise CartsmithError(f"cannot read it: {error.strerror}", file=file) from error

@@ -59,7 +59,7 @@ def _lacks(problem: Problem, name: str) -> Problem:
 
 def _line_of(problem: Problem) -> str:
     try:
-        with open(problem.file or "", encoding="utf-8", errors="replace") as lines:  # noqa: PTH123
+        with open(problem.file or "", encoding="utf-8", errors="replace") as lines:
             return next((text for at, text in enumerate(lines, 1) if at == problem.line), "")
     except OSError:
         return ""

@@ -1,0 +1,151 @@
+"""Works out what waits for what, among a graph's steps and the tasks of dodo.py."""
+
+import fnmatch
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from doit.task import Task
+
+from cartsmith.base.errors import CartsmithError, display_path
+from cartsmith.engine.step import Graph, Project, Step
+
+
+class OwnTasks:
+    """The tasks that the game's author wrote. doit matches files by their spelling; this does so
+    by their place.
+    """
+
+    def __init__(self, project: Project, tasks: Sequence[Task]) -> None:
+        self._root = project.root
+        self.tasks = {task.name: task for task in tasks}
+        self.makers = {self.path(name): task.name for task in tasks for name in task.targets}
+        self.reads = {task.name: [*map(self.path, task.file_dep)] for task in tasks}
+        self.waits = {task.name: self._waits(task) for task in tasks}
+        # No step may wait for these.
+        self.after_rom = self.downstream_of(
+            name
+            for name, waits in self.waits.items()
+            if project.needs_rom(
+                (each for each in waits if each not in self.tasks),
+                (file for file in self.reads[name] if file not in self.makers),
+            )
+        )
+
+    def path(self, name: str) -> Path:
+        path = Path(os.path.normpath(self._root / name))
+        # The root's own name has no symbolic link in it, but the task's spelling may.
+        return path if path.is_relative_to(self._root) else path.parent.resolve() / path.name
+
+    def downstream_of(self, names: Iterable[str]) -> set[str]:
+        """Those tasks, and all that wait for one of them."""
+        found = set(names)
+        while more := {
+            name
+            for name, waits in self.waits.items()
+            if name not in found and found.intersection(waits)
+        }:
+            found |= more
+        return found
+
+    def _waits(self, task: Task) -> list[str]:
+        names = [*task.task_dep, *task.setup_tasks, *task.calc_dep]
+        names += [name for pattern in task.wild_dep for name in fnmatch.filter(self.tasks, pattern)]
+        names += [self.makers[file] for file in self.reads[task.name] if file in self.makers]
+        return [*names, *task.wild_dep]
+
+
+class Order:
+    """`waits` gives each task's direct predecessors. Raises CartsmithError at a circle."""
+
+    def __init__(
+        self, graph: Graph, own: OwnTasks, last_read: Callable[[Step], Callable[[Path], bool]]
+    ) -> None:
+        self._steps = {step.task: step for step in graph.steps}
+        early = {file: name for file, name in own.makers.items() if name not in own.after_rom}
+        self.makers = early | {file: step.task for step in graph.steps for file in step.outputs}
+        self.waits: dict[str, list[str]] = {group: [] for group in graph.groups}
+        for step in graph.steps:
+            makers = self.makers_of(step.inputs)
+            others = [name for name in makers if self._group(name) not in step.after]
+            self.waits[step.task] = [*step.after, *others]
+            if step.name:
+                self.waits[step.group].append(step.task)
+        for name, waits in own.waits.items():
+            self.waits[name] = [*waits, *self.makers_of(own.reads[name])]
+        self._before: dict[str, set[str]] = {}
+        self._check_for_circles()
+        self._add_likely_inputs([*early, *graph.generated], last_read)
+
+    def makers_of(self, files: Iterable[Path]) -> list[str]:
+        return list(dict.fromkeys(self.makers[file] for file in files if file in self.makers))
+
+    def before(self, name: str) -> set[str]:
+        """Every task that runs before this one."""
+        if name not in self._before:
+            found, pending = set(), [name]
+            while pending:
+                new = [each for each in self.waits.get(pending.pop(), ()) if each not in found]
+                found.update(new)
+                pending += new
+            self._before[name] = found
+        return self._before[name]
+
+    def could_run_late(self, maker: str, step: Step) -> bool:
+        """Whether the step does not wait for that task, though it could."""
+        if maker == step.task or self._group(maker) in step.after or maker in self.waits[step.task]:
+            return False
+        return step.task not in self.before(maker) and maker not in self.before(step.task)
+
+    def _add_likely_inputs(
+        self, files: Iterable[Path], last_read: Callable[[Step], Callable[[Path], bool]]
+    ) -> None:
+        by_group = defaultdict(list)
+        for file in files:
+            by_group[self._group(self.makers[file])].append(file)
+        for step in self._steps.values():
+            if step.may_read is None:
+                continue
+            candidates = [
+                file for group in by_group if group not in step.after for file in by_group[group]
+            ]
+            was_read = last_read(step)
+            for file in candidates:
+                maker = self.makers[file]
+                if maker in (step.task, *self.waits[step.task]) or step.task in self.before(maker):
+                    continue
+                if step.may_read(file) or was_read(file):
+                    self._add(step.task, maker)
+
+    def _add(self, name: str, earlier: str) -> None:
+        self.waits[name].append(earlier)
+        added = {earlier, *self.before(earlier)}
+        for later, before in self._before.items():
+            if later == name or name in before:
+                before |= added
+
+    def _group(self, name: str) -> str:
+        return self._steps[name].group if name in self._steps else ""
+
+    def _check_for_circles(self) -> None:
+        from graphlib import CycleError, TopologicalSorter
+
+        try:
+            TopologicalSorter(self.waits).prepare()
+        except CycleError as error:
+            circle = error.args[1][:0:-1]
+            if steps := [self._steps[name] for name in circle if name in self._steps]:
+                raise self._circle_error(circle, steps) from None
+
+    def _circle_error(self, circle: list[str], steps: list[Step]) -> CartsmithError:
+        first = min(steps, key=lambda step: step.place is None)
+        start = circle.index(first.task)
+        names = [*circle[start:], *circle[:start], first.task]
+        needed = [display_path(file) for file in first.inputs if self.makers.get(file) == names[1]]
+        return first.error(
+            f"these steps wait for each other in a circle: {' -> '.join(names)}",
+            hint=f"{first.task} reads {needed[0]}, which can be made only after it"
+            if needed
+            else None,
+        )

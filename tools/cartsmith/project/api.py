@@ -1,0 +1,43 @@
+"""Builds a project from Python."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from cartsmith.engine.actions import BUILD
+from cartsmith.engine.progress import Progress
+from cartsmith.engine.schedule import run_tasks
+from cartsmith.project.request import Request
+from cartsmith.project.steps import HOST
+from cartsmith.rom import Target
+
+
+@dataclass(frozen=True)
+class Built:
+    """What was asked for: a ROM for each target, with .sym and .map beside it; the host library."""
+
+    roms: dict[Target, Path]
+    library: Path | None
+
+
+def build(
+    root: Path | str,
+    *,
+    build_dir: Path | str | None = None,
+    defines: Mapping[str, object] | None = None,
+    profile: str | None = None,
+    variant: str | None = None,
+    rom: bool = True,
+    host: bool = False,
+) -> Built:
+    """Brings the project in `root` up to date, silently, or raises CartsmithError.
+
+    `defines` adds to cart.yaml's, and a value of None removes one. `profile` is "release", unless a
+    doit run with another started this process. Any number of processes may call this at once: they
+    share the work, so give each set of `defines` a `build_dir` of its own.
+    """
+    request = Request(root, profile, variant, build_dir=build_dir, defines=defines)
+    goals = [goal for goal, wanted in ((BUILD, rom), (HOST, host)) if wanted]
+    run_tasks(request, goals, Progress(quiet=True), variables=request.variables)
+    roms = {header.target: path for path, header in request.plan.roms.items()}
+    return Built(roms if rom else {}, request.plan.host_library if host else None)

@@ -1,0 +1,116 @@
+"""Reads `rules`: commands of the game's own that make files."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from cartsmith.base.yamlfile import Node
+from cartsmith.project import globs
+from cartsmith.project.cart.entries import Entry
+from cartsmith.project.cart.values import check_output, fill_in, read_glob
+from cartsmith.project.files import GENERATED_NAME, ProjectFiles
+
+_NEEDS_EACH = re.compile(r"\{(input|stem)\}")
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One run of a rule's command, with its words filled in. Only `required` inputs must exist."""
+
+    command: tuple[str, ...]
+    inputs: tuple[Path, ...]
+    required: tuple[Path, ...]
+    outputs: tuple[Path, ...]
+    line: int
+
+
+class RuleEntry(Entry):
+    def __init__(self, node: Node, files: ProjectFiles) -> None:
+        fields = node.fields("each", "inputs", "run", "outputs")
+        each, outputs = fields["each"].items(required=False), fields["outputs"].items()
+        self._words, self._inputs = fields["run"].items(), fields["inputs"].items(required=False)
+        for key, items in (("run", self._words), ("outputs", outputs), ("each", each)):
+            if fields[key].present and fields[key].ok and not items:
+                fields[key].problem(f"'{key}' is empty")
+        for item in (*self._words, *self._inputs, *outputs):
+            if not each and (found := _NEEDS_EACH.search(item.text())):
+                item.problem(f"{found[0]} needs 'each', which names the files to run on")
+        _check_words(fields["run"], self._words)
+        names = [check_output(item, ["stem"]) for item in outputs]
+        super().__init__(node, each, names if all(item.ok for item in outputs) else [], files)
+
+    def rules(self) -> Iterator[Rule]:
+        fixed = [item for item in self._inputs if not _NEEDS_EACH.search(item.text())]
+        for_all = [file for item in fixed for file in self._fixed_input(item)]
+        for source, outputs in self.runs.items():
+            values = {"output": self._word(outputs[0])} if outputs else {}
+            if source:
+                values |= {"input": self._word(source), "stem": source.stem}
+            command = tuple(fill_in(self._redirected(word.text()), values) for word in self._words)
+            own = [
+                file
+                for item in self._inputs
+                if item not in fixed
+                for file in self._input(item, values)
+            ]
+            # It may name its own outputs, but not as an input.
+            named = [file for file in (*self._named(command), *own) if file not in outputs]
+            required = (*filter(None, [source]), *for_all)
+            yield Rule(
+                command,
+                tuple(dict.fromkeys([*required, *named])),
+                required,
+                outputs,
+                self.node.line,
+            )
+
+    def _fixed_input(self, item: Node) -> list[Path]:
+        path = self.files.path(item.text().strip())
+        # What assets make is not known yet. If nothing makes it, the step says so.
+        if (
+            path.is_relative_to(self.files.generated)
+            and not globs.is_pattern(item.text())
+            and not self.files.exists(path)
+        ):
+            return [path]
+        glob = read_glob(item, self.files)
+        found = self.files.matching(glob)
+        own = {output for outputs in self.runs.values() for output in outputs}
+        return found if found == [glob.folder] else [file for file in found if file not in own]
+
+    def _input(self, item: Node, values: Mapping[str, str]) -> list[Path]:
+        """One with a placeholder, such as `{input}.meta`, need not exist for every file."""
+        typed = item.text().strip()
+        if not globs.is_pattern(typed):
+            name = fill_in(typed, values)
+            return self.files.matching(globs.Glob(self.files.find(name) or self.files.path(name)))
+        escaped = {name: globs.escape(value) for name, value in values.items()}
+        return self.files.matching(self.files.glob(fill_in(typed, escaped)))
+
+    def _named(self, command: tuple[str, ...]) -> Iterator[Path]:
+        """The files that its words name, such as its script, also after `=` or `@`."""
+        for word in command:
+            for name in dict.fromkeys([word, word.partition("=")[2], word.removeprefix("@")]):
+                path = self.files.path(name)
+                if name and self.files.exists(path) and not self.files.is_folder(path):
+                    yield path
+
+    def _word(self, path: Path) -> str:
+        name = self.files.relative(path)
+        return f"./{name}" if name.startswith(("-", "@")) else name
+
+    def _redirected(self, word: str) -> str:
+        lead, found, rest = word.partition(GENERATED_NAME)
+        if found and (not lead or lead.endswith(("=", "@"))) and rest[:1] in ("", "/"):
+            return lead + self._word(self.files.path(found + rest)) + "/" * rest.endswith("/")
+        return word
+
+
+def _check_words(run: Node, words: list[Node]) -> None:
+    if not run.is_list and words and " " in words[0].text().strip():
+        hint = "write it as `[python, tools/convert.py, '{input}', '{output}']`"
+        run.problem("'run' must be a list of words, since no shell splits it", hint)
+    for word in words:
+        if "\0" in word.text():
+            word.problem("a word cannot hold a NUL")

@@ -1,0 +1,57 @@
+"""Guesses which files the sources may include, before a compiler has said."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+
+from cartsmith.project.files import ProjectFiles, walk
+from cartsmith.project.layout import SOURCE_SUFFIXES
+from cartsmith.project.mentions import Mentions
+from cartsmith.toolchain.flags import include_folders, paths_named
+
+_HEADER_SUFFIXES = (".h", ".inc")
+_CODE_SUFFIXES = (*SOURCE_SUFFIXES, *_HEADER_SUFFIXES, ".j2")
+# An #include, an .include, an .incbin or GBDK's INCBIN; and a #define, which may give one its name.
+_NAMING_LINE = re.compile(rb"(?:[#.][ \t]*(?i:inc[lb]|define|embed)|INCBIN\s*\().*")
+
+
+def may_include(
+    files: ProjectFiles, sources: Sequence[Path], include: Sequence[Path], flags: Iterable[str]
+) -> Callable[[Path], bool]:
+    """Says yes to a header in a folder that is searched, and to any file that the code names."""
+    return cache(_Guess(files, sources, include, flags).may_include)
+
+
+class _Guess:
+    def __init__(
+        self,
+        files: ProjectFiles,
+        sources: Sequence[Path],
+        include: Sequence[Path],
+        flags: Iterable[str],
+    ) -> None:
+        self._files, self._sources, self._include = files, sources, include
+        self._flags = [flag.removeprefix("-Wf") for flag in flags]
+        self._mentions = Mentions(self._code, _NAMING_LINE)
+
+    def may_include(self, file: Path) -> bool:
+        is_header = file.suffix.lower() in _HEADER_SUFFIXES
+        return (
+            (is_header and file.parent in self._folders)
+            or file in paths_named(self._flags, self._files.root)
+            or self._mentions.names(file)
+        )
+
+    @cached_property
+    def _folders(self) -> set[Path]:
+        folders = {*self._include, *include_folders(self._flags, self._files.root)}
+        return folders | {source.parent for source in self._sources}
+
+    def _code(self) -> Iterable[Path]:
+        tops = [folder for folder in self._folders if self._folders.isdisjoint(folder.parents)]
+        names = (name for top in tops for name in walk(top, [self._files.build_dir]))
+        return {
+            *self._sources,
+            *(Path(name) for name in names if name.lower().endswith(_CODE_SUFFIXES)),
+        }

@@ -1,0 +1,10 @@
+"""The names of a project's files and folders."""
+
+CART_FILES = ("cart.yaml", "gb/cart.yaml")
+BUILD_FOLDER = "build"
+GENERATED_FOLDER = "generated"
+OBJECTS_FOLDER = "obj"
+PROFILES = ("release", "debug")
+
+SOURCE_SUFFIXES = (".c", ".s", ".asm")
+PREBUILT_SUFFIXES = (".lib", ".o", ".rel")

@@ -1,0 +1,63 @@
+"""Lets a plain `doit` see that there is nothing to do, without reading YAML or making a plan.
+
+Those cost as much as doit's own start, and more in a large game: see docs/building.md. So a build
+that ends well leaves an outline of all that it looked at. If any of that differs, or doit is asked
+for anything else, the outline is ignored and the steps' own records decide.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from cartsmith.base.errors import CartsmithError
+from cartsmith.engine.digests import Digests, digest_text, own_code
+from cartsmith.engine.records import OUTLINE_KEY, Record, read_record, record_path, write_record
+from cartsmith.project.layout import BUILD_FOLDER
+from cartsmith.project.programs import Programs
+from cartsmith.toolchain.find import installed_toolchain
+
+
+class Outline:
+    """`request` is all else that the plan depends on, such as the profile and dodo.py's tasks."""
+
+    def __init__(self, root: Path, request: object) -> None:
+        self._root, self._request = root, request
+        self._path = record_path(root / BUILD_FOLDER, OUTLINE_KEY)
+
+    def closing_lines(self) -> str | None:
+        """What the last build printed at its end, if it would do just the same now."""
+        record = read_record(self._path)
+        if not record.settings:
+            return None
+        lines, programs = json.loads(record.summary)
+        digests = Digests(self._root, self._root / BUILD_FOLDER)
+        with suppress(CartsmithError, OSError):
+            if (
+                record.settings == self._settings(programs)
+                and all(digests.of(name) == digest for name, digest in record.inputs.items())
+                and all(
+                    digests.found(folders, names) == found
+                    for folders, names, found in record.searches
+                )
+            ):
+                return str(lines)
+        return None
+
+    def save(
+        self, planned_from: Mapping[str, str], programs: Sequence[str], digests: Digests, lines: str
+    ) -> None:
+        """`planned_from` is what the plan saw, and `digests` what the steps did."""
+        files, searches = digests.everything()
+        with suppress(CartsmithError, OSError):
+            summary = json.dumps([lines, programs])
+            record = Record(
+                self._settings(programs), {**files, **planned_from}, searches, {}, summary
+            )
+            if record != read_record(self._path):
+                write_record(self._path, record)
+
+    def _settings(self, programs: Sequence[str]) -> dict[str, str]:
+        toolchain = installed_toolchain()
+        tools = [toolchain and toolchain.identity, *map(Programs(self._root).identity, programs)]
+        return {"all": digest_text(repr((self._root, self._request, own_code(), tools)))}

@@ -1,0 +1,25 @@
+"""The providers of a build's steps. Each is a group of tasks in doit."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from cartsmith.engine.step import Step
+from cartsmith.project.plan import Plan
+
+TIDY = "_tidy"
+RULE, ASSET, TEMPLATE = "rule", "asset", "template"
+COMPILE, COMPILE_COMMANDS, HOST, LINK = "compile", "compile_commands", "host", "link"
+
+
+class Provider(NamedTuple):
+    """`doc` is the line that `doit list` shows. An optional group needs steps to be a task."""
+
+    group: str
+    doc: str | None
+    steps: Callable[[Plan], Iterable[Step]]
+    is_optional: bool = False
+
+
+def generators(plan: Plan) -> tuple[str, ...]:
+    """What a compile waits for: which generated headers it includes is known only afterwards."""
+    return (TIDY, *([RULE] if plan.cart.rules else []), ASSET, TEMPLATE)

@@ -1,0 +1,131 @@
+"""A step for each source, and one that tells clangd how they are compiled."""
+
+import json
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from pathlib import Path
+
+from cartsmith import toolchain
+from cartsmith.base.atomic import write_if_changed
+from cartsmith.base.errors import CartsmithError
+from cartsmith.engine.step import Outcome, Step
+from cartsmith.project.cart.sources import Source
+from cartsmith.project.includes import may_include
+from cartsmith.project.layout import OBJECTS_FOLDER
+from cartsmith.project.plan import Plan
+from cartsmith.project.steps import COMPILE, COMPILE_COMMANDS, TIDY, Provider, generators
+
+
+def object_of(plan: Plan, source: Source) -> Path:
+    """Each profile and variant keeps its own objects, so switching costs at most one link."""
+    inside = plan.files.shown(source.path).replace("../", "__/").replace(":", "")
+    return plan.build_dir.joinpath(OBJECTS_FOLDER, _version(plan), f"{inside}.o")
+
+
+def outcome_of(compiled: "toolchain.Compiled") -> Outcome:
+    return Outcome(compiled.dependencies, searches=compiled.searches, warnings=compiled.warnings)
+
+
+def _steps(plan: Plan) -> Iterator[Step]:
+    if not plan.sources and not plan.cart.sources:
+        raise CartsmithError("'sources' holds no C or assembly file", file=plan.cart.file)
+    texts = [
+        *(source.path for source in plan.sources),
+        *(each.template for each in plan.cart.templates),
+    ]
+    flags = [*plan.flags, *(flag for source in plan.sources for flag in source.flags)]
+    may_read = may_include(plan.files, texts, plan.include, flags)
+    settings = cache(partial(_settings, plan))
+    # Starting the slowest first keeps every core busy to the end.
+    for source in sorted(plan.sources, key=lambda source: -_cost(source.path)):
+        yield _step(plan, source, partial(settings, source.flags), may_read)
+
+
+def _step(
+    plan: Plan,
+    source: Source,
+    settings: Callable[[], dict[str, str]],
+    may_read: Callable[[Path], bool],
+) -> Step:
+    output = object_of(plan, source)
+
+    def compile_source() -> Outcome:
+        options = _options(plan, source.flags)
+        return outcome_of(toolchain.compile_source(plan.compiler, source.path, output, options))
+
+    return Step(
+        COMPILE,
+        plan.files.shown(source.path),
+        [source.path],
+        [output],
+        settings,
+        compile_source,
+        after=generators(plan),
+        may_read=may_read,
+        version=_version(plan),
+    )
+
+
+def _settings(plan: Plan, own_flags: tuple[str, ...]) -> dict[str, str]:
+    return {
+        "the toolchain": plan.compiler.identity,
+        "its flags": repr(plan.flags + own_flags),
+        "the defines": repr(plan.defines),
+        "the include folders": repr(plan.include),
+    }
+
+
+def _options(plan: Plan, own_flags: tuple[str, ...]) -> "toolchain.CompileOptions":
+    flags = plan.flags + own_flags
+    return toolchain.CompileOptions(
+        plan.cart.root, plan.include, plan.defines, flags, plan.is_debug
+    )
+
+
+def _version(plan: Plan) -> str:
+    return f"{plan.profile}-{plan.variant}" if plan.variant else plan.profile
+
+
+def _cost(source: Path) -> int:
+    """Assembly costs next to nothing, and a source that is yet to be generated is a table."""
+    try:
+        return source.stat().st_size if source.suffix.lower() == ".c" else 0
+    except OSError:
+        return 0
+
+
+def _clangd_steps(plan: Plan) -> Iterator[Step]:
+    output = plan.build_dir / "compile_commands.json"
+    sources = [source for source in plan.sources if source.path.suffix.lower() == ".c"]
+
+    def write() -> Outcome:
+        # The arguments end with the source, and are otherwise the same for the same flags.
+        @cache
+        def arguments(flags: tuple[str, ...]) -> list[str]:
+            return toolchain.clangd_arguments(plan.compiler, Path(), _options(plan, flags))[:-1]
+
+        root = str(plan.cart.root)
+        entries = [
+            {
+                "directory": root,
+                "file": str(each.path),
+                "arguments": [*arguments(each.flags), str(each.path)],
+            }
+            for each in sources
+        ]
+        write_if_changed(output, "[\n" + ",\n".join(map(json.dumps, entries)) + "\n]\n")
+        return Outcome()
+
+    def settings() -> dict[str, object]:
+        return {
+            **_settings(plan, ()),
+            "the sources": [(str(each.path), each.flags) for each in sources],
+        }
+
+    yield Step(COMPILE_COMMANDS, "", (), [output], settings, write, after=[TIDY], feeds_rom=False)
+
+
+PROVIDER = Provider(COMPILE, "compile the C and assembly sources", _steps)
+CLANGD_PROVIDER = Provider(
+    COMPILE_COMMANDS, "write build/compile_commands.json, for clangd", _clangd_steps
+)

@@ -1,0 +1,70 @@
+"""The step that builds the portable C for this computer."""
+
+from collections.abc import Iterator
+from typing import NoReturn
+
+from cartsmith import toolchain
+from cartsmith.base.errors import CartsmithError
+from cartsmith.engine.step import Outcome, Step
+from cartsmith.project.includes import may_include
+from cartsmith.project.plan import Plan
+from cartsmith.project.steps import HOST, Provider, generators
+from cartsmith.project.steps.compile import outcome_of
+
+
+def _steps(plan: Plan) -> Iterator[Step]:
+    cart, host = plan.cart, plan.cart.host
+    if host is None:
+        yield _refusal(plan)
+        return
+    made = [
+        each.output for each in cart.templates if each.host and each.output not in cart.exclusions
+    ]
+    listed = dict.fromkeys([*(source.path for source in host.sources), *made])
+    sources = [path for path in listed if path.suffix.lower() == ".c"]
+    include = (*host.include, *plan.include)
+    defines, flags = dict(plan.overridden(host.options.defines)), host.options.flags
+
+    def compile_library() -> Outcome:
+        if not sources:
+            raise CartsmithError("the host's 'sources' hold no C file", file=cart.file)
+        return outcome_of(
+            toolchain.build_shared_library(
+                sources, include, defines, plan.host_library, flags, root=cart.root
+            )
+        )
+
+    def settings() -> dict[str, object]:
+        return {
+            "the compiler": toolchain.host_compiler_identity(),
+            "its flags": flags,
+            "the defines": defines,
+            "the include folders": include,
+        }
+
+    yield Step(
+        HOST,
+        "",
+        sources,
+        [plan.host_library],
+        settings,
+        compile_library,
+        after=generators(plan),
+        may_read=may_include(plan.files, sources, include, flags),
+        feeds_rom=False,
+        version=plan.variant,
+    )
+
+
+def _refusal(plan: Plan) -> Step:
+    def refuse() -> NoReturn:
+        raise CartsmithError(
+            "there is no 'host' key, so no library to build",
+            file=plan.cart.file,
+            hint="name the portable C, as in `host: {sources: [src/core]}`",
+        )
+
+    return Step(HOST, "", (), (), refuse, refuse, feeds_rom=False)
+
+
+PROVIDER = Provider(HOST, "build the portable C as a shared library, for tests", _steps)

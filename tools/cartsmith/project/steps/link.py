@@ -1,0 +1,53 @@
+"""The step that makes the ROMs."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from cartsmith import toolchain
+from cartsmith.engine.step import Outcome, Step
+from cartsmith.project.plan import Plan
+from cartsmith.project.steps import COMPILE, COMPILE_COMMANDS, LINK, Provider, generators
+from cartsmith.project.steps.compile import object_of
+from cartsmith.project.usage import usage_line
+
+
+def _steps(plan: Plan) -> Iterator[Step]:
+    objects = [object_of(plan, source) for source in plan.sources]
+    prebuilt = [source.path for source in plan.cart.sources if source.is_prebuilt]
+    summaries = [job.summary(plan.generated) for job in plan.jobs]
+
+    def link() -> Outcome:
+        linked = toolchain.link(
+            plan.compiler,
+            objects,
+            plan.roms,
+            flags=plan.flags,
+            debug=plan.is_debug,
+            prebuilt=prebuilt,
+            root=plan.cart.root,
+        )
+        usage = usage_line(linked.usage, plan.asset_usage(), dmg=plan.runs_on_dmg)
+        summary = f"{plan.compiler}\n{usage}"
+        return Outcome(linked.dependencies, warnings=linked.warnings, summary=summary)
+
+    def may_read(file: Path) -> bool:
+        return file in toolchain.linker_flags(plan.flags, plan.cart.root).paths
+
+    yield Step(
+        LINK,
+        "",
+        [*objects, *prebuilt, *summaries],
+        list(dict.fromkeys([*plan.roms, *toolchain.link_outputs(plan.roms, plan.is_debug)])),
+        lambda: {
+            "the toolchain": plan.compiler.identity,
+            "the headers": plan.roms,
+            "the flags": plan.flags,
+        },
+        link,
+        after=[*generators(plan), COMPILE, COMPILE_COMMANDS],
+        may_read=may_read if any(flag.startswith("-Wl") for flag in plan.flags) else None,
+        version=plan.variant,
+    )
+
+
+PROVIDER = Provider(LINK, "link the ROMs, then write and check their headers", _steps)

@@ -1,0 +1,40 @@
+"""A step for each run of a rule."""
+
+from collections.abc import Iterator
+
+from cartsmith.engine.step import Outcome, Step
+from cartsmith.project.cart.rules import Rule
+from cartsmith.project.mentions import Mentions
+from cartsmith.project.plan import Plan
+from cartsmith.project.programs import Programs
+from cartsmith.project.steps import RULE, TIDY, Provider
+
+
+def _steps(plan: Plan) -> Iterator[Step]:
+    programs = Programs(plan.cart.root)
+    scripts: dict[int, Mentions] = {}
+    for rule in plan.cart.rules:
+        code = [file for file in rule.inputs if file.suffix == ".py"]
+        yield _step(plan, rule, programs, scripts.setdefault(rule.line, Mentions(code.copy)))
+
+
+def _step(plan: Plan, rule: Rule, programs: Programs, scripts: Mentions) -> Step:
+    def run() -> Outcome:
+        from cartsmith.project.rule_command import run_rule
+
+        return run_rule(plan, rule, programs)
+
+    return Step(
+        RULE,
+        rule.outputs[0].relative_to(plan.generated).as_posix(),
+        rule.inputs,
+        rule.outputs,
+        lambda: {"its command": rule.command, "its program": programs.identity(rule.command[0])},
+        run,
+        after=[TIDY],
+        may_read=scripts.names,
+        place=(plan.cart.file, rule.line),
+    )
+
+
+PROVIDER = Provider(RULE, "run the rules of cart.yaml", _steps, is_optional=True)

@@ -1,0 +1,47 @@
+"""A step for each template and data file."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from cartsmith.base.atomic import write_if_changed
+from cartsmith.engine.step import Outcome, Step
+from cartsmith.project.cart.templates import Template
+from cartsmith.project.mentions import Mentions
+from cartsmith.project.plan import Plan
+from cartsmith.project.steps import TEMPLATE, TIDY, Provider
+
+
+def _steps(plan: Plan) -> Iterator[Step]:
+    return (_step(plan, template) for template in plan.cart.templates)
+
+
+def _step(plan: Plan, template: Template) -> Step:
+    name = template.output.relative_to(plan.generated).as_posix()
+    inputs = (template.template, *filter(None, [template.data]), *template.depends)
+
+    def generate() -> Outcome:
+        from cartsmith.project.rendering import render
+
+        text, outcome = render(plan, template, name)
+        write_if_changed(template.output, text)
+        return outcome
+
+    def code() -> list[Path]:
+        module = plan.cart.root.joinpath(*str(template.loader).partition(":")[0].split("."))
+        return [module.with_suffix(".py"), *sorted(module.glob("*.py"))] if template.loader else []
+
+    mentions = Mentions(lambda: [*inputs, *code()])
+    return Step(
+        TEMPLATE,
+        name,
+        inputs,
+        [template.output],
+        lambda: {"its loader": template.loader},
+        generate,
+        after=[TIDY],
+        may_read=mentions.might_be_opened if template.loader else mentions.names,
+        place=(plan.cart.file, template.line),
+    )
+
+
+PROVIDER = Provider(TEMPLATE, "render the templates", _steps)

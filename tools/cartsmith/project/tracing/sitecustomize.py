@@ -1,0 +1,95 @@
+"""Notes the files that Python code uses.
+
+Python imports a module of this name as it starts, so a rule's command gets this folder on its
+PYTHONPATH. Any version of Python 3 may run it, and it imports only the standard library.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+
+LOG_VARIABLE = "CARTSMITH_FILE_LOG"
+READ, WRITTEN, LISTED, TESTED = "r", "w", "l", "t"
+
+_WRITING = os.O_WRONLY | os.O_RDWR
+_TESTS = ("exists", "isfile", "isdir", "is_file", "is_dir", "realpath", "resolve")
+
+
+class Tracer:
+    """Calls `note` once for each thing done to a file."""
+
+    def __init__(self) -> None:
+        self.events: set[tuple[str, str]] = set()
+        self.real_stat = os.stat
+
+    def note(self, event: str, path: str) -> None:
+        self.events.add((event, path))
+
+    def audit(self, event: str, arguments: tuple[object, ...]) -> None:
+        """For `sys.addaudithook`."""
+        if event == "open":
+            flags = arguments[2]
+            self._add(
+                WRITTEN if isinstance(flags, int) and flags & _WRITING else READ, arguments[0]
+            )
+        elif event == "os.rename":
+            self._add(WRITTEN, arguments[1])
+        elif event == "sqlite3.connect":
+            self._add(READ, arguments[0])
+        elif event == "subprocess.Popen" and isinstance(arguments[1], (list, tuple)):
+            for word in arguments[1][1:]:
+                self._add(READ, word)
+        elif event in ("os.listdir", "os.scandir") and not _is_importing():
+            self._add(LISTED, arguments[0] or ".")
+
+    def stat(self, path, *arguments, **options):  # type: ignore[no-untyped-def]
+        """For `os.stat`, which is not audited. `exists` and its like come down to it."""
+        caller = sys._getframe(1)
+        names = [frame.f_code.co_name for frame in (caller, caller.f_back) if frame]
+        if not _is_importing():
+            self._add(TESTED if any(name in _TESTS for name in names) else READ, path)
+        return self.real_stat(path, *arguments, **options)
+
+    def _add(self, event: str, path: object) -> None:
+        if isinstance(path, (str, bytes, os.PathLike)):
+            found = event, os.path.abspath(os.fsdecode(path))
+            if found not in self.events and "\0" not in found[1]:
+                self.note(*found)
+
+
+def _is_importing() -> bool:
+    """An import lists whole folders, though only one name in them matters."""
+    frame = sys._getframe(1)
+    while frame.f_back and frame.f_globals.get("__name__", "").endswith(("tracing", __name__)):
+        frame = frame.f_back
+    return "importlib" in frame.f_code.co_filename
+
+
+class _LoggingTracer(Tracer):
+    def __init__(self, log: str) -> None:
+        super().__init__()
+        self._log = os.open(
+            log, os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
+        )
+
+    def note(self, event: str, path: str) -> None:
+        super().note(event, path)
+        os.write(self._log, os.fsencode(event + path) + b"\0")
+
+
+def _start() -> None:
+    # This module has taken the place of any other of its name, so it runs that one too.
+    own = sys.modules.pop(__name__)
+    sys.path.remove(os.path.dirname(__file__))
+    try:
+        __import__(__name__)
+    except ImportError:
+        sys.modules[__name__] = own
+    tracer = _LoggingTracer(os.environ[LOG_VARIABLE])
+    sys.addaudithook(tracer.audit)
+    os.stat = tracer.stat
+
+
+if __name__ == "sitecustomize":
+    _start()

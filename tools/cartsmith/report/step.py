@@ -1,0 +1,35 @@
+"""The step that writes the report."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from cartsmith.base.atomic import write_if_changed
+from cartsmith.engine.step import Outcome, Step
+from cartsmith.project.plan import Plan
+from cartsmith.project.steps import Provider
+
+REPORT = "report"
+
+
+def report_file(plan: Plan) -> Path:
+    return plan.build_dir / (f"report-{plan.variant}.html" if plan.variant else "report.html")
+
+
+def _steps(plan: Plan) -> Iterator[Step]:
+    output = report_file(plan)
+
+    def write() -> Outcome:
+        from cartsmith.report.page import render_page
+
+        write_if_changed(output, render_page(plan))
+        return Outcome()
+
+    inputs = [*plan.roms, plan.map_file, *(file for job in plan.jobs for file in job.inputs)]
+    inputs += [source for job in plan.jobs for source in job.sources(plan.generated)]
+    settings = {"the assets": plan.jobs}
+    yield Step(
+        REPORT, "", inputs, [output], lambda: settings, write, feeds_rom=False, version=plan.variant
+    )
+
+
+PROVIDER = Provider(REPORT, "write build/report.html: memory maps, assets and screenshots", _steps)
