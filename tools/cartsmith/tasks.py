@@ -73,7 +73,8 @@ def python_task(name: str, *arguments: str, doc: str, task_dep: Sequence[str] = 
 
 
 def _all_tasks(loading: hooks.Loading) -> list[Task]:
-    if loading.goals == [BUILD] and (lines := _outline(loading).closing_lines()):
+    is_plain = loading.goals == [BUILD] and not any(task.loader for task in loading.own)
+    if is_plain and (lines := _outline(loading).closing_lines()):
         return with_stand_ins([BuildTask(BUILD, lambda _: Progress().say(lines))], loading.own)
     return [*_planned_tasks(loading), *loading.own]
 
@@ -97,7 +98,7 @@ def _planned_tasks(loading: hooks.Loading) -> list[Task]:
     if Globals.dep_manager is not None:
         Globals.dep_manager.steps = run
     if running:
-        run.remember_feeders()
+        run.planned.remember_feeders()
     command = ("-m", "cartsmith")
     return [
         *run.tasks(running=running),

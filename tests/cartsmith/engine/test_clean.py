@@ -28,6 +28,7 @@ def test_a_users_files_stay_wherever_they_lie(tmp_path):
         "generated/x/y.c",
         ".steps/a",
         ".a.partial",
+        "tiny.cdb",
     }
     write(make_tiny(tmp_path) / "build", dict.fromkeys(mine, "mine"))
     build(tmp_path, host=True)

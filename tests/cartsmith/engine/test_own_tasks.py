@@ -52,6 +52,7 @@ def load(path):
 # The task's arguments, the other files, and more of cart.yaml.
 CASES = {
     "a source in a folder": ('"src/new/made.c", "const char got = %d;"', {}, ""),
+    "a source in build": ('"build/generated/made.c", "const char got = %d;"', {}, ""),
     "a listed source": (
         '"gen/a.s", ".area _CODE\\n_got:: .db %d\\n"',
         {},
@@ -215,6 +216,8 @@ def test_a_broken_dodo_file_is_an_error_only_if_the_build_needs_it(tmp_path):
     write(make_tiny(tmp_path), {"dodo.py": "\nimport nothing_of_the_kind"})
     result = command("cartsmith", "build", cwd=tmp_path)
     assert (result.returncode, result.stderr[:20]) == (0, "dodo.py:2: warning: ")
+    with pytest.warns(UserWarning, match="nothing_of_the_kind"):
+        build(tmp_path)
     build(project(tmp_path))
     write(tmp_path, {"dodo.py": "def ("})
     assert error_of(tmp_path).startswith("dodo.py:1: dodo.py failed: SyntaxError")
@@ -244,3 +247,68 @@ def test_a_task_that_needs_the_rom_cannot_feed_it(tmp_path):
     replace(root / "dodo.py", '%d;")', '%d;", task_dep=["build"])')
     assert "warning: the ROM needs it, but make makes it only afterwards" in doit(root).stderr
     assert rom_of(root) == rom
+
+
+def test_the_host_library_alone_leaves_the_roms_tasks_alone(tmp_path):
+    build(project(tmp_path))
+    write(tmp_path, {"number.txt": "4"})
+    assert build(tmp_path, rom=False, host=True).library.exists()
+    assert (runs(tmp_path), len(roms_in(tmp_path))) == (1, 2)
+
+
+@pytest.mark.parametrize("front_end", [build, doit])
+def test_tasks_that_doit_creates_late(tmp_path, front_end):
+    late = """
+from doit import create_after
+def task_first():
+    return maker("count.txt", "%d")
+@create_after(executed="first")
+def task_make():
+    yield {"name": "got"} | maker("src/got.c", "const char got = %d;")
+    if Path("count.txt").exists():
+        name = f"n{Path('count.txt').read_text()}"
+        yield {"name": name} | maker(f"src/{name}.c", f"const char {name} = %d;")
+"""
+    write(project(tmp_path), {"dodo.py": DODO + late})
+    for number in (3, 10):
+        write(tmp_path, {"number.txt": str(number)})
+        front_end(tmp_path)
+        assert [byte_at(tmp_path / "build/tiny.gb", name) for name in ("_got", f"_n{number}")] == [
+            number
+        ] * 2
+
+
+def test_steps_can_be_named_before_they_are_planned(tmp_path):
+    after = "def task_after():\n    return {'actions': None, 'task_dep': ['compile:src/main.c']}\n"
+    write(project(tmp_path, "assets.yaml"), {"dodo.py": (tmp_path / "dodo.py").read_text() + after})
+    assert "src/main.c" in doit(tmp_path, "after").stdout
+    assert "src/twice.c" in doit(tmp_path, "compile:src/twice.c").stdout
+    doit(tmp_path, os.path.normpath("build/tiny.gb"))
+    assert roms_in(tmp_path) == ["tiny.gb", "tiny.gbc"]
+
+
+def with_second_action(root, code):
+    action = f"lambda: Path('once').exists() and (Path('once').unlink(), {code})[0]"
+    replace(project(root) / "dodo.py", "[make]", f"[make, lambda: ({action})() or None]")
+    return root
+
+
+def test_a_task_that_was_killed_runs_again(tmp_path):
+    die = "Path('src/new/made.c').write_text('const char got = 99;'), __import__('os')._exit(9)"
+    doit(with_second_action(tmp_path, die))
+    (tmp_path / "src/new/made.c").unlink()
+    write(tmp_path, {"once": ""})
+    doit(tmp_path, status=9)
+    assert value_of(tmp_path, "got") == 3
+
+
+def test_so_does_one_whose_input_was_saved_meanwhile(tmp_path):
+    write(with_second_action(tmp_path, "Path('number.txt').write_text('4')"), {"once": ""})
+    result = doit(tmp_path)
+    assert ("built with" in result.stdout, result.stderr[:20]) == (False, "number.txt: warning:")
+    assert value_of(tmp_path, "got") == 4
+
+
+def test_a_task_that_does_not_write_its_target_is_named(tmp_path):
+    replace(project(tmp_path) / "dodo.py", "[make]", "[lambda: None]")
+    assert error_of(tmp_path).endswith("made.c: the task make did not write it")

@@ -233,3 +233,18 @@ def test_neither_a_half_written_nor_an_old_output_is_taken(root):
     write(root, {"tools/convert.py": "import sys; open(sys.argv[2], 'w').write('half')"})
     assert "did not write" in error_of(root)
     assert not any(file.read_text() == "half" for file in root.glob("build/generated/sfx/*"))
+
+
+def test_a_script_with_everyday_habits_settles(root):
+    habits = """
+import os, shutil, tempfile
+os.makedirs(output.parent, exist_ok=True)
+assert Path(__file__).resolve().parent.is_dir() and output.exists() and os.stat(".")
+with tempfile.TemporaryDirectory() as scratch:
+    shutil.copytree("tools", Path(scratch, "copy"), symlinks=True)
+    Path(scratch, "copy/convert.py").read_text()
+"""
+    write(root, {"tools/convert.py": CONVERT + habits})
+    result = command("cartsmith", "build", cwd=root)
+    assert (result.stderr, "built with" in result.stdout) == ("", True)
+    assert steps_run(root) == set()

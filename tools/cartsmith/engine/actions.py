@@ -59,7 +59,9 @@ class CleanAction(PythonAction):  # type: ignore[misc]
 def with_stand_ins(ours: Sequence[Task], own: Sequence[Task]) -> list[Task]:
     """doit refuses to start if any task waits for one that is not there, though neither runs."""
     tasks = {task.name: task for task in (*own, *ours)}
-    absent = {name for task in own for name in (*task.task_dep, *task.setup_tasks)} - tasks.keys()
+    absent = {
+        name for task in tasks.values() for name in (*task.task_dep, *task.setup_tasks)
+    } - tasks.keys()
     return [*tasks.values(), *(Task(name, [(_no_such_task, [name])]) for name in absent)]
 
 

@@ -53,6 +53,7 @@ class Builder:
         self._progress = progress
         self._settled: dict[Step, Record] = {}
         self._any_ran = False
+        self._made = {self.digests.name(output) for step in steps for output in step.outputs}
         self._process = os.getpid()
         self._totals = Counter(step.group for step in steps)
         self._positions = {group: itertools.count(1) for group in self._totals}
@@ -136,7 +137,8 @@ class Builder:
         own = set(map(digests.name, step.outputs))
         found = [*map(digests.name, outcome.read), *map(digests.listing_name, outcome.listed)]
         found = [name for name in found if name not in inputs and name not in own]
-        # Those that were not seen before the action can be judged only by their time stamps.
+        # Those that were not seen before the action can be judged only by their time stamps,
+        # unless a step made them.
         doubtful = [name for name in found if not digests.knows(name)]
         inputs |= {name: digests.of(name) for name in found}
         searches = self._searches(step, outcome, inputs)
@@ -144,7 +146,11 @@ class Builder:
         # A file saved while the step ran may or may not be in its outputs. No digest equals the
         # one that it gets here, so the step stays out of date.
         saved = [name for name, digest in inputs.items() if digests.afresh(name) != digest]
-        saved += [name for name in doubtful if digests.changed_since(name, started)]
+        saved += [
+            name
+            for name in doubtful
+            if name not in self._made and digests.changed_since(name, started)
+        ]
         inputs |= dict.fromkeys(saved, "saved meanwhile")
         outputs = claimed | {
             self._name(each): digests.of(digests.name(each)) for each in step.outputs

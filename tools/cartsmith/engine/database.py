@@ -23,6 +23,8 @@ class Steps(Protocol):
     def waits_for(self, name: str) -> bool: ...
     def status(self, task: Task, status: DependencyStatus) -> None: ...
     def skip(self, task: Task) -> None: ...
+    def starts(self, task: Task) -> bool: ...
+    def was_disturbed(self, task: Task) -> bool: ...
     def succeeded(self, task: Task) -> None: ...
     def failed(self, task: Task) -> None: ...
     def forget(self, name: str | None) -> None: ...
@@ -34,12 +36,16 @@ class Database(Dependency):  # type: ignore[misc]
     steps: Steps | None = None
 
     def __init__(self, db_class: type, backend_name: str, **options: Any) -> None:
-        if backend_name == DATABASE_FILE and db_class is JsonDB:
-            db_class = _JsonFile
-        elif backend_name == DATABASE_FILE:  # `--backend` chose another format.
-            backend_name = str(Path(DATABASE_FILE).with_suffix(f".{db_class.__name__.lower()}"))
-            Path(backend_name).parent.mkdir(exist_ok=True)
-        super().__init__(db_class, backend_name, **options)
+        is_ours = backend_name == DATABASE_FILE
+        try:
+            if is_ours and db_class is JsonDB:
+                db_class = _JsonFile
+            elif is_ours:  # `--backend` chose another format.
+                backend_name = str(Path(DATABASE_FILE).with_suffix(f".{db_class.__name__.lower()}"))
+                Path(backend_name).parent.mkdir(exist_ok=True)
+            super().__init__(db_class, backend_name, **options)
+        except Exception as error:  # Each backend has its own, and doit would print a traceback.
+            raise InvalidCommand(f"{backend_name}: cannot open the database: {error}") from error
         self.remove, self.remove_all = self._forget, self._forget_all
 
     def get_status(self, task: Task, tasks_dict: Any, get_log: bool = False) -> DependencyStatus:
@@ -49,7 +55,12 @@ class Database(Dependency):  # type: ignore[misc]
         elif self.steps and self.steps.waits_for(task.name) and super().status_is_ignore(task):
             self.steps.skip(task)
         else:
-            return super().get_status(task, tasks_dict, get_log)
+            status = super().get_status(task, tasks_dict, get_log)
+            is_feeder = self.steps and self.steps.waits_for(task.name)
+            if self.steps and is_feeder and status.status == "run" and self.steps.starts(task):
+                # Otherwise a target that a kill left half written would count as done.
+                self.backend.remove(task.name)
+                self._save_now()
         return status
 
     def status_is_ignore(self, task: Task) -> bool:
@@ -67,11 +78,9 @@ class Database(Dependency):  # type: ignore[misc]
         super().ignore(task)
 
     def save_success(self, task: Task, result_hash: str | None = None) -> None:
-        if not (self.steps and self.steps.owns(task.name)):
+        if not (self.steps and (self.steps.owns(task.name) or self.steps.was_disturbed(task))):
             super().save_success(task, result_hash)
-            if isinstance(self.backend, _JsonFile):
-                # At once, for the build that a later task such as `test` starts.
-                self.backend.dump()
+            self._save_now()  # For the build that a later task, such as `test`, starts.
         if self.steps:
             self.steps.succeeded(task)
 
@@ -79,6 +88,10 @@ class Database(Dependency):  # type: ignore[misc]
         self.backend.remove(task.name)
         if self.steps:
             self.steps.failed(task)
+
+    def _save_now(self) -> None:
+        if isinstance(self.backend, _JsonFile):  # The others can do so only by closing.
+            self.backend.dump()
 
     def _forget(self, name: str) -> None:
         self.backend.remove(name)

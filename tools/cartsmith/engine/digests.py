@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import stat
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -118,6 +119,8 @@ class Digests:
     def changed_since(self, name: str, moment: int) -> bool:
         with suppress(OSError, ValueError):
             status = os.stat(self.path(name))
+            if stat.S_ISDIR(status.st_mode) and not name.endswith("/"):
+                return False  # Only that it is a folder counts, and not what was put in it.
             # A time stamp from the future is a wrong clock, not an edit.
             times = status.st_mtime_ns, status.st_ctime_ns
             return any(moment <= each <= time.time_ns() for each in times)

@@ -10,7 +10,8 @@ from typing import Any
 
 from doit import doit_cmd, loader
 from doit.action import CmdAction
-from doit.dependency import CHECKERS, DatabaseException, DbmDB, JsonDB, SqliteDB
+from doit.dependency import CHECKERS, DbmDB, JsonDB, SqliteDB
+from doit.exceptions import InvalidCommand
 from doit.globals import Globals
 from doit.task import Task
 
@@ -35,7 +36,7 @@ class Dodo:
         backend = _BACKENDS.get(self.config.get("backend", "dbm"), JsonDB)
         try:
             return Database(backend, self.config.get("dep_file", ".doit.db"), **options)
-        except DatabaseException:
+        except InvalidCommand:
             return Database(JsonDB, DATABASE_FILE, **options)
 
 

@@ -1,59 +1,12 @@
 """Works out what waits for what, among a graph's steps and the tasks of dodo.py."""
 
-import fnmatch
-import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from doit.task import Task
-
 from cartsmith.base.errors import CartsmithError, display_path
-from cartsmith.engine.step import Graph, Project, Step
-
-
-class OwnTasks:
-    """The tasks that the game's author wrote. doit matches files by their spelling; this does so
-    by their place.
-    """
-
-    def __init__(self, project: Project, tasks: Sequence[Task]) -> None:
-        self._root = project.root
-        self.tasks = {task.name: task for task in tasks}
-        self.makers = {self.path(name): task.name for task in tasks for name in task.targets}
-        self.reads = {task.name: [*map(self.path, task.file_dep)] for task in tasks}
-        self.waits = {task.name: self._waits(task) for task in tasks}
-        # No step may wait for these.
-        self.after_rom = self.downstream_of(
-            name
-            for name, waits in self.waits.items()
-            if project.needs_rom(
-                (each for each in waits if each not in self.tasks),
-                (file for file in self.reads[name] if file not in self.makers),
-            )
-        )
-
-    def path(self, name: str) -> Path:
-        path = Path(os.path.normpath(self._root / name))
-        # The root's own name has no symbolic link in it, but the task's spelling may.
-        return path if path.is_relative_to(self._root) else path.parent.resolve() / path.name
-
-    def downstream_of(self, names: Iterable[str]) -> set[str]:
-        """Those tasks, and all that wait for one of them."""
-        found = set(names)
-        while more := {
-            name
-            for name, waits in self.waits.items()
-            if name not in found and found.intersection(waits)
-        }:
-            found |= more
-        return found
-
-    def _waits(self, task: Task) -> list[str]:
-        names = [*task.task_dep, *task.setup_tasks, *task.calc_dep]
-        names += [name for pattern in task.wild_dep for name in fnmatch.filter(self.tasks, pattern)]
-        names += [self.makers[file] for file in self.reads[task.name] if file in self.makers]
-        return [*names, *task.wild_dep]
+from cartsmith.engine.own_tasks import OwnTasks
+from cartsmith.engine.step import Graph, Step
 
 
 class Order:
@@ -63,8 +16,8 @@ class Order:
         self, graph: Graph, own: OwnTasks, last_read: Callable[[Step], Callable[[Path], bool]]
     ) -> None:
         self._steps = {step.task: step for step in graph.steps}
-        early = {file: name for file, name in own.makers.items() if name not in own.after_rom}
-        self.makers = early | {file: step.task for step in graph.steps for file in step.outputs}
+        outputs = {file: step.task for step in graph.steps for file in step.outputs}
+        self.makers = own.before_rom | outputs
         self.waits: dict[str, list[str]] = {group: [] for group in graph.groups}
         for step in graph.steps:
             makers = self.makers_of(step.inputs)
@@ -76,7 +29,7 @@ class Order:
             self.waits[name] = [*waits, *self.makers_of(own.reads[name])]
         self._before: dict[str, set[str]] = {}
         self._check_for_circles()
-        self._add_likely_inputs([*early, *graph.generated], last_read)
+        self._add_likely_inputs([*own.before_rom, *graph.generated], last_read)
 
     def makers_of(self, files: Iterable[Path]) -> list[str]:
         return list(dict.fromkeys(self.makers[file] for file in files if file in self.makers))

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
@@ -55,21 +56,19 @@ def run_tasks(
         ours = {BUILD, *project.groups}
         own = [task for task in dodo.tasks if task.name.partition(":")[0] not in ours]
         run = BuildRun(project, own, progress, print_errors=False)
-        has_feeders = bool(
-            run.own_tasks_before([project.final if g == BUILD else g for g in goals])
-        )
-        if run.planning_error and not has_feeders:
+        has_feeders = bool(run.planned.feeders_of(goals))
+        if run.planned.error and not has_feeders:
             with suppress(OSError):
                 withdraw_roms(project)
-            raise run.planning_error
+            raise run.planned.error
         tasks = run.tasks(running=True)
         for task in tasks:
             task.targets = []  # One of the game's own may name the ROM as its target.
         if not is_nested:
-            run.remember_feeders()
+            run.planned.remember_feeders()
         if not has_feeders:
             stack.close()
-        if (has_feeders or run.graph.alone) and not is_nested:
+        if (has_feeders or run.planned.graph.alone) and not is_nested:
             # Unlike steps, the game's own tasks have no locks. With no room for one, none can run.
             with suppress(OSError):
                 stack.enter_context(locked(project.build_dir / RECORDS_FOLDER / "build.lock"))
@@ -110,6 +109,8 @@ def _load_or_warn(project: Project, progress: Progress) -> Dodo:
         problem = error.problems[0]
         hint = "the build goes on without its tasks"
         progress.report([replace(problem, cause=f"warning: {problem.cause}", hint=hint)])
+        if progress.quiet:  # pytest shows these.
+            warnings.warn(str(replace(problem, hint=hint)), stacklevel=1)
         return Dodo()
 
 

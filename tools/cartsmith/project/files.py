@@ -40,8 +40,6 @@ class ProjectFiles:
         self.build_dir = build_dir or root / BUILD_FOLDER
         self.generated = self.build_dir / GENERATED_FOLDER
         self._usual = root / GENERATED_NAME
-        # What rules and templates make.
-        self.outputs: set[Path] = set()
         # Every question that goes to the disk passes through here first, so that it is known
         # afterwards what the plan depends on.
         self.seen = Digests(root, self.build_dir)
@@ -54,6 +52,15 @@ class ProjectFiles:
         }
         self._task_files = self._targets.paths - self._task_folders
         self._walks: dict[tuple[Path, ...], list[Path]] = {}
+        self.expect(())
+
+    def expect(self, outputs: Iterable[Path]) -> None:
+        """Sets what rules and templates make."""
+        self.outputs = frozenset(outputs)
+        self._coming_under: dict[Path, list[Path]] = {}
+        for path in self.outputs | self._targets.paths:
+            for folder in path.parents:
+                self._coming_under.setdefault(folder, []).append(path)
 
     def path(self, typed: str, base: Path | None = None) -> Path:
         """Where a name leads, counted from `base` or the root. It need not exist."""
@@ -93,7 +100,11 @@ class ProjectFiles:
             return True
         if not path.suffix and any(path.is_relative_to(each) for each in self._task_folders):
             return True
-        return any(path in file.parents for file in (*self._targets.paths, *self.outputs))
+        return path in self._coming_under
+
+    @property
+    def generated_by_tasks(self) -> list[Path]:
+        return sorted(file for file in self._task_files if file.is_relative_to(self._usual))
 
     def will_read(self, file: Path) -> None:
         """Notes that the plan depends on what is in this file."""
@@ -128,8 +139,9 @@ class ProjectFiles:
                 file for file in self._under(users) if users.matches(file, or_a_parent=in_folders)
             ]
         if not found and glob.parts and glob.folder.is_relative_to(self.root):
-            among_outputs = Glob(self.generated / glob.folder.relative_to(self.root), glob.parts)
-            return sorted(filter(among_outputs.matches, self.outputs), key=_walking_order)
+            made = Glob(self.generated / glob.folder.relative_to(self.root), glob.parts)
+            outputs = self.outputs.intersection(self._coming_under.get(made.folder, ()))
+            return sorted(filter(made.matches, outputs), key=_walking_order)
         return found
 
     def shown(self, path: Path) -> str:
@@ -160,24 +172,21 @@ class ProjectFiles:
                 files = [file for file in files if file.resolve() not in self._written]
             self._walks[key] = files
 
-        def is_listed(path: Path) -> bool:
-            is_hidden = any(
-                path.is_relative_to(each) and not folder.is_relative_to(each) for each in builds
-            )
-            return folder in path.parents and not is_hidden and is_visible(path.name)
-
+        hidden = [each for each in builds if not folder.is_relative_to(each)]
+        coming = {
+            path
+            for path in self._coming_under.get(folder, ())
+            if is_visible(path.name) and not any(map(path.is_relative_to, hidden))
+        }
         self._await(
             each
-            for each in filter(is_listed, self._task_folders)
-            if glob.may_hold_matches(each.relative_to(folder).parts)
+            for each in self._task_folders
+            if folder.is_relative_to(each)
+            or (each in coming and glob.may_hold_matches(each.relative_to(folder).parts))
         )
-        self.exists(folder)
-        coming = set(filter(is_listed, (*self._task_files, *self.outputs)))
-        return (
-            sorted(coming.union(self._walks[key]), key=_walking_order)
-            if coming
-            else self._walks[key]
-        )
+        if coming := coming - self._task_folders:
+            return sorted(coming.union(self._walks[key]), key=_walking_order)
+        return self._walks[key]
 
     def _kind(self, path: Path) -> str:
         return self.seen.of(self.seen.kind_name(path))

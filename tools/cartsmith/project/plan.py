@@ -58,7 +58,7 @@ class Plan:
     def sources(self) -> list[Source]:
         """All that is compiled, in link order: cart.yaml's sources, then the generated ones."""
         listed = {source.path: source for source in self.cart.sources if not source.is_prebuilt}
-        for path in self.generated_files:
+        for path in (*self.generated_files, *self.files.generated_by_tasks):
             if path.suffix.lower() in SOURCE_SUFFIXES and path not in self.cart.exclusions:
                 listed[path] = listed.pop(path, Source(path))
         return list(listed.values())

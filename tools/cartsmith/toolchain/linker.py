@@ -60,6 +60,7 @@ def link(
     debug: bool = False,
     prebuilt: Sequence[Path] = (),
     root: Path | None = None,
+    remove_old: bool = True,
 ) -> Linked:
     """Links once, and writes a ROM for each header. The headers must share a mapper and RAM size.
 
@@ -68,10 +69,11 @@ def link(
     flags count from `root`, by default the current folder.
 
     The old outputs go first and the ROMs come last, so a ROM that exists is whole and current.
+    A caller that knows which of them it wrote removes those itself, and turns `remove_old` off.
     """
     if len({(header.mapper, header.ram_kib) for header in roms.values()}) != 1:
         raise ValueError("one link serves one mapper and RAM size")
-    for stale in reversed(link_outputs(roms, debug=True)):
+    for stale in reversed(link_outputs(roms, debug=True)) if remove_old else ():
         stale.unlink(missing_ok=True)
     cartridge = next(iter(roms.values()))
 

@@ -62,7 +62,7 @@ def expand_all(entries: Sequence[Entry], files: ProjectFiles, warnings: list[Pro
     """
     for _ in range(len(entries) + 1):
         changed = [entry for entry in entries if entry.expand()]
-        files.outputs = {file for entry in entries for run in entry.runs.values() for file in run}
+        files.expect(file for entry in entries for run in entry.runs.values() for file in run)
         if not changed or len(files.outputs) > MAX_OUTPUTS:
             break
     if changed:

@@ -25,6 +25,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
             debug=plan.is_debug,
             prebuilt=prebuilt,
             root=plan.cart.root,
+            remove_old=False,
         )
         usage = usage_line(linked.usage, plan.asset_usage(), dmg=plan.runs_on_dmg)
         summary = f"{plan.compiler}\n{usage}"

@@ -52,10 +52,10 @@ def in_this_thread() -> Iterator[Events]:
     tracer = _ThreadTracer()
     _tracers.append(tracer)
     try:
-        os.stat = tracer.stat
+        tracer.use_for_stat(True)
         yield tracer.events
     finally:
-        os.stat = tracer.real_stat
+        tracer.use_for_stat(False)
         _tracers.remove(tracer)
 
 

@@ -43,6 +43,14 @@ class Tracer:
         elif event in ("os.listdir", "os.scandir") and not _is_importing():
             self._add(LISTED, arguments[0] or ".")
 
+    def use_for_stat(self, is_used: bool) -> None:
+        os.stat = self.stat if is_used else self.real_stat
+        # shutil looks the function up in these.
+        for abilities in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+            abilities.discard(self.stat)
+            if is_used and self.real_stat in abilities:
+                abilities.add(self.stat)
+
     def stat(self, path, *arguments, **options):  # type: ignore[no-untyped-def]
         """For `os.stat`, which is not audited. `exists` and its like come down to it."""
         caller = sys._getframe(1)
@@ -88,7 +96,7 @@ def _start() -> None:
         sys.modules[__name__] = own
     tracer = _LoggingTracer(os.environ[LOG_VARIABLE])
     sys.addaudithook(tracer.audit)
-    os.stat = tracer.stat
+    tracer.use_for_stat(True)
 
 
 if __name__ == "sitecustomize":

@@ -1,0 +1,87 @@
+"""One planning of a build: its graph, the order of its tasks, and the builder that runs them."""
+
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from pathlib import Path
+from typing import NoReturn
+
+from cartsmith.base.errors import CartsmithError
+from cartsmith.engine.actions import BUILD
+from cartsmith.engine.builder import Builder
+from cartsmith.engine.feeders import Feeders, remember_feeders
+from cartsmith.engine.order import Order
+from cartsmith.engine.own_tasks import OwnTasks
+from cartsmith.engine.progress import Progress
+from cartsmith.engine.step import Graph, Project, Step, TaskTargets
+
+
+class Planned:
+    """A project that cannot be planned gets steps that fail with the `error`, so that `doit list`,
+    `doit clean` and `doit watch` outlive a broken cart.yaml.
+
+    `feeders` are the game's own tasks that a step waits for. Those in `needed_first` make
+    something that decides which steps there are, so the build is planned again after them.
+    """
+
+    def __init__(self, project: Project, own: OwnTasks, progress: Progress) -> None:
+        self.project, self.own = project, own
+        self.error: CartsmithError | None = None
+        targets = TaskTargets(frozenset(own.before_rom))
+        try:
+            self._adopt(project.graph(targets), progress)
+        except (CartsmithError, OSError) as error:
+            self.error = for_the_user(error, project)
+            self._adopt(_failing_graph(project, self.error), progress)
+        after_steps = own.downstream_of(
+            name for name in own.tasks if any(map(self.owns, self.order.waits[name]))
+        )
+        needed = {own.makers[path] for path in targets.needed}
+        needed.update(*(own.delayed.keys() & self.order.before(name) for name in self.graph.groups))
+        self.needed_first = sorted(needed - after_steps)
+        self.feeders = self.feeders_of(self.graph.groups)
+
+    def owns(self, name: str) -> bool:
+        return name in self.steps or name in self.graph.groups or name == BUILD
+
+    def feeders_of(self, names: Iterable[str]) -> set[str]:
+        names = [self.project.final if name == BUILD else name for name in names]
+        before = set(self.needed_first).union(*map(self.order.before, (*names, *self.needed_first)))
+        return before & self.own.tasks.keys()
+
+    def remember_feeders(self) -> None:
+        if not self.error:
+            reads = [file for name in self.feeders for file in self.own.reads[name]]
+            targets = [file for file, name in self.own.makers.items() if name in self.feeders]
+            remember_feeders(self.project.build_dir, Feeders([*self.feeders], reads, targets))
+
+    def _adopt(self, graph: Graph, progress: Progress) -> None:
+        self.graph = graph
+        self.steps = {step.task: step for step in graph.steps}
+        self.builder = Builder(self.project, graph.steps, progress)
+        self.order = Order(graph, self.own, self._last_read)
+
+    def _last_read(self, step: Step) -> Callable[[Path], bool]:
+        digests, record = self.builder.digests, cache(partial(self.builder.record, step))
+
+        def was_read(file: Path) -> bool:
+            inputs = record().inputs
+            is_listed = (
+                file.parent != self.project.root and digests.listing_name(file.parent) in inputs
+            )
+            return digests.name(file) in inputs or is_listed
+
+        return was_read
+
+
+def for_the_user(error: CartsmithError | OSError, project: Project) -> CartsmithError:
+    """A full disk or a read-only folder is the user's to mend, too."""
+    if isinstance(error, CartsmithError):
+        return error
+    return CartsmithError(error.strerror or str(error), file=error.filename or project.build_dir)
+
+
+def _failing_graph(project: Project, error: CartsmithError) -> Graph:
+    def fail() -> NoReturn:
+        raise error
+
+    return Graph([Step(group, "", (), (), fail, fail) for group in project.groups], project.groups)
