@@ -1,10 +1,14 @@
+import cProfile
 import os
 import re
 import sys
 
 import pytest
 
+from cartsmith.engine.progress import Progress
+from cartsmith.engine.run import BuildRun
 from cartsmith.project import build
+from cartsmith.project.request import Request
 from tests.cartsmith.project.tiny import (
     add_keys,
     command,
@@ -248,3 +252,51 @@ with tempfile.TemporaryDirectory() as scratch:
     result = command("cartsmith", "build", cwd=root)
     assert (result.stderr, "built with" in result.stdout) == ("", True)
     assert steps_run(root) == set()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it needs sh")
+@pytest.mark.parametrize(
+    "run",
+    [
+        """[sh, -c, 'cat "parts/a.txt" >{output}']""",
+        "[sh, -c, 'cat parts/*.txt > {output}']",
+        "[sh, -c, 'cat $0/a.txt > $1', parts, '{output}']",
+        "[sh, -c, 'cat ${0#-f} > $1', -fparts/a.txt, '{output}']",
+    ],
+)
+def test_what_another_programs_words_name_is_tracked(root, run):
+    add_rule(root, f"{{run: {run}, outputs: a.c}}")
+    for number in (1, 2):
+        write(root, {"parts/a.txt": f"const char got = {number};"})
+        assert value_of(root, "got") == number
+    assert steps_run(root) == set()
+
+
+def test_an_output_that_is_not_listed_gets_a_warning_and_does_not_outlive_its_rule(root):
+    replace(root / "cart.yaml", ', "sfx/{stem}.h"]', "]")
+    write(root, {"src/a.c": '#include "sfx/fall.h"\n#include "sfx/jump.h"\nchar a;'})
+    warning = "cart.yaml:11: warning: the rule also wrote build/generated/sfx/fall.h"
+    assert warning in command("cartsmith", "build", cwd=root).stderr
+    write(root, {"sfx/new.txt": "3"})
+    build(root)
+    (root / "sfx/fall.txt").unlink()
+    assert "sfx/fall.h" in error_of(root)
+    command("cartsmith", "clean", cwd=root)
+    assert not (root / "build").exists()
+
+
+def test_planning_grows_in_step_with_the_files(root):
+    """Counts function calls, which no other load on the machine can change."""
+    add_rule(
+        root,
+        "{each: build/generated/sfx/*.h, run: [cp, '{input}', '{output}'], outputs: '{stem}.x'}",
+    )
+
+    def calls(count):
+        write(root, {f"sfx/{number}.txt": "" for number in range(count)})
+        with cProfile.Profile() as profile:
+            BuildRun(Request(root), [], Progress()).tasks(running=True)
+        return sum(entry.callcount for entry in profile.getstats())
+
+    calls(0)
+    assert calls(30) * 11 > calls(300)

@@ -65,6 +65,12 @@ def test_what_matches_nothing_is_a_warning(tmp_path):
     ]
 
 
+def test_that_warning_is_shown_when_the_build_fails_too(tmp_path):
+    write(make_tiny(tmp_path), {"src/old/a.c": "broken"})
+    add_keys(tmp_path, "exclude: [old]")
+    assert "'old' matches no file" in command("cartsmith", "build", cwd=tmp_path).stderr
+
+
 def test_a_generated_source_can_be_left_to_an_include(tmp_path):
     write(make_tiny(tmp_path), {"src/a.c": '#include "table.c"\n'})
     add_keys(tmp_path, "exclude: build/generated/table.c")

@@ -126,6 +126,8 @@ def test_a_library_may_serve_the_toolchains_own(sdcc, tmp_path):
     [
         ["-Wl-lmy lib/a.lib"],
         ["-Wl-lmy lib\\a.lib"],
+        ["-Lmy lib", "-la"],
+        ["-Wl-l", "my lib/a.lib"],
         ["-Wl-kmy lib/", "-Wl-la.lib"],
         ["-Wl-la", "-Wl-knowhere", "-Wl-kmy lib", "-Wl-lsm83.lib"],
     ],
@@ -140,6 +142,13 @@ def test_a_list_of_objects_and_windows_line_ends(toolchain, tmp_path):
     (made,) = objects_of(toolchain, tmp_path, ONE)
     write(tmp_path, {"one.o": made.read_text().replace("\n", "\r\n"), "old.lib": "one.o\r\n"})
     assert made in calls_one(toolchain, tmp_path, prebuilt=[tmp_path / "old.lib"]).dependencies
+
+
+def test_an_object_that_sdcc_itself_built_for_a_debugger(maker, toolchain, tmp_path):
+    write(tmp_path, ONE)
+    command = [maker.program("sdcc"), "-msm83", "--debug", "-c", "-o", "one.rel", "one.c"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    assert calls_one(toolchain, tmp_path, prebuilt=[tmp_path / "one.rel"]).warnings == ()
 
 
 def test_a_missing_library_is_named(toolchain, tmp_path):

@@ -153,7 +153,8 @@ class Builder:
         ]
         inputs |= dict.fromkeys(saved, "saved meanwhile")
         outputs = claimed | {
-            self._name(each): digests.of(digests.name(each)) for each in step.outputs
+            self._name(each): digests.of(digests.name(each))
+            for each in (*step.outputs, *outcome.also_wrote)
         }
         self._settled[step] = Record(settings, inputs, searches, outputs, outcome.summary)
         write_record(path, self._settled[step])

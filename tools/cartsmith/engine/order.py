@@ -1,7 +1,8 @@
 """Works out what waits for what, among a graph's steps and the tasks of dodo.py."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError, display_path
@@ -13,7 +14,7 @@ class Order:
     """`waits` gives each task's direct predecessors. Raises CartsmithError at a circle."""
 
     def __init__(
-        self, graph: Graph, own: OwnTasks, last_read: Callable[[Step], Callable[[Path], bool]]
+        self, graph: Graph, own: OwnTasks, last_read: Callable[[Step], Iterable[Path]]
     ) -> None:
         self._steps = {step.task: step for step in graph.steps}
         outputs = {file: step.task for step in graph.steps for file in step.outputs}
@@ -52,24 +53,29 @@ class Order:
         return step.task not in self.before(maker) and maker not in self.before(step.task)
 
     def _add_likely_inputs(
-        self, files: Iterable[Path], last_read: Callable[[Step], Callable[[Path], bool]]
+        self, files: Sequence[Path], last_read: Callable[[Step], Iterable[Path]]
     ) -> None:
-        by_group = defaultdict(list)
+        """`last_read` gives the files and folders in a step's record."""
+        by_place = defaultdict(list)
         for file in files:
-            by_group[self._group(self.makers[file])].append(file)
+            by_place[file].append(file)
+            by_place[file.parent].append(file)
+
+        # Many steps share these two answers.
+        @cache
+        def candidates(after: tuple[str, ...]) -> list[Path]:
+            return [file for file in files if self._group(self.makers[file]) not in after]
+
+        @cache
+        def likely(may_read: Callable[[Path], bool], after: tuple[str, ...]) -> list[Path]:
+            return list(filter(may_read, candidates(after)))
+
         for step in self._steps.values():
-            if step.may_read is None:
-                continue
-            candidates = [
-                file for group in by_group if group not in step.after for file in by_group[group]
-            ]
-            was_read = last_read(step)
-            for file in candidates:
-                maker = self.makers[file]
-                if maker in (step.task, *self.waits[step.task]) or step.task in self.before(maker):
-                    continue
-                if step.may_read(file) or was_read(file):
-                    self._add(step.task, maker)
+            if step.may_read and candidates(after := tuple(step.after)):
+                known = [file for place in last_read(step) for file in by_place.get(place, ())]
+                for maker in self.makers_of([*likely(step.may_read, after), *known]):
+                    if self.could_run_late(maker, step):
+                        self._add(step.task, maker)
 
     def _add(self, name: str, earlier: str) -> None:
         self.waits[name].append(earlier)

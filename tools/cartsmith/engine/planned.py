@@ -1,7 +1,6 @@
 """One planning of a build: its graph, the order of its tasks, and the builder that runs them."""
 
-from collections.abc import Callable, Iterable
-from functools import cache, partial
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NoReturn
 
@@ -60,17 +59,10 @@ class Planned:
         self.builder = Builder(self.project, graph.steps, progress)
         self.order = Order(graph, self.own, self._last_read)
 
-    def _last_read(self, step: Step) -> Callable[[Path], bool]:
-        digests, record = self.builder.digests, cache(partial(self.builder.record, step))
-
-        def was_read(file: Path) -> bool:
-            inputs = record().inputs
-            is_listed = (
-                file.parent != self.project.root and digests.listing_name(file.parent) in inputs
-            )
-            return digests.name(file) in inputs or is_listed
-
-        return was_read
+    def _last_read(self, step: Step) -> list[Path]:
+        # A listing of the root would call for nearly every task.
+        places = (self.project.root / name for name in self.builder.record(step).inputs)
+        return [place for place in places if place != self.project.root]
 
 
 def for_the_user(error: CartsmithError | OSError, project: Project) -> CartsmithError:

@@ -136,6 +136,7 @@ class BuildRun:
         try:
             work(task)
         except (CartsmithError, OSError) as error:
+            self._progress.report(self.planned.graph.warnings)  # One of them may be the cause.
             self.failures.append(failure := for_the_user(error, self._project))
             if self._print_errors:
                 self._progress.report(failure.problems)

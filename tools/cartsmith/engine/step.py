@@ -15,12 +15,14 @@ class Outcome:
     """What an action found on the way.
 
     `read` may hold missing files: if one appears, the step runs again. It also does if a file
-    comes or goes in a folder of `listed`, or at a place of `searches`.
+    comes or goes in a folder of `listed`, or at a place of `searches`. What it `also_wrote` is
+    removed with its outputs.
     """
 
     read: Iterable[Path | str] = ()
     listed: Iterable[Path | str] = ()
     searches: Sequence[Search] = ()
+    also_wrote: Iterable[Path] = ()
     warnings: Sequence[Problem] = ()
     printed: str = ""
     summary: str = ""
@@ -80,7 +82,7 @@ class Graph:
     steps: Sequence[Step]
     groups: Mapping[str, str | None]
     roms: Sequence[Path] = ()
-    generated: Sequence[Path] = ()
+    generated: Iterable[Path] = ()
     warnings: Sequence[Problem] = ()
     alone: bool = False
 

@@ -1,6 +1,6 @@
 """All that is known about a build before it starts. The modules in `steps` make its steps."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -47,12 +47,13 @@ class Plan:
         return toolchain.find_toolchain()
 
     @cached_property
-    def generated_files(self) -> list[Path]:
-        return [
+    def generated_files(self) -> Collection[Path]:
+        outputs = [
             *(output for job in self.jobs for output in job.outputs(self.generated)),
             *(template.output for template in self.cart.templates),
             *(output for rule in self.cart.rules for output in rule.outputs),
         ]
+        return dict.fromkeys(outputs)
 
     @cached_property
     def sources(self) -> list[Source]:

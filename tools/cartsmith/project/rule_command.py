@@ -1,11 +1,13 @@
 """Runs a rule's command, and checks that it made its outputs."""
 
 import shlex
+import signal
 import subprocess
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
-from cartsmith.base.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.engine.step import Outcome
 from cartsmith.project import tracing
 from cartsmith.project.cart.rules import Rule
@@ -13,6 +15,8 @@ from cartsmith.project.plan import Plan
 from cartsmith.project.programs import Programs
 
 _LINES_SHOWN = 40
+_SHELL_WORDS = (">", ">>", "<", "|", "&&")
+_CODE_SUFFIXES = (".h", ".inc", ".c", ".s")
 
 
 def run_rule(plan: Plan, rule: Rule, programs: Programs) -> Outcome:
@@ -31,13 +35,14 @@ def _run(plan: Plan, rule: Rule, programs: Programs) -> Outcome:
 
     word, *arguments = rule.command
     if (program := programs.find(word)) is None:
-        hint = (
-            "it is looked for in GBDK's bin folder and on PATH; write ./NAME for the project's own"
-        )
+        hint = "install it, or set GBDK_HOME if it is GBDK's; write ./NAME for the project's own"
         raise error(f"there is no program '{word}'", hint)
     for file in rule.required:
         if not file.exists():
             raise error(f"its input {plan.files.shown(file)} does not exist, and nothing makes it")
+    # Converters often write a header beside their output, without being told to.
+    beside = (output.with_suffix(suffix) for output in rule.outputs for suffix in _CODE_SUFFIXES)
+    siblings = {file: _state(file) for file in beside}
     with tempfile.TemporaryDirectory(prefix=".cartsmith-") as scratch:
         log = Path(scratch, "files")
         try:
@@ -51,17 +56,37 @@ def _run(plan: Plan, rule: Rule, programs: Programs) -> Outcome:
             )
         except OSError as failure:
             hint = "name its interpreter first, as in `run: [python, script.py]`"
+            if isinstance(failure, FileNotFoundError):
+                hint = "its #! line names a missing program, or ends in Windows' CRLF"
             raise error(f"cannot run '{word}': {failure.strerror}", hint) from failure
         events = tracing.read_log(log)
     printed = result.stdout.decode(errors="replace").rstrip()
     lines = "".join(f"\n  {line}" for line in printed.splitlines()[-_LINES_SHOWN:])
     command = shlex.join(rule.command)
+    has_shell_words = any(word in _SHELL_WORDS or "*" in word for word in arguments)
+    no_shell = "there is no shell to act on >, | or *" if has_shell_words else None
+    if result.returncode < 0:
+        raise error(f"`{command}` was stopped: {signal.strsignal(-result.returncode)}{lines}")
     if result.returncode:
-        raise error(f"`{command}` failed with status {result.returncode}{lines}")
+        raise error(f"`{command}` failed with status {result.returncode}{lines}", no_shell)
     if missing := [plan.files.shown(file) for file in rule.outputs if not file.is_file()]:
-        hint = "outputs count from build/generated, and {output} is the path of the first"
+        hint = no_shell or "outputs count from build/generated; {output} is the path of the first"
         raise error(f"`{command}` did not write {', '.join(missing)}{lines}", hint)
-    return tracing.outcome_of(events, plan.build_dir, printed=printed)
+
+    written = [file for file, state in siblings.items() if _state(file) != state]
+    written += [file for file in tracing.written(events) if plan.generated in file.parents]
+    unlisted = sorted(
+        {file for file in written if file.is_file() and file not in plan.generated_files}
+    )
+    hint = "add it to `outputs`, so that it is tracked"
+    causes = [f"warning: the rule also wrote {plan.files.shown(file)}" for file in unlisted]
+    warnings = [Problem(cause, plan.cart.file, rule.line, hint=hint) for cause in causes]
+    outcome = tracing.outcome_of(events, plan.build_dir)
+    return replace(outcome, also_wrote=unlisted, warnings=warnings, printed=printed)
+
+
+def _state(file: Path) -> int | None:
+    return file.stat().st_mtime_ns if file.exists() else None
 
 
 def _remove_outputs(rule: Rule) -> None:

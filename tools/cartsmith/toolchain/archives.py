@@ -25,7 +25,7 @@ MAX_BYTES = 64 * 1024 * 1024
 _ARCHIVE = b"!<arch>\n"
 _MEMBER_HEADER = re.compile(rb"(.{16}).{32}(\d+) *`\n", re.DOTALL)
 _INDEXES = (b"/", b"/SYM64/", b"__.SYMDEF", b"__.SYMDEF SORTED")
-_OBJECT_START = re.compile(rb"\s*XL[234]?\s")
+_OBJECT_START = re.compile(rb"\s*(?:;.*\s+)*XL[234]?\s")
 _DAMAGED = "if git changed its line ends, put `*.lib binary` in .gitattributes"
 _REBUILD = "make it again with lcc or sdcc, or list its sources instead"
 
@@ -71,6 +71,10 @@ def _listed_objects(data: bytes, file: Path) -> list[Path]:
 
 
 def _object(data: bytes, name: str, file: Path) -> Object:
+    if data.startswith(b"!<thin>"):
+        raise CartsmithError(
+            "a thin archive holds no objects", file=file, hint="leave out sdar's T"
+        )
     if data.startswith(b"RGB"):
         raise CartsmithError("RGBDS made it, and SDCC's linker cannot read that", file=file)
     if not _OBJECT_START.match(data):

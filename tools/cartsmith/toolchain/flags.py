@@ -45,9 +45,18 @@ def sort_flags(flags: Iterable[str]) -> Flags:
             assembler.append(flag.removeprefix("-Wa"))
         elif flag.startswith("-Wl-"):
             linker.append(flag.removeprefix("-Wl"))
+        elif flag.startswith(("-l", "-L")):  # SDCC's spelling of -Wl-l and -Wl-k
+            linker.append(flag if flag[1] == "l" else f"-k{flag[2:]}")
+        elif not flag.startswith("-") and flag.lower().endswith((".lib", ".o", ".rel")):
+            linker.append(flag)
         elif not _MAKES_A_RULE.fullmatch(flag):
             compiler.append(flag.removeprefix("-Wf"))
     return Flags(tuple(compiler), tuple(assembler), tuple(linker))
+
+
+def library_flags(flags: Iterable[str]) -> list[str]:
+    """Those that name libraries, or folders of them."""
+    return [flag for flag in flags if flag.removeprefix("-Wl").startswith(("-l", "-L", "-k"))]
 
 
 def linker_arguments(flags: Iterable[str]) -> list[str]:

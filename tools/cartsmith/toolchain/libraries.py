@@ -51,7 +51,7 @@ def linker_flags(flags: Iterable[str], root: Path) -> LinkerFlags:
         words += [line for line in lines if line and not line.startswith((";", "-e"))]
     folders = [word[2:].strip() for word in words if word.startswith("-k")]
     libraries = {}
-    for name in (word[2:].strip() for word in words if word.startswith("-l")):
+    for name in filter(None, (word[2:].strip() for word in words if word.startswith("-l"))):
         spellings = [name] if Path(name).suffix else [name + LIBRARY_SUFFIX, name]
         libraries[name] = [path(folder, each) for folder in (*folders, "") for each in spellings]
     files = [path(word) for word in words if not word.startswith("-")]

@@ -12,6 +12,8 @@ from cartsmith.project.cart.values import check_output, fill_in, read_glob
 from cartsmith.project.files import GENERATED_NAME, ProjectFiles
 
 _NEEDS_EACH = re.compile(r"\{(input|stem)\}")
+_SEPARATORS = re.compile(r"""[\s<>|&;()'",]+""")
+_OPTION = re.compile(r"^(?:[^=]*=|@|-[A-Za-z])")
 
 
 @dataclass(frozen=True)
@@ -89,12 +91,25 @@ class RuleEntry(Entry):
         return self.files.matching(self.files.glob(fill_in(typed, escaped)))
 
     def _named(self, command: tuple[str, ...]) -> Iterator[Path]:
-        """The files that its words name, such as its script, also after `=` or `@`."""
-        for word in command:
-            for name in dict.fromkeys([word, word.partition("=")[2], word.removeprefix("@")]):
-                path = self.files.path(name)
-                if name and self.files.exists(path) and not self.files.is_folder(path):
+        """The files that its words name, such as its script, also after `=`, `@` or an option.
+
+        Python reports all else that it reads. For another program, a folder, a pattern and the
+        parts of a line for `sh -c` count too.
+        """
+        files, is_python = self.files, command[:1] == ("python",)
+        parts = [] if is_python else [part for word in command for part in _SEPARATORS.split(word)]
+        for word in dict.fromkeys([*command, *parts]):
+            for name in filter(None, dict.fromkeys([word, _OPTION.sub("", word)])):
+                path = files.path(name)
+                if files.exists(path) and not files.is_folder(path):
                     yield path
+                elif (
+                    not is_python
+                    and files.root in path.parents
+                    and not path.is_relative_to(files.build_dir)
+                ):
+                    glob = files.glob(name)
+                    yield from files.matching(glob) if glob.parts or files.is_folder(path) else ()
 
     def _word(self, path: Path) -> str:
         name = self.files.relative(path)

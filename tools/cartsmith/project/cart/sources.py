@@ -34,7 +34,8 @@ class Exclusions:
             self._globs.append([])
             for item in layer["exclude"].items(required=False):
                 glob = files.glob(item.text().strip())
-                if item.ok and not glob.parts and not files.exists(glob.folder):
+                is_generated = glob.folder.is_relative_to(files.generated)
+                if item.ok and not (is_generated or glob.parts or files.exists(glob.folder)):
                     warnings.append(matches_nothing(item))
                 self._globs[-1].append(glob)
 

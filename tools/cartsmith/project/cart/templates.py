@@ -49,7 +49,7 @@ class TemplateEntry(Entry):
         if loader is not None and fields["loader"].ok and not _LOADER.fullmatch(loader):
             fields["loader"].problem("a loader is written 'module:function'")
         data = None
-        if not self.each and (fields["data"].present or loader is not None):
+        if fields["output"].ok and not self.each and (fields["data"].present or loader is not None):
             if files.glob(fields["data"].text().strip()).parts:
                 hint = "give it an `output` such as 'levels/{stem}.c'"
                 fields["data"].problem("a pattern needs an output for each file", hint)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cartsmith import toolchain
 from cartsmith.base.atomic import write_if_changed
-from cartsmith.base.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.project.cart.sources import Source
 from cartsmith.project.includes import may_include
@@ -28,7 +28,8 @@ def outcome_of(compiled: "toolchain.Compiled") -> Outcome:
 
 def _steps(plan: Plan) -> Iterator[Step]:
     if not plan.sources and not plan.cart.sources:
-        raise CartsmithError("'sources' holds no C or assembly file", file=plan.cart.file)
+        empty = Problem("'sources' holds no C or assembly file", plan.cart.file)
+        raise CartsmithError([*plan.cart.warnings, empty])
     texts = [
         *(source.path for source in plan.sources),
         *(each.template for each in plan.cart.templates),

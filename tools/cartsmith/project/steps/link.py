@@ -1,7 +1,7 @@
 """The step that makes the ROMs."""
 
 from collections.abc import Iterator
-from pathlib import Path
+from functools import cache
 
 from cartsmith import toolchain
 from cartsmith.engine.step import Outcome, Step
@@ -9,11 +9,15 @@ from cartsmith.project.plan import Plan
 from cartsmith.project.steps import COMPILE, COMPILE_COMMANDS, LINK, Provider, generators
 from cartsmith.project.steps.compile import object_of
 from cartsmith.project.usage import usage_line
+from cartsmith.toolchain.flags import library_flags
 
 
 def _steps(plan: Plan) -> Iterator[Step]:
     objects = [object_of(plan, source) for source in plan.sources]
     prebuilt = [source.path for source in plan.cart.sources if source.is_prebuilt]
+    # Makefiles often pass every flag to every source.
+    own = dict.fromkeys(flag for source in plan.sources for flag in library_flags(source.flags))
+    flags = (*plan.flags, *own)
     summaries = [job.summary(plan.generated) for job in plan.jobs]
 
     def link() -> Outcome:
@@ -21,7 +25,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
             plan.compiler,
             objects,
             plan.roms,
-            flags=plan.flags,
+            flags=flags,
             debug=plan.is_debug,
             prebuilt=prebuilt,
             root=plan.cart.root,
@@ -31,8 +35,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
         summary = f"{plan.compiler}\n{usage}"
         return Outcome(linked.dependencies, warnings=linked.warnings, summary=summary)
 
-    def may_read(file: Path) -> bool:
-        return file in toolchain.linker_flags(plan.flags, plan.cart.root).paths
+    named = cache(lambda: toolchain.linker_flags(flags, plan.cart.root).paths)
 
     yield Step(
         LINK,
@@ -42,11 +45,11 @@ def _steps(plan: Plan) -> Iterator[Step]:
         lambda: {
             "the toolchain": plan.compiler.identity,
             "the headers": plan.roms,
-            "the flags": plan.flags,
+            "the flags": flags,
         },
         link,
         after=[*generators(plan), COMPILE, COMPILE_COMMANDS],
-        may_read=may_read if any(flag.startswith("-Wl") for flag in plan.flags) else None,
+        may_read=lambda file: file in named(),
         version=plan.variant,
     )
 

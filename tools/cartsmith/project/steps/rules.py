@@ -1,6 +1,8 @@
 """A step for each run of a rule."""
 
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.project.cart.rules import Rule
@@ -12,10 +14,11 @@ from cartsmith.project.steps import RULE, TIDY, Provider
 
 def _steps(plan: Plan) -> Iterator[Step]:
     programs = Programs(plan.cart.root)
-    scripts: dict[int, Mentions] = {}
+    # The runs of one script share their guesses.
+    shared: dict[tuple[Path, ...], Mentions] = {}
     for rule in plan.cart.rules:
-        code = [file for file in rule.inputs if file.suffix == ".py"]
-        yield _step(plan, rule, programs, scripts.setdefault(rule.line, Mentions(code.copy)))
+        code = tuple(file for file in rule.inputs if file.suffix == ".py")
+        yield _step(plan, rule, programs, shared.setdefault(code, Mentions(partial(list, code))))
 
 
 def _step(plan: Plan, rule: Rule, programs: Programs, scripts: Mentions) -> Step:

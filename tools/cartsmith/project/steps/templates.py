@@ -1,6 +1,7 @@
 """A step for each template and data file."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from cartsmith.base.atomic import write_if_changed
@@ -12,10 +13,22 @@ from cartsmith.project.steps import TEMPLATE, TIDY, Provider
 
 
 def _steps(plan: Plan) -> Iterator[Step]:
-    return (_step(plan, template) for template in plan.cart.templates)
+    # The runs of one entry share their guesses.
+    shared: dict[object, Mentions] = {}
+    for template in plan.cart.templates:
+        entry = template.line, template.template, template.loader
+        mentions = shared.setdefault(entry, Mentions(partial(_texts, plan, template)))
+        yield _step(plan, template, mentions)
 
 
-def _step(plan: Plan, template: Template) -> Step:
+def _texts(plan: Plan, template: Template) -> list[Path]:
+    """Where the name of a file that it reads may be spelt."""
+    module = plan.cart.root.joinpath(*str(template.loader).partition(":")[0].split("."))
+    code = [module.with_suffix(".py"), *sorted(module.glob("*.py"))] if template.loader else []
+    return [template.template, *filter(None, [template.data]), *code]
+
+
+def _step(plan: Plan, template: Template, mentions: Mentions) -> Step:
     name = template.output.relative_to(plan.generated).as_posix()
     inputs = (template.template, *filter(None, [template.data]), *template.depends)
 
@@ -26,11 +39,6 @@ def _step(plan: Plan, template: Template) -> Step:
         write_if_changed(template.output, text)
         return outcome
 
-    def code() -> list[Path]:
-        module = plan.cart.root.joinpath(*str(template.loader).partition(":")[0].split("."))
-        return [module.with_suffix(".py"), *sorted(module.glob("*.py"))] if template.loader else []
-
-    mentions = Mentions(lambda: [*inputs, *code()])
     return Step(
         TEMPLATE,
         name,

@@ -69,7 +69,11 @@ class _ThreadTracer(Tracer):
             super().note(event, path)
 
 
-def outcome_of(events: Events, build_dir: Path, printed: str = "") -> Outcome:
+def written(events: Events) -> list[Path]:
+    return [Path(name) for event, name in events if event == WRITTEN]
+
+
+def outcome_of(events: Events, build_dir: Path) -> Outcome:
     paths: dict[str, set[Path]] = defaultdict(set)
     for event, name in events:
         path = Path(name)
@@ -87,7 +91,6 @@ def outcome_of(events: Events, build_dir: Path, printed: str = "") -> Outcome:
         read=sorted(paths[READ] - paths[WRITTEN]),
         listed=sorted(listed),
         searches=[Search((folder,), tuple(names)) for folder, names in tested.items()],
-        printed=printed,
     )
 
 
