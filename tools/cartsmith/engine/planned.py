@@ -11,6 +11,7 @@ from cartsmith.engine.feeders import Feeders, remember_feeders
 from cartsmith.engine.order import Order
 from cartsmith.engine.own_tasks import OwnTasks
 from cartsmith.engine.progress import Progress
+from cartsmith.engine.records import RECORDS_FOLDER
 from cartsmith.engine.step import Graph, Project, Step, TaskTargets
 
 
@@ -69,7 +70,10 @@ def for_the_user(error: CartsmithError | OSError, project: Project) -> Cartsmith
     """A full disk or a read-only folder is the user's to mend, too."""
     if isinstance(error, CartsmithError):
         return error
-    return CartsmithError(error.strerror or str(error), file=error.filename or project.build_dir)
+    cause, file = error.strerror or str(error), Path(error.filename or project.build_dir)
+    if file.is_relative_to(project.build_dir / RECORDS_FOLDER):
+        return CartsmithError(f"cannot write in this folder: {cause}", file=project.build_dir)
+    return CartsmithError(cause, file=file)
 
 
 def _failing_graph(project: Project, error: CartsmithError) -> Graph:
