@@ -167,6 +167,15 @@ def test_under_pytest(tmp_path):
     assert "2 passed" in command("pytest", cwd=tmp_path).stdout
 
 
+@pytest.mark.skipif(os.name == "nt", reason="the stand-in emulator is a shell script")
+def test_under_play(tmp_path):
+    write(project(tmp_path), {"emulator": '#!/bin/sh\ncp "$1" seen.gb\n'})
+    (tmp_path / "emulator").chmod(0o755)
+    doit(tmp_path, "play", env={"CARTSMITH_EMULATOR": str(tmp_path / "emulator")})
+    assert (tmp_path / "build/seen.gb").read_bytes() == rom_of(tmp_path)
+    assert byte_at(tmp_path / "build/tiny.gb", "_got") == 3
+
+
 def test_builds_at_once_run_it_once(tmp_path):
     processes = [start("cartsmith", "build", cwd=root) for root in [project(tmp_path)] * 3]
     outputs = [process.communicate() for process in processes]

@@ -65,6 +65,15 @@ def test_the_host_library_too(tmp_path):
         assert ctypes.c_int.in_dll(ctypes.CDLL(str(library)), "n").value == number
 
 
+def test_an_archive_that_the_host_library_links(tmp_path):
+    write(make_tiny(tmp_path), {"vendor/libmine.a": "!<arch>\n"})
+    add_keys(tmp_path, "host: {sources: [src/twice.c], flags: [-Lvendor, -lmine]}")
+    build(tmp_path, rom=False, host=True)
+    write(tmp_path, {"vendor/libmine.a": "no archive"})
+    with pytest.raises(CartsmithError, match="libmine"):
+        build(tmp_path, rom=False, host=True)
+
+
 def test_the_records_grow_with_the_headers_and_not_with_the_folders(tmp_path):
     def bytes_a_source(folders):
         root = make_tiny(tmp_path / str(folders))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from cartsmith.base.atomic import write_atomic
 from cartsmith.base.errors import CartsmithError
+from cartsmith.base.search import Search
 from cartsmith.toolchain.dependencies import (
     Compiled,
     files_of_rule,
@@ -18,7 +19,7 @@ from cartsmith.toolchain.dependencies import (
     refuse_wide_text,
 )
 from cartsmith.toolchain.diagnostics import warnings_of
-from cartsmith.toolchain.flags import files_named, forced_includes, include_folders
+from cartsmith.toolchain.flags import files_named, forced_includes, include_folders, values_of
 from cartsmith.toolchain.process import run, scratch_folder
 
 SHARED_LIBRARY_SUFFIX = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
@@ -90,7 +91,14 @@ def build_shared_library(
         warnings += warnings_of(step, root, output)
         write_atomic(output, library.read_bytes())
     searches = (*header_searches([*read], includes), forced_includes(flags, [root, *includes]))
-    return Compiled((*read, *files_named(flags, root)), tuple(dict.fromkeys(warnings)), searches)
+    folders = tuple(str(root / folder) for folder in values_of(flags, "-L"))
+    names = tuple(f"lib{name}.a" for name in values_of(flags, "-l"))
+    archives = filter(Path.is_file, (Path(folder, name) for folder in folders for name in names))
+    return Compiled(
+        (*read, *files_named(flags, root), *archives),
+        tuple(dict.fromkeys(warnings)),
+        (*searches, Search(folders, names)),
+    )
 
 
 def _install_zig() -> list[str]:
