@@ -16,7 +16,7 @@ from cartsmith.engine.records import read_record, record_paths, written_files
 from cartsmith.project.cart import find_cart_file
 from cartsmith.project.files import walk
 from cartsmith.project.layout import BUILD_FOLDER, SOURCE_SUFFIXES
-from cartsmith.project.variables import inherited_variables
+from cartsmith.project.request import Request
 
 _POLL_SECONDS = 0.1
 # However large the folder, looking at it takes at most this share of a core.
@@ -43,10 +43,7 @@ def main(argv: list[str]) -> int:
         *(word for word in argv if word != "--doit"),
     ]
     if options.doit and not options.defines:
-        variables = inherited_variables(root)
-        variables |= {
-            name: value for name in ("profile", "variant") if (value := getattr(options, name))
-        }
+        variables = Request(root, options.profile, options.variant).variables
         command[3:] = ["doit", *(f"{name}={value}" for name, value in variables.items())]
     inputs = _recorded_inputs(root)
     with suppress(KeyboardInterrupt):

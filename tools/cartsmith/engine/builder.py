@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -164,14 +165,17 @@ class Builder:
         """Notes the outputs beforehand, so that even after a kill it is known what to remove."""
         build_dir, before = self._project.build_dir, read_record(path)
         claimed = dict.fromkeys(map(self._name, (*step.outputs, *step.byproducts)), ABSENT)
-        if dropped := {build_dir / name for name in before.outputs.keys() - claimed.keys()}:
-            in_use = {file for each in self._steps for file in (*each.inputs, *each.outputs)}
-            for file in dropped - in_use:
-                remove_output(build_dir, file, only_if=before.outputs[self._name(file)])
+        for name in before.outputs.keys() - claimed.keys():
+            if build_dir / name not in self._in_use:
+                remove_output(build_dir, build_dir / name, only_if=before.outputs[name])
         write_record(path, Record(outputs=claimed))
         for output in step.outputs:
             output.parent.mkdir(parents=True, exist_ok=True)
         return claimed
+
+    @cached_property
+    def _in_use(self) -> set[Path]:
+        return {file for step in self._steps for file in (*step.inputs, *step.outputs)}
 
     def _searches(
         self, step: Step, outcome: Outcome, inputs: dict[str, str]

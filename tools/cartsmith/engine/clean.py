@@ -18,6 +18,7 @@ from cartsmith.engine.records import (
     written_files,
 )
 
+# An older cartsmith kept its outline in a file of that name.
 _IN_RECORDS_FOLDER = re.compile(rf"\w+\.(record|lock)|outline|{PARTIAL_NAME}")
 
 

@@ -49,15 +49,16 @@ class Database(Dependency):  # type: ignore[misc]
         self.remove, self.remove_all = self._forget, self._forget_all
 
     def get_status(self, task: Task, tasks_dict: Any, get_log: bool = False) -> DependencyStatus:
-        status = DependencyStatus(get_log)
-        if self.steps and self.steps.owns(task.name):
-            self.steps.status(task, status)
-        elif self.steps and self.steps.waits_for(task.name) and super().status_is_ignore(task):
-            self.steps.skip(task)
+        steps, status = self.steps, DependencyStatus(get_log)
+        if steps and steps.owns(task.name):
+            steps.status(task, status)
+        elif not (steps and steps.waits_for(task.name)):
+            status = super().get_status(task, tasks_dict, get_log)
+        elif super().status_is_ignore(task):
+            steps.skip(task)
         else:
             status = super().get_status(task, tasks_dict, get_log)
-            is_feeder = self.steps and self.steps.waits_for(task.name)
-            if self.steps and is_feeder and status.status == "run" and self.steps.starts(task):
+            if status.status == "run" and steps.starts(task):
                 # Otherwise a target that a kill left half written would count as done.
                 self.backend.remove(task.name)
                 self._save_now()

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError, display_path
@@ -88,8 +89,6 @@ class Order:
         return self._steps[name].group if name in self._steps else ""
 
     def _check_for_circles(self) -> None:
-        from graphlib import CycleError, TopologicalSorter
-
         try:
             TopologicalSorter(self.waits).prepare()
         except CycleError as error:

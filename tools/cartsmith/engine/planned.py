@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NoReturn
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.engine.actions import BUILD
@@ -12,7 +11,7 @@ from cartsmith.engine.order import Order
 from cartsmith.engine.own_tasks import OwnTasks
 from cartsmith.engine.progress import Progress
 from cartsmith.engine.records import RECORDS_FOLDER
-from cartsmith.engine.step import Graph, Project, Step, TaskTargets
+from cartsmith.engine.step import Graph, Project, Step, TaskTargets, failing_step
 
 
 class Planned:
@@ -31,7 +30,8 @@ class Planned:
             self._adopt(project.graph(targets), progress)
         except (CartsmithError, OSError) as error:
             self.error = for_the_user(error, project)
-            self._adopt(_failing_graph(project, self.error), progress)
+            steps = [failing_step(group, self.error) for group in project.groups]
+            self._adopt(Graph(steps, project.groups), progress)
         after_steps = own.downstream_of(
             name for name in own.tasks if any(map(self.owns, self.order.waits[name]))
         )
@@ -74,10 +74,3 @@ def for_the_user(error: CartsmithError | OSError, project: Project) -> Cartsmith
     if file.is_relative_to(project.build_dir / RECORDS_FOLDER):
         return CartsmithError(f"cannot write in this folder: {cause}", file=project.build_dir)
     return CartsmithError(cause, file=file)
-
-
-def _failing_graph(project: Project, error: CartsmithError) -> Graph:
-    def fail() -> NoReturn:
-        raise error
-
-    return Graph([Step(group, "", (), (), fail, fail) for group in project.groups], project.groups)

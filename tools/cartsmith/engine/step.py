@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import NoReturn
 
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.search import Search
@@ -67,6 +68,15 @@ class Step:
     def error(self, cause: str, hint: str | None = None) -> CartsmithError:
         file, line = self.place or (None, None)
         return CartsmithError(cause, file=file, line=line, hint=hint)
+
+
+def failing_step(group: str, error: CartsmithError, *, feeds_rom: bool = True) -> Step:
+    """Stands for a step that cannot be planned. It fails only if it is asked for."""
+
+    def fail() -> NoReturn:
+        raise error
+
+    return Step(group, "", (), (), fail, fail, feeds_rom=feeds_rom)
 
 
 def record_key(task: str, version: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 from cartsmith.project.files import ProjectFiles, walk
@@ -20,7 +20,7 @@ def may_include(
     files: ProjectFiles, sources: Sequence[Path], include: Sequence[Path], flags: Iterable[str]
 ) -> Callable[[Path], bool]:
     """Says yes to a header in a folder that is searched, and to any file that the code names."""
-    return cache(_Guess(files, sources, include, flags).may_include)
+    return _Guess(files, sources, include, flags).may_include
 
 
 class _Guess:
@@ -39,9 +39,13 @@ class _Guess:
         is_header = file.suffix.lower() in _HEADER_SUFFIXES
         return (
             (is_header and file.parent in self._folders)
-            or file in paths_named(self._flags, self._files.root)
+            or file in self._named_by_flags
             or self._mentions.names(file)
         )
+
+    @cached_property
+    def _named_by_flags(self) -> set[Path]:
+        return set(paths_named(self._flags, self._files.root))
 
     @cached_property
     def _folders(self) -> set[Path]:

@@ -7,4 +7,3 @@ OBJECTS_FOLDER = "obj"
 PROFILES = ("release", "debug")
 
 SOURCE_SUFFIXES = (".c", ".s", ".asm")
-PREBUILT_SUFFIXES = (".lib", ".o", ".rel")

@@ -16,10 +16,9 @@ from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.base.textfile import read_bytes
+from cartsmith.toolchain.flags import OBJECT_SUFFIXES
 from cartsmith.toolchain.objects import Object, parse_object
 
-OBJECT_SUFFIXES = (".o", ".rel")
-LIBRARY_SUFFIX = ".lib"
 MAX_BYTES = 64 * 1024 * 1024
 
 _ARCHIVE = b"!<arch>\n"

@@ -14,6 +14,10 @@ from pathlib import Path
 from cartsmith.base.errors import CartsmithError
 from cartsmith.base.search import Search
 
+LIBRARY_SUFFIX = ".lib"
+OBJECT_SUFFIXES = (".o", ".rel")
+PREBUILT_SUFFIXES = (LIBRARY_SUFFIX, *OBJECT_SUFFIXES)
+
 _REPLACED = {
     "-Wm": "cart.yaml sets the header, and the ROM's size follows from its contents",
     "-Wl-y": "cart.yaml sets the header, and the debug profile makes the .cdb file",
@@ -47,7 +51,7 @@ def sort_flags(flags: Iterable[str]) -> Flags:
             linker.append(flag.removeprefix("-Wl"))
         elif flag.startswith(("-l", "-L")):  # SDCC's spelling of -Wl-l and -Wl-k
             linker.append(flag if flag[1] == "l" else f"-k{flag[2:]}")
-        elif not flag.startswith("-") and flag.lower().endswith((".lib", ".o", ".rel")):
+        elif not flag.startswith("-") and flag.lower().endswith(PREBUILT_SUFFIXES):
             linker.append(flag)
         elif not _MAKES_A_RULE.fullmatch(flag):
             compiler.append(flag.removeprefix("-Wf"))

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.textfile import read_text
-from cartsmith.toolchain.archives import LIBRARY_SUFFIX, OBJECT_SUFFIXES, read_prebuilt
-from cartsmith.toolchain.flags import sort_flags, values_of
+from cartsmith.toolchain.archives import read_prebuilt
+from cartsmith.toolchain.flags import LIBRARY_SUFFIX, OBJECT_SUFFIXES, sort_flags, values_of
 from cartsmith.toolchain.installation import GBDK, Toolchain
 from cartsmith.toolchain.objects import Object
 from cartsmith.toolchain.overriding import give_way
@@ -64,6 +64,8 @@ class Prebuilt:
     """`objects` are always linked; of `modules`, only those that define a name still wanted."""
 
     convention: str
+    # The `-Wl` flags that name no file, which are left to the linker.
+    other_flags: list[str]
     objects: list[Object] = field(default_factory=list)
     modules: list[Object] = field(default_factory=list)
     read: list[Path] = field(default_factory=list)
@@ -105,7 +107,7 @@ def load_prebuilt(
     """Reads `files`, and those that the flags name."""
     named = linker_flags(flags, root)
     conventions = values_of(sort_flags(flags).compiler, "--sdcccall")
-    prebuilt = Prebuilt(convention=["1", *conventions][-1], read=named.paths)
+    prebuilt = Prebuilt(["1", *conventions][-1], named.others, read=named.paths)
     for file in named.command_files:
         if not file.is_file():
             raise CartsmithError("-Wl-f names it, but there is no such file", file=file)

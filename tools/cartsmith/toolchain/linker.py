@@ -25,7 +25,7 @@ from cartsmith.toolchain.layout import (
     lay_out,
     sram_bank_of,
 )
-from cartsmith.toolchain.libraries import Prebuilt, linker_flags, load_prebuilt
+from cartsmith.toolchain.libraries import Prebuilt, load_prebuilt
 from cartsmith.toolchain.objects import Object, parse_object, read_object, read_output
 from cartsmith.toolchain.process import Finished, run, scratch_folder
 from cartsmith.toolchain.runtime_modules import with_runtime
@@ -77,9 +77,7 @@ def link(
         stale.unlink(missing_ok=True)
     cartridge = next(iter(roms.values()))
 
-    flags, root = list(flags), root or Path.cwd()
-    libraries = load_prebuilt(toolchain, prebuilt, flags, root)
-    others = linker_flags(flags, root).others
+    libraries = load_prebuilt(toolchain, prebuilt, list(flags), root or Path.cwd())
     wanted = ["_main"]
     with scratch_folder() as (scratch, _):
         while True:
@@ -88,14 +86,11 @@ def link(
             warnings = hide_namesakes(game)
             ours, everything = _with_start_up(toolchain, game, scratch)
             _raise_any(_defined_twice(everything))
-            step = _run_linker(toolchain, ours, others, debug, scratch)
+            step = _run_linker(toolchain, ours, libraries.other_flags, debug, scratch)
             undefined = list(dict.fromkeys(_UNDEFINED.findall(step.output)))
             # The toolchain's own library may need one of the game's, as printf needs putchar.
-            if not (
-                late := [
-                    name for name in undefined if libraries.defines(name) and name not in wanted
-                ]
-            ):
+            late = [name for name in undefined if libraries.defines(name) and name not in wanted]
+            if not late:
                 break
             wanted += late
         warnings += [*dict.fromkeys(libraries.warnings), *_missing(libraries, undefined)]

@@ -9,7 +9,8 @@ from cartsmith.base.yamlfile import Node, shown
 from cartsmith.project.cart.values import Layers, matches_nothing, read_flags, read_glob
 from cartsmith.project.files import ProjectFiles
 from cartsmith.project.globs import Glob
-from cartsmith.project.layout import PREBUILT_SUFFIXES, SOURCE_SUFFIXES
+from cartsmith.project.layout import SOURCE_SUFFIXES
+from cartsmith.toolchain.flags import PREBUILT_SUFFIXES
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,10 @@
 """The step that builds the portable C for this computer."""
 
 from collections.abc import Iterator
-from typing import NoReturn
 
 from cartsmith import toolchain
 from cartsmith.base.errors import CartsmithError
-from cartsmith.engine.step import Outcome, Step
+from cartsmith.engine.step import Outcome, Step, failing_step
 from cartsmith.project.includes import may_include
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import HOST, Provider, generators
@@ -15,7 +14,12 @@ from cartsmith.project.steps.compile import outcome_of
 def _steps(plan: Plan) -> Iterator[Step]:
     cart, host = plan.cart, plan.cart.host
     if host is None:
-        yield _refusal(plan)
+        error = CartsmithError(
+            "there is no 'host' key, so no library to build",
+            file=cart.file,
+            hint="name the portable C, as in `host: {sources: [src/core]}`",
+        )
+        yield failing_step(HOST, error, feeds_rom=False)
         return
     made = [
         each.output for each in cart.templates if each.host and each.output not in cart.exclusions
@@ -54,17 +58,6 @@ def _steps(plan: Plan) -> Iterator[Step]:
         feeds_rom=False,
         version=plan.variant,
     )
-
-
-def _refusal(plan: Plan) -> Step:
-    def refuse() -> NoReturn:
-        raise CartsmithError(
-            "there is no 'host' key, so no library to build",
-            file=plan.cart.file,
-            hint="name the portable C, as in `host: {sources: [src/core]}`",
-        )
-
-    return Step(HOST, "", (), (), refuse, refuse, feeds_rom=False)
 
 
 PROVIDER = Provider(HOST, "build the portable C as a shared library, for tests", _steps)
