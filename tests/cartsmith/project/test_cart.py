@@ -3,6 +3,7 @@ import pytest
 from cartsmith.errors import CartsmithError
 from cartsmith.project.cart import load_cart
 from cartsmith.rom import Header, Mapper, Target
+from cartsmith.rom.header import with_header
 from tests.files import write
 
 CLEAN = """\
@@ -33,6 +34,21 @@ def test_reads_the_header_for_each_target(load):
         Header("MY GAME", Mapper.MBC5, 32, True, Target.DUAL),
         Header("MY GAME", Mapper.MBC5, 32, True, Target.CGB),
     )
+
+
+@pytest.mark.parametrize(
+    ("keys", "tail"),
+    [
+        ("rtc: true\nram: 8", b"00\0\x10\0\2\1\x33\0"),
+        ("mapper: MBC3\nrtc: true\nbattery: true", b"00\0\x0f\0\0\1\x33\0"),
+        ("rumble: true\nlicensee: 01\nregion: Japan", b"01\0\x1c\0\0\0\x33\0"),
+        ("mapper: MBC2\nbattery: true\nlicensee: 0xA4", b"00\0\6\0\0\1\xa4\0"),
+        ("cartridge_type: 0x22\nversion: 3\nlicensee: HB", b"HB\0\x22\0\0\1\x33\3"),
+    ],
+)
+def test_keys_become_the_bytes_from_0144(load, keys, tail):
+    [header] = load(f"name: a\nsources: src\n{keys}").headers
+    assert with_header(bytes(0x8000), header)[0x144:0x14D] == tail
 
 
 def test_a_name_and_sources_are_enough(load):
@@ -98,7 +114,20 @@ def test_flags(load, typed, flags):
     [
         ("title: SIXTEEN LETTERS!", "a header holds 15"),
         ("title: Café", "not printable ASCII"),
-        ("mapper: MBC2", "must be one of none, MBC1, MBC3, MBC5"),
+        ("mapper: MBC4", "must be one of none, MBC1, MBC2, MBC3, MBC5"),
+        ("rtc: true\nmapper: MBC5", "only MBC3 can"),
+        ("rumble: true\nrtc: true", "only MBC5 can"),
+        ("ram: 8\nmapper: MBC2", "half-bytes of its own"),
+        ("ram: 128\nrumble: true", "with rumble cannot have 128 KiB"),
+        ("licensee: 1", "not two ASCII characters"),
+        ("licensee: 0x100", "from 0 to 255"),
+        ("licensee: 0x01\nsgb: true", "Super Game Boy ignores"),
+        ("region: europe", "japan, overseas"),
+        ("battery: true\ncartridge_type: 0x22", "decides 'battery' too"),
+        ("mapper: MBC1\ncartridge_type: 0x1E", "has the mapper MBC5"),
+        ("reserve: {0: 16}", "not a bank from 1 to 254"),
+        ("reserve: {1: 16385}", "from 0 to 16384"),
+        ("reserve: {1: 1, 01: 2}", "given twice"),
         ("ram: 16", "cannot have 16 KiB"),
         ("battery: true", "no RAM to keep"),
         ("targets: [dmg, dual]", "the same .gb file"),

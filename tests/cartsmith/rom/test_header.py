@@ -32,6 +32,18 @@ def test_the_bytes_follow_pan_docs():
         (Header(mapper=Mapper.MBC1, ram_kib=32), 512, "MBC1 + RAM", (4, 3)),
         (Header("", Mapper.MBC3, 8, True), 64, "MBC3 + RAM + battery", (1, 2)),
         (Header(mapper=Mapper.MBC5, ram_kib=64, sgb=True), 256, "MBC5 + RAM", (3, 5)),
+        (Header(mapper=Mapper.MBC2), 32, "MBC2", (0, 0)),
+        (Header(mapper=Mapper.MBC2, battery=True), 256, "MBC2 + battery", (3, 0)),
+        (Header(mapper=Mapper.MBC3, rtc=True), 32, "MBC3 + timer + battery", (0, 0)),
+        (Header("", Mapper.MBC3, 8, rtc=True), 32, "MBC3 + timer + RAM + battery", (0, 2)),
+        (Header(mapper=Mapper.MBC5, rumble=True), 32, "MBC5 + rumble", (0, 0)),
+        (
+            Header("", Mapper.MBC5, 8, True, rumble=True),
+            32,
+            "MBC5 + rumble + RAM + battery",
+            (0, 2),
+        ),
+        (Header(ram_kib=128, cartridge_type=0xFC), 32, "Pocket Camera", (0, 4)),
     ],
 )
 def test_types_and_sizes(header, kib, kind, codes):
@@ -42,7 +54,12 @@ def test_types_and_sizes(header, kib, kind, codes):
 
 @pytest.mark.parametrize(
     "choice",
-    [{"title": "X" * 16}, {"title": "É"}, {"ram_kib": 32}, {"ram_kib": 7}, {"battery": True}],
+    [
+        *({"title": "X" * 16}, {"title": "É"}, {"ram_kib": 32}, {"ram_kib": 7}, {"battery": True}),
+        *({"rtc": True}, {"rumble": True}, {"licensee": "1"}, {"licensee": 1, "sgb": True}),
+        {"mapper": Mapper.MBC2, "ram_kib": 8},
+        {"mapper": Mapper.MBC5, "ram_kib": 128, "rumble": True},
+    ],
 )
 def test_a_header_that_no_cartridge_has(choice):
     with pytest.raises(CartsmithError):
@@ -75,6 +92,16 @@ def test_inspect_names_each_fault(tmp_path, capsys, content, words):
     assert f"{path}: " in output.err
     assert words in output.err
     assert "\x1b" not in output.out
+
+
+@pytest.mark.parametrize(
+    ("code", "rom_kib", "most"),
+    [(0x09, 32, 8), (0x03, 512, 32), (0x03, 1024, 8), (0x10, 32, 64), (0x1E, 32, 64), (6, 32, 0)],
+)
+def test_inspect_refuses_ram_that_the_mapper_cannot_have(code, rom_kib, most):
+    for ram in (size for size in (0, 8, 32, 64, 128) if size or not most):
+        rom = with_header(bytes(rom_kib * 1024), Header(ram_kib=ram, cartridge_type=code))
+        assert ["RAM" in fault for fault in header_faults(rom)] == [True] * (ram > most)
 
 
 def test_inspect_explains_a_good_header(tmp_path, capsys):

@@ -141,6 +141,71 @@ def test_a_256_kib_rom_reads_from_every_bank(toolchain, tmp_path, mapper):
         assert len({run.symbols[f"_code{n}"].bank for n in range(1, 5)}) == 4
 
 
+@pytest.mark.parametrize(
+    ("mapper", "last", "kib"),
+    [
+        (Mapper.MBC1, 31, 512),
+        (Mapper.MBC2, 15, 256),
+        (Mapper.MBC3, 127, 2048),
+        (Mapper.MBC5, 254, 4096),
+    ],
+)
+def test_the_largest_rom_of_each_mapper_reads_from_every_bank(
+    toolchain, tmp_path, mapper, last, kib
+):
+    """Each bank is full, and starts and ends with its own number. All mappers hear $2100."""
+    full = " .area _CODE_{0}\n .db {0}\n .ds 16382\n .db {0}\n"
+    files = {
+        "banks.s": "".join(full.format(bank) for bank in range(1, last)),
+        "last.s": full.format(last).replace(f"_CODE_{last}", "_CODE_255"),
+        "check.h": (PROGRAMS / "check.h").read_text(),
+        "main.c": '#include "check.h"\n#define AT(address) (*(volatile uint8_t *)address)\n'
+        f"void main(void) {{\n for (uint8_t bank = 1; bank <= {last}; bank++) {{\n"
+        "  AT(0x2100) = bank;\n  CHECK(AT(0x4000) == bank && AT(0x7FFF) == bank);\n"
+        " }\n FINISH();\n}\n",
+    }
+    rom, linked = build(toolchain, tmp_path, files, Header(mapper=mapper))
+    assert (rom.stat().st_size, linked.warnings) == (kib * 1024, ())
+    with running(rom) as run:
+        run.finish()
+    files["more.s"] = blob("more", 1, "_CODE_255")
+    assert f"mapper {mapper} is {last}" in failure(
+        toolchain, tmp_path, files, Header(mapper=mapper)
+    )
+
+
+def test_a_link_takes_any_number_of_flags(toolchain, tmp_path):
+    flags = tuple(f"-Wl-g_port{n}={0xD000 + n:#x}" for n in range(200))
+    table = " .area _CODE\n_table::\n" + "".join(f" .dw _port{n}\n" for n in range(200))
+    rom, _ = build(toolchain, tmp_path, {"table.s": table, **MAIN}, flags=flags)
+    start = read_symbols(rom.with_suffix(".sym"))["_table"].address
+    assert rom.read_bytes()[start + 398 : start + 400] == bytes([199, 0xD0])
+
+
+def test_mbc2_has_its_own_ram_and_does_not_hear_gbdks_bank_switch(toolchain, tmp_path):
+    mbc2 = Header(mapper=Mapper.MBC2, battery=True)
+    files = {
+        "saved.s": blob("saved", 512, "_DATA_0"),
+        "far.s": blob("far", 1, "_CODE_2"),
+        "main.c": "#include <gb/gb.h>\nvoid main(void) { SWITCH_ROM(2); }\n",
+    }
+    _, linked = build(toolchain, tmp_path, files, mbc2)
+    assert ["$2100" in str(warning) for warning in linked.warnings] == [True]
+    files["saved.s"] = blob("saved", 513, "_DATA_0")
+    assert "has 512 half-bytes" in failure(toolchain, tmp_path, files, mbc2)
+
+
+def test_a_debugger_finds_the_upper_half_of_work_ram_in_bank_1(toolchain, tmp_path):
+    code = "#include <gb/gb.h>\nBANKREF(own)\nvoid main(void) { DISPLAY_OFF; }\n"
+    variables = blob("low", 0x1000, "_DATA") + "_high:: .ds 2\n"
+    rom, linked = build(toolchain, tmp_path, {"main.c": code, "variables.s": variables})
+    text, symbols = rom.with_suffix(".sym").read_text(), read_symbols(rom.with_suffix(".sym"))
+    assert re.search(r"^00:C... _low$", text, re.M) and re.search(r"^01:D... _high$", text, re.M)
+    assert symbols["___func_own"].address == symbols["_main"].address
+    assert symbols["___func_own"].size == 0 < symbols["_main"].size
+    assert read_map(rom.with_suffix(".map")) == linked.usage
+
+
 def test_automatic_banks_fill_around_fixed_ones(toolchain, tmp_path):
     sizes = {"fixed": (10000, 1), "large": (9000, 255), "small": (6384, 255), "far": (1, 4)}
     files = {f"{name}.s": blob(name, size, f"_CODE_{bank}") for name, (size, bank) in sizes.items()}

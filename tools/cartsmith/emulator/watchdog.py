@@ -28,7 +28,7 @@ from cartsmith.emulator.machine.binding import REGISTER_ORDER, Check, Stop
 from cartsmith.emulator.memory import Memory, Span
 from cartsmith.emulator.profile import EXTRA_ROWS, Profile, fill
 from cartsmith.rom import Mapper, Symbol
-from cartsmith.rom.header import CGB_FLAG_AT, TYPE_AT, TYPE_CODES
+from cartsmith.rom.header import CGB_FLAG_AT, RUMBLE_TYPE_CODES, TYPE_AT, TYPE_CODES
 
 _CAUSES = {
     Check.VRAM: "VRAM at {} is touched while the LCD draws (mode 3)",
@@ -45,7 +45,10 @@ _CAUSES = {
     Check.DMA: "{} is used during OAM DMA, when only HRAM can be",
     Check.CRASH: "the CPU meets an undefined opcode, or runs where no code can be, at {}",
 }
-_MAPPERS = {code: binding.Mapper[kind.name] for kind in Mapper for code in TYPE_CODES[kind]}
+_MAPPERS = {
+    **{code: kind for kind in binding.Mapper for code in TYPE_CODES[Mapper[kind.name]]},
+    **dict.fromkeys(RUMBLE_TYPE_CODES, binding.Mapper.MBC5),
+}
 _LARGEST_MBC1_ROM = 32 * layout.ROM_BANK_SIZE
 _IE = 0xFFFF
 

@@ -41,6 +41,9 @@ CARTRIDGE_TYPES = {
 _OWN_MEMORY = {0x20, 0x22, 0xFC, 0xFD, 0xFE}
 # By the first word of the type. MBC1 and MBC3 count their large variants.
 _ROM_LIMITS_KIB = {"ROM": 32, "MBC1": 2048, "MBC2": 256, "MBC3": 4096}
+_RAM_LIMITS_KIB = {"ROM": 8, "MBC1": 32, "MBC3": 64, "HuC1": 32}
+# From this size of ROM, MBC1's two high bank bits are wired to the ROM instead of the RAM.
+_LARGE_MBC1_KIB, _LARGE_MBC1_RAM_KIB = 1024, 8
 # Code 1 is not official, but old homebrew uses it.
 _RAM_KIB = {code: size for size, code in at.RAM_SIZE_CODES.items()} | {0x01: 2}
 _CGB_BIT = 0x80
@@ -115,7 +118,21 @@ def _size_faults(rom: bytes) -> list[str]:
         faults.append(f"the type is {kind}, which reaches only {limit} KiB of ROM")
     if code not in _OWN_MEMORY and ("RAM" in kind) != bool(ram):
         faults.append(f"the type is {kind}, but the RAM size is {'not ' if ram else ''}zero")
+    elif _RAM_KIB.get(ram, 0) > (most := _ram_limit_kib(code, declared or 0)):
+        faults.append(
+            f"the type is {kind}, which cannot have {_RAM_KIB[ram]} KiB of RAM: "
+            f"with this ROM it reaches {most} KiB"
+        )
     return faults
+
+
+def _ram_limit_kib(code: int, rom_size: int) -> int:
+    mapper = CARTRIDGE_TYPES[code].split()[0]
+    if code in at.RUMBLE_TYPE_CODES:
+        return at.MAX_RAM_KIB_WITH_RUMBLE
+    if mapper == "MBC1" and rom_size >= _LARGE_MBC1_KIB * KIB:
+        return _LARGE_MBC1_RAM_KIB
+    return _RAM_LIMITS_KIB.get(mapper, max(_RAM_KIB.values()))
 
 
 def _declared_size(rom: bytes) -> int | None:

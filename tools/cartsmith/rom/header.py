@@ -31,6 +31,7 @@ TITLE_LENGTH = CGB_FLAG_AT - TITLE_AT
 SGB_SUPPORTED = 0x03
 OVERSEAS = 0x01
 NEW_LICENSEE = 0x33
+NO_LICENSEE = "00"
 
 # The boot ROM starts no cartridge that lacks these bytes.
 LOGO = bytes.fromhex(
@@ -42,6 +43,7 @@ LOGO = bytes.fromhex(
 class Mapper(StrEnum):
     NONE = "none"
     MBC1 = "MBC1"
+    MBC2 = "MBC2"
     MBC3 = "MBC3"
     MBC5 = "MBC5"
 
@@ -54,23 +56,40 @@ class Target(StrEnum):
     CGB = "cgb"
 
 
+class Market(StrEnum):
+    JAPAN = "japan"
+    OVERSEAS = "overseas"
+
+
 CGB_FLAGS = {Target.DMG: 0x00, Target.DUAL: 0x80, Target.CGB: 0xC0}
 RAM_SIZE_CODES = {0: 0x00, 8: 0x02, 32: 0x03, 64: 0x05, 128: 0x04}
-MAX_RAM_KIB = {Mapper.NONE: 8, Mapper.MBC1: 32, Mapper.MBC3: 32, Mapper.MBC5: 128}
+# MBC2 has 512 half-bytes of its own, which the header does not count.
+MAX_RAM_KIB = {Mapper.NONE: 8, Mapper.MBC1: 32, Mapper.MBC2: 0, Mapper.MBC3: 32, Mapper.MBC5: 128}
+MBC2_RAM_BYTES = 512
+# The motor takes the highest bit of the RAM bank's number.
+MAX_RAM_KIB_WITH_RUMBLE = 64
 # As many as one write of SWITCH_ROM reaches.
-MAX_BANKS = {Mapper.NONE: 2, Mapper.MBC1: 32, Mapper.MBC3: 128, Mapper.MBC5: 256}
+MAX_BANKS = {Mapper.NONE: 2, Mapper.MBC1: 32, Mapper.MBC2: 16, Mapper.MBC3: 128, Mapper.MBC5: 256}
 # Alone, with RAM, with RAM and a battery.
 TYPE_CODES = {
     Mapper.NONE: (0x00, 0x08, 0x09),
     Mapper.MBC1: (0x01, 0x02, 0x03),
+    Mapper.MBC2: (0x05, 0x05, 0x06),
     Mapper.MBC3: (0x11, 0x12, 0x13),
     Mapper.MBC5: (0x19, 0x1A, 0x1B),
 }
+RUMBLE_TYPE_CODES = (0x1C, 0x1D, 0x1E)
+# Without RAM and with it. A clock always has a battery.
+CLOCK_TYPE_CODES = (0x0F, 0x10)
 
 
 @dataclass(frozen=True)
 class Header:
-    """What a game chooses of its header. A choice that no cartridge has is a CartsmithError."""
+    """What a game chooses of its header. A choice that no cartridge has is a CartsmithError.
+
+    `licensee` is two characters, or a number for the older one-byte code. With `cartridge_type`,
+    that byte is written as given, and `mapper` only says how many banks there can be.
+    """
 
     title: str = ""
     mapper: Mapper = Mapper.NONE
@@ -78,22 +97,81 @@ class Header:
     battery: bool = False
     target: Target = Target.DUAL
     sgb: bool = False
+    rtc: bool = False
+    rumble: bool = False
+    licensee: str | int = NO_LICENSEE
+    region: Market = Market.OVERSEAS
+    version: int = 0
+    cartridge_type: int | None = None
 
     def __post_init__(self) -> None:
         if len(self.title) > TITLE_LENGTH:
             raise CartsmithError(
                 f"the title has {len(self.title)} characters; a header holds {TITLE_LENGTH}"
             )
-        if not (self.title.isascii() and self.title.isprintable()):
+        if not _is_printable_ascii(self.title):
             raise CartsmithError(f"the title {self.title!r} is not printable ASCII")
-        sizes = [size for size in RAM_SIZE_CODES if size <= MAX_RAM_KIB[self.mapper]]
+        self._check_licensee()
+        for has_it, name, mapper in (
+            (self.rtc, "a clock", Mapper.MBC3),
+            (self.rumble, "rumble", Mapper.MBC5),
+        ):
+            if has_it and self.mapper is not mapper:
+                cause = f"mapper {self.mapper} cannot have {name}"
+                raise CartsmithError(cause, hint=f"only {mapper} can")
+        self._check_ram()
+
+    def _check_licensee(self) -> None:
+        if isinstance(self.licensee, int):
+            if self.sgb and self.licensee != NEW_LICENSEE:
+                cause = "a Super Game Boy ignores a cartridge with a one-byte licensee code"
+                raise CartsmithError(cause, hint='give two characters, such as "01"')
+        elif len(self.licensee) != len(NO_LICENSEE) or not _is_printable_ascii(self.licensee):
+            raise CartsmithError(
+                f"the licensee {self.licensee!r} is not two ASCII characters",
+                hint='write it as "01"; the older one-byte code is written as 0x01',
+            )
+
+    def _check_ram(self) -> None:
+        most = MAX_RAM_KIB_WITH_RUMBLE if self.rumble else MAX_RAM_KIB[self.mapper]
+        is_any = self.cartridge_type is not None
+        sizes = [size for size in RAM_SIZE_CODES if size <= most or is_any]
         if self.ram_kib not in sizes:
             raise CartsmithError(
-                f"mapper {self.mapper} cannot have {self.ram_kib} KiB of RAM",
-                hint=f"its sizes are {', '.join(map(str, sizes))}",
+                f"mapper {self.mapper}{' with rumble' * self.rumble} "
+                f"cannot have {self.ram_kib} KiB of RAM",
+                hint=f"its sizes are {', '.join(map(str, sizes))}"
+                if most
+                else f"it has {MBC2_RAM_BYTES} half-bytes of its own: leave `ram` out",
             )
-        if self.battery and not self.ram_kib:
+        if self.battery and not (self.ram_bytes or self.rtc):
             raise CartsmithError("the battery has no RAM to keep", hint="add `ram: 8`")
+
+    @property
+    def ram_bytes(self) -> int:
+        return MBC2_RAM_BYTES if self.mapper is Mapper.MBC2 else self.ram_kib * KIB
+
+    @property
+    def type_code(self) -> int:
+        if self.cartridge_type is not None:
+            return self.cartridge_type
+        if self.rtc:
+            return CLOCK_TYPE_CODES[bool(self.ram_kib)]
+        codes = RUMBLE_TYPE_CODES if self.rumble else TYPE_CODES[self.mapper]
+        return codes[bool(self.ram_bytes) + self.battery]
+
+
+def mapper_of(type_code: int) -> Mapper | None:
+    """None for a type whose mapper is none of these."""
+    if type_code in CLOCK_TYPE_CODES:
+        return Mapper.MBC3
+    if type_code in RUMBLE_TYPE_CODES:
+        return Mapper.MBC5
+    return next((mapper for mapper in Mapper if type_code in TYPE_CODES[mapper]), None)
+
+
+def _is_printable_ascii(text: str) -> bool:
+    return text.isascii() and text.isprintable()
 
 
 def header_checksum(rom: bytes | bytearray) -> int:
@@ -110,13 +188,16 @@ def with_header(image: bytes, header: Header) -> bytes:
     rom[LOGO_AT:HEADER_END] = LOGO.ljust(HEADER_END - LOGO_AT, b"\0")
     rom[TITLE_AT : TITLE_AT + len(header.title)] = header.title.encode("ascii")
     rom[CGB_FLAG_AT] = CGB_FLAGS[header.target]
-    rom[CGB_FLAG_AT + 1 : SGB_FLAG_AT] = b"00"  # The new licensee code for "none".
+    code = header.licensee
+    new_code, old_code = (code, NEW_LICENSEE) if isinstance(code, str) else (NO_LICENSEE, code)
+    rom[CGB_FLAG_AT + 1 : SGB_FLAG_AT] = new_code.encode("ascii")
     rom[SGB_FLAG_AT] = SGB_SUPPORTED if header.sgb else 0
-    rom[TYPE_AT] = TYPE_CODES[header.mapper][bool(header.ram_kib) + header.battery]
+    rom[TYPE_AT] = header.type_code
     rom[ROM_SIZE_AT] = (len(rom) // SMALLEST_ROM).bit_length() - 1
     rom[RAM_SIZE_AT] = RAM_SIZE_CODES[header.ram_kib]
-    rom[DESTINATION_AT] = OVERSEAS
-    rom[LICENSEE_AT] = NEW_LICENSEE
+    rom[DESTINATION_AT] = OVERSEAS if header.region is Market.OVERSEAS else 0
+    rom[LICENSEE_AT] = old_code
+    rom[VERSION_AT] = header.version
     rom[HEADER_CHECKSUM_AT] = header_checksum(rom)
     rom[GLOBAL_CHECKSUM_AT:HEADER_END] = global_checksum(rom).to_bytes(2, "big")
     return bytes(rom)

@@ -23,7 +23,7 @@ _HEADING = re.compile(
     r"([0-9]{1,8}) of ([1-9][0-9]{0,7}) bytes"
 )
 _ENTRY = re.compile(r"\$([0-9A-F]{4}) +([0-9]{1,8}) +(\S+)")
-_SWITCHED_ROM = 0x4000
+_UPPER_HALVES = {ROM: 0x4000, WRAM: 0xD000}
 
 
 @dataclass(frozen=True)
@@ -87,8 +87,8 @@ class Usage:
 
 
 def bank_of(kind: str, bank: int, address: int) -> int:
-    """The bank that a debugger sees: the upper half of an unbanked ROM is bank 1."""
-    return 1 if kind == ROM and bank == 0 and address >= _SWITCHED_ROM else bank
+    """The bank that a debugger sees: the upper half of an unbanked ROM, or of WRAM, is bank 1."""
+    return 1 if bank == 0 and kind in _UPPER_HALVES and address >= _UPPER_HALVES[kind] else bank
 
 
 def format_map(usage: Usage) -> str:

@@ -7,15 +7,16 @@ the area and changing those constants.
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from cartsmith.base.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.rom.header import BANK_SIZE, MAX_BANKS, Mapper
 from cartsmith.toolchain.objects import Area, Object
 
 AUTOMATIC = 255
 
 _BANKED_AREA = re.compile(r"_CODE_([1-9]\d*)")
+_SWITCHES_AT_2000 = {"___sdcc_bcall_ehl", "___sdcc_bcall", "_rROMB0", "__current_bank"}
 
 
 def rom_bank_of(area_name: str) -> int | None:
@@ -23,10 +24,13 @@ def rom_bank_of(area_name: str) -> int | None:
     return int(found[1]) if found else None
 
 
-def assign_banks(objects: Sequence[Object], mapper: Mapper) -> None:
-    """Largest first, each into the first bank with room, as GBDK's bankpack does."""
+def assign_banks(objects: Sequence[Object], mapper: Mapper, reserve: Mapping[int, int]) -> None:
+    """Largest first, each into the first bank with room, as GBDK's bankpack does.
+
+    `reserve` gives the bytes that this leaves free, by bank.
+    """
     banks = min(MAX_BANKS[mapper], AUTOMATIC)
-    used: Counter[int] = Counter()
+    used = Counter(reserve)
     automatic: list[tuple[Object, Area]] = []
     for each in objects:
         for area in each.areas:
@@ -48,6 +52,18 @@ def assign_banks(objects: Sequence[Object], mapper: Mapper) -> None:
             raise _too_few_banks(f"no bank has {area.size:,} bytes left", each, mapper, banks)
         used[bank] += area.size
         _move(each, area, AUTOMATIC, f"_CODE_{bank}", bank)
+
+
+def switching_warnings(objects: Sequence[Object], mapper: Mapper) -> Iterator[Problem]:
+    """MBC2 picks its register by bit 8 of the address, and takes $2000 for the RAM's switch."""
+    banks = {rom_bank_of(area.name) for each in objects for area in each.areas if area.size}
+    users = [each.source for each in objects if each.references & _SWITCHES_AT_2000]
+    if mapper is Mapper.MBC2 and users and banks - {None, 1}:
+        yield Problem(
+            "warning: BANKED calls and SWITCH_ROM write to $2000, which switches no bank on MBC2",
+            users[0],
+            hint="write the bank's number to $2100 yourself, or use another mapper",
+        )
 
 
 def _move(moved: Object, area: Area, old_bank: int, new_area: str, new_bank: int) -> None:

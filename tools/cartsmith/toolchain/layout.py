@@ -32,6 +32,8 @@ _UNBANKED_AREAS = {
 _SRAM_AREA = re.compile(r"_DATA_(\d+)")
 _DEFINITION = re.compile(r"^DEF (\S+) 0x([0-9A-Fa-f]+)$", re.MULTILINE)
 _KNOWN_SIZES = {"_shadow_OAM": 160}
+# BANKREF makes an empty function, which shares its address with whatever comes next.
+_BANKREF_LABEL = "___func_"
 
 Place = tuple[str, int]
 
@@ -160,15 +162,17 @@ def _region(
 def _symbols(share: _Share, kind: str, bank: int, names: Counter[str]) -> Iterator[Symbol]:
     """Each runs to the next. Of several at one address, only one has the size."""
     end = share.end
-    for label in sorted(
-        share.labels, key=lambda label: (-label.offset, not label.is_global, label.name)
-    ):
+    for label in sorted(share.labels, key=_claim_to_size):
         address = label.offset & ADDRESS_MASK
         name = label.name
         if not label.is_global and names[name] > 1:
             name = _unused_name(f"{name}@{share.module}", names)
         yield Symbol(name, bank_of(kind, bank, address), address, max(end - label.offset, 0))
         end = label.offset
+
+
+def _claim_to_size(label: Label) -> tuple[int, bool, bool, str]:
+    return -label.offset, label.name.startswith(_BANKREF_LABEL), not label.is_global, label.name
 
 
 def _unused_name(name: str, names: Counter[str]) -> str:

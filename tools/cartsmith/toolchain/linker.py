@@ -9,11 +9,11 @@ from pathlib import Path
 from cartsmith.base.atomic import write_atomic
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.rom.check import header_faults
-from cartsmith.rom.header import BANK_SIZE, HEADER_END, KIB, Header, with_header
+from cartsmith.rom.header import BANK_SIZE, HEADER_END, Header, Mapper, with_header
 from cartsmith.rom.symbols import format_symbols
 from cartsmith.rom.usage import SRAM, Usage, format_map
 from cartsmith.toolchain import gbdk_only
-from cartsmith.toolchain.banking import assign_banks, rom_bank_of
+from cartsmith.toolchain.banking import assign_banks, rom_bank_of, switching_warnings
 from cartsmith.toolchain.debug import hide_namesakes, without_hidden
 from cartsmith.toolchain.flags import linker_arguments
 from cartsmith.toolchain.image import rom_image
@@ -61,12 +61,14 @@ def link(
     prebuilt: Sequence[Path] = (),
     root: Path | None = None,
     remove_old: bool = True,
+    reserve: Mapping[int, int] | None = None,
 ) -> Linked:
     """Links once, and writes a ROM for each header. The headers must share a mapper and RAM size.
 
     The order of `objects` decides the layout. Of `flags`, only those that start with `-Wl` count.
     `prebuilt` names objects and libraries made elsewhere, which come after `objects`. Paths in the
-    flags count from `root`, by default the current folder.
+    flags count from `root`, by default the current folder. `reserve` gives the bytes of a bank that
+    automatic placement must leave free.
 
     The old outputs go first and the ROMs come last, so a ROM that exists is whole and current.
     A caller that knows which of them it wrote removes those itself, and turns `remove_old` off.
@@ -82,8 +84,8 @@ def link(
     with scratch_folder() as (scratch, _):
         while True:
             game = libraries.add_to([read_object(path) for path in objects], wanted)
-            assign_banks(game, cartridge.mapper)
-            warnings = hide_namesakes(game)
+            assign_banks(game, cartridge.mapper, reserve or {})
+            warnings = [*hide_namesakes(game), *switching_warnings(game, cartridge.mapper)]
             ours, everything = _with_start_up(toolchain, game, scratch)
             _raise_any(_defined_twice(everything))
             step = _run_linker(toolchain, ours, libraries.other_flags, debug, scratch)
@@ -105,7 +107,11 @@ def link(
             texts[".cdb"] = without_hidden(read_output(scratch / _OUTPUT.with_suffix(".cdb")))
 
     images = {path: with_header(image, header) for path, header in roms.items()}
-    _raise_any(Problem(fault, path) for path, rom in images.items() for fault in header_faults(rom))
+    faults = {fault: path for path, rom in images.items() for fault in header_faults(rom)}
+    if cartridge.cartridge_type is None:
+        _raise_any(Problem(fault, path) for fault, path in faults.items())
+    # A type that is given by its number may be one that only its maker knows.
+    warnings += [Problem(f"warning: {fault}", path) for fault, path in faults.items()]
     for path in link_outputs(roms, debug):
         write_atomic(path, images[path] if path in images else texts[path.suffix])
     return Linked(usage, tuple(warnings), tuple(dict.fromkeys(libraries.read)))
@@ -133,9 +139,12 @@ def _run_linker(
             (scratch / name).with_suffix(".adb").write_text(records, encoding="utf-8")
     options = ["-m", "-j", *(["-y"] if debug else []), *_bank_addresses(objects)]
     if toolchain.name == GBDK:
-        # -K leaves out lcc's check for overlaps, which knows no symbol names.
         passed_on = [f"-Wl{flag}" for flag in (*options, *flags)]
-        return run([toolchain.lcc, "-K", *passed_on, "-o", _OUTPUT, *names], scratch)
+        # -K leaves out lcc's check for overlaps, which knows no symbol names.
+        # It is repeated since lcc splits a -Wl flag in two, and has room for only 50 more words
+        # than it was given.
+        unchecked = ["-K"] * len(passed_on)
+        return run([toolchain.lcc, *unchecked, *passed_on, "-o", _OUTPUT, *names], scratch)
     shutil.copyfile(toolchain.library, scratch / toolchain.library.name)
     options += [f"-b_CODE={HEADER_END:#x}", f"-b_DATA={_VARIABLES_START:#x}", *flags]
     options += ["-k.", f"-l{toolchain.library.name}"]
@@ -201,12 +210,14 @@ def _overflows(usage: Usage, cartridge: Header) -> Iterator[Problem]:
     for region in usage.regions:
         if problem := region.overflow():
             yield problem
-        absent = region.kind == SRAM and region.bank >= cartridge.ram_kib * KIB // SRAM_BANK_SIZE
-        if absent and region.used:
+        end = region.bank * SRAM_BANK_SIZE + min(region.used, SRAM_BANK_SIZE)
+        if region.kind == SRAM and region.used and end > cartridge.ram_bytes:
+            is_own = cartridge.mapper is Mapper.MBC2
+            size = f"{cartridge.ram_bytes} half-bytes" if is_own else f"{cartridge.ram_kib} KiB"
             yield Problem(
                 f"SRAM bank {region.bank} holds {region.largest()}, "
-                f"but the cartridge has {cartridge.ram_kib} KiB of RAM",
-                hint="raise `ram` in cart.yaml",
+                f"but the cartridge has {size} of RAM",
+                hint=None if is_own else "raise `ram` in cart.yaml",
             )
 
 

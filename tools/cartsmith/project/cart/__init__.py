@@ -7,6 +7,7 @@ from pathlib import Path
 from cartsmith.base import yamlfile
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.yamlfile import Node, shown, suggest
+from cartsmith.codegen.data import AUTO_BANK
 from cartsmith.project.cart.entries import expand_all, read_entries
 from cartsmith.project.cart.header import HEADER_KEYS, read_headers, read_name
 from cartsmith.project.cart.rules import Rule, RuleEntry
@@ -22,12 +23,12 @@ from cartsmith.project.cart.values import (
 )
 from cartsmith.project.files import ProjectFiles
 from cartsmith.project.layout import CART_FILES, PROFILES
-from cartsmith.rom import Header
+from cartsmith.rom.header import BANK_SIZE, Header
 
 # A variant may have any of these.
 _KEYS = (
     *HEADER_KEYS,
-    *("sources", "exclude", "include", "defines", "flags", "profiles"),
+    *("sources", "exclude", "include", "defines", "flags", "profiles", "reserve"),
     *("assets", "templates", "rules", "host"),
 )
 # Those that change what is in the folder of generated files, which all variants share.
@@ -61,6 +62,7 @@ class Cart:
     exclusions: Exclusions = field(compare=False)
     variants_generate: bool = False
     warnings: tuple[Problem, ...] = ()
+    reserve: dict[int, int] = field(default_factory=dict)
 
 
 def find_cart_file(root: Path) -> Path:
@@ -125,6 +127,7 @@ def load_cart(root: Path, variant: str | None = None, files: ProjectFiles | None
                 keys[key].present for keys in variants.values() for key in _GENERATING_KEYS
             ),
             warnings=tuple(dict.fromkeys(warnings)),
+            reserve=_reserve(last(layers, "reserve")),
         )
 
 
@@ -144,6 +147,20 @@ def _variants(node: Node, chosen: str | None) -> dict[str | None, dict[str, Node
         hint = f"did you mean '{nearest}'?" if nearest else known
         node.problem(f"there is no variant {shown(chosen)}", hint)
     return {name: entry.fields(*_KEYS) for name, entry in entries.items()}
+
+
+def _reserve(node: Node) -> dict[int, int]:
+    """Bytes by bank."""
+    reserve: dict[int, int] = {}
+    for typed, size in node.entries(required=False).items():
+        bank = int(typed) if re.fullmatch(r"[0-9]{1,3}", typed.strip()) else 0
+        if not 0 < bank < AUTO_BANK:
+            size.problem(f"{shown(typed)} is not a bank from 1 to {AUTO_BANK - 1}")
+        elif bank in reserve:
+            size.problem(f"bank {bank} is given twice")
+        else:
+            reserve[bank] = size.integer(0, BANK_SIZE)
+    return reserve
 
 
 def _assets(node: Node, files: ProjectFiles) -> Path:

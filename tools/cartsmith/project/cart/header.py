@@ -4,16 +4,29 @@ import os
 import re
 import sys
 import unicodedata
-from functools import partial
+from dataclasses import replace
+from typing import Any
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.base.yamlfile import Node, shown
 from cartsmith.rom import Header, Mapper, Target
-from cartsmith.rom.header import TITLE_LENGTH
+from cartsmith.rom.header import NO_LICENSEE, TITLE_LENGTH, Market, mapper_of
 
-HEADER_KEYS = ("name", "title", "mapper", "ram", "battery", "sgb", "targets")
+HEADER_KEYS = (
+    *("name", "title", "targets", "sgb", "licensee", "region", "version"),
+    *("mapper", "ram", "battery", "rtc", "rumble", "cartridge_type"),
+)
 
 _MAX_RAM_KIB = 128
+_MAX_BYTE = 0xFF
+_PARTS_OF_THE_TYPE = ("battery", "rtc", "rumble")
+# After a mistake in one of these keys, nothing true can be said of the other.
+_JUDGED_BY = {
+    **dict.fromkeys(("rtc", "rumble"), ("mapper",)),
+    "ram": ("mapper", "cartridge_type"),
+    "battery": ("mapper", "ram", "rtc"),
+}
+_OLD_LICENSEE = re.compile(r"0x[0-9a-f]+|\$[0-9a-f]{2,}", re.IGNORECASE)
 _FILE_NAME = re.compile(r"\w([\w .+()'-]{0,62}[\w)])?")
 
 
@@ -33,26 +46,51 @@ def _system_can_spell(name: str) -> bool:
 
 
 def read_headers(top: dict[str, Node], name: str) -> tuple[Header, ...]:
-    title = top["title"].text(default=default_title(name))
-    mapper = top["mapper"].choice(Mapper, default=Mapper.NONE)
-    ram = top["ram"].integer(0, _MAX_RAM_KIB, default=0)
-    battery = top["battery"].boolean(default=False)
-    sgb = top["sgb"].boolean(default=False)
+    parts = {key: top[key].boolean(default=False) for key in _PARTS_OF_THE_TYPE}
+    numbered = top["cartridge_type"]
+    code = numbered.integer(0, _MAX_BYTE) if numbered.present else None
+    for key in (key for key in parts if parts[key] and numbered.present):
+        top[key].problem(f"'cartridge_type' decides '{key}' too", "leave one of them out")
+    header = Header(mapper=_mapper(top["mapper"], parts, code), cartridge_type=code)
+    # Header judges one more choice at a time, so that every problem gets its own line.
+    choices: dict[str, Any] = {
+        "title": top["title"].text(default=default_title(name)),
+        "sgb": top["sgb"].boolean(default=False),
+        "licensee": _licensee(top["licensee"]),
+        "region": top["region"].choice(Market, default=Market.OVERSEAS),
+        "version": top["version"].integer(0, _MAX_BYTE, default=0),
+        "rtc": parts["rtc"],
+        "rumble": parts["rumble"],
+        "ram": top["ram"].integer(0, _MAX_RAM_KIB, default=0),
+        "battery": parts["battery"],
+    }
+    for key, value in choices.items():
+        if all(top[each].ok for each in (key, *_JUDGED_BY.get(key, ()))):
+            try:
+                header = replace(header, **{"ram_kib" if key == "ram" else key: value})
+            except CartsmithError as error:
+                top[key].problem(error.problems[0].cause, error.problems[0].hint)
     targets = _targets(top["targets"])
-    # Header judges each choice alone, so that every problem gets its own line.
-    choices = {"title": partial(Header, title=title)}
-    if top["mapper"].ok and top["ram"].ok:
-        choices["ram"] = partial(Header, mapper=mapper, ram_kib=ram)
-        if not ram:
-            choices["battery"] = partial(Header, battery=battery)
-    for key, make_header in choices.items():
-        try:
-            make_header()
-        except CartsmithError as error:
-            top[key].problem(error.problems[0].cause, error.problems[0].hint)
     if not all(top[key].ok for key in HEADER_KEYS):
         return ()
-    return tuple(Header(title, mapper, ram, battery, target, sgb) for target in targets)
+    return tuple(replace(header, target=target) for target in targets)
+
+
+def _mapper(node: Node, parts: dict[str, bool], code: int | None) -> Mapper:
+    if code is None:
+        implied = Mapper.MBC3 if parts["rtc"] else Mapper.MBC5 if parts["rumble"] else Mapper.NONE
+        return node.choice(Mapper, default=implied)
+    # Other mappers switch banks as MBC5 does.
+    mapper = node.choice(Mapper, default=mapper_of(code) or Mapper.MBC5)
+    if node.ok and mapper_of(code) not in (None, mapper):
+        cause = f"the cartridge type 0x{code:02X} has the mapper {mapper_of(code)}"
+        node.problem(cause, "leave one of the two keys out")
+    return mapper
+
+
+def _licensee(node: Node) -> str | int:
+    text = node.text(default=NO_LICENSEE).strip()
+    return node.integer(0, _MAX_BYTE) if _OLD_LICENSEE.fullmatch(text) else text
 
 
 def default_title(name: str) -> str:

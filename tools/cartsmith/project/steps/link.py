@@ -30,6 +30,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
             prebuilt=prebuilt,
             root=plan.cart.root,
             remove_old=False,
+            reserve=plan.cart.reserve,
         )
         usage = usage_line(linked.usage, plan.asset_usage(), dmg=plan.runs_on_dmg)
         summary = f"{plan.compiler}\n{usage}"
@@ -46,6 +47,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
             "the toolchain": plan.compiler.identity,
             "the headers": plan.roms,
             "the flags": flags,
+            "the reserved room": plan.cart.reserve,
         },
         link,
         after=[*generators(plan), COMPILE, COMPILE_COMMANDS],
