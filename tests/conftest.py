@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,8 @@ from minesweeper.cartridge import Cartridge
 from minesweeper.core import default_core
 from tests.battery import power_on
 
+# No test downloads GBDK, but from a server of its own.
+os.environ["CARTSMITH_OFFLINE"] = "1"
 pytest.register_assert_rewrite("tests.play")
 
 

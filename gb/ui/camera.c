@@ -72,7 +72,7 @@ void camera_fit(uint8_t view_rows)
 
 static void centre(camera_axis_t *axis, uint8_t cell)
 {
-    aim(axis, (uint8_t)(cell * TILE_SIDE) + (CAMERA_BIAS + TILE_SIDE) - axis->view / 2);
+    aim(axis, (uint8_t)(cell * TILE_SIDE) + (CAMERA_BIAS + TILE_SIDE) - (uint8_t)(axis->view / 2u));
 }
 
 void camera_centre(uint8_t view_rows)

@@ -125,8 +125,8 @@ static void begin_prepared(void)
 {
     ms_new_game(&setup);
     session_level = level_of_board();
-    cursor.row = (uint8_t)(ms_height - 1) / 2;
-    cursor.col = (uint8_t)(ms_width - 1) / 2;
+    cursor.row = (uint8_t)(ms_height - 1) / 2u;
+    cursor.col = (uint8_t)(ms_width - 1) / 2u;
 }
 
 void session_begin(void)

@@ -85,8 +85,9 @@ def _planned_tasks(loading: hooks.Loading) -> list[Task]:
     from cartsmith.report.step import PROVIDER as REPORT_PROVIDER
 
     def save_outline(digests: Digests, lines: str) -> None:
-        programs = sorted({rule.command[0] for rule in request.plan.cart.rules})
-        outline.save(request.plan.files.seen.everything()[0], programs, digests, lines)
+        cart, planned_from = request.plan.cart, request.plan.files.seen.everything()[0]
+        programs = sorted({rule.command[0] for rule in cart.rules})
+        outline.save(planned_from, programs, cart.toolchain, digests, lines)
 
     sys.excepthook = _quiet_about_interrupts
     outline, running = _outline(loading), loading.goals is not None

@@ -1,4 +1,6 @@
+import json
 import re
+import shlex
 import zipfile
 from pathlib import Path
 
@@ -41,7 +43,7 @@ def test_it_shows_a_background_and_a_sprite_that_the_pad_moves(hello, model):
 def test_its_tasks_and_its_tests_work(hello):
     result = command("doit", "zip", "test", "-q", cwd=hello)
     assert (result.returncode, result.stderr) == (0, "")
-    assert "3 passed" in result.stdout
+    assert "4 passed" in result.stdout
     assert zipfile.ZipFile(hello / "build/hello.zip").namelist() == ["hello.gb"]
 
 
@@ -63,7 +65,8 @@ def test_any_folder_gives_a_usable_name(tmp_path, folder, name):
     assert load_cart(tmp_path / folder).name == name
 
 
-def test_the_tutorial_can_be_followed(tmp_path):
+@pytest.mark.parametrize("target", ["dual", "dmg"])
+def test_the_tutorial_can_be_followed(tmp_path, target):
     text = (Path(__file__).parents[3] / "docs/tutorial.md").read_text(encoding="utf-8")
     entry, top, load, move, test = re.findall(r"```(?:yaml|c|python)\n(.*?)```", text, re.DOTALL)
     create_project(tmp_path)
@@ -71,6 +74,7 @@ def test_the_tutorial_can_be_followed(tmp_path):
     bee.paste("gold", (1, 2, 7, 6))
     bee.save(tmp_path / "assets/bee.png")
     for name, old, new in [
+        ("cart.yaml", "targets: [dual]", f"targets: [{target}]"),
         ("settings.yaml", "speed: 1", "speed: 2"),
         ("assets/assets.yaml", "hero:", f"{entry}hero:"),
         ("src/main.c", '#include "meadow.h"\n', f'#include "meadow.h"\n{top}'),
@@ -80,6 +84,42 @@ def test_the_tutorial_can_be_followed(tmp_path):
         replace(tmp_path / name, old, new)
     written = {}
     exec(test, written)
-    with boot(build(tmp_path).roms["dual"], "cgb") as console:
+    rom = build(tmp_path).roms[target]
+    with boot(rom, "cgb", emulator="watchdog") as console:
         written["test_the_bee_flies_a_pixel_a_frame"](console)
-        assert (255, 214, 0) in {colour for _, colour in console.screenshot().getcolors()}
+        colours = {colour for _, colour in console.screenshot().getcolors()}
+        assert ((255, 214, 0) in colours) == (target == "dual")
+        assert console.read(0x9800, 20) == console.read("meadow_map", 20)
+
+
+def test_a_dmg_only_starter_draws_the_same_on_a_cgb(tmp_path, boot):
+    """The watchdog locks the colour registers, so attributes written anyway land on the map."""
+    create_project(tmp_path)
+    replace(tmp_path / "cart.yaml", "targets: [dual]", "targets: [dmg]")
+    rom, maps = build(tmp_path).roms["dmg"], []
+    for model in ("dmg", "cgb"):
+        console = boot(model, emulator="watchdog", rom=rom)
+        console.tick(30)
+        maps.append([console.read(0x9800 + 32 * row, 20) for row in range(18)])
+    assert b"".join(maps[0]) == b"".join(maps[1]) == console.read("meadow_map", 20 * 18)
+
+
+def test_vs_code_builds_the_rom_that_it_launches_and_finds_each_source(tmp_path):
+    def settings(name):
+        text = (tmp_path / ".vscode" / name).read_text(encoding="utf-8")
+        text = text.replace("${workspaceFolder}", tmp_path.as_posix())
+        return json.loads(re.sub(r"(?m)^ *//.*", "", text))
+
+    create_project(tmp_path)
+    tasks = {task["label"]: task for task in settings("tasks.json")["tasks"]}
+    [launch] = settings("launch.json")["configurations"]
+    assert command(*shlex.split(tasks[launch["preLaunchTask"]]["command"]), cwd=tmp_path).stdout
+    records = Path(launch["program"]).with_suffix(".cdb").read_text()
+    folders = launch["additionalSrcFolders"].split(";")
+    found = {file.name for folder in folders for file in Path(folder).iterdir()}
+    assert {"main.c", "walk.c"} == set(re.findall(r"L:C\$([^$]+\.c)\$", records)) <= found
+
+    replace(tmp_path / "src/main.c", "draw_meadow();", "draw_medow();")
+    failed = command(*shlex.split(tasks["build"]["command"]), cwd=tmp_path)
+    pattern = tasks["build"]["problemMatcher"]["pattern"]["regexp"]
+    assert Path(re.search(pattern, failed.stderr, re.MULTILINE)[1]) == Path("src/main.c")

@@ -89,6 +89,16 @@ def test_a_rules_program_is_seen(root, tmp_path):
     assert len(roms) == 2
 
 
+@pytest.mark.skipif(not os.environ.get("GBDK_HOME"), reason="GBDK_HOME is not set")
+def test_it_remembers_the_toolchain_that_cart_yaml_names(root, monkeypatch):
+    monkeypatch.delenv("CARTSMITH_TOOLCHAIN", raising=False)
+    add_keys(root, "toolchain: sdcc")
+    assert "built with SDCC" in doit(root).stdout
+    assert not plans(root, GBDK_HOME="")
+    add_keys(root, "toolchain: gbdk")
+    assert "built with GBDK" in doit(root).stdout
+
+
 def test_cartsmiths_own_bytes_count_at_any_depth_and_its_time_stamps_do_not(root, tmp_path):
     ignored = shutil.ignore_patterns("__pycache__")
     copy = shutil.copytree(

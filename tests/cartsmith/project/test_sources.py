@@ -3,7 +3,9 @@
 import pytest
 
 from cartsmith.errors import CartsmithError
+from cartsmith.project import build
 from cartsmith.project.cart import load_cart
+from cartsmith.rom import read_symbols
 from tests.cartsmith.project.tiny import add_keys, command, make_tiny, value_of
 from tests.files import write
 
@@ -82,3 +84,21 @@ def test_a_pattern_of_include_folders(tmp_path):
     write(make_tiny(tmp_path), files)
     add_keys(tmp_path, "include: [include, libs/*/inc]")
     assert value_of(tmp_path, "a") == 3
+
+
+def test_a_define_can_hold_each_sources_name(tmp_path):
+    root = make_tiny(tmp_path)
+    code = "#define JOIN(a, b) a##b\n#define OF(a) JOIN(size_of_, a)\n"
+    code += "const char OF(FILE_NAME) = sizeof QUOTED;\n"
+    write(root, {"src/cave.c": code, "src/forest.c": code})
+    add_keys(root, """defines: {FILE_NAME: "{stem}", QUOTED: '"{stem}.c"'}""")
+    assert (value_of(root, "size_of_cave"), value_of(root, "size_of_forest")) == (7, 9)
+    assert "-DFILE_NAME=forest" in (root / "build/compile_commands.json").read_text()
+
+
+def test_automatic_banks_leave_reserved_room_free(tmp_path):
+    root = make_tiny(tmp_path)
+    write(root, {"src/big.s": " .area _CODE_255\n_big:: .ds 0x3F00\n"})
+    for reserved, bank in ((0x100, 1), (0x101, 2)):
+        add_keys(root, f"mapper: MBC5\nreserve: {{1: {reserved:#x}}}")
+        assert read_symbols(build(root).roms["dual"].with_suffix(".sym"))["_big"].bank == bank

@@ -9,14 +9,19 @@ import subprocess
 import sys
 import tarfile
 import threading
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
 from cartsmith.cli import doctor
 from cartsmith.cli import toolchain as command
 from cartsmith.errors import CartsmithError
+from cartsmith.project.cart import load_cart
 from cartsmith.toolchain import download, find_toolchain, store
+from cartsmith.toolchain.choice import Choice
+from tests.cartsmith.project import tiny
 from tests.files import write
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in programs are scripts")
@@ -27,9 +32,11 @@ SDCC = PROGRAMS | {"share/sdcc/lib/sm83/sm83.lib": "library"}
 GBDK = PROGRAMS | {
     "bin/lcc": SAYS_VERSION,
     "include/gb/gb.h": "header",
-    "include/gbdk/version.h": "#define __GBDK_VERSION 440",
+    "include/gbdk/version.h": "#define __GBDK_VERSION 450",
     **dict.fromkeys(("lib/sm83/sm83.lib", "lib/gb/gb.lib", "lib/gb/crt0.o"), "library"),
 }
+OLDER = GBDK | {"include/gbdk/version.h": "#define __GBDK_VERSION 440"}
+NEWEST, PINS = store.GBDK_FOLDERS["4.5.0"], download.PINS
 # Like apt where the lists were never fetched: only an update into another folder helps.
 APT_GET = f"""#!{sys.executable}
 import pathlib, sys
@@ -81,9 +88,39 @@ def archive_of(files):
 class Release(http.server.BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests += 1
+        self.server.answer(self)
+
+    def at_once(self):
         self.send_response(self.server.status)
         self.end_headers()
         self.wfile.write(self.server.content)
+
+    def never(self):
+        self.server.closing.wait()
+
+    def by_the_byte(self):
+        self.send_response(200)
+        self.end_headers()
+        with suppress(OSError):
+            while not self.server.closing.wait(0.01):
+                self.wfile.write(b"x")
+
+    def cut_short(self):
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(self.server.content)))
+        self.end_headers()
+        self.wfile.write(self.server.content[:100])
+
+    def wrongly(self):
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(b"<html>Sign in to this network</html>")
+
+    def refusing(self):
+        self.send_error(403)
+
+    def hanging_up(self):
+        self.close_connection = True
 
     def log_message(self, *arguments):
         pass
@@ -91,20 +128,23 @@ class Release(http.server.BaseHTTPRequestHandler):
 
 @pytest.fixture
 def server(monkeypatch):
-    with http.server.HTTPServer(("127.0.0.1", 0), Release) as server:
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Release) as server:
 
-        def publish(content):
+        def publish(content, version="4.5.0", system=("Linux", "arm64")):
             url = f"http://127.0.0.1:{server.server_port}/gbdk.tar.gz"
             server.content = content
             pin = download.Pin(url, hashlib.sha256(content).hexdigest())
-            monkeypatch.setattr(download, "PINS", {("Linux", "arm64"): pin})
+            monkeypatch.setattr(download, "PINS", {(version, *system): pin})
 
         monkeypatch.setattr(platform, "system", lambda: "Linux")
         monkeypatch.setattr(platform, "machine", lambda: "aarch64")
+        monkeypatch.delenv("CARTSMITH_OFFLINE")
+        server.answer, server.closing = Release.at_once, threading.Event()
         server.requests, server.status, server.publish = 0, 200, publish
         publish(archive_of(GBDK))
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
+        server.closing.set()
         server.shutdown()
 
 
@@ -126,7 +166,7 @@ def test_the_order_of_choice(tmp_path, monkeypatch):
     on_path(monkeypatch, sdcc / "bin")
     assert str(find_toolchain()) == "SDCC 4.2.0 with cartsmith's runtime"
     on_path(monkeypatch, sdcc / "bin", homes["path"] / "bin")
-    assert (str(find_toolchain()), find_toolchain().home) == ("GBDK 4.4.0", homes["path"])
+    assert (str(find_toolchain()), find_toolchain().home) == ("GBDK 4.5.0", homes["path"])
     for variable in ("GBDKDIR", "GBDK_HOME"):
         monkeypatch.setenv(variable, f'"{homes[variable]}/" ')
         assert find_toolchain().home == homes[variable]
@@ -179,10 +219,93 @@ def test_without_apt_the_pinned_release_is_fetched_once(server):
     assert (find_toolchain(), server.requests) == (toolchain, 1)
 
 
+def test_gbdk_comes_before_apts_sdcc_but_after_one_that_is_there(
+    server, apt, tmp_path, monkeypatch
+):
+    on_path(monkeypatch, apt, lay(tmp_path / "usr", SDCC) / "bin")
+    assert (find_toolchain().name, server.requests) == ("sdcc", 0)
+    on_path(monkeypatch, apt)
+    assert (str(find_toolchain()), left_in_cache()) == ("GBDK 4.5.0", [NEWEST])
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        (Release.refusing, "Forbidden"),
+        (Release.hanging_up, "closed connection"),
+        (Release.never, "too slow"),
+        (Release.by_the_byte, "too slow"),
+        (Release.cut_short, "cut short"),
+        (Release.wrongly, "SHA-256"),
+    ],
+)
+def test_a_download_that_fails_ends_in_sdcc_unless_gbdk_was_named(
+    server, apt, monkeypatch, capsys, answer, words
+):
+    if words == "too slow":
+        monkeypatch.setattr(download, "STRETCH_SECONDS", 0.3)
+    server.answer = answer
+    with pytest.raises(CartsmithError, match=f"(?s){words}.*GBDK_HOME"):
+        find_toolchain(Choice("gbdk"))
+    assert (find_toolchain().name, left_in_cache()) == ("sdcc", ["sdcc"])
+    [line] = [line for line in capsys.readouterr().err.splitlines() if "instead of GBDK" in line]
+    assert words in line and "cartsmith toolchain install gbdk" in line
+
+
+def test_offline_comes_first(server, apt, monkeypatch, capsys):
+    monkeypatch.setenv("CARTSMITH_OFFLINE", "1")
+    for ask in (lambda: find_toolchain(Choice("gbdk")), lambda: command.main(["install", "gbdk"])):
+        with pytest.raises(CartsmithError, match="CARTSMITH_OFFLINE is set"):
+            ask()
+    assert (find_toolchain().name, server.requests) == ("sdcc", 0)
+    assert "CARTSMITH_OFFLINE is set" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("slash", ["/", "\\"])
+def test_windows_gets_a_zip(server, monkeypatch, slash):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, text in {"bin/": "", **GBDK}.items():
+            archive.writestr(f"gbdk/{name}".replace("/", slash), text)
+    server.publish(packed.getvalue(), system=("Windows", "x86_64"))
+    monkeypatch.setattr(platform, "system", lambda: "Windows")
+    monkeypatch.setattr(platform, "machine", lambda: "AMD64")
+    assert str(find_toolchain()) == "GBDK 4.5.0"
+    assert PINS["4.5.0", "Windows", "x86_64"].url.endswith("/4.5.0/gbdk-win64.zip")
+    assert {version for version, *_ in PINS} == set(store.GBDK_FOLDERS)
+
+
+def test_a_version_in_cart_yaml_passes_over_other_gbdks(server, tmp_path, monkeypatch):
+    def chosen(typed):
+        write(
+            tmp_path, {"main.c": "", "cart.yaml": f"name: a\nsources: main.c\ntoolchain: {typed}"}
+        )
+        return find_toolchain(load_cart(tmp_path).toolchain)
+
+    monkeypatch.setenv("GBDK_HOME", str(lay(tmp_path / "mine", GBDK)))
+    server.publish(archive_of(OLDER), "4.4.0")
+    assert chosen("gbdk").home == chosen("GBDK 4.5").home == tmp_path / "mine"
+    assert (str(chosen("gbdk 4.4.0")), server.requests) == ("GBDK 4.4.0", 1)
+    monkeypatch.setenv("CARTSMITH_TOOLCHAIN", "gbdk")
+    assert (str(chosen("gbdk 4.4.0")), server.requests) == ("GBDK 4.4.0", 1)
+    with pytest.raises(CartsmithError, match=r"(?s)no checksum for GBDK 4.3.0.*GBDK_HOME"):
+        chosen("gbdk 4.3.0")
+    with pytest.raises(CartsmithError, match=r"cart.yaml:3: there is no toolchain 'sdcc 4.2'"):
+        chosen("sdcc 4.2")
+
+
+def test_a_rule_that_needs_gbdk_gets_it_installed_first(server, tmp_path):
+    server.publish(archive_of(GBDK | {"bin/gbcompress": '#!/bin/sh\necho packed > "$1"\n'}))
+    rules = "rules: [{run: [gbcompress, '{output}'], outputs: a.bin}]"
+    write(tmp_path, {"main.c": "", "cart.yaml": f"name: a\nsources: main.c\n{rules}"})
+    tiny.steps_run(tmp_path, "rule")
+    assert (tmp_path / "build/generated/a.bin").read_text() == "packed\n"
+
+
 def test_gbdk_on_request_comes_before_sdcc(server, tmp_path, monkeypatch, capsys):
     on_path(monkeypatch, lay(tmp_path / "usr", SDCC) / "bin")
     assert command.main(["install", "gbdk"]) == 0
-    assert "GBDK 4.4.0 is in" in capsys.readouterr().out
+    assert "GBDK 4.5.0 is in" in capsys.readouterr().out
     assert find_toolchain().name == "gbdk"
 
 
@@ -217,9 +340,11 @@ def test_a_half_unpacked_toolchain_is_replaced(server, file, damage):
     home = find_toolchain().home
     whole = (home / file).read_bytes()
     damage(home / file)
-    write(home.with_name("gbdk.partial"), {"unpacked/gbdk/bin/lcc": "left by a killed install"})
+    write(
+        home.with_name(f"{NEWEST}.partial"), {"unpacked/gbdk/bin/lcc": "left by a killed install"}
+    )
     find_toolchain()
-    assert ((home / file).read_bytes(), left_in_cache()) == (whole, ["gbdk"])
+    assert ((home / file).read_bytes(), left_in_cache()) == (whole, [NEWEST])
 
 
 def test_installs_at_once_download_once(server):
@@ -234,7 +359,8 @@ def test_a_cache_that_cannot_be_written(server):
         find_toolchain()
 
 
-def test_without_a_pin_the_steps_are_printed():
+def test_without_a_pin_the_steps_are_printed(monkeypatch):
+    monkeypatch.delenv("CARTSMITH_OFFLINE")
     with pytest.raises(CartsmithError, match=r"(?s)no checksum.*releases.*GBDK_HOME"):
         find_toolchain()
 

@@ -8,10 +8,12 @@ from pathlib import Path
 
 from cartsmith.base.errors import EXIT_FAILURE, CartsmithError
 from cartsmith.emulator.desktop import find_desktop_emulator
+from cartsmith.project.cart import toolchain_of
 from cartsmith.rom import Header
 from cartsmith.toolchain import apt, download, store
+from cartsmith.toolchain.choice import Choice, in_effect
 from cartsmith.toolchain.compiler import CompileOptions, compile_source
-from cartsmith.toolchain.find import find_gbdk, find_sdcc, forced_choice, installed_toolchain
+from cartsmith.toolchain.find import find_gbdk, find_sdcc, installed_toolchain
 from cartsmith.toolchain.gbdk_only import INSTALL_HINT
 from cartsmith.toolchain.host import build_shared_library, find_host_compiler
 from cartsmith.toolchain.installation import GBDK, SDCC, Toolchain
@@ -51,16 +53,19 @@ def main(argv: list[str]) -> int:
 def _installed(name: str, toolchain: Toolchain | None, otherwise: str) -> Finding:
     if toolchain:
         return FOUND, f"{toolchain.version}, {toolchain.programs}"
-    if store.folder(name).exists():
+    copies = map(store.folder, store.GBDK_FOLDERS.values() if name == GBDK else [name])
+    if damaged := next(filter(Path.exists, copies), None):
         cure = f"`cartsmith toolchain install {name}` replaces it"
-        return MISSING, f"the copy in {store.folder(name)} is damaged: {cure}"
+        return MISSING, f"the copy in {damaged} is damaged: {cure}"
     return MISSING, otherwise
 
 
 def _chosen_toolchain() -> Finding:
-    toolchain = installed_toolchain()
+    choice = in_effect(toolchain_of(Path.cwd()))
+    toolchain = installed_toolchain(choice)
     if toolchain is None:
-        return MISSING, f"the first build will {_planned_install()} into {store.cache_folder()}"
+        planned = _planned_install(choice)
+        return MISSING, f"the first build will {planned} into {store.cache_folder()}"
     with scratch_folder() as (scratch, _):
         source, target = _write(scratch, "#include <gb/gb.h>\nvoid main(void) { DISPLAY_OFF; }\n")
         compile_source(toolchain, source, target, CompileOptions(scratch))
@@ -68,13 +73,17 @@ def _chosen_toolchain() -> Finding:
     return FOUND, f"builds use {toolchain}; a trial ROM linked"
 
 
-def _planned_install() -> str:
-    choice = forced_choice()
-    if choice == SDCC or (choice is None and apt.available()):
-        apt.require()
-        return "unpack SDCC from apt"
-    download.pin_for_this_system()
-    return f"download GBDK {download.VERSION}"
+def _planned_install(choice: Choice) -> str:
+    version = choice.version or download.VERSION
+    if choice.name != SDCC:
+        try:
+            download.pin_to_download(version)
+            return f"download GBDK {version}"
+        except download.UnavailableError:
+            if choice.name == GBDK or not apt.available():
+                raise
+    apt.require()
+    return "unpack SDCC from apt"
 
 
 def _host_compiler() -> Finding:

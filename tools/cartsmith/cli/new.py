@@ -13,6 +13,8 @@ from cartsmith.project.layout import CART_FILES
 _STARTER = Path(__file__).parent.parent / "starter"
 # Keeps Python's tools and git from taking the starter's files for this package's own.
 _DISGUISE = ".in"
+# These get their leading dot in the copy, since a package leaves hidden files out.
+_HIDDEN = ("gitignore", "github/", "vscode/")
 _MAX_NAME = 64
 
 
@@ -50,10 +52,10 @@ def _starter_files(folder: Path) -> dict[str, bytes]:
     for path in sorted(_STARTER.rglob("*")):
         if path.is_file():
             name = path.relative_to(_STARTER).as_posix().removesuffix(_DISGUISE)
-            files[".gitignore" if name == "gitignore" else name] = path.read_bytes()
+            files[f".{name}" if name.startswith(_HIDDEN) else name] = path.read_bytes()
     words = re.sub(r"[^\w-]+", "-", unicodedata.normalize("NFC", folder.resolve().name))
     name = words[:_MAX_NAME].strip("-") or "game"
-    for file in ("cart.yaml", "dodo.py"):
+    for file in ("cart.yaml", "dodo.py", ".vscode/launch.json"):
         text = files[file].decode().replace("@NAME@", name)
         files[file] = text.replace("@TITLE@", default_title(name)).encode()
     return files

@@ -1,13 +1,11 @@
-"""`cartsmith toolchain install [gbdk|sdcc]`: puts a toolchain into the user's cache."""
+"""`cartsmith toolchain install [gbdk [VERSION]|sdcc]`: puts a toolchain into the user's cache."""
 
 import argparse
+from pathlib import Path
 
-from cartsmith.toolchain.find import (
-    forced_choice,
-    install_toolchain,
-    installed_toolchain,
-)
-from cartsmith.toolchain.installation import GBDK, SDCC
+from cartsmith.project.cart import toolchain_of
+from cartsmith.toolchain.choice import CHOICE_HINT, in_effect, parse_choice
+from cartsmith.toolchain.find import install_toolchain, installed_toolchain
 
 
 def main(argv: list[str]) -> int:
@@ -17,14 +15,17 @@ def main(argv: list[str]) -> int:
     )
     install.add_argument(
         "name",
-        nargs="?",
-        type=str.lower,
-        choices=(GBDK, SDCC),
-        help="the pinned GBDK release, or SDCC from apt (default: SDCC where there is apt)",
+        nargs="*",
+        metavar="gbdk [VERSION] | sdcc",
+        help="a pinned GBDK release, or SDCC from apt (default: what a build would install)",
     )
-    toolchain = install_toolchain(parser.parse_args(argv).name or forced_choice())
+    project, typed = toolchain_of(Path.cwd()), " ".join(parser.parse_args(argv).name)
+    choice = parse_choice(typed) if typed else in_effect(project)
+    if choice is None:
+        install.error(f"there is no toolchain '{typed}': {CHOICE_HINT}")
+    toolchain = install_toolchain(project if choice == (project.name, "") else choice)
     print(f"{toolchain} is in {toolchain.programs.parent}")
-    chosen = installed_toolchain()
+    chosen = installed_toolchain(project)
     if chosen and chosen != toolchain:
         print(f"Builds use {chosen} from {chosen.programs.parent}, which comes first.")
     return 0

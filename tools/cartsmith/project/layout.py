@@ -7,3 +7,5 @@ OBJECTS_FOLDER = "obj"
 PROFILES = ("release", "debug")
 
 SOURCE_SUFFIXES = (".c", ".s", ".asm")
+# In a define, this stands for the name of the source that is being compiled.
+STEM = "{stem}"

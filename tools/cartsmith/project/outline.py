@@ -15,6 +15,7 @@ from cartsmith.engine.digests import Digests, digest_text, own_code
 from cartsmith.engine.records import OUTLINE_KEY, Record, read_record, record_path, write_record
 from cartsmith.project.layout import BUILD_FOLDER
 from cartsmith.project.programs import Programs
+from cartsmith.toolchain.choice import Choice
 from cartsmith.toolchain.find import installed_toolchain
 
 
@@ -30,11 +31,11 @@ class Outline:
         record = read_record(self._path)
         if not record.settings:
             return None
-        lines, programs = json.loads(record.summary)
+        lines, programs, *choice = json.loads(record.summary)
         digests = Digests(self._root, self._root / BUILD_FOLDER)
         with suppress(CartsmithError, OSError):
             if (
-                record.settings == self._settings(programs)
+                record.settings == self._settings(programs, Choice(*choice))
                 and all(digests.of(name) == digest for name, digest in record.inputs.items())
                 and all(
                     digests.found(folders, names) == found
@@ -45,19 +46,24 @@ class Outline:
         return None
 
     def save(
-        self, planned_from: Mapping[str, str], programs: Sequence[str], digests: Digests, lines: str
+        self,
+        planned_from: Mapping[str, str],
+        programs: Sequence[str],
+        choice: Choice,
+        digests: Digests,
+        lines: str,
     ) -> None:
         """`planned_from` is what the plan saw, and `digests` what the steps did."""
         files, searches = digests.everything()
         with suppress(CartsmithError, OSError):
-            summary = json.dumps([lines, programs])
+            summary = json.dumps([lines, programs, *choice])
             record = Record(
-                self._settings(programs), {**files, **planned_from}, searches, {}, summary
+                self._settings(programs, choice), {**files, **planned_from}, searches, {}, summary
             )
             if record != read_record(self._path):
                 write_record(self._path, record)
 
-    def _settings(self, programs: Sequence[str]) -> dict[str, str]:
-        toolchain = installed_toolchain()
-        tools = [toolchain and toolchain.identity, *map(Programs(self._root).identity, programs)]
+    def _settings(self, programs: Sequence[str], choice: Choice) -> dict[str, str]:
+        toolchain, finder = installed_toolchain(choice), Programs(self._root, choice)
+        tools = [toolchain and toolchain.identity, *map(finder.identity, programs)]
         return {"all": digest_text(repr((self._root, self._request, own_code(), tools)))}

@@ -44,7 +44,7 @@ class Plan:
 
     @cached_property
     def compiler(self) -> "toolchain.Toolchain":
-        return toolchain.find_toolchain()
+        return toolchain.find_toolchain(self.cart.toolchain)
 
     @cached_property
     def generated_files(self) -> Collection[Path]:

@@ -8,12 +8,18 @@ from functools import cached_property
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
+from cartsmith.toolchain.choice import Choice, in_effect
 from cartsmith.toolchain.find import find_gbdk
+
+GBDK_PROGRAMS = (
+    *("bankpack", "gbcompress", "lcc", "makebin", "png2asset", "png2hicolorgb", "romusage"),
+    *("sdar", "sdasgb", "sdcc", "sdldgb"),
+)
 
 
 class Programs:
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, root: Path, project: Choice) -> None:
+        self._root, self._project = root, project
         self._found: dict[str, str | None] = {"python": sys.executable}
 
     @cached_property
@@ -21,7 +27,7 @@ class Programs:
         """GBDK's tools come first, even where SDCC compiles."""
         folders = os.get_exec_path()
         with suppress(CartsmithError):
-            if gbdk := find_gbdk():
+            if gbdk := find_gbdk(in_effect(self._project).version):
                 folders.insert(0, str(gbdk.programs))
         return os.pathsep.join(folders)
 

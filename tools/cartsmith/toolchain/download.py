@@ -1,30 +1,64 @@
-"""Downloads the pinned GBDK release, and checks it before unpacking it."""
+"""Downloads a pinned GBDK release, and checks it before unpacking it."""
 
 import hashlib
 import http.client
+import io
 import platform
 import shutil
 import sys
 import tarfile
+import threading
+import time
 import urllib.request
+import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import IO
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.toolchain import store
-from cartsmith.toolchain.installation import GBDK, Toolchain, gbdk_at
+from cartsmith.toolchain.choice import OFFLINE_VARIABLE, is_offline
+from cartsmith.toolchain.installation import Toolchain, gbdk_at
 
-VERSION = "4.4.0"
+VERSION = next(iter(store.GBDK_FOLDERS))
 RELEASES = "https://github.com/gbdk-2020/gbdk-2020/releases"
 MAX_ARCHIVE_BYTES = 200 * 1024 * 1024
-TIMEOUT_SECONDS = 30
-BY_HAND = (
-    f"download GBDK {VERSION} from {RELEASES}, unpack it, "
-    "and set GBDK_HOME to the folder that holds bin/lcc"
-)
+# A download is given up when one such stretch brings too little. SDCC is the better bargain on a
+# slow line, so a build that can fall back on it asks for more.
+STRETCH_SECONDS = 5.0
+LEAST_BYTES = 50_000
+LEAST_BYTES_IN_A_HURRY = 2_000_000
 
-_CHUNK_BYTES = 256 * 1024
 _MACHINES = {"amd64": "x86_64", "aarch64": "arm64"}
+_ARCHIVES = {
+    ("Linux", "x86_64"): "linux64.tar.gz",
+    ("Linux", "arm64"): "linux-arm64.tar.gz",
+    ("Darwin", "x86_64"): "macos.tar.gz",
+    ("Darwin", "arm64"): "macos-arm64.tar.gz",
+    ("Windows", "x86_64"): "win64.zip",
+    ("Windows", "arm64"): "win64.zip",
+}
+_SHA256 = {
+    "4.5.0": {
+        "linux64.tar.gz": "d7857a5f6d135ee4c249043ca26aad9f2ec8ab5d4106d97720d404114f42605c",
+        "linux-arm64.tar.gz": "31eb2235f0fdb60163d0b1e9574a022098d6069cd56606a1daca4478a46e0439",
+        "macos.tar.gz": "1aa549d12032d8f6509d11923bb28b1a453098f42597feb378e9a42541f8fd89",
+        "macos-arm64.tar.gz": "289ee60e46c5a2785a21e35533f84a5131ed4a063b21b0dbdedc9a10af15bf78",
+        "win64.zip": "266854ce92e3064871c5b28cd3436cc2a6cb136af9e7cf617140108f8c1c5890",
+    },
+    "4.4.0": {
+        "linux64.tar.gz": "8a292e767610ccfa73c2c14d73e7900075b425f68329f1a8eb7697015915edad",
+        "linux-arm64.tar.gz": "4b1c2546ecdee56d622c0c48b843bd7efc2a14fc5a1ac61837c0467006b10fe2",
+        "macos.tar.gz": "ba7ffc51c12fd1625fc99850691e0f5312cb6169691d39823c67972e685db9bc",
+        "macos-arm64.tar.gz": "0c67b5cafff8a617729b77f9383ea41eb864b34f52c2391686c94427936db2df",
+    },
+}
+
+
+class UnavailableError(CartsmithError):
+    """GBDK cannot be had now. The cause is one line."""
 
 
 @dataclass(frozen=True)
@@ -33,79 +67,116 @@ class Pin:
     sha256: str
 
 
-def _pin(name: str, sha256: str) -> Pin:
-    return Pin(f"{RELEASES}/download/{VERSION}/gbdk-{name}.tar.gz", sha256)
-
-
+# By version, system and machine.
 PINS = {
-    ("Linux", "x86_64"): _pin(
-        "linux64", "8a292e767610ccfa73c2c14d73e7900075b425f68329f1a8eb7697015915edad"
-    ),
-    ("Linux", "arm64"): _pin(
-        "linux-arm64", "4b1c2546ecdee56d622c0c48b843bd7efc2a14fc5a1ac61837c0467006b10fe2"
-    ),
-    ("Darwin", "x86_64"): _pin(
-        "macos", "ba7ffc51c12fd1625fc99850691e0f5312cb6169691d39823c67972e685db9bc"
-    ),
-    ("Darwin", "arm64"): _pin(
-        "macos-arm64", "0c67b5cafff8a617729b77f9383ea41eb864b34f52c2391686c94427936db2df"
-    ),
+    (version, *system): Pin(f"{RELEASES}/download/{version}/gbdk-{archive}", digests[archive])
+    for version, digests in _SHA256.items()
+    for system, archive in _ARCHIVES.items()
+    if archive in digests
 }
 
 
-def pin_for_this_system() -> Pin:
+def pin_to_download(version: str = VERSION) -> Pin:
+    """Or an UnavailableError, if cartsmith would not even try."""
+    if is_offline():
+        cause = f"{OFFLINE_VARIABLE} is set, so GBDK {version} is not downloaded"
+        raise UnavailableError(cause, hint=f"unset it, or {_by_hand(version)}")
     system, machine = platform.system(), platform.machine().lower()
-    if pin := PINS.get((system, _MACHINES.get(machine, machine))):
+    if pin := PINS.get((version, system, _MACHINES.get(machine, machine))):
         return pin
-    raise CartsmithError(
-        f"cartsmith has no checksum for GBDK on {system} {machine}, so it will not download it",
-        hint=BY_HAND,
+    raise UnavailableError(
+        f"cartsmith has no checksum for GBDK {version} on {system} {machine}, "
+        "so it will not download it",
+        hint=_by_hand(version),
     )
 
 
-def install_gbdk() -> Toolchain:
-    return gbdk_at(store.install(GBDK, _fetch_and_unpack))
+def install_gbdk(version: str = "", *, in_a_hurry: bool = False) -> Toolchain:
+    version = version or VERSION
+    name = store.GBDK_FOLDERS.get(version, "")
+    if not (name and store.is_whole(name)):
+        least = LEAST_BYTES_IN_A_HURRY if in_a_hurry else LEAST_BYTES
+        store.install(name, partial(_fetch_and_unpack, version, pin_to_download(version), least))
+    return gbdk_at(store.folder(name))
 
 
-def _fetch_and_unpack(staging: Path) -> Path:
-    pin = pin_for_this_system()
-    print(f"Downloading GBDK {VERSION} into {store.folder(GBDK)}", file=sys.stderr, flush=True)
-    archive = staging / "gbdk.tar.gz"
-    archive.write_bytes(_fetch(pin))
-    _unpack(archive, staging / "unpacked")
+def _by_hand(version: str) -> str:
+    return (
+        f"download GBDK {version} from {RELEASES}, unpack it, "
+        "and set GBDK_HOME to the folder that holds bin/lcc"
+    )
+
+
+def _fetch_and_unpack(version: str, pin: Pin, least: int, staging: Path) -> Path:
+    home = store.folder(store.GBDK_FOLDERS[version])
+    print(f"Downloading GBDK {version} into {home}", file=sys.stderr, flush=True)
+    content, failure = _fetch(pin.url, least)
+    if not failure and (digest := hashlib.sha256(content).hexdigest()) != pin.sha256:
+        failure = f"it was cut short or changed: its SHA-256 is {digest}, not {pin.sha256}"
+    if failure:
+        hint = f"try again, or {_by_hand(version)}"
+        raise UnavailableError(f"cannot download {pin.url}: {failure}", hint=hint)
+    _unpack(content, staging / "unpacked")
     tree = staging / "unpacked" / "gbdk"
     gbdk_at(tree)
     return tree
 
 
-def _fetch(pin: Pin) -> bytearray:
-    content = bytearray()
-    try:
-        with urllib.request.urlopen(pin.url, timeout=TIMEOUT_SECONDS) as response:
-            while len(content) <= MAX_ARCHIVE_BYTES and (chunk := response.read(_CHUNK_BYTES)):
-                content += chunk
-    except (OSError, http.client.HTTPException) as error:
-        reason = getattr(error, "reason", error)
-        raise CartsmithError(f"cannot download {pin.url}: {reason}", hint=BY_HAND) from error
-    digest = hashlib.sha256(content).hexdigest()
-    if digest != pin.sha256:
-        raise CartsmithError(
-            f"{pin.url} has SHA-256 {digest}, not {pin.sha256}; nothing was unpacked",
-            hint=f"the download was cut short or changed on the way: try again, or {BY_HAND}",
-        )
-    return content
+def _fetch(url: str, least: int) -> tuple[bytes, str]:
+    """The content, or why there is none.
+
+    A thread reads it, since a socket's timeout ends neither a name lookup nor a trickle.
+    """
+    content, failures = bytearray(), list[str]()
+
+    def read() -> None:
+        try:
+            with urllib.request.urlopen(url, timeout=2 * STRETCH_SECONDS) as response:
+                while not failures and (chunk := response.read1(io.DEFAULT_BUFFER_SIZE)):
+                    content.extend(chunk)
+                    if len(content) > MAX_ARCHIVE_BYTES:
+                        failures.append(f"it has more than {MAX_ARCHIVE_BYTES:,} bytes")
+        except (OSError, ValueError, http.client.HTTPException) as error:
+            failures.append(" ".join(str(getattr(error, "reason", error)).split()) or repr(error))
+
+    reader = threading.Thread(target=read, daemon=True)
+    reader.start()
+    while reader.is_alive() and not failures:
+        before = len(content)
+        _wait_a_stretch(reader)
+        if reader.is_alive() and (came := len(content) - before) < least:
+            failures.append(f"it is too slow: {came:,} bytes came in {STRETCH_SECONDS:g} seconds")
+    return (b"", failures[0]) if failures else (bytes(content), "")
 
 
-def _unpack(archive: Path, into: Path) -> None:
+def _wait_a_stretch(reader: threading.Thread) -> None:
+    end = time.monotonic() + STRETCH_SECONDS
+    while reader.is_alive() and time.monotonic() < end:
+        reader.join(0.1)  # On Windows, Ctrl-C does not end a wait.
+
+
+def _unpack(archive: bytes, into: Path) -> None:
     """Plain files only, all below `into`. Python 3.11.3 and older have no filter that does this."""
-    with tarfile.open(archive) as members:
+    for name, is_program, content in _files_in(archive):
+        target = (into / name).resolve()
+        if not target.is_relative_to(into.resolve()):
+            raise CartsmithError(f"the archive holds a path outside itself: {name}")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with content, target.open("wb") as stream:
+            shutil.copyfileobj(content, stream)
+        target.chmod(0o755 if is_program else 0o644)
+
+
+def _files_in(archive: bytes) -> Iterator[tuple[str, bool, IO[bytes]]]:
+    if archive.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(archive)) as entries:
+            for entry in entries.infolist():
+                # Windows' own zip tools may part folders with a backslash.
+                if not (name := entry.filename.replace("\\", "/")).endswith("/"):
+                    yield name, True, entries.open(entry)
+        return
+    with tarfile.open(fileobj=io.BytesIO(archive)) as members:
         for member in members:
-            target = (into / member.name).resolve()
-            if not target.is_relative_to(into.resolve()):
-                raise CartsmithError(f"the archive holds a path outside itself: {member.name}")
             # A link inside the archive is read as the file that it names.
             if content := members.extractfile(member):
-                target.parent.mkdir(parents=True, exist_ok=True)
-                with content, target.open("wb") as stream:
-                    shutil.copyfileobj(content, stream)
-                target.chmod(0o755 if member.mode & 0o100 else 0o644)
+                yield member.name, bool(member.mode & 0o100), content

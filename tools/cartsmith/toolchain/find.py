@@ -1,12 +1,14 @@
-"""Chooses the toolchain: GBDK, else SDCC, else one that it installs."""
+"""Chooses the toolchain: the one asked for, else one that is there, else one that it installs."""
 
 import os
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.toolchain import store
+from cartsmith.toolchain.choice import ANY, CHOICE_VARIABLE, Choice, in_effect
 from cartsmith.toolchain.installation import (
     GBDK,
     PROGRAM_SUFFIX,
@@ -17,60 +19,69 @@ from cartsmith.toolchain.installation import (
     sdcc_at,
 )
 
-CHOICE_VARIABLE = "CARTSMITH_TOOLCHAIN"
 _GBDK_VARIABLES = ("GBDK_HOME", "GBDKDIR")
 
 
-def find_toolchain() -> Toolchain:
+def find_toolchain(project: Choice = ANY) -> Toolchain:
     """The toolchain to build with. With none installed, puts one into the user's cache first.
 
     Finding an installed one only looks at files, so it is cheap enough for a build with
     nothing to do.
     """
-    return installed_toolchain() or install_toolchain(forced_choice())
+    return installed_toolchain(project) or install_toolchain(in_effect(project))
 
 
-def installed_toolchain() -> Toolchain | None:
-    choice = forced_choice()
-    gbdk = None if choice == SDCC else find_gbdk()
-    return gbdk or (None if choice == GBDK else find_sdcc())
+def installed_toolchain(project: Choice = ANY) -> Toolchain | None:
+    choice = in_effect(project)
+    gbdk = None if choice.name == SDCC else find_gbdk(choice.version)
+    return gbdk or (None if choice.name == GBDK else find_sdcc())
 
 
-def install_toolchain(name: str | None) -> Toolchain:
-    """Installs GBDK or SDCC into the cache; without a name, SDCC wherever apt can give it."""
+def install_toolchain(choice: Choice) -> Toolchain:
+    """Installs it into the cache. With no choice, SDCC stands in for a GBDK that does not come."""
     # These bring in the network and archive modules, which no later build needs.
     from cartsmith.toolchain import apt, download
 
-    if name == SDCC or (name is None and apt.available()):
+    if choice.name == SDCC:
         return apt.install_sdcc()
-    return download.install_gbdk()
+    if choice.name == GBDK or not apt.available():
+        return download.install_gbdk(choice.version)
+    try:
+        return download.install_gbdk(in_a_hurry=True)
+    except download.UnavailableError as error:
+        print(
+            f"Using SDCC instead of GBDK ({error.problems[0].cause}); "
+            "`cartsmith toolchain install gbdk` gets GBDK later.",
+            file=sys.stderr,
+            flush=True,
+        )
+    return apt.install_sdcc()
 
 
-def forced_choice() -> str | None:
-    choice = os.environ.get(CHOICE_VARIABLE, "").strip()
-    if choice.lower() not in ("", GBDK, SDCC):
-        raise CartsmithError(f"{CHOICE_VARIABLE} is {choice!r}", hint=f"use {GBDK} or {SDCC}")
-    return choice.lower() or None
+def find_gbdk(version: str = "") -> Toolchain | None:
+    return next((each for each in _gbdks() if not version or each.version == version), None)
 
 
-def find_gbdk() -> Toolchain | None:
+def _gbdks() -> Iterator[Toolchain]:
     for variable in _GBDK_VARIABLES:
         # Windows' `set` keeps the quotes that people type around a path.
         if value := os.environ.get(variable, "").strip().strip('"'):
-            try:
-                return gbdk_at(Path(value).expanduser().resolve())
-            except CartsmithError as error:
-                hint = f"set {variable} to the folder that holds bin/lcc, or unset it"
-                raise CartsmithError([replace(error.problems[0], hint=hint)]) from error
+            hint = f"set {variable} to the folder that holds bin/lcc, or unset it"
+            yield _gbdk_or_hint(Path(value).expanduser().resolve(), hint)
     for folder in _path_folders_with("lcc"):
         home = (folder / f"lcc{PROGRAM_SUFFIX}").resolve().parent.parent
         if is_gbdk_folder(home):
-            try:
-                return gbdk_at(home)
-            except CartsmithError as error:
-                hint = f"update it, take it off PATH, or set {CHOICE_VARIABLE}={SDCC}"
-                raise CartsmithError([replace(error.problems[0], hint=hint)]) from error
-    return gbdk_at(store.folder(GBDK)) if store.is_whole(GBDK) else None
+            hint = f"update it, take it off PATH, or set {CHOICE_VARIABLE}={SDCC}"
+            yield _gbdk_or_hint(home, hint)
+    for name in filter(store.is_whole, store.GBDK_FOLDERS.values()):
+        yield gbdk_at(store.folder(name))
+
+
+def _gbdk_or_hint(home: Path, hint: str) -> Toolchain:
+    try:
+        return gbdk_at(home)
+    except CartsmithError as error:
+        raise CartsmithError([replace(error.problems[0], hint=hint)]) from error
 
 
 def find_sdcc() -> Toolchain | None:

@@ -24,11 +24,12 @@ from cartsmith.project.cart.values import (
 from cartsmith.project.files import ProjectFiles
 from cartsmith.project.layout import CART_FILES, PROFILES
 from cartsmith.rom.header import BANK_SIZE, Header
+from cartsmith.toolchain.choice import ANY, CHOICE_HINT, Choice, parse_choice
 
 # A variant may have any of these.
 _KEYS = (
     *HEADER_KEYS,
-    *("sources", "exclude", "include", "defines", "flags", "profiles", "reserve"),
+    *("sources", "exclude", "include", "defines", "flags", "profiles", "reserve", "toolchain"),
     *("assets", "templates", "rules", "host"),
 )
 # Those that change what is in the folder of generated files, which all variants share.
@@ -63,6 +64,7 @@ class Cart:
     variants_generate: bool = False
     warnings: tuple[Problem, ...] = ()
     reserve: dict[int, int] = field(default_factory=dict)
+    toolchain: Choice = ANY
 
 
 def find_cart_file(root: Path) -> Path:
@@ -128,7 +130,23 @@ def load_cart(root: Path, variant: str | None = None, files: ProjectFiles | None
             ),
             warnings=tuple(dict.fromkeys(warnings)),
             reserve=_reserve(last(layers, "reserve")),
+            toolchain=_toolchain(last(layers, "toolchain")),
         )
+
+
+def toolchain_of(root: Path) -> Choice:
+    """What a project in this folder asks for. With no project, or a broken one, that is any."""
+    try:
+        return load_cart(root).toolchain
+    except CartsmithError:
+        return ANY
+
+
+def _toolchain(node: Node) -> Choice:
+    choice = parse_choice(node.text()) if node.present else ANY
+    if choice is None and node.ok:
+        node.problem(f"there is no toolchain {shown(node.text())}", CHOICE_HINT)
+    return choice or ANY
 
 
 def _variants(node: Node, chosen: str | None) -> dict[str | None, dict[str, Node]]:

@@ -11,9 +11,11 @@ from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.project.cart.sources import Source
 from cartsmith.project.includes import may_include
-from cartsmith.project.layout import OBJECTS_FOLDER
+from cartsmith.project.layout import OBJECTS_FOLDER, STEM
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import COMPILE, COMPILE_COMMANDS, TIDY, Provider, generators
+
+Defines = tuple[tuple[str, str], ...]
 
 
 def object_of(plan: Plan, source: Source) -> Path:
@@ -51,7 +53,7 @@ def _step(
     output = object_of(plan, source)
 
     def compile_source() -> Outcome:
-        options = _options(plan, source.flags)
+        options = _options(plan, source.flags, _defines(plan, source))
         return outcome_of(toolchain.compile_source(plan.compiler, source.path, output, options))
 
     return Step(
@@ -76,11 +78,16 @@ def _settings(plan: Plan, own_flags: tuple[str, ...]) -> dict[str, str]:
     }
 
 
-def _options(plan: Plan, own_flags: tuple[str, ...]) -> "toolchain.CompileOptions":
+def _defines(plan: Plan, source: Source) -> Defines:
+    stem = source.path.stem
+    return tuple((name, value.replace(STEM, stem)) for name, value in plan.defines)
+
+
+def _options(
+    plan: Plan, own_flags: tuple[str, ...], defines: Defines
+) -> "toolchain.CompileOptions":
     flags = plan.flags + own_flags
-    return toolchain.CompileOptions(
-        plan.cart.root, plan.include, plan.defines, flags, plan.is_debug
-    )
+    return toolchain.CompileOptions(plan.cart.root, plan.include, defines, flags, plan.is_debug)
 
 
 def _version(plan: Plan) -> str:
@@ -102,15 +109,16 @@ def _clangd_steps(plan: Plan) -> Iterator[Step]:
     def write() -> Outcome:
         # The arguments end with the source, and are otherwise the same for the same flags.
         @cache
-        def arguments(flags: tuple[str, ...]) -> list[str]:
-            return toolchain.clangd_arguments(plan.compiler, Path(), _options(plan, flags))[:-1]
+        def arguments(flags: tuple[str, ...], defines: Defines) -> list[str]:
+            options = _options(plan, flags, defines)
+            return toolchain.clangd_arguments(plan.compiler, Path(), options)[:-1]
 
         root = str(plan.cart.root)
         entries = [
             {
                 "directory": root,
                 "file": str(each.path),
-                "arguments": [*arguments(each.flags), str(each.path)],
+                "arguments": [*arguments(each.flags, _defines(plan, each)), str(each.path)],
             }
             for each in sources
         ]

@@ -1,19 +1,20 @@
 """A step for each run of a rule."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from pathlib import Path
 
+from cartsmith import toolchain
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.project.cart.rules import Rule
 from cartsmith.project.mentions import Mentions
 from cartsmith.project.plan import Plan
-from cartsmith.project.programs import Programs
+from cartsmith.project.programs import GBDK_PROGRAMS, Programs
 from cartsmith.project.steps import RULE, TIDY, Provider
 
 
 def _steps(plan: Plan) -> Iterator[Step]:
-    programs = Programs(plan.cart.root)
+    programs = cache(partial(_programs, plan))
     # The runs of one script share their guesses.
     shared: dict[tuple[Path, ...], Mentions] = {}
     for rule in plan.cart.rules:
@@ -21,18 +22,25 @@ def _steps(plan: Plan) -> Iterator[Step]:
         yield _step(plan, rule, programs, shared.setdefault(code, Mentions(partial(list, code))))
 
 
-def _step(plan: Plan, rule: Rule, programs: Programs, scripts: Mentions) -> Step:
+def _programs(plan: Plan) -> Programs:
+    if any(rule.command[0] in GBDK_PROGRAMS for rule in plan.cart.rules):
+        # Rules run before the compiler, whose first use would install GBDK.
+        toolchain.find_toolchain(plan.cart.toolchain)
+    return Programs(plan.cart.root, plan.cart.toolchain)
+
+
+def _step(plan: Plan, rule: Rule, programs: Callable[[], Programs], scripts: Mentions) -> Step:
     def run() -> Outcome:
         from cartsmith.project.rule_command import run_rule
 
-        return run_rule(plan, rule, programs)
+        return run_rule(plan, rule, programs())
 
     return Step(
         RULE,
         rule.outputs[0].relative_to(plan.generated).as_posix(),
         rule.inputs,
         rule.outputs,
-        lambda: {"its command": rule.command, "its program": programs.identity(rule.command[0])},
+        lambda: {"its command": rule.command, "its program": programs().identity(rule.command[0])},
         run,
         after=[TIDY],
         may_read=scripts.names,
