@@ -39,7 +39,8 @@ def write_asset(job: AssetJob, folder: Path, *, dmg: bool) -> list[Converted]:
     usage = []
     for asset, made in zip(job.assets, converted, strict=True):
         write_if_changed(asset.output(folder, ".h"), source.header(made.data))
-        write_if_changed(asset.output(folder, ".s"), source.assembly(made.data))
+        write_source = source.c_source if asset.is_c else source.assembly
+        write_if_changed(asset.source(folder), write_source(made.data))
         counts = AssetUsage(asset.name, asset.kind, made.tiles, made.palettes, made.data.rom_bytes)
         usage.append(asdict(counts))
     write_if_changed(job.summary(folder), json.dumps(usage, indent=1) + "\n")

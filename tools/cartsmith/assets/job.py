@@ -31,6 +31,14 @@ class Asset:
         """A font's characters in tile order; None for the other kinds."""
         return getattr(self.options, "characters", None)
 
+    @property
+    def is_c(self) -> bool:
+        """Only the compiler knows how the game lays out its structs. Other data is assembly."""
+        return bool(getattr(self.options, "structs", False))
+
+    def source(self, generated: Path) -> Path:
+        return self.output(generated, ".c" if self.is_c else ".s")
+
     def output(self, generated: Path, suffix: str) -> Path:
         return generated / self.folder / f"{self.name}{suffix}"
 
@@ -62,7 +70,7 @@ class AssetJob:
         return tuple(asset.output(folder, ".h") for asset in self.assets)
 
     def sources(self, folder: Path) -> tuple[Path, ...]:
-        return tuple(asset.output(folder, ".s") for asset in self.assets)
+        return tuple(asset.source(folder) for asset in self.assets)
 
     def summary(self, folder: Path) -> Path:
         return self.assets[0].output(folder, ".json")

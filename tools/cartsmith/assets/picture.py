@@ -103,6 +103,7 @@ def _graphics(job: AssetJob, dmg: bool) -> list["Graphics"]:
 
 
 def _named(asset: Asset, graphics: "Graphics", owner: Asset) -> Converted:
+    from cartsmith.assets.picture_structs import structs_of
     from cartsmith.gfx.symbols import describe
 
     shares = asset is not owner
@@ -114,6 +115,8 @@ def _named(asset: Asset, graphics: "Graphics", owner: Asset) -> Converted:
         tiles_of=owner.name if asset.share_tiles else None,
         palettes_of=owner.name if shares else None,
     )
+    if asset.options.structs:
+        data.structs.extend(structs_of(asset, data, owner if asset.share_tiles else asset))
     return Converted(
         replace(data, includes=[owner.header_seen_from(asset)] if shares else []),
         tiles=0 if asset.share_tiles else graphics.tile_count,

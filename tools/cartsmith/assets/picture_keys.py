@@ -18,6 +18,8 @@ _KEY_KINDS = {
     "share_tiles": ("map", "sprites"),
     "unique": ("tiles", "map", "sprites"),
     "flips": ("map", "sprites"),
+    "attributes": ("map",),
+    "structs": ("tiles", "map", "sprites"),
     **dict.fromkeys(("frame", "sprite_size", "pivot", "hitbox", "props"), ("sprites",)),
 }
 _OTHER_KEYS = ("transparent", "share_palettes", "quantize", "dither")
@@ -38,7 +40,8 @@ def read_options(kind: Kind, fields: dict[str, Node]) -> Options:
     room = HARDWARE_PALETTES - base_palette
     max_palettes = fields["max_palettes"].integer(1, room, default=room)
     max_tiles = fields["max_tiles"].integer(1, 2 * TILES_PER_BANK, default=0)
-    flips = fields["flips"].boolean(default=True) and kind in ("map", "sprites")
+    attributes = fields["attributes"].boolean(default=True)
+    flips = fields["flips"].boolean(default=attributes) and kind in ("map", "sprites")
     tall = fields["sprite_size"].choice(("8x8", "8x16"), default="8x8") == "8x16"
     frame = _pair(fields["frame"], 1, "a size in pixels, such as 16x24")
     options = Options(
@@ -62,7 +65,11 @@ def read_options(kind: Kind, fields: dict[str, Node]) -> Options:
         props=fields["props"].integer(0, 255, default=0),
         quantize=fields["quantize"].boolean(default=False),
         dither=fields["dither"].boolean(default=False),
+        attributes=attributes,
+        structs=fields["structs"].boolean(default=False),
     )
+    if flips and not attributes:
+        fields["flips"].problem("a map without attributes cannot flip its tiles")
     if options.props & ~_OBJECT_FLAGS:
         fields["props"].problem(
             "'props' must be 0, 16, 128 or 144", "the converter sets the flips and the palette"
@@ -172,6 +179,8 @@ def _owner(entry: Entry, entries: dict[str, Entry]) -> Entry | None:
         link.problem(f"{shown(name)} shares from another entry", "name that one here")
     elif (owner.asset.options.kind == "sprites") != (entry.asset.options.kind == "sprites"):
         link.problem("sprites and backgrounds cannot share: their palettes are separate")
+    elif entry.asset.options.structs and not owner.asset.options.structs:
+        link.problem(f"{shown(name)} needs 'structs: true' too")
     else:
         return owner
     return None

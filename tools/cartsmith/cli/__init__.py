@@ -10,6 +10,7 @@ EXIT_USAGE = 2
 
 _COMMANDS = {
     "new": ("cartsmith.cli.new", "start a game that builds at once"),
+    "import": ("cartsmith.cli.import_", "write cart.yaml from a Makefile or a build script"),
     "build": ("cartsmith.cli.build", "build a game into its build folder"),
     "watch": ("cartsmith.cli.watch", "build again whenever a file is saved"),
     "play": ("cartsmith.cli.play", "build, then open the ROM in an emulator"),

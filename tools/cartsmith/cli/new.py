@@ -1,12 +1,11 @@
 """`cartsmith new`: copies the starter game, and never over a file."""
 
 import argparse
-import os
 import re
 import unicodedata
 from pathlib import Path
 
-from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.cli.fresh_files import as_typed, check_clear, write_all
 from cartsmith.project.cart.header import default_title
 from cartsmith.project.layout import CART_FILES
 
@@ -25,26 +24,15 @@ def main(argv: list[str]) -> int:
     parser.add_argument("dir", type=Path, metavar="DIR", help="its folder, which names the ROM")
     folder = parser.parse_args(argv).dir
     create_project(folder)
-    typed = str(folder) if re.fullmatch(r"[\w./\\:-]+", str(folder)) else f'"{folder}"'
-    print(f"Made {folder}. Next:\n  cd {typed}\n  cartsmith play")
+    print(f"Made {folder}. Next:\n  cd {as_typed(folder)}\n  cartsmith play")
     return 0
 
 
 def create_project(folder: Path) -> None:
     files = {folder / name: content for name, content in _starter_files(folder).items()}
-    _check_clear(folder, [*files, *(folder / name for name in CART_FILES)])
-    written: list[Path] = []
-    try:
-        for path, content in files.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("xb") as stream:
-                written.append(path)
-                stream.write(content)
-    except BaseException:
-        # Half a project would be in the way of the next attempt.
-        for path in written:
-            path.unlink(missing_ok=True)
-        raise
+    paths = [*files, *(folder / name for name in CART_FILES)]
+    check_clear(folder, paths, "name a new or empty folder")
+    write_all(files)
 
 
 def _starter_files(folder: Path) -> dict[str, bytes]:
@@ -59,13 +47,3 @@ def _starter_files(folder: Path) -> dict[str, bytes]:
         text = files[file].decode().replace("@NAME@", name)
         files[file] = text.replace("@TITLE@", default_title(name)).encode()
     return files
-
-
-def _check_clear(folder: Path, paths: list[Path]) -> None:
-    parents = {parent for path in paths for parent in path.parents}
-    in_the_way = {path for path in paths if os.path.lexists(path)}
-    in_the_way |= {path for path in parents if os.path.lexists(path) and not path.is_dir()}
-    if in_the_way:
-        problems = [Problem("this is already there", path) for path in sorted(in_the_way)]
-        hint = "name a new or empty folder"
-        raise CartsmithError([*problems, Problem("nothing was written", folder, hint=hint)])

@@ -27,6 +27,14 @@ class Array(NamedTuple):
         return len(self.rows) if self.element == "metasprite_t" else sum(map(len, self.rows))
 
 
+class Struct(NamedTuple):
+    """A constant of a type that the game defines in TAG.h. Each value is a number, or C."""
+
+    tag: str
+    name: str
+    values: dict[str, int | str]
+
+
 @dataclass(frozen=True)
 class NamedData:
     """`bank` is None when unbanked, and 255 when the linker chooses."""
@@ -36,6 +44,7 @@ class NamedData:
     includes: list[str] = field(default_factory=list)
     macros: dict[str, int | str] = field(default_factory=dict)
     arrays: list[Array] = field(default_factory=list)
+    structs: list[Struct] = field(default_factory=list)
 
     @property
     def rom_bytes(self) -> int:

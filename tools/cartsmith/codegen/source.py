@@ -1,4 +1,7 @@
-"""Writes named data as a C header, and as C or sdasgb source that give the same bytes."""
+"""Writes named data as a C header, and as C or sdasgb source that give the same bytes.
+
+Structs can be written only as C.
+"""
 
 from cartsmith.codegen.data import Array, NamedData
 
@@ -15,12 +18,14 @@ def header(data: NamedData) -> str:
         "",
         *(f"#include <{name}>" for name in _GBDK_HEADERS),
         *(f'#include "{name}"' for name in data.includes),
+        *(f'#include "{struct.tag}.h"' for struct in data.structs),
         "",
         *(f"#define {name} {value}" for name, value in data.macros.items()),
         "",
         f"BANKREF_EXTERN({data.name})",
         "",
         *(f"extern {_declared(a)};" for a in data.arrays if a.element != "metasprite_t"),
+        *(f"extern const struct {struct.tag} {struct.name};" for struct in data.structs),
         "",
         "#endif",
     )
@@ -31,6 +36,8 @@ def c_source(data: NamedData) -> str:
     if data.bank is not None:
         lines.append(f"#pragma bank {data.bank}")
     lines += ["", *(f"#include <{name}>" for name in _GBDK_HEADERS)]
+    if data.structs:
+        lines.append(f'#include "{data.name}.h"')
     lines += ["", f"BANKREF({data.name})"]
     for array in data.arrays:
         lines += ["", f"{_declared(array)} = {{"]
@@ -40,6 +47,9 @@ def c_source(data: NamedData) -> str:
             else:
                 lines.append(f"    {_values(array, row, '')},")
         lines.append("};")
+    for struct in data.structs:
+        lines += ["", f"const struct {struct.tag} {struct.name} = {{"]
+        lines += [*(f"    .{key} = {value}," for key, value in struct.values.items()), "};"]
     return _text(*lines)
 
 

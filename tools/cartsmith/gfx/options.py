@@ -40,6 +40,8 @@ class Options:
     props: int = 0
     quantize: bool = False
     dither: bool = False
+    attributes: bool = True
+    structs: bool = False
 
     def __post_init__(self) -> None:
         if self.bpp not in (1, 2) or self.max_palettes < 1 or self.trim < 0:
@@ -63,5 +65,5 @@ class Options:
             self.kind in ("map", "sprites") or (self.dmg and self.unique and not self.kind)
         ):
             sizes = TILES_PER_BANK, TILES_PER_BANK
-        one_bank = self.dmg or self.kind == "sprites"
+        one_bank = self.dmg or self.kind == "sprites" or not self.attributes
         return (sizes[0], 0) if sizes is not None and one_bank else sizes

@@ -60,6 +60,7 @@ def describe(
     else:
         add("uint8_t", "tiles", in_rows(graphics.tile_data, TILE_SIDE * options.bpp))
 
+    line = graphics.rows if options.columns else graphics.columns
     if options.kind == "sprites":
         (x, y), (width, height) = pivot(graphics), options.hitbox or graphics.frame
         define(PIVOT_X=x, PIVOT_Y=y, PIVOT_W=width, PIVOT_H=height)
@@ -69,10 +70,13 @@ def describe(
         pointers: list[tuple[str, ...]] = [(f"{name}_metasprite{n}",) for n in range(len(frames))]
         made.arrays.append(Array("metasprite_t* const", f"{name}_metasprites", pointers))
     elif options.kind in ("tiles", "font"):
-        numbers = ((n + options.base_palette) % HARDWARE_PALETTES for n in graphics.tile_palettes)
-        add(
-            "uint8_t", "tile_pals", in_rows(bytes(numbers)[: graphics.tile_count], graphics.columns)
-        )
+        add("uint8_t", "tile_pals", _tile_palettes(graphics))
+    elif not options.attributes:
+        # As png2asset has it, so that code which is shared with other consoles still compiles.
+        define(MAP_ATTRIBUTES=0, map_attributes=f"{name}_map")
+        add("uint8_t", "map", in_rows(graphics.tilemap, line))
+        if options.structs and not tiles_of:
+            add("uint8_t", "tile_pals", _tile_palettes(graphics))
     else:
         define(
             MAP_ATTRIBUTES=f"{name}_map_attributes",
@@ -81,12 +85,17 @@ def describe(
             MAP_ATTRIBUTES_PACKED_WIDTH=graphics.columns,
             MAP_ATTRIBUTES_PACKED_HEIGHT=graphics.rows,
         )
-        line = graphics.rows if options.columns else graphics.columns
         add("uint8_t", "map", in_rows(graphics.tilemap, line))
         add("uint8_t", "map_attributes", in_rows(graphics.attrmap, line))
 
     made.check_fits_bank(file, hint="split it into pictures that share their tiles")
     return made
+
+
+def _tile_palettes(graphics: Graphics) -> list[tuple[int, ...]]:
+    base = graphics.options.base_palette
+    numbers = bytes((number + base) % HARDWARE_PALETTES for number in graphics.tile_palettes)
+    return in_rows(numbers[: graphics.tile_count], graphics.columns)
 
 
 def c_files(graphics: Graphics, name: str, bank: int | None = None) -> dict[str, str]:

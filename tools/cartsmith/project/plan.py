@@ -40,7 +40,8 @@ class Plan:
         self.is_debug = profile == "debug"
         self.flags = cart.options.flags + cart.profiles[profile].flags
         self.defines = self.overridden(cart.options.defines | cart.profiles[profile].defines)
-        self.include = (*cart.include, self.generated)
+        aliased = [cart.aliases.folder] if cart.aliases else []
+        self.include = (*cart.include, self.generated, *aliased)
 
     @cached_property
     def compiler(self) -> "toolchain.Toolchain":
@@ -53,14 +54,19 @@ class Plan:
             *(template.output for template in self.cart.templates),
             *(output for rule in self.cart.rules for output in rule.outputs),
         ]
-        return dict.fromkeys(outputs)
+        return dict.fromkeys([*outputs, *self._alias_headers])
+
+    @property
+    def _alias_headers(self) -> Collection[Path]:
+        return self.cart.aliases.headers if self.cart.aliases else ()
 
     @cached_property
     def sources(self) -> list[Source]:
         """All that is compiled, in link order: cart.yaml's sources, then the generated ones."""
         listed = {source.path: source for source in self.cart.sources if not source.is_prebuilt}
         for path in (*self.generated_files, *self.files.generated_by_tasks):
-            if path.suffix.lower() in SOURCE_SUFFIXES and path not in self.cart.exclusions:
+            is_source = path.suffix.lower() in SOURCE_SUFFIXES and path not in self._alias_headers
+            if is_source and path not in self.cart.exclusions:
                 listed[path] = listed.pop(path, Source(path))
         return list(listed.values())
 

@@ -8,6 +8,7 @@ from cartsmith.base import yamlfile
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.yamlfile import Node, shown, suggest
 from cartsmith.codegen.data import AUTO_BANK
+from cartsmith.project.cart.aliases import Aliases, read_aliases
 from cartsmith.project.cart.entries import expand_all, read_entries
 from cartsmith.project.cart.header import HEADER_KEYS, read_headers, read_name
 from cartsmith.project.cart.rules import Rule, RuleEntry
@@ -30,10 +31,11 @@ from cartsmith.toolchain.choice import ANY, CHOICE_HINT, Choice, parse_choice
 _KEYS = (
     *HEADER_KEYS,
     *("sources", "exclude", "include", "defines", "flags", "profiles", "reserve", "toolchain"),
+    "aliases",
     *("assets", "templates", "rules", "host"),
 )
 # Those that change what is in the folder of generated files, which all variants share.
-_GENERATING_KEYS = ("assets", "templates", "rules", "targets")
+_GENERATING_KEYS = ("assets", "templates", "rules", "targets", "aliases")
 _VARIANT_NAME = re.compile(r"\w([\w.+-]{0,30}\w)?")
 
 
@@ -65,6 +67,7 @@ class Cart:
     warnings: tuple[Problem, ...] = ()
     reserve: dict[int, int] = field(default_factory=dict)
     toolchain: Choice = ANY
+    aliases: Aliases | None = None
 
 
 def find_cart_file(root: Path) -> Path:
@@ -131,6 +134,7 @@ def load_cart(root: Path, variant: str | None = None, files: ProjectFiles | None
             warnings=tuple(dict.fromkeys(warnings)),
             reserve=_reserve(last(layers, "reserve")),
             toolchain=_toolchain(last(layers, "toolchain")),
+            aliases=read_aliases(layers, files),
         )
 
 

@@ -15,10 +15,11 @@ from cartsmith.toolchain.flags import PREBUILT_SUFFIXES
 
 @dataclass(frozen=True)
 class Source:
-    """A file, with flags of its own."""
+    """A file, with flags of its own. One that is `in_library` is linked only if it is used."""
 
     path: Path
     flags: tuple[str, ...] = ()
+    in_library: bool = False
 
     @property
     def is_prebuilt(self) -> bool:
@@ -61,23 +62,25 @@ def read_sources(
 ) -> tuple[Source, ...]:
     """Each layer's `sources`, in link order: as listed, and by name within a folder."""
     found: dict[Path, tuple[str, ...]] = {}
-    has_items = False
+    has_items, library = False, set[Path]()
     for layer, node in enumerate(nodes):
         for item in node.items(required=False) if node else ():
-            where, flags, has_items = item, tuple[str, ...](), True
+            where, flags, in_library, has_items = item, tuple[str, ...](), False, True
             if item.is_mapping:
-                fields = item.fields("path", "flags")
+                fields = item.fields("path", "flags", "library")
                 where, flags = fields["path"], read_flags(fields["flags"])
+                in_library = fields["library"].boolean(default=False)
             glob = read_glob(where, files)
             excluded = exclusions.for_entry(layer, glob)
             for file in _files_of(where, glob, files, warnings):
                 if not _is_excluded(file, excluded):
                     found[file] = found.get(file, ()) + flags
+                    library.update([file] if in_library else [])
     first = next(filter(None, nodes))
     if not has_items and first.ok:
         cause = "'sources' is empty" if first.present else "'sources' is missing"
         first.problem(cause, "list the folders that hold the game's code")
-    return tuple(Source(path, flags) for path, flags in found.items())
+    return tuple(Source(path, flags, path in library) for path, flags in found.items())
 
 
 def _files_of(node: Node, glob: Glob, files: ProjectFiles, warnings: list[Problem]) -> list[Path]:

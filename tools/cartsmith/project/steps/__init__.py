@@ -7,7 +7,7 @@ from cartsmith.engine.step import Step
 from cartsmith.project.plan import Plan
 
 TIDY = "_tidy"
-RULE, ASSET, TEMPLATE = "rule", "asset", "template"
+RULE, ASSET, TEMPLATE, ALIASES = "rule", "asset", "template", "aliases"
 COMPILE, COMPILE_COMMANDS, HOST, LINK = "compile", "compile_commands", "host", "link"
 
 
@@ -22,4 +22,5 @@ class Provider(NamedTuple):
 
 def generators(plan: Plan) -> tuple[str, ...]:
     """What a compile waits for: which generated headers it includes is known only afterwards."""
-    return (TIDY, *([RULE] if plan.cart.rules else []), ASSET, TEMPLATE)
+    optional = {RULE: plan.cart.rules, ALIASES: plan.cart.aliases}
+    return (TIDY, *(group for group, used in optional.items() if used), ASSET, TEMPLATE)

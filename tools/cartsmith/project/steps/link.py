@@ -13,11 +13,16 @@ from cartsmith.toolchain.flags import library_flags
 
 
 def _steps(plan: Plan) -> Iterator[Step]:
-    objects = [object_of(plan, source) for source in plan.sources]
-    prebuilt = [source.path for source in plan.cart.sources if source.is_prebuilt]
+    files = {source: object_of(plan, source) for source in plan.sources}
+    files |= {source: source.path for source in plan.cart.sources if source.is_prebuilt}
+    always = [source for source in files if not source.in_library]
+    objects = [files[source] for source in always if not source.is_prebuilt]
+    prebuilt = [files[source] for source in always if source.is_prebuilt]
+    # The linker takes an object for a library of one module.
+    modules = [f"-Wl-l{file}" for source, file in files.items() if source.in_library]
     # Makefiles often pass every flag to every source.
     own = dict.fromkeys(flag for source in plan.sources for flag in library_flags(source.flags))
-    flags = (*plan.flags, *own)
+    flags = (*modules, *plan.flags, *own)
     summaries = [job.summary(plan.generated) for job in plan.jobs]
 
     def link() -> Outcome:
@@ -41,7 +46,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
     yield Step(
         LINK,
         "",
-        [*objects, *prebuilt, *summaries],
+        [*files.values(), *summaries],
         list(dict.fromkeys([*plan.roms, *toolchain.link_outputs(plan.roms, plan.is_debug)])),
         lambda: {
             "the toolchain": plan.compiler.identity,

@@ -1,0 +1,49 @@
+"""Writes a cart.yaml from what a project's own build would run. docs/from-makefile.md says how.
+
+A Makefile, a shell script or a batch file gives commands. `trace` follows those over an imagined
+disk, to the ROMs that they link. `recipe` turns each ROM's history into settings.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from cartsmith.importer import yaml_text
+from cartsmith.importer.cart_keys import ASSETS_FILE, cart_keys
+from cartsmith.importer.includes import code_of
+from cartsmith.importer.notes import Notes
+from cartsmith.importer.products import Conversion, Output
+from cartsmith.importer.recipe import recipe_of
+from cartsmith.importer.search import find_build
+from cartsmith.project.layout import CART_FILES
+
+
+class Imported(NamedTuple):
+    """`source` names the build file that was read, and `files` holds the texts to write."""
+
+    source: str
+    files: dict[str, str]
+    notes: Notes
+
+
+def import_project(root: Path, file: Path | None = None, arguments: Sequence[str] = ()) -> Imported:
+    """Writes nothing. `file` is the build file, and `arguments` are for it."""
+    code_of.cache_clear()
+    source, trace, links = find_build(root, file, arguments)
+    roms = [(link.rom, recipe_of(link, trace.conversions, trace.notes)) for link in links]
+    keys = cart_keys(roms, trace.disk, trace.notes)
+    _note_unused(trace.conversions.all, [c for _, r in roms for c in r.conversions], trace.notes)
+    assets = roms[0][1].assets
+    files = {ASSETS_FILE: yaml_text.dump(assets)} if assets else {}
+    return Imported(source, files | {CART_FILES[0]: yaml_text.dump(keys)}, trace.notes)
+
+
+def _note_unused(conversions: list[Conversion], needed: list[Conversion], notes: Notes) -> None:
+    """What feeds another console's ROM needs no word."""
+    used = {*needed, *(each for each in conversions if each.is_used)}
+    for conversion in reversed(conversions):
+        if conversion in used:
+            used.update(file.maker for file in conversion.inputs if isinstance(file, Output))
+    for conversion in (each for each in conversions if each not in used):
+        reason = "not run, as no source is known to come from it; a task in dodo.py can run it"
+        notes.warn(conversion.commands[0], reason)

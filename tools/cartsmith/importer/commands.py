@@ -1,0 +1,60 @@
+"""A command that a project's own build would run, and what the readers of build files share."""
+
+import re
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from cartsmith.importer.disk import Disk
+from cartsmith.importer.notes import Notes
+
+_PYTHON = re.compile(r"py|python[\d.]*")
+# Far more than any real build has, so it ends a script that waits in a loop.
+MAX_STEPS = 200_000
+
+
+class Operator(str):
+    """`|`, `<`, `>` or `>>`, as opposed to a word that is spelt so."""
+
+
+class UnreadableError(Exception):
+    """A build file, or a line of one, that cannot be followed. The argument says why."""
+
+
+@dataclass(frozen=True)
+class Command:
+    """`words` are fully expanded. `target` is the file that make runs it for."""
+
+    words: tuple[str, ...]
+    folder: Path
+    target: Path | None = None
+
+    @property
+    def program(self) -> str:
+        """Its name, wherever the author keeps it."""
+        name = re.split(r"[/\\]", self.words[0])[-1].strip('" ').lower().removesuffix(".exe")
+        return "python" if _PYTHON.fullmatch(name) else name
+
+    @property
+    def arguments(self) -> list[str]:
+        """Up to any pipe or redirection."""
+        operators = (at for at, word in enumerate(self.words) if isinstance(word, Operator))
+        return list(self.words[1 : next(operators, None)])
+
+    def __str__(self) -> str:
+        return " ".join(
+            word if isinstance(word, Operator) else shlex.quote(word)
+            for word in (self.program, *self.words[1:])
+        )
+
+
+class Listener(Protocol):
+    """Takes each command in turn, and keeps `disk` as that command would leave it."""
+
+    disk: Disk
+    notes: Notes
+
+    def run(self, command: Command) -> None: ...
+
+    def text_of(self, script: Path) -> str: ...

@@ -1,0 +1,150 @@
+"""Asks make what it would run, for which target and in which folder.
+
+Even a dry run runs `$(shell ...)`, any line that starts another make, and the rules that make
+included Makefiles. So it runs in a copy of the project.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from cartsmith.importer.commands import UnreadableError
+
+NAMES = ("make", "gmake", "mingw32-make")
+TIMEOUT_SECONDS = 60
+MAX_COPIED_BYTES = 16 * 1024 * 1024
+
+# Every make reads this first, also those that the first one starts.
+_MARK = "cartsmith-folder "
+_PRELUDE = f"$(info {_MARK}$(CURDIR))\n.NOTPARALLEL:\n"
+_OPTIONS = ("--dry-run", "--always-make", "--keep-going", "--debug=b")
+_STARTS = re.compile(r" *Must remake target [`'](.*)'\.")
+_ENDS = re.compile(r" *(Successfully remade|Failed to remake) target file .*")
+_CHATTER = re.compile(
+    r"GNU Make |Built for |Copyright \(C\)|License GPL|This (is free|program built)|There is NO "
+    r"|PARTICULAR PURPOSE|Reading makefiles|Updating (makefiles|goal targets)|Re-executing"
+    r"| *(File|Prerequisite|Making|Target) [`']|\S*make(\.exe)?(\[\d+\])?: |Removing intermediate"
+)
+_NO_RULE = re.compile(r"No rule to make target [`'](.*?)', needed by")
+_LEVELS_MIRRORED = 4
+
+
+class Line(NamedTuple):
+    text: str
+    folder: Path
+    target: str
+
+
+class DryRun(NamedTuple):
+    """`missing` are the files that make wanted and has no rule for."""
+
+    lines: list[Line]
+    errors: list[str]
+    missing: list[str]
+
+
+@cache
+def find_make() -> str | None:
+    return next(filter(None, map(shutil.which, NAMES)), None)
+
+
+@contextmanager
+def dry_runner(root: Path, variables: Mapping[str, str]) -> Iterator["DryRunner"]:
+    with tempfile.TemporaryDirectory(prefix="cartsmith-", ignore_cleanup_errors=True) as scratch:
+        yield DryRunner(root, Path(scratch).resolve(), variables)
+
+
+class DryRunner:
+    def __init__(self, root: Path, scratch: Path, variables: Mapping[str, str]) -> None:
+        self._root, self._scratch = root, scratch
+        # The copy of `_real` is `_mirror`.
+        self._real, self._mirror = root, root
+        self._is_copied = False
+        own = ("MAKEFLAGS", "MAKELEVEL", "MFLAGS")
+        self._variables = {name: value for name, value in variables.items() if name not in own}
+        self._variables |= {"LC_ALL": "C", "MAKEFILES": (scratch / "prelude.mk").as_posix()}
+        (scratch / "prelude.mk").write_text(_PRELUDE, encoding="ascii")
+
+    def run(self, folder: Path, arguments: Sequence[str]) -> DryRun:
+        if (make := find_make()) is None:
+            raise UnreadableError("there is no `make` here to read it with: install GNU make")
+        self._copy_once()
+        if folder.is_relative_to(self._real):
+            folder = self._mirror / folder.relative_to(self._real)
+        try:
+            result = subprocess.run(
+                [make, *_OPTIONS, *arguments],
+                cwd=folder,
+                env=self._variables | {"PWD": str(folder)},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=TIMEOUT_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            raise UnreadableError(f"its dry run took over {TIMEOUT_SECONDS} seconds") from None
+        except OSError as error:
+            raise UnreadableError(f"make cannot run: {error.strerror}") from error
+        output, complaints = (self._as_if_in_place(each) for each in (result.stdout, result.stderr))
+        errors = [line for line in complaints.splitlines() if "***" in line]
+        return DryRun(list(_lines(output, self._root)), errors, _NO_RULE.findall(complaints))
+
+    def _as_if_in_place(self, printed: bytes) -> str:
+        text = printed.decode(errors="surrogateescape").replace("\r\n", "\n")
+        return text.replace(self._mirror.as_posix(), self._real.as_posix().rstrip("/"))
+
+    def _copy_once(self) -> None:
+        """Links stand in for the folders around the project, so that `..` still leads to them."""
+        if self._is_copied:
+            return
+        self._is_copied, above = True, list(self._root.parents)[:_LEVELS_MIRRORED]
+        real, mirror = (above or [self._root])[-1], self._scratch / "copy"
+        try:
+            for folder in reversed(above):
+                (copied := mirror / folder.relative_to(real)).mkdir()
+                for name in _listed(folder):
+                    if not self._root.is_relative_to(folder / name):
+                        (copied / name).symlink_to(folder / name)
+            _copy(self._root, mirror / self._root.relative_to(real), self._scratch)
+        except OSError:
+            return  # Windows may allow no links. The dry run then works in place.
+        self._real, self._mirror = real, mirror
+
+
+def _listed(folder: Path) -> list[str]:
+    return os.listdir(folder) if os.access(folder, os.R_OK) else []
+
+
+def _copy(source: Path, copied: Path, scratch: Path) -> None:
+    if source.is_symlink():
+        copied.symlink_to(source.readlink())
+    elif source.name in (".git", ".venv", "node_modules"):
+        copied.symlink_to(source)
+    elif source.is_dir():
+        copied.mkdir()
+        for name in _listed(source) if source != scratch else ():
+            _copy(source / name, copied / name, scratch)
+    elif source.is_file() and source.stat().st_size <= MAX_COPIED_BYTES:
+        shutil.copy2(source, copied)
+    else:
+        copied.touch()
+
+
+def _lines(output: str, folder: Path) -> Iterator[Line]:
+    """Between a target's start and its end come its commands, and any make that they start."""
+    open_targets: list[tuple[Path, str]] = []
+    for text in re.split(r"(?<!\\)\n", output):
+        if text.startswith(_MARK):
+            folder = Path(text.removeprefix(_MARK))
+        elif found := _STARTS.fullmatch(text):
+            open_targets.append((folder, found[1]))
+        elif _ENDS.fullmatch(text) and open_targets:
+            folder = open_targets.pop()[0]
+        elif open_targets and text.strip() and not _CHATTER.match(text):
+            yield Line(text, *open_targets[-1])

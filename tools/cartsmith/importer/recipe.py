@@ -1,0 +1,224 @@
+"""Works out all that cart.yaml and assets.yaml must say for one ROM."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from cartsmith.importer import flags
+from cartsmith.importer.conversions import CODE_SUFFIXES, Conversions, can_run
+from cartsmith.importer.header import header_keys
+from cartsmith.importer.includes import Includes, code_of, follow_includes
+from cartsmith.importer.notes import Notes
+from cartsmith.importer.pictures import Entry, Pictures
+from cartsmith.importer.products import Conversion, File, Link, Output, Unit, path_of
+from cartsmith.importer.rules import rules_of, shown
+from cartsmith.project.cart.aliases import SPELLING
+from cartsmith.project.files import GENERATED_NAME, walk
+from cartsmith.project.layout import SOURCE_SUFFIXES
+
+_HEADER_SUFFIXES = (".h", ".inc")
+_PLAIN_FOLDERS = re.compile(r"(?:\w[\w-]*/)*")
+
+
+@dataclass(frozen=True)
+class Use:
+    """How a source goes into the ROM."""
+
+    flags: tuple[str, ...] = ()
+    in_library: bool = False
+
+
+@dataclass
+class Recipe:
+    """`sources` has a path for a file of the project's, and a name for a generated one."""
+
+    header: dict[str, object]
+    sources: dict[Path | str, Use] = field(default_factory=dict)
+    exclude: list[str] = field(default_factory=list)
+    include: list[str] = field(default_factory=list)
+    defines: dict[str, str] = field(default_factory=dict)
+    flags: list[str] = field(default_factory=list)
+    reserve: dict[int, int] = field(default_factory=dict)
+    aliases: dict[str, str] = field(default_factory=dict)
+    rules: list[object] = field(default_factory=list)
+    assets: dict[str, Entry] = field(default_factory=dict)
+    conversions: list[Conversion] = field(default_factory=list)
+
+
+def recipe_of(link: Link, conversions: Conversions, notes: Notes) -> Recipe:
+    return _Cook(link, conversions, notes).recipe()
+
+
+class _Cook:
+    def __init__(self, link: Link, conversions: Conversions, notes: Notes) -> None:
+        self._link, self._disk, self._conversions, self._notes = link, link.disk, conversions, notes
+        self._units = list(dict.fromkeys([*link.units, *link.library]))
+        self._searched = list(
+            dict.fromkeys(folder for unit in self._units for folder in flags.include_folders(unit))
+        )
+        self._includes = self._follow(in_all_folders=False)
+        self._needed = self._needed_conversions()
+        self._folders = self._output_folders()
+
+    def recipe(self) -> Recipe:
+        link, disk = self._link, self._disk
+        recipe = Recipe(header_keys(link, self._notes), conversions=self._needed)
+        entries = self._entries(dmg=recipe.header["targets"] != ["cgb"])
+        for conversion, (name, entry) in entries.items():
+            key, file = str(self._folders[conversion] / name), disk.shown(Path(str(entry["file"])))
+            entry = entry | {"file": file}
+            recipe.assets[key] = {k: v for k, v in entry.items() if v != f"{key}.png"}
+        commands = [conversion for conversion in self._needed if conversion not in entries]
+        recipe.rules = rules_of(commands, self._folders, disk)
+
+        units = [u for u in self._units if isinstance(u.file, Path) or u.file.maker not in entries]
+        self._add_sources(recipe, units)
+        recipe.exclude = [self._shown(file) for file in self._not_compiled(commands)]
+        recipe.flags += flags.linker_flags(link)
+        recipe.reserve = flags.reserved_room(link)
+        recipe.aliases = self._aliases(entries)
+        flags.explain_the_rest(link, self._units, self._notes)
+        self._warn(recipe, commands)
+        return recipe
+
+    def _shown(self, file: File) -> str:
+        return shown(file, self._folders, self._disk)
+
+    def _follow(self, *, in_all_folders: bool) -> Includes:
+        sources = (
+            (unit.file, self._searched if in_all_folders else flags.include_folders(unit))
+            for unit in self._units
+            if isinstance(unit.file, Path) and unit.file.suffix.lower() in SOURCE_SUFFIXES
+        )
+        return follow_includes(sources, self._disk, self._conversions)
+
+    def _needed_conversions(self) -> list[Conversion]:
+        files = [*(unit.file for unit in self._units), *self._includes.resolved.values()]
+        needed: set[Conversion] = set()
+        for file in files:  # This list grows as it is walked.
+            if isinstance(file, Output) and file.maker not in needed:
+                needed.add(file.maker)
+                files += file.maker.inputs
+        return [each for each in self._conversions.all if each in needed and each.outputs]
+
+    def _output_folders(self) -> dict[Conversion, PurePosixPath]:
+        """Where it can be, a header lies just as the sources spell it."""
+        spelt = {
+            file.maker: found[0]
+            for spelling, file in reversed(self._includes.found.items())
+            if isinstance(file, Output) and (found := _PLAIN_FOLDERS.match(spelling))
+        }
+        folders, taken = {}, set[str]()
+        for conversion in self._needed:
+            own = self._disk.shown(conversion.outputs[0].parent).replace("..", "up").strip("/")
+            for folder in map(PurePosixPath, (spelt.get(conversion, ""), own, f"{len(taken)}")):
+                names = {str(folder / path.name).lower() for path in conversion.outputs}
+                if names.isdisjoint(taken):
+                    break
+            folders[conversion] = folder
+            taken |= names
+        return folders
+
+    def _entries(self, *, dmg: bool) -> dict[Conversion, tuple[str, Entry]]:
+        """An entry gives a header and an object, so a call whose C is read as text stays a rule."""
+        read = [file for each in self._needed for file in each.inputs]
+        read += [file for file in self._includes.resolved.values() if path_of(file).suffix != ".h"]
+        read_as_text = {file.maker for file in read if isinstance(file, Output)}
+        banks: dict[Conversion, int | None] = {}
+        for unit in self._link.units:
+            maker = unit.file.maker if isinstance(unit.file, Output) else None
+            if maker and maker not in read_as_text and _is_plain_png2asset(maker):
+                numbers = re.findall(r"-Wf-bo(\d{1,3})\b", " ".join(unit.flags))
+                banks[maker] = int(numbers[-1]) if numbers else None
+        files = [*(unit.file for unit in self._units), *self._includes.resolved.values()]
+        texts = (code_of(file) for file in {*files} if isinstance(file, Path)) if banks else ()
+        found = Pictures(self._disk, self._notes, "\n".join(texts), dmg=dmg).entries(banks)
+        return {each: found[each] for each in self._needed if each in found}
+
+    def _add_sources(self, recipe: Recipe, units: list[Unit]) -> None:
+        # What a converter writes is data, for which most flags mean nothing.
+        shared = flags.shared_settings([u for u in units if isinstance(u.file, Path)] or units)
+        recipe.defines, recipe.flags = shared.defines, shared.flags
+        folders = [folder for folder in self._searched if self._is_worth_searching(folder)]
+        in_all = self._follow(in_all_folders=True).resolved
+        if any(in_all.get(key) != file for key, file in self._includes.resolved.items()):
+            # One name means different headers to different sources.
+            each = [flags.include_folders(unit) for unit in units if flags.is_c(unit)]
+            recipe.include = [self._shown(f) for f in folders if all(f in own for own in each)]
+        else:
+            recipe.include = list(map(self._shown, folders))
+        for unit in units:
+            own = [
+                self._shown(folder) for folder in flags.include_folders(unit) if folder in folders
+            ]
+            searches = [f"-I{folder}" for folder in own if folder not in recipe.include]
+            use = Use((*searches, *flags.own_flags(unit, shared)), unit not in self._link.units)
+            is_compiled = path_of(unit.file).suffix.lower() in SOURCE_SUFFIXES
+            if isinstance(unit.file, Path):
+                recipe.sources.setdefault(unit.file, use)
+            elif use != Use() or not is_compiled:
+                recipe.sources[self._shown(unit.file)] = use
+
+    def _is_worth_searching(self, folder: Path) -> bool:
+        is_of_gbdk = "gbdk" in folder.parent.name.lower() and folder.name == "include"
+        is_of_gbdk = (folder / "gb/gb.h").is_file() or (is_of_gbdk and not folder.is_dir())
+        found = self._includes.resolved.items()
+        is_used = any(
+            isinstance(file, Path) and self._disk.path(spelling, folder) == file
+            for (_, spelling), file in found
+        )
+        # An #include may also get its name from a macro.
+        headers = (Path(n) for n in walk(folder, []) if n.lower().endswith(_HEADER_SUFFIXES))
+        own = (file for file in headers if self._conversions.file_at(file, self._disk) == file)
+        is_near = folder.is_relative_to(self._disk.root)
+        if folder.is_dir() and not is_of_gbdk and (is_used or (is_near and any(own))):
+            return True
+        reason = (
+            "GBDK's own is always searched" if is_of_gbdk else "it holds no header of the game's"
+        )
+        self._notes.drop(f"-I{self._disk.shown(folder)}", reason)
+        return False
+
+    def _not_compiled(self, commands: list[Conversion]) -> list[Output]:
+        """Generated sources that the build only reads. cartsmith would compile them all."""
+        linked = {unit.file for unit in self._units}
+        outputs = [Output(each, path) for each in commands for path in each.outputs]
+        return [o for o in outputs if o.path.suffix.lower() in SOURCE_SUFFIXES and o not in linked]
+
+    def _aliases(self, entries: dict[Conversion, tuple[str, Entry]]) -> dict[str, str]:
+        aliases = {}
+        for spelling, file in self._includes.found.items():
+            name = file if isinstance(file, str) else self._shown(file)
+            if isinstance(file, Output) and file.maker in entries:
+                name = str(PurePosixPath(name).with_name(f"{entries[file.maker][0]}.h"))
+            if not SPELLING.fullmatch(spelling):
+                self._notes.warn(f'#include "{spelling}"', f"change it to lead to {name}")
+            elif name != f"{GENERATED_NAME}/{spelling}":
+                aliases[spelling] = name
+        return aliases
+
+    def _warn(self, recipe: Recipe, commands: list[Conversion]) -> None:
+        disk, notes = self._disk, self._notes
+        for file in recipe.sources:
+            if isinstance(file, Path) and not os.path.isfile(file):
+                notes.warn(disk.shown(file), "it is missing, and no command is known to make it")
+        for command in (command for each in commands for command in each.commands):
+            if not can_run(command, disk):
+                notes.warn(command.program, "a rule needs this program, which cannot run here")
+        if any(isinstance(rule, dict) and rule["run"][:2] == ["sh", "-c"] for rule in recipe.rules):
+            notes.drop("sh", "a rule needs it, so on Windows it must be on PATH, as Git's is")
+        outputs = [path for each in self._needed for path in each.outputs]
+        old = [path for path in outputs if path.suffix.lower() in CODE_SUFFIXES and path.is_file()]
+        for path in old:
+            notes.warn(
+                disk.shown(path), f"delete it: the build now makes its own, in {GENERATED_NAME}"
+            )
+        if recipe.include and any(path.suffix.lower() in _HEADER_SUFFIXES for path in old):
+            recipe.include.insert(0, GENERATED_NAME)
+
+
+def _is_plain_png2asset(conversion: Conversion) -> bool:
+    [command, *edits] = conversion.commands
+    is_piped = len(command.arguments) != len(command.words) - 1
+    return command.program == "png2asset" and not edits and not is_piped

@@ -1,0 +1,103 @@
+"""Turns conversions into rules, with one rule for all the files that go the same way."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PurePosixPath
+
+from cartsmith.importer.commands import Operator
+from cartsmith.importer.disk import Disk
+from cartsmith.importer.patterns import exact_cover
+from cartsmith.importer.products import Conversion, File, Name, Output
+from cartsmith.project.files import GENERATED_NAME
+from cartsmith.project.layout import STEM
+
+# Where each conversion writes, counted from the folder of generated files.
+Folders = Mapping[Conversion, PurePosixPath]
+
+
+def output_name(output: Output, folders: Folders) -> str:
+    """A word that names a whole folder of outputs is that folder."""
+    is_folder = any(path.parent == output.path for path in output.maker.outputs)
+    return str(folders[output.maker] / ("" if is_folder else output.path.name))
+
+
+def shown(file: File, folders: Folders, disk: Disk) -> str:
+    if isinstance(file, Path):
+        return disk.shown(file)
+    return str(PurePosixPath(GENERATED_NAME, output_name(file, folders)))
+
+
+def rules_of(conversions: Sequence[Conversion], folders: Folders, disk: Disk) -> list[object]:
+    groups: dict[object, list[tuple[Path | None, dict[str, object]]]] = {}
+    for conversion in conversions:
+        outputs = [output_name(Output(conversion, path), folders) for path in conversion.outputs]
+        words = _command(conversion, folders, disk)
+        run = [word.replace(f"{GENERATED_NAME}/{outputs[0]}", "{output}") for word in words]
+        source = _main_input(conversion)
+        key: object = conversion
+        if source:
+            each = [_general(word, disk.shown(source), source.stem) for word in run]
+            names = [_general(name, "\0", source.stem) for name in outputs]
+            if all(STEM in name for name in names):
+                key = tuple(each), tuple(names)
+        groups.setdefault(key, []).append((source, {"run": run, "outputs": outputs}))
+
+    rules: list[object] = []
+    for key, members in groups.items():
+        if isinstance(key, tuple) and len(members) > 1:
+            files = exact_cover([source for source, _ in members if source], disk)
+            rules.append({"each": files, "run": list(key[0]), "outputs": list(key[1])})
+        else:
+            rules += [rule for _, rule in members]
+    return rules
+
+
+def _main_input(conversion: Conversion) -> Path | None:
+    """The file that its outputs are named after."""
+    files = [file for file in conversion.inputs if isinstance(file, Path) and file.is_file()]
+    return next((file for file in files if file.stem in conversion.outputs[0].name), None)
+
+
+def _general(word: str, name: str, stem: str) -> str:
+    if word.endswith(name):
+        return word.removesuffix(name) + "{input}"
+    folder, slash, last = word.rpartition("/")
+    return folder + slash + (STEM + last.removeprefix(stem) if last.startswith(stem) else last)
+
+
+def _command(conversion: Conversion, folders: Folders, disk: Disk) -> list[str]:
+    commands = []
+    for command, (first, *rest) in zip(conversion.commands, conversion.words, strict=True):
+        program = [command.program]
+        if isinstance(first, Name):
+            name = shown(first.file, folders, disk)
+            runner = {".py": ["python"], ".sh": ["sh"]}.get(PurePosixPath(name).suffix, [])
+            program = [*runner, name if "/" in name or runner else f"./{name}"]
+        commands.append([*program, *(_word(word, conversion, folders, disk) for word in rest)])
+    if len(commands) == 1 and not any(isinstance(word, Operator) for word in commands[0]):
+        return commands[0]
+    lines = (
+        " ".join(w if isinstance(w, Operator) else shlex.quote(w) for w in c) for c in commands
+    )
+    return ["sh", "-c", " && ".join(lines)]
+
+
+def _word(word: str | Name, conversion: Conversion, folders: Folders, disk: Disk) -> str:
+    if not isinstance(word, Name):
+        return word
+    is_own_folder = any(path.parent == word.file for path in conversion.outputs)
+    is_told_more = any(
+        n.file != word.file and n.file not in conversion.inputs for n in conversion.names
+    )
+    if isinstance(word.file, Path) and is_own_folder and not is_told_more:
+        name = shown(Output(conversion, word.file), folders, disk)
+    elif isinstance(word.file, Output) and not _is_written(word.file):
+        return word.lead + word.typed
+    else:
+        name = shown(word.file, folders, disk)
+    return word.lead + name + "/" * word.typed.endswith(("/", "\\"))
+
+
+def _is_written(output: Output) -> bool:
+    """A word may only look like a file's name. A true one has outputs in it or beside it."""
+    return any(path.parent in (output.path, output.path.parent) for path in output.maker.outputs)

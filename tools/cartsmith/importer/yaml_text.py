@@ -1,0 +1,59 @@
+"""Writes YAML as a person would: a value stays on its key's line as long as it fits there."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+
+WIDTH = 100
+
+_PLAIN = re.compile(r"(?:[\w./]|-(?=\S))(?:[\w./*+=()$ -]*[\w./*)])?")
+# Some other readers of YAML would take these for a number or an answer.
+_LOOKS_TYPED = re.compile(r"0\w+|\d*\.\d+|y|n|yes|no|on|off|true|false|null", re.IGNORECASE)
+
+
+class Hex(int):
+    """A number that reads better in hexadecimal."""
+
+
+def dump(keys: Mapping[str, object]) -> str:
+    return "".join(f"{line}\n" for line in _block(keys, ""))
+
+
+def _block(value: object, indent: str) -> Iterator[str]:
+    if isinstance(value, Mapping):
+        pairs = [(f"{_inline(key)}:", each) for key, each in value.items()]
+    else:
+        pairs = [("-", each) for each in value] if isinstance(value, list) else []
+    for lead, each in pairs:
+        line = f"{indent}{lead} {_inline(each)}"
+        # The words of a command stay together, however many they are.
+        if (len(line) <= WIDTH and not _is_crowded(each)) or lead == "run:" or not _is_nested(each):
+            yield line
+        elif lead == "-":
+            first, *rest = _block(each, f"{indent}  ")
+            yield from (f"{indent}- {first.lstrip()}", *rest)
+        else:
+            yield from (f"{indent}{lead}", *_block(each, f"{indent}  "))
+
+
+def _is_nested(value: object) -> bool:
+    return isinstance(value, Mapping | list) and bool(value)
+
+
+def _is_crowded(value: object) -> bool:
+    items = (
+        value.values() if isinstance(value, Mapping) else value if isinstance(value, list) else ()
+    )
+    return any(isinstance(each, Mapping) for each in items) and isinstance(value, list)
+
+
+def _inline(value: object) -> str:
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{_inline(k)}: {_inline(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_inline, value)) + "]"
+    if isinstance(value, Hex):
+        return f"0x{value:02X}"
+    if isinstance(value, str) and _PLAIN.fullmatch(value) and not _LOOKS_TYPED.fullmatch(value):
+        return value
+    return json.dumps(value, ensure_ascii=isinstance(value, str) and not value.isprintable())
