@@ -28,6 +28,7 @@ from cartsmith.toolchain.installation import GBDK, RUNTIME, Toolchain
 from cartsmith.toolchain.objects import module_name, read_output, with_notes
 from cartsmith.toolchain.origin import Origin
 from cartsmith.toolchain.process import Finished, run, scratch_folder
+from cartsmith.toolchain.rgbds.dialect import is_rgbds
 
 ASSEMBLY_SUFFIXES = (".s", ".asm")
 
@@ -69,6 +70,14 @@ def compile_source(
     root, flags = options.root, sort_flags(options.flags)
     refuse_wide_text([source])
     is_c = source.suffix.lower() not in ASSEMBLY_SUFFIXES
+    folders = [source.parent, *(root / folder for folder in options.includes)]
+    if not is_c and is_rgbds(read_input(source).removeprefix(codecs.BOM_UTF8)):
+        from cartsmith.toolchain.rgbds.assembler import assemble_rgbds
+
+        names = [_relative(folder, root) for folder in folders]
+        text, compiled = assemble_rgbds(root, _relative(source, root), names, flags)
+        write_atomic(output, text)
+        return compiled
     with scratch_folder(root) as (scratch, scratch_name):
         # Debug symbols are named after this file.
         assembly = Path(f"{module_name(source)}.asm")
@@ -79,7 +88,6 @@ def compile_source(
             c = Compiled((normal(source),), ())
             content = read_input(source).removeprefix(codecs.BOM_UTF8)
 
-        folders = [source.parent, *(root / folder for folder in options.includes)]
         arguments = [f"-I{_relative(folder, root)}" for folder in folders]
         arguments += [*flags.assembler, *(["-y"] if options.debug and is_c else [])]
         folders += include_folders(flags.assembler, root)
