@@ -23,7 +23,7 @@ _RGBDS = re.compile(
              | (?: section | include | export | macro | def | if | rept | charmap | d[bwls] )
                [ \t]+ [^\s=:.;]
              | (?: endm | rsreset ) [ \t]* (?: ; | \r?$ )
-             | \w+ [ \t]+ equs? [ \t]
+             | \w+ [ \t]+ equs? [ \t]+ [\w$%"(]
            )""",
     _FLAGS,
 )

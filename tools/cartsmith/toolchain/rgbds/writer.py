@@ -25,7 +25,8 @@ from cartsmith.toolchain.rgbds.values import BANK_BYTE, ByteOf
 _NUMBER_SIZE = 3
 _NUMBER_MASK = 0xFFFFFF
 _BYTES_IN_A_LINE = 12
-_ABSOLUTE_FLAG = 0x08
+# Absolute, and overlaid: or else the linker would move its labels past a namesake in another file.
+_FIXED_FLAGS = "C"
 _LOW_BYTE, _HIGH_BYTE, _BY_SYMBOL, _MUST_FIT = 0x09, 0x89, 0x02, 0x10
 _THIRD_BYTE = b"\xf3"  # It comes before the mode of a low byte.
 
@@ -44,7 +45,7 @@ def translate(module: Module, banks: Banks, sources: Sources) -> tuple[str, list
     lines += [f"S {name} Def{value & _NUMBER_MASK:06X}" for name, value in constants.items()]
     statics = []
     for number, area in enumerate(placement.areas):
-        flags = 0 if area.fixed_at is None else _ABSOLUTE_FLAG
+        flags = "0" if area.fixed_at is None else _FIXED_FLAGS
         lines.append(f"A {area.name} size {area.size:X} flags {flags} addr {area.fixed_at or 0:X}")
         for symbol in module.symbols:
             if symbol.section != NONE and (spot := placement.spots[symbol.section]).area == number:
