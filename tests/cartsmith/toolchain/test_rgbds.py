@@ -197,7 +197,7 @@ def test_rgbasms_messages_name_the_innermost_line(sdcc, tmp_path):
     assert (warning.file, warning.line) == (tmp_path / "m.inc", 2)
     assert warning.cause == "warning: mind the gap [-Wuser] (in a macro used at a.asm:2)"
     with pytest.raises(CartsmithError) as caught:
-        assemble(sdcc, tmp_path, files, flags=("-Wa-Werror",))
+        assemble(sdcc, tmp_path, files | {"m.inc": macros.replace("WARN", "FAIL")})
     assert [(each.file, each.line) for each in caught.value.problems] == [(tmp_path / "m.inc", 2)]
 
 

@@ -268,7 +268,8 @@ def test_only_rgbasms_flags_reach_it():
     ],
 )
 def test_old_and_new_messages_come_out_alike(output):
-    assert in_common_form(output).strip().splitlines() == [
+    assert [*filter(None, in_common_form(f"printed{output}").splitlines())] == [
+        "printed",
         "m (2).inc:2: warning: slow [-Wuser] (in a macro used at a.asm:9)",
         "a.asm:11: stuck",
     ]

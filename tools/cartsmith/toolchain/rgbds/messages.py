@@ -18,7 +18,8 @@ from cartsmith.toolchain.dependencies import normal
 # From the innermost place outwards: the name of a file or `FILE::MACRO`, and a line in that file.
 Trail = tuple[tuple[str, int], ...]
 
-_MESSAGE = re.compile(r"^(error|warning|FATAL): (.*)((?:\n[ \t].*)*)", re.MULTILINE)
+# It may follow the text of a PRINT, on the same line.
+_MESSAGE = re.compile(r"(error|warning|FATAL): (.*)((?:\n[ \t].*)*)")
 _OLD_HEAD = re.compile(r"(.+\(\d+\)):( \[-W.*\])?")
 _NEW_PLACE = re.compile(r"^ +(?:at|<-) (.+\(\d+\))$", re.MULTILINE)
 _PLACE = re.compile(r"(.+)\((\d+)\)")
@@ -77,7 +78,7 @@ class Sources:
 
 def in_common_form(output: str) -> str:
     """rgbasm's output, with each message as `file:line: cause`."""
-    return _MESSAGE.sub(_reworded, _SUMMARY.sub("", output))
+    return _MESSAGE.sub(lambda message: f"\n{_reworded(message)}", _SUMMARY.sub("", output))
 
 
 def _reworded(message: re.Match[str]) -> str:
