@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from cartsmith.base.errors import Problem
+from cartsmith.toolchain.c_text import line_at, without_comments
 from cartsmith.toolchain.installation import GBDK, RUNTIME, Toolchain
 
 INSTALL_HINT = (
@@ -15,7 +16,9 @@ _MISSING_HEADER = re.compile(r"(\S+\.h): No such file")
 _GBDK_HEADER = re.compile(r"(gb|gbdk|asm)/.*|rand\.h|typeof\.h")
 _UNKNOWN_NAME = re.compile(r"function '(\w+)' implicit declaration|Undefined identifier '(\w+)'")
 _BAD_SYNTAX = re.compile(r"[Ss]yntax error|return type of function omitted")
-# SDCC's stdio and heap come down to these, which only GBDK provides.
+_NO_SEMICOLON = re.compile(r"\bDISPLAY_OFF\b\s*(?=[^\s;,)])")
+_OTHER_SIGNATURE = re.compile(r"conflict with previous declaration of '(putchar|getchar)'")
+# SDCC's stdio comes down to these, which only GBDK provides.
 _CONSOLE = {"_putchar": "printf, puts and putchar", "_getchar": "gets and getchar"}
 
 
@@ -26,14 +29,30 @@ def explain_compiler_message(toolchain: Toolchain, problem: Problem) -> Problem:
         return _lacks(problem, f"<{header[1]}>")
     if unknown := _UNKNOWN_NAME.search(problem.cause):
         name = unknown[1] or unknown[2]
-        if name in _names():
+        if name in missing_names():
             return _lacks(problem, name)
+    if console := _OTHER_SIGNATURE.search(problem.cause):
+        hint = f"without GBDK, {console[1]} has standard C's types: use those, or {INSTALL_HINT}"
+        return replace(problem, hint=hint)
+    if _BAD_SYNTAX.search(problem.cause) and problem.file and problem.line:
+        return _explain_syntax(problem, without_comments(problem.file), problem.line)
+    return problem
+
+
+def _explain_syntax(problem: Problem, text: str, line: int) -> Problem:
+    # GBDK's macro ends in a `;`. Ours does not, so that it can stand before an `else`.
+    for found in _NO_SEMICOLON.finditer(text):
+        if line_at(text, found.end()) == line:
+            cause = "DISPLAY_OFF needs a `;` after it, which only GBDK's macro brings along"
+            hint = f"write `DISPLAY_OFF;`, or {INSTALL_HINT}"
+            return Problem(cause, problem.file, line_at(text, found.start()), hint=hint)
     # An unknown type or macro shows only as bad syntax on its line.
-    if _BAD_SYNTAX.search(problem.cause):
-        for name in re.findall(r"\w+", _line_of(problem)):
-            if name in _names():
-                hint = f"cartsmith's runtime lacks GBDK's {name}: {INSTALL_HINT}"
-                return replace(problem, hint=hint)
+    code = "".join(text.split("\n")[line - 1 : line])
+    for name in re.findall(r"\w+", code):
+        if name in missing_names():
+            if re.search(rf"\b{name}\s+\w", code):  # Only a type or a macro stands before a word.
+                return _lacks(problem, name)
+            return replace(problem, hint=f"cartsmith's runtime lacks GBDK's {name}: {INSTALL_HINT}")
     return problem
 
 
@@ -47,8 +66,10 @@ def explain_undefined(toolchain: Toolchain, problem: Problem, symbol: str) -> Pr
         return replace(
             problem, cause=cause, hint=f"define {symbol[1:]} yourself, or {INSTALL_HINT}"
         )
-    if toolchain.name != GBDK and symbol[1:] in _names():
-        return _lacks(problem, symbol[1:])
+    # GBDK's names for assembly start with a dot.
+    is_gbdks = symbol[1:] in missing_names() or symbol in _words("gbdk_symbols.txt")
+    if toolchain.name != GBDK and (is_gbdks or symbol.startswith(".")):
+        return _lacks(problem, symbol.removeprefix("_"))
     return problem
 
 
@@ -57,15 +78,12 @@ def _lacks(problem: Problem, name: str) -> Problem:
     return replace(problem, cause=cause, hint=INSTALL_HINT)
 
 
-def _line_of(problem: Problem) -> str:
-    try:
-        with open(problem.file or "", encoding="utf-8", errors="replace") as lines:
-            return next((text for at, text in enumerate(lines, 1) if at == problem.line), "")
-    except OSError:
-        return ""
+def missing_names() -> frozenset[str]:
+    """What GBDK's versions of the runtime's headers declare, and the runtime's do not."""
+    return _words("gbdk_only.txt")
 
 
 @cache
-def _names() -> frozenset[str]:
-    lines = (RUNTIME / "gbdk_only.txt").read_text(encoding="ascii").splitlines()
+def _words(file_name: str) -> frozenset[str]:
+    lines = (RUNTIME / file_name).read_text(encoding="ascii").splitlines()
     return frozenset(name for line in lines if not line.startswith("#") for name in line.split())

@@ -9,12 +9,15 @@ from pathlib import Path
 from cartsmith.base.atomic import write_atomic
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.rom.check import header_faults
-from cartsmith.rom.header import BANK_SIZE, HEADER_END, Header, Mapper, with_header
+from cartsmith.rom.header import BANK_SIZE, Header, Mapper, with_header
 from cartsmith.rom.symbols import format_symbols
 from cartsmith.rom.usage import SRAM, Usage, format_map
 from cartsmith.toolchain import gbdk_only
 from cartsmith.toolchain.banking import assign_banks, rom_bank_of, switching_warnings
 from cartsmith.toolchain.debug import hide_namesakes, without_hidden
+from cartsmith.toolchain.differences.calls import check_calls
+from cartsmith.toolchain.differences.hram import check_hram
+from cartsmith.toolchain.differences.library import check_library
 from cartsmith.toolchain.flags import linker_arguments
 from cartsmith.toolchain.image import rom_image
 from cartsmith.toolchain.installation import GBDK, Toolchain
@@ -29,8 +32,8 @@ from cartsmith.toolchain.libraries import Prebuilt, load_prebuilt
 from cartsmith.toolchain.objects import Object, parse_object, read_object, read_output
 from cartsmith.toolchain.process import Finished, run, scratch_folder
 from cartsmith.toolchain.runtime_modules import with_runtime
+from cartsmith.toolchain.runtime_places import with_default_places
 
-_VARIABLES_START = 0xC0A0  # after shadow_OAM
 _OUTPUT = Path("rom.ihx")
 _UNDEFINED = re.compile(r"Undefined Global '?([^'\s]+)")
 
@@ -79,14 +82,21 @@ def link(
         stale.unlink(missing_ok=True)
     cartridge = next(iter(roms.values()))
 
-    libraries = load_prebuilt(toolchain, prebuilt, list(flags), root or Path.cwd())
+    root = root or Path.cwd()
+    libraries = load_prebuilt(toolchain, prebuilt, list(flags), root)
     wanted = ["_main"]
     with scratch_folder() as (scratch, _):
         while True:
             game = libraries.add_to([read_object(path) for path in objects], wanted)
             assign_banks(game, cartridge.mapper, reserve or {})
             warnings = [*hide_namesakes(game), *switching_warnings(game, cartridge.mapper)]
-            ours, everything = _with_start_up(toolchain, game, scratch)
+            if toolchain.name == GBDK:  # lcc adds the start-up code itself.
+                start_up = parse_object(read_output(toolchain.start_up), "GBDK's crt0.s")
+                ours, everything = game, [start_up, *game]
+            else:
+                runtime = with_runtime(toolchain, game, libraries.other_flags, root, scratch)
+                ours = everything = runtime.objects
+                warnings += runtime.warnings
             _raise_any(_defined_twice(everything))
             step = _run_linker(toolchain, ours, libraries.other_flags, debug, scratch)
             undefined = list(dict.fromkeys(_UNDEFINED.findall(step.output)))
@@ -98,6 +108,8 @@ def link(
         warnings += [*dict.fromkeys(libraries.warnings), *_missing(libraries, undefined)]
         _raise_any(_undefined(toolchain, symbol, game) for symbol in undefined)
         warnings += _linker_warnings(step)
+        if toolchain.name != GBDK:
+            warnings += _differences(toolchain, game, len(objects), root)
         usage = lay_out(everything, read_output(scratch / _OUTPUT.with_suffix(".noi")))
         _raise_any(_overflows(usage, cartridge))
         image = rom_image(read_output(scratch / _OUTPUT), usage)
@@ -117,14 +129,17 @@ def link(
     return Linked(usage, tuple(warnings), tuple(dict.fromkeys(libraries.read)))
 
 
-def _with_start_up(
-    toolchain: Toolchain, game: list[Object], scratch: Path
-) -> tuple[list[Object], list[Object]]:
-    """The objects to hand to the linker, and all those that it will place before its libraries."""
-    if toolchain.name == GBDK:  # lcc adds the start-up code itself.
-        return game, [parse_object(read_output(toolchain.start_up), "GBDK's crt0.s"), *game]
-    everything = with_runtime(toolchain, game, scratch)
-    return everything, everything
+def _differences(
+    toolchain: Toolchain, game: list[Object], own_count: int, root: Path
+) -> list[Problem]:
+    """Raises what cannot work without GBDK; returns the warnings. Prebuilt objects come last."""
+    found = [
+        *check_calls(game[:own_count], game[own_count:], root),
+        *check_hram(game),
+        *check_library(toolchain, game),
+    ]
+    _raise_any(problem for problem in found if not problem.cause.startswith("warning"))
+    return found
 
 
 def _run_linker(
@@ -146,7 +161,7 @@ def _run_linker(
         unchecked = ["-K"] * len(passed_on)
         return run([toolchain.lcc, *unchecked, *passed_on, "-o", _OUTPUT, *names], scratch)
     shutil.copyfile(toolchain.library, scratch / toolchain.library.name)
-    options += [f"-b_CODE={HEADER_END:#x}", f"-b_DATA={_VARIABLES_START:#x}", *flags]
+    options += with_default_places(flags, objects)
     options += ["-k.", f"-l{toolchain.library.name}"]
     linker = toolchain.program("sdldgb")
     return run([linker, "-n", "-i", *linker_arguments(options), _OUTPUT, *names], scratch)

@@ -44,7 +44,7 @@ void main(void)
     CHECK(u32 * v32 == (uint32_t)(0xDEADBEEFUL * 0x12345UL));
     CHECK(u32 / v32 == 0xDEADBEEFUL / 0x12345UL && u32 % v32 == 0xDEADBEEFUL % 0x12345UL);
     CHECK(s32 / s16 == 10000);
-#ifndef __GBDK_VERSION /* The library of GBDK 4.1.1 gets this wrong. */
+#ifdef CARTSMITH_RUNTIME /* The library of GBDK 4.1.1 gets this wrong. */
     CHECK(s32 % s16 == -6789);
 #endif
     CHECK(u32 >> three == 0x1BD5B7DDUL && v32 << three == 0x91A28UL && s32 >> three == -15432099);
@@ -69,7 +69,7 @@ void main(void)
         cpu_fast();
         cpu_fast();
         speed = KEY1_REG & KEY1F_DBLSPEED;
-#ifndef __GBDK_VERSION /* PyBoy lets GBDK's write to KEY1 clear the read-only speed bit. */
+#ifdef CARTSMITH_RUNTIME /* PyBoy lets GBDK's write to KEY1 clear the read-only speed bit. */
         cpu_slow();
         CHECK(!(KEY1_REG & KEY1F_DBLSPEED));
 #endif

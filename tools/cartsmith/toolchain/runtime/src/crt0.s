@@ -1,19 +1,22 @@
 ; Power-on. main() starts in the state that GBDK gives it: LCD on with every layer hidden, sound
 ; off, variables set, and only the VBlank interrupt enabled.
+;
+; The linker's flags place .STACK, _shadow_OAM and .refresh_OAM, the routine that copies it to OAM.
 
         .include "hardware.inc"
+        .include "game.inc"
 
-STACK_TOP = 0xE000
 DMA_WAIT_LOOPS = 40             ; of 4 cycles each
 DMG_SHADES = 0b11100100
 DMG_SHADES_REVERSED = 0b00011011
 WINDOW_LEFT_EDGE = 7
 
-_shadow_OAM == 0xC000
-
         .area _RUNTIME_HRAM (ABS)
+        .if OAM_DMA_AT_FF80
         .org 0xFF80
 rt_oam_dma:: .ds 16             ; code: during DMA the CPU can read nothing but HRAM
+        .endif
+        .org 0xFF90
 __current_bank:: .ds 1
 rt_vblank_done:: .ds 1
 rt_enabled_interrupts:: .ds 1   ; what IE holds whenever it is not masked
@@ -45,33 +48,32 @@ __is_GBA:: .ds 1
 ; Takes the boot ROM's a (the console) and b (bit 0: a GBA).
 rt_start::
         di
-        ld      sp, #STACK_TOP
+        ld      sp, #.STACK
         ld      c, a
         push    bc
         xor     a
         ldh     (IE), a
         call    _display_off
 
-        ld      hl, #s__INITIALIZED     ; Everything below this starts as zero.
-        ld      de, #_shadow_OAM
-1$:     xor     a
-        ld      (de), a
-        inc     de
-        ld      a, e
-        cp      l
-        jr      nz, 1$
-        ld      a, d
-        cp      h
-        jr      nz, 1$
+        ld      hl, #_shadow_OAM
+        ld      bc, #4 * SPRITE_COUNT
+        call    clear
+        ld      hl, #s__DATA
+        ld      bc, #l__DATA
+        call    clear
+        ld      hl, #s__BSS
+        ld      bc, #l__BSS
+        call    clear
 
+        ld      de, #s__INITIALIZED
         ld      hl, #s__INITIALIZER
         ld      bc, #l__INITIALIZER
         call    copy
-        ld      de, #rt_oam_dma
+        ld      de, #.refresh_OAM
         ld      hl, #oam_dma
         ld      c, #oam_dma_end - oam_dma
         call    copy
-        call    rt_oam_dma
+        call    .refresh_OAM
 
         pop     bc
         ld      a, c
@@ -109,6 +111,15 @@ rt_start::
 3$:     halt
         nop
         jr      3$
+
+; Zeroes bc bytes, which may be none, from hl on. Clobbers a, bc and hl.
+clear:  ld      a, b
+        or      c
+        ret     z
+        xor     a
+        ld      (hl+), a
+        dec     bc
+        jr      clear
 
 ; Copies bc bytes, which may be none, from hl to de. Returns bc = 0.
 copy:   ld      a, b

@@ -12,6 +12,7 @@ _hide_metasprite::
         cp      #METASPRITE_END
         ret     z
         call    hide_sprite
+        ret     nc
         inc     de
         inc     de
         inc     de
@@ -27,7 +28,7 @@ _hide_sprites_range::
         call    hide_sprite
         jr      1$
 
-; Hides sprite c, if there is one, and moves c on. Clobbers a and hl.
+; Hides sprite c, if there is one, and moves c on. Returns carry if there is. Clobbers a and hl.
 hide_sprite:
         ld      a, c
         inc     c
@@ -38,4 +39,5 @@ hide_sprite:
         ld      l, a
         ld      h, #>_shadow_OAM
         ld      (hl), #0
+        scf
         ret

@@ -1,5 +1,6 @@
 ; uint8_t *get_bkg_xy_addr(uint8_t x, uint8_t y), and the same for the window.
 ; They return the address in hl as well as bc, and keep de.
+; As under GBDK, x is added to the address's low byte, so an x past 31 lands in a later row.
 
         .include "hardware.inc"
         .area _HOME
@@ -10,7 +11,6 @@ _get_win_xy_addr::
 _get_bkg_xy_addr::
         ld      b, #1 << LCDC_BG_MAP_BIT
 map_address:
-        and     #MAP_SIDE - 1
         ld      c, a
         ldh     a, (LCDC)
         and     b
@@ -26,7 +26,12 @@ map_address:
         ld      h, #0
         add     hl, hl
         add     hl, hl
-        add     hl, bc
-        ld      b, h
-        ld      c, l
+        ld      a, h
+        add     b
+        ld      h, a
+        ld      b, a
+        ld      a, l
+        add     c
+        ld      l, a
+        ld      c, a
         ret

@@ -1,5 +1,5 @@
 ; void fill_bkg_rect(uint8_t x, uint8_t y, uint8_t w, uint8_t h, uint8_t tile),
-; and the same for the window.
+; and the same for the window. A w or h of 0 means 256.
 
         .include "hardware.inc"
         .area _HOME
@@ -14,10 +14,12 @@ fill_rect:
         ld      e, l
         ldhl    sp, #2
         ld      a, (hl+)                ; w
+        dec     a
         cp      #MAP_SIDE
         jr      c, 1$
-        ld      a, #MAP_SIDE            ; More would only wrap over the same entries.
-1$:     ld      c, a
+        ld      a, #MAP_SIDE - 1        ; More would only wrap over the same entries.
+1$:     inc     a
+        ld      c, a
         ld      a, (hl+)
         ld      b, a                    ; h
         ld      a, (hl)                 ; tile
@@ -25,16 +27,12 @@ fill_rect:
         add     sp, #-MAP_SIDE          ; One row, on the stack, is the source of every row.
         ldhl    sp, #0
         push    bc
-        inc     c
-        jr      3$
 2$:     ld      (hl+), a
-3$:     dec     c
+        dec     c
         jr      nz, 2$
         pop     bc
 
-        inc     b
-        jr      5$
-4$:     push    de
+3$:     push    de
         ldhl    sp, #2
         ld      d, h
         ld      e, l
@@ -42,8 +40,8 @@ fill_rect:
         call    rt_map_row
         ld      d, h
         ld      e, l
-5$:     dec     b
-        jr      nz, 4$
+        dec     b
+        jr      nz, 3$
         add     sp, #MAP_SIDE
         pop     hl
         add     sp, #3

@@ -3,7 +3,7 @@
         .include "hardware.inc"
         .area _HOME
 
-; Copies c entries, which may be none, from de to the map at hl, wrapping at the right edge.
+; Copies c entries (0 means 256) from de to the map at hl, wrapping at the right edge.
 ; Returns de past them and hl one row down, wrapping at the bottom. Keeps bc.
 rt_map_row::
         push    bc
@@ -11,9 +11,11 @@ rt_map_row::
 1$:     ld      a, l
         cpl
         and     #MAP_SIDE - 1
-        inc     a                       ; entries up to the edge
-        cp      c
+        ld      b, c
+        dec     b
+        cp      b
         jr      nc, 2$
+        inc     a                       ; entries up to the edge
         ld      b, a
         cpl
         inc     a
@@ -26,9 +28,7 @@ rt_map_row::
         ld      l, a
         jr      1$
 2$:     ld      b, c
-        ld      a, c
-        or      a
-        call    nz, rt_vram_copy
+        call    rt_vram_copy
         pop     hl
         pop     bc
 

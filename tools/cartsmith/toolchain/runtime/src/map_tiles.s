@@ -1,5 +1,5 @@
 ; void set_bkg_tiles(uint8_t x, uint8_t y, uint8_t w, uint8_t h, const uint8_t *tiles),
-; and the same for the window.
+; and the same for the window. A w or h of 0 means 256.
 
         .area _HOME
 
@@ -19,10 +19,8 @@ set_tiles:
         ld      e, a
         ld      d, (hl)                 ; tiles
         pop     hl
-        inc     b
-        jr      2$
 1$:     call    rt_map_row
-2$:     dec     b
+        dec     b
         jr      nz, 1$
         pop     hl
         add     sp, #4

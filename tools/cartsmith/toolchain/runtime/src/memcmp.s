@@ -1,4 +1,4 @@
-; int memcmp(const void *left, const void *right, size_t count): 14 cycles a byte.
+; int memcmp(const void *left, const void *right, size_t count): -1, 0 or 1. 14 cycles a byte.
 ; SDCC's own is compiled C, three times the size.
 
         .area _HOME
@@ -22,10 +22,11 @@ _memcmp::
         jr      nz, 1$
         dec     b
         jr      nz, 1$
-        xor     a
-3$:     ld      c, a
-        sbc     a
+        jr      4$                      ; The counting has left bc = 0.
+3$:     sbc     a
         ld      b, a
-        pop     hl
+        or      #1
+        ld      c, a
+4$:     pop     hl
         pop     de
         jp      (hl)

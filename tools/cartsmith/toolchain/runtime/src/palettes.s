@@ -1,5 +1,5 @@
 ; void set_bkg_palette(uint8_t first, uint8_t count, const palette_color_t *colors),
-; and the same for sprites.
+; and the same for sprites. As under GBDK, the count is taken modulo 32, and 0 means 32.
 
         .include "hardware.inc"
         .area _HOME
@@ -14,30 +14,33 @@ _set_bkg_palette::
 set_palette:
         add     a
         add     a
-        ld      b, e
-        sla     b
-        sla     b
+        ld      d, a
+        ld      a, e
+        dec     a
+        and     #31
+        inc     a
+        add     a
+        add     a
+        ld      b, a
+        ld      a, d
         pop     de
         pop     hl
         push    de
 
-; Writes b colours, which may be none, from hl, starting at colour a (0 to 31) of the palettes
+; Writes b colours (1 to 128) from hl, starting at colour a (0 to 31) of the palettes
 ; whose index register is at c. IE is masked as in vram.s. The index is set for every colour,
 ; as a handler may move it.
 rt_set_colors::
         add     a
-        or      #AUTO_INCREMENT
         ld      e, a
         ld      a, (__cpu)
         cp      #CGB_TYPE
         ret     nz
-        ld      a, b
-        or      a
-        ret     z
         call    rt_note_interrupts
 1$:     xor     a
         ldh     (IE), a
         ld      a, e
+        or      #AUTO_INCREMENT
         ldh     (c), a
         ldh     a, (STAT)
         and     #STAT_BUSY

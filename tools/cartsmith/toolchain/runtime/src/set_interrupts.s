@@ -1,13 +1,11 @@
-; void set_interrupts(uint8_t flags). Clobbers a and l.
+; void set_interrupts(uint8_t flags). Clobbers a.
 
         .include "hardware.inc"
         .area _HOME
 
 _set_interrupts::
         di
-        ld      l, a
+        ldh     (IE), a
         xor     a
         ldh     (IFLAGS), a
-        ld      a, l
-        ldh     (IE), a
         reti

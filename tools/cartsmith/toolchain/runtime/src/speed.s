@@ -26,6 +26,7 @@ set_speed:
         call    rt_note_interrupts      ; `stop` misbehaves if a button or an interrupt is pending.
         xor     a
         ldh     (IE), a
+        ldh     (IFLAGS), a
         ld      a, #P1_NEITHER
         ldh     (P1), a
         ldh     a, (KEY1)

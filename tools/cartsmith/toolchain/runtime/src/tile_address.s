@@ -18,3 +18,12 @@ rt_tile_address::
         add     hl, hl
         add     hl, hl
         ret
+
+; Takes the address just past a tile in hl, and returns that of the next tile to write.
+; As under GBDK, $8800 follows the last tile of VRAM. Clobbers a.
+rt_next_tile::
+        ld      a, h
+        cp      #>0x9800
+        ret     nz
+        ld      h, #>0x8800
+        ret

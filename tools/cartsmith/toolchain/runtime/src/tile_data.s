@@ -16,14 +16,11 @@ set_data:
         pop     hl
         pop     de
         push    hl
-1$:     push    af
-        push    bc
         call    rt_tile_address
-        ld      b, #TILE_BYTES
+        ld      c, b
+1$:     ld      b, #TILE_BYTES
         call    rt_vram_copy
-        pop     bc
-        pop     af
-        inc     c
-        dec     b
+        call    rt_next_tile
+        dec     c
         jr      nz, 1$
         ret

@@ -16,10 +16,10 @@ set_1bpp_data:
         pop     hl
         pop     de
         push    hl
-1$:     push    af
-        push    bc
-        add     sp, #-TILE_BYTES        ; Each row goes to both planes of a tile on the stack.
-        push    af
+        call    rt_tile_address
+        ld      c, b
+1$:     add     sp, #-TILE_BYTES        ; Each row goes to both planes of a tile on the stack.
+        push    hl
         ldhl    sp, #2
         ld      b, #TILE_BYTES / 2
 2$:     ld      a, (de)
@@ -28,19 +28,18 @@ set_1bpp_data:
         ld      (hl+), a
         dec     b
         jr      nz, 2$
-        pop     af
+        pop     hl
         push    de
-        ldhl    sp, #2
+        push    hl
+        ldhl    sp, #4
         ld      d, h
         ld      e, l
-        call    rt_tile_address
+        pop     hl
         ld      b, #TILE_BYTES
         call    rt_vram_copy
         pop     de
         add     sp, #TILE_BYTES
-        pop     bc
-        pop     af
-        inc     c
-        dec     b
+        call    rt_next_tile
+        dec     c
         jr      nz, 1$
         ret

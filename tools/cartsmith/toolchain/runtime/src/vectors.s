@@ -1,6 +1,8 @@
 ; The five interrupts. Each calls its list of handlers, which ends at a null pointer.
+; As under GBDK, a game may put its own code at any vector but the first.
 
         .include "hardware.inc"
+        .include "game.inc"
 
 LIST_BYTES = 2 * (MAX_HANDLERS + 1)
 
@@ -16,28 +18,36 @@ rt_joypad_handlers:: .ds LIST_BYTES
         .org 0x40
         push    af
         push    hl
-        call    rt_oam_dma
+        call    .refresh_OAM
         jr      rt_vblank
+        .if FILL_VECTOR_48
         .org 0x48
         push    af
         push    hl
         ld      hl, #rt_lcd_handlers
         jr      rt_dispatch
+        .endif
+        .if FILL_VECTOR_50
         .org 0x50
         push    af
         push    hl
         ld      hl, #rt_timer_handlers
         jr      rt_dispatch
+        .endif
+        .if FILL_VECTOR_58
         .org 0x58
         push    af
         push    hl
         ld      hl, #rt_serial_handlers
         jr      rt_dispatch
+        .endif
+        .if FILL_VECTOR_60
         .org 0x60
         push    af
         push    hl
         ld      hl, #rt_joypad_handlers
         jr      rt_dispatch
+        .endif
 
         .org 0x68
 rt_vblank::

@@ -1,4 +1,5 @@
-; void vsync(void), which is also wait_vbl_done. Clobbers only a, and enables interrupts.
+; void vsync(void), which is also wait_vbl_done. Clobbers only a.
+; As under GBDK, it never returns while interrupts are disabled.
 
         .include "hardware.inc"
         .area _HOME
@@ -10,12 +11,9 @@ _wait_vbl_done::
         ret     nc
         xor     a
         ldh     (rt_vblank_done), a
-1$:     di                              ; A blank between the check and the halt must not be lost.
+1$:     halt
+        nop                             ; Run twice if an interrupt was pending at the halt.
         ldh     a, (rt_vblank_done)
         or      a
-        jr      nz, 2$
-        halt
-        nop                             ; Run twice if an interrupt was pending at the halt.
-        ei
-        jr      1$
-2$:     reti
+        jr      z, 1$
+        ret

@@ -1,4 +1,4 @@
-; uint8_t waitpad(uint8_t buttons) and void waitpadup(void). They clobber de.
+; uint8_t waitpad(uint8_t buttons), which clobbers de, and void waitpadup(void), which keeps all.
 
         .area _HOME
 
@@ -11,10 +11,14 @@ _waitpad::
 
 ; A contact bounces as it opens, so 256 reads in a row must find nothing held.
 _waitpadup::
-        ld      d, #0
-1$:     call    _joypad
+        push    af
+        push    de
+1$:     ld      d, #0
+2$:     call    _joypad
         or      a
-        jr      nz, _waitpadup
-        dec     d
         jr      nz, 1$
+        dec     d
+        jr      nz, 2$
+        pop     de
+        pop     af
         ret

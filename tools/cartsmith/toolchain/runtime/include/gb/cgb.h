@@ -22,7 +22,7 @@ typedef uint16_t palette_color_t;
 #define RGB_YELLOW RGB(31, 31, 0)
 #define RGB_CYAN RGB(0, 31, 31)
 
-/* A palette is four colours. Safe with the LCD on. */
+/* A palette is four colours. A count of 0 means 32. Safe with the LCD on. */
 void set_bkg_palette(uint8_t first, uint8_t count, const palette_color_t *colors);
 void set_sprite_palette(uint8_t first, uint8_t count, const palette_color_t *colors);
 void set_bkg_palette_entry(uint8_t palette, uint8_t entry, palette_color_t color);

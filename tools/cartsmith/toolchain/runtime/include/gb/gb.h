@@ -7,6 +7,7 @@
 #define CARTSMITH_GB_GB_H
 
 #include <gb/hardware.h>
+#include <gbdk/version.h>
 #include <stdint.h>
 #include <types.h>
 
@@ -29,10 +30,11 @@ extern uint8_t _is_GBA;
 
 extern volatile uint16_t sys_time; /* Vertical blanks since power-on. */
 
-/* Sleeps until the next vertical blank's handlers have run. Returns at once if the LCD is off. */
+/* Sleeps until the next vertical blank's handlers have run. Returns at once if the LCD is off,
+ * and never if interrupts are disabled. */
 void wait_vbl_done(void) PRESERVES_REGS(b, c, d, e, h, l);
 void vsync(void);
-/* Half as long at double speed. */
+/* Half as long at double speed. 0 means 65,536. */
 void delay(uint16_t milliseconds);
 
 /* Interrupts. Each takes up to four handlers, called in the order they were added. */
@@ -115,10 +117,10 @@ extern volatile uint8_t _current_bank;
 
 #define SCREENWIDTH DEVICE_SCREEN_PX_WIDTH
 #define SCREENHEIGHT DEVICE_SCREEN_PX_HEIGHT
-#define MINWNDPOSX 7U
-#define MINWNDPOSY 0U
-#define MAXWNDPOSX 166U
-#define MAXWNDPOSY 143U
+#define MINWNDPOSX 7
+#define MINWNDPOSY 0
+#define MAXWNDPOSX 166
+#define MAXWNDPOSY 143
 
 #define DMG_WHITE 0
 #define DMG_LITE_GRAY 1
@@ -158,7 +160,8 @@ void set_sprite_1bpp_data(uint8_t first, uint8_t count, const uint8_t *data);
 #define set_bkg_2bpp_data set_bkg_data
 #define set_sprite_2bpp_data set_sprite_data
 
-/* Tile maps. A rectangle wraps at the edges of the 32x32 map. */
+/* Tile maps. A rectangle wraps at the edges of the 32x32 map, and a width or height of 0 means 256.
+ * An x past 31 starts in a later row, except in set_bkg_tile_xy and set_win_tile_xy. */
 
 void set_bkg_tiles(uint8_t x, uint8_t y, uint8_t w, uint8_t h, const uint8_t *tiles);
 void set_win_tiles(uint8_t x, uint8_t y, uint8_t w, uint8_t h, const uint8_t *tiles);
@@ -179,6 +182,8 @@ uint8_t get_vram_byte(uint8_t *address);
 /* Sprites. These change shadow_OAM, which every vertical blank copies to OAM. */
 
 #define MAX_HARDWARE_SPRITES 40
+#define HARDWARE_SPRITE_CAN_FLIP_X 1
+#define HARDWARE_SPRITE_CAN_FLIP_Y 1
 #define S_PALETTE 0x10U
 #define S_FLIPX 0x20U
 #define S_FLIPY 0x40U

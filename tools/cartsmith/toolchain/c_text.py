@@ -1,0 +1,23 @@
+"""A C file's text without its comments, for checks that look for a word in it."""
+
+import re
+from pathlib import Path
+
+_COMMENT_OR_LITERAL = re.compile(
+    r"""/\*.*?\*/|//[^\n]*|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')""", re.DOTALL
+)
+
+
+def without_comments(file: Path | str) -> str:
+    """Lines keep their numbers. A file that cannot be read is empty."""
+    try:
+        text = Path(file).read_text(encoding="utf-8", errors="replace")
+    except OSError:
+        return ""
+    return _COMMENT_OR_LITERAL.sub(
+        lambda found: found[1] or " " + "\n" * found[0].count("\n"), text
+    )
+
+
+def line_at(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
