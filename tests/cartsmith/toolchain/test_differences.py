@@ -170,6 +170,10 @@ PLAIN = {
     "sprintf's count": game(
         'CHECK(sprintf(text, "%d%s", -10, "ab") == 5);', "#include <stdio.h>\nchar text[9];"
     ),
+    "printf through its own putchar": game(
+        'printf("%x", 0xAB); CHECK(last == 0x42);',
+        "#include <stdio.h>\nchar last; int putchar(int c) { return last = c; }",
+    ),
     "its own time": game("CHECK(time() == 4);", "uint8_t time(void) { return 4; }"),
 }
 

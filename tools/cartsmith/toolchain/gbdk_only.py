@@ -66,9 +66,8 @@ def explain_undefined(toolchain: Toolchain, problem: Problem, symbol: str) -> Pr
         return replace(
             problem, cause=cause, hint=f"define {symbol[1:]} yourself, or {INSTALL_HINT}"
         )
-    # GBDK's names for assembly start with a dot.
     is_gbdks = symbol[1:] in missing_names() or symbol in _words("gbdk_symbols.txt")
-    if toolchain.name != GBDK and (is_gbdks or symbol.startswith(".")):
+    if toolchain.name != GBDK and is_gbdks:
         return _lacks(problem, symbol.removeprefix("_"))
     return problem
 
