@@ -112,6 +112,10 @@ rt_start::
         nop
         jr      3$
 
+; The rest lies just below the header, where it takes no room from the game. GBDK fills that too.
+        .area _START_UP_HELPERS (ABS)
+        .org 0xE0
+
 ; Zeroes bc bytes, which may be none, from hl on. Clobbers a, bc and hl.
 clear:  ld      a, b
         or      c
