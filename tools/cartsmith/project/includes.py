@@ -12,8 +12,8 @@ from cartsmith.toolchain.flags import include_folders, paths_named
 
 _HEADER_SUFFIXES = (".h", ".inc")
 _CODE_SUFFIXES = (*SOURCE_SUFFIXES, *_HEADER_SUFFIXES, ".j2")
-# An #include, an .include, an .incbin or GBDK's INCBIN; and a #define, which may give one its name.
-_NAMING_LINE = re.compile(rb"(?:[#.][ \t]*(?i:inc[lb]|define|embed)|INCBIN\s*\().*")
+# An include or incbin of C, sdasgb, RGBDS or GBDK; and a #define, which may give one its name.
+_NAMING_LINE = re.compile(rb'(?i)(?:[#.][ \t]*(?:inc[lb]|define|embed)|inc(?:lude|bin)\s*["(]).*')
 
 
 def may_include(

@@ -17,6 +17,7 @@ from cartsmith.project.layout import BUILD_FOLDER
 from cartsmith.project.programs import Programs
 from cartsmith.toolchain.choice import Choice
 from cartsmith.toolchain.find import installed_toolchain
+from cartsmith.toolchain.rgbds.program import find_rgbasm
 
 
 class Outline:
@@ -65,5 +66,5 @@ class Outline:
 
     def _settings(self, programs: Sequence[str], choice: Choice) -> dict[str, str]:
         toolchain, finder = installed_toolchain(choice), Programs(self._root, choice)
-        tools = [toolchain and toolchain.identity, *map(finder.identity, programs)]
+        tools = [toolchain and toolchain.identity, find_rgbasm(), *map(finder.identity, programs)]
         return {"all": digest_text(repr((self._root, self._request, own_code(), tools)))}

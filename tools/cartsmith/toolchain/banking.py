@@ -35,6 +35,9 @@ def assign_banks(objects: Sequence[Object], mapper: Mapper, reserve: Mapping[int
     for each in objects:
         for area in each.areas:
             bank = rom_bank_of(area.name)
+            fixed_bank, address = divmod(area.fixed_at or 0, 0x10000)
+            if fixed_bank >= banks and address < 2 * BANK_SIZE and area.size:
+                raise _too_few_banks(f"it asks for bank {fixed_bank}", each, mapper, banks)
             if mapper is Mapper.NONE and bank in (1, AUTOMATIC):
                 # All 32 KiB are always in view, so nothing need start at $4000.
                 _move(each, area, bank, "_CODE_0", 1)

@@ -23,6 +23,7 @@ from cartsmith.toolchain.dependencies import (
     refuse_wide_text,
 )
 from cartsmith.toolchain.diagnostics import warnings_of
+from cartsmith.toolchain.differences.sources import source_warnings
 from cartsmith.toolchain.flags import files_named, forced_includes, include_folders, sort_flags
 from cartsmith.toolchain.installation import GBDK, RUNTIME, Toolchain
 from cartsmith.toolchain.objects import module_name, read_output, with_notes
@@ -131,6 +132,7 @@ def _compile_c(
         raise CartsmithError("the preprocessor did not list its files", file=source, hint=hint)
     headers = [file for file in files_of_rule(scratch / _RULE, root) if file.parent != scratch]
     read = [normal(source), *headers]
+    warnings += source_warnings(toolchain, read, dict(options.defines))
     searches = [*header_searches(read, folders), forced_includes(flags, [root, *folders])]
     return Compiled((*read, *files_named(flags, root)), tuple(warnings), tuple(searches))
 

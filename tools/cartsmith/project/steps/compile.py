@@ -14,6 +14,7 @@ from cartsmith.project.includes import may_include
 from cartsmith.project.layout import OBJECTS_FOLDER, STEM
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import COMPILE, COMPILE_COMMANDS, TIDY, Provider, generators
+from cartsmith.toolchain.rgbds.program import find_rgbasm
 
 Defines = tuple[tuple[str, str], ...]
 
@@ -39,9 +40,15 @@ def _steps(plan: Plan) -> Iterator[Step]:
     flags = [*plan.flags, *(flag for source in plan.sources for flag in source.flags)]
     may_read = may_include(plan.files, texts, plan.include, flags)
     settings = cache(partial(_settings, plan))
+    rgbasm = cache(find_rgbasm)
+
+    def settings_of(source: Source) -> dict[str, str]:
+        is_c = source.path.suffix.lower() == ".c"
+        return settings(source.flags) | ({} if is_c else {"rgbasm": str(rgbasm())})
+
     # Starting the slowest first keeps every core busy to the end.
     for source in sorted(plan.sources, key=lambda source: -_cost(source.path)):
-        yield _step(plan, source, partial(settings, source.flags), may_read)
+        yield _step(plan, source, partial(settings_of, source), may_read)
 
 
 def _step(
