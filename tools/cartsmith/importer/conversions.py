@@ -91,6 +91,8 @@ class Conversions:
         typed = word[len(lead) :]
         if isinstance(word, Operator) or typed[:1] in ("", "-") or "\n" in typed:
             return word
+        if command.program in ("echo", "printf") and not isinstance(before, Operator):
+            return word
         path = self._disk.path(typed, command.folder)
         is_there = self._disk.exists(path) or os.path.exists(path)
         is_told = bool(_NAMES_THE_OUTPUT.fullmatch(lead or before)) or (
@@ -101,7 +103,9 @@ class Conversions:
         if self._disk.is_folder(path):
             is_path = is_told or re.search(r"[./\\]", typed) or path in _parents(command.target)
             return Name(lead, typed, path) if at and is_path else word
-        is_written = path == command.target or is_told or (not is_there and before == ">>")
+        is_written = path == command.target or is_told
+        if before == ">>":
+            is_written = not is_there
         if path.suffix.lower() in CODE_SUFFIXES and at == len(words) - 1 > 1:
             # As in `convert level.tmx level.c`, whose last result may still lie there.
             others = [self._disk.path(each, command.folder) for each in words[2:at]]

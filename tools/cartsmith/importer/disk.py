@@ -9,10 +9,12 @@ import fnmatch
 import os
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
+from cartsmith.project.files import walk
 from cartsmith.project.globs import is_pattern
+from cartsmith.project.layout import BUILD_FOLDER
 
 _DRIVE = re.compile(r"[A-Za-z]:/")
 _DEEPEST = 20
@@ -27,6 +29,7 @@ class Disk:
         self._added: dict[Path, set[str]] = {}
         self._removed: set[Path] = set()
         self._real_names = cache(_real_names)
+        self.real_files = cache(partial(_real_files, root))
 
     def snapshot(self) -> "Disk":
         now = copy.copy(self)
@@ -125,3 +128,9 @@ def _real_names(folder: Path) -> frozenset[str]:
         return frozenset(os.listdir(folder))
     except (OSError, ValueError):
         return frozenset()
+
+
+def _real_files(root: Path, folder: Path, suffix: str, is_deep: bool) -> list[Path]:
+    """Those that a pattern of cart.yaml would find."""
+    names = walk(folder, [root / BUILD_FOLDER], lambda _: is_deep)
+    return [Path(name) for name in names if name.lower().endswith(suffix)]

@@ -29,6 +29,7 @@ class Includes:
 
     found: dict[str, File | str] = field(default_factory=dict)
     resolved: dict[tuple[Path, str], File] = field(default_factory=dict)
+    missing: set[str] = field(default_factory=set)
 
 
 @cache
@@ -48,7 +49,9 @@ def follow_includes(
     for file, folders in pending:  # This list grows as it is walked.
         for spelling in _INCLUDE.findall(code_of(file)):
             found, is_plain = _find(spelling, (file.parent, *folders), disk, conversions)
-            if found and not is_plain:
+            if found is None:
+                includes.missing.add(spelling)
+            elif not is_plain:
                 includes.found.setdefault(spelling, found)
             if isinstance(found, Path | Output):
                 includes.resolved[file, spelling] = found

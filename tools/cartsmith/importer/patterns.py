@@ -1,13 +1,10 @@
 """Names a set of files in as few patterns as match just them."""
 
-import os
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from cartsmith.importer.disk import Disk
-from cartsmith.project.files import walk
 from cartsmith.project.globs import escape, is_pattern
-from cartsmith.project.layout import BUILD_FOLDER
 
 # A pattern with exceptions must stand for this many files for each one that it leaves out.
 _FILES_AN_EXCEPTION = 3
@@ -57,14 +54,7 @@ def _patterns(file: Path, disk: Disk) -> Iterator[tuple[str, list[Path]]]:
         lead = "" if name == "." else f"{name}/"
         is_top = disk.root.is_relative_to(folder)
         if folder == file.parent:
-            yield f"{lead}*{suffix}", _files(folder, file.suffix, disk, deep=False)
-        if is_top:
+            yield f"{lead}*{suffix}", disk.real_files(folder, file.suffix.lower(), False)
+        if is_top or not (folder.is_relative_to(disk.root) or folder == file.parent):
             return
-        yield f"{lead}**/*{suffix}", _files(folder, file.suffix, disk, deep=True)
-
-
-def _files(folder: Path, suffix: str, disk: Disk, *, deep: bool) -> list[Path]:
-    names = (
-        walk(folder, [disk.root / BUILD_FOLDER], lambda _: deep) if os.path.isdir(folder) else ()
-    )
-    return [Path(name) for name in names if name.lower().endswith(suffix.lower())]
+        yield f"{lead}**/*{suffix}", disk.real_files(folder, file.suffix.lower(), True)

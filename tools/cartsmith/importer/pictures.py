@@ -40,7 +40,7 @@ _SWITCHES = (
     "-rel_paths",
 )
 _ALWAYS_USED = re.compile(r".*_(tiles|map|metasprite\d+)")
-_STAYS = "png2asset still converts it, as a rule, since"
+_STAYS = "left to png2asset, in a rule, since"
 
 
 @dataclass
@@ -130,11 +130,15 @@ class Pictures:
         owner = group[0]
         entries = {call.name: _entry(call, None if call is owner else owner) for call in group}
         yield entries
-        if references and references[0] and (colors := references[0].colors):
-            size = 2 if entries[owner.name].get("bpp") == 1 else 4
-            palettes = [colors[at : at + size] for at in range(0, len(colors), size)]
-            fixed = {k: v for k, v in entries[owner.name].items() if k != "keep_palette_order"}
-            yield entries | {owner.name: fixed | {"palettes": palettes}}
+        if not (references and references[0] and (colors := references[0].colors)):
+            return
+        plain = {k: v for k, v in entries[owner.name].items() if k != "keep_palette_order"}
+        size = 2 if plain.get("bpp") == 1 else 4
+        palettes = [colors[at : at + size] for at in range(0, len(colors), size)]
+        # png2asset takes a sprite's first colour for its backdrop, opaque or not.
+        backdrop: Entry = {"transparent": colors[0]} if plain["kind"] == "sprites" else {}
+        for more in (backdrop, {"palettes": palettes}):
+            yield entries | {owner.name: plain | more}
 
     def _reference(self, call: Call) -> Reference | None:
         assert self._program

@@ -7,8 +7,15 @@ from typing import NamedTuple, TypeAlias
 from cartsmith.importer.commands import Command
 from cartsmith.importer.disk import Disk
 
-# One that the project holds, or one that a converter makes.
-File: TypeAlias = "Path | Output"
+
+class Output(NamedTuple):
+    """A file that a converter makes. `path` is where it was first written."""
+
+    maker: "Conversion"
+    path: Path
+
+
+File: TypeAlias = Path | Output
 
 
 class Name(NamedTuple):
@@ -40,13 +47,6 @@ class Conversion:
     def inputs(self) -> list[File]:
         files = (name.file for name in self.names)
         return [file for file in files if isinstance(file, Path) or file.maker is not self]
-
-
-class Output(NamedTuple):
-    """`path` is where it was first written."""
-
-    maker: Conversion
-    path: Path
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -60,6 +61,8 @@ class _Cook:
         self._includes = self._follow(in_all_folders=False)
         self._needed = self._needed_conversions()
         self._folders = self._output_folders()
+        self._always = [*link.units, *self._found_on_a_second_run()]
+        self._units = list(dict.fromkeys([*self._always, *link.library]))
 
     def recipe(self) -> Recipe:
         link, disk = self._link, self._disk
@@ -102,6 +105,18 @@ class _Cook:
                 files += file.maker.inputs
         return [each for each in self._conversions.all if each in needed and each.outputs]
 
+    def _found_on_a_second_run(self) -> Iterator[Unit]:
+        """make expands a `$(wildcard)` before the converters run, so a dry run misses their C."""
+        known = {*(unit.file for unit in self._units), *self._includes.resolved.values()}
+        known.update(file for each in self._needed for file in each.inputs)
+        shared = next((unit.flags for unit in self._units if flags.is_c(unit)), ())
+        for output in (Output(each, path) for each in self._needed for path in each.outputs):
+            if output.path.suffix == ".c" and output not in known and not output.path.exists():
+                self._notes.drop(
+                    self._disk.shown(output.path), "linked, as the game has its header"
+                )
+                yield Unit(output, tuple(f for f in shared if not f.startswith("-Wf-b")))
+
     def _output_folders(self) -> dict[Conversion, PurePosixPath]:
         """Where it can be, a header lies just as the sources spell it."""
         spelt = {
@@ -126,7 +141,7 @@ class _Cook:
         read += [file for file in self._includes.resolved.values() if path_of(file).suffix != ".h"]
         read_as_text = {file.maker for file in read if isinstance(file, Output)}
         banks: dict[Conversion, int | None] = {}
-        for unit in self._link.units:
+        for unit in self._always:
             maker = unit.file.maker if isinstance(unit.file, Output) else None
             if maker and maker not in read_as_text and _is_plain_png2asset(maker):
                 numbers = re.findall(r"-Wf-bo(\d{1,3})\b", " ".join(unit.flags))
@@ -153,7 +168,7 @@ class _Cook:
                 self._shown(folder) for folder in flags.include_folders(unit) if folder in folders
             ]
             searches = [f"-I{folder}" for folder in own if folder not in recipe.include]
-            use = Use((*searches, *flags.own_flags(unit, shared)), unit not in self._link.units)
+            use = Use((*searches, *flags.own_flags(unit, shared)), unit not in self._always)
             is_compiled = path_of(unit.file).suffix.lower() in SOURCE_SUFFIXES
             if isinstance(unit.file, Path):
                 recipe.sources.setdefault(unit.file, use)
@@ -175,7 +190,9 @@ class _Cook:
         if folder.is_dir() and not is_of_gbdk and (is_used or (is_near and any(own))):
             return True
         reason = (
-            "GBDK's own is always searched" if is_of_gbdk else "it holds no header of the game's"
+            "GBDK's own is always searched"
+            if is_of_gbdk
+            else "none of the game's own headers is there"
         )
         self._notes.drop(f"-I{self._disk.shown(folder)}", reason)
         return False
@@ -202,7 +219,7 @@ class _Cook:
         disk, notes = self._disk, self._notes
         for file in recipe.sources:
             if isinstance(file, Path) and not os.path.isfile(file):
-                notes.warn(disk.shown(file), "it is missing, and no command is known to make it")
+                notes.warn(disk.shown(file), "missing, and not made by any command that was seen")
         for command in (command for each in commands for command in each.commands):
             if not can_run(command, disk):
                 notes.warn(command.program, "a rule needs this program, which cannot run here")
@@ -212,7 +229,8 @@ class _Cook:
         old = [path for path in outputs if path.suffix.lower() in CODE_SUFFIXES and path.is_file()]
         for path in old:
             notes.warn(
-                disk.shown(path), f"delete it: the build now makes its own, in {GENERATED_NAME}"
+                disk.shown(path),
+                f"to be deleted, since the build now makes its own in {GENERATED_NAME}",
             )
         if recipe.include and any(path.suffix.lower() in _HEADER_SUFFIXES for path in old):
             recipe.include.insert(0, GENERATED_NAME)

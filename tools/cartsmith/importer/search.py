@@ -2,15 +2,16 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.importer import batch, make
 from cartsmith.importer.commands import UnreadableError
+from cartsmith.importer.flags import include_folders
+from cartsmith.importer.includes import follow_includes
 from cartsmith.importer.products import Link
 from cartsmith.importer.trace import Trace
 from cartsmith.toolchain.find import find_gbdk
@@ -19,7 +20,9 @@ _MAKEFILE = re.compile(r"(gnu)?makefile(\.(gb|gbc|gbdk|linux|unix|win|txt))?", r
 _SCRIPT_SUFFIXES = (".sh", *batch.SUFFIXES, ".command")
 _LIKELY_NAME = re.compile(r"build|make|compil", re.IGNORECASE)
 _GOALS = ("gb", "gbc", "all", "build", "rom", "release")
-_GBDK_VARIABLE = re.compile(r"^\s*(\w*GBDK\w*)\s*[:?]?=", re.MULTILINE | re.IGNORECASE)
+_GBDK_VARIABLE = re.compile(r"^\s*(GBDK|\w*GBDK\w*(?:HOME|DIR|PATH|ROOT))\s*[:?]?=", re.MULTILINE)
+_CONVERTING = re.compile(r"asset|png|graphics|gfx|sprite|images|res(?:ources)?\b|convert|gen", re.I)
+_CONVERTING_GOAL = re.compile(rf"^((?!clean)[\w-]*(?:{_CONVERTING.pattern})[\w-]*) *:(?!=)", re.M)
 _COMMAND_IN_PROSE = re.compile(r"^[\s$>`]*(\S*\b(?:lcc|sdasgb)(?:\.exe)? -[^`\n]*?)[\s\\`]*$", re.M)
 _OTHER_CONSOLE = re.compile(r"-m(?!(sm83|gbz80)(:gb)?$)\w+(:\w+)?")
 _ROM_SUFFIXES = (".gb", ".gbc", ".cgb", ".sgb")
@@ -35,27 +38,54 @@ class Found(NamedTuple):
     links: list[Link]
 
 
+class _Attempt(NamedTuple):
+    """`gbdk` takes the place of the author's own, for a Makefile that checks that it is there."""
+
+    file: Path
+    words: Sequence[str]
+    gbdk: str = ""
+
+    def follow(self, trace: Trace) -> None:
+        file, folder = self.file, self.file.parent
+        if _is_readme(file):
+            trace.follow_lines(_COMMAND_IN_PROSE.findall(trace.text_of(file)), folder)
+        elif _is_makefile(file):
+            names = _GBDK_VARIABLE.findall(trace.text_of(file)) if self.gbdk else []
+            overrides = [f"{name}={self.gbdk}" for name in names]
+            trace.follow_makefile(folder, ["-f", file.name, *overrides, *self.words])
+        else:
+            trace.follow_script(file, folder, self.words)
+
+
 def find_build(root: Path, file: Path | None, arguments: Sequence[str]) -> Found:
     """`arguments` are for make or for the script."""
     variables = _variables()
     failures: dict[Path, str] = {}
     second_best = None
     with make.dry_runner(root, variables) as runner:
-        for candidate in [file] if file else list(_build_files(root))[:_MOST_FILES]:
-            for words, follow in _attempts(candidate, arguments, variables):
-                trace = Trace(root, runner, variables)
+
+        def follow(*attempts: _Attempt) -> Found:
+            trace = Trace(root, runner, variables)
+            for attempt in attempts:
                 try:
-                    follow(trace)
+                    attempt.follow(trace)
                 except (UnreadableError, RecursionError) as error:
                     reason = "it nests too deeply" if isinstance(error, RecursionError) else error
-                    trace.notes.warn(candidate.name, f"followed only in part, since {reason}")
-                    failures.setdefault(candidate, str(reason))
-                name = " ".join([trace.disk.shown(candidate), *words])
-                found = Found(name, trace, _game_boys(trace))
+                    trace.notes.warn(attempt.file.name, f"followed only in part, since {reason}")
+                    failures.setdefault(attempt.file, str(reason))
+            names = (" ".join([trace.disk.shown(each.file), *each.words]) for each in attempts)
+            return Found(", then ".join(names), trace, _game_boys(trace))
+
+        for candidate in [file] if file else list(_build_files(root))[:_MOST_FILES]:
+            for attempt in _attempts(candidate, arguments, variables["GBDK_HOME"]):
+                found = follow(attempt)
+                if found.links and _lacks(found):
+                    prepared = (follow(first, attempt) for first in _preparations(attempt))
+                    found = min([found, *filter(lambda it: it.links, prepared)], key=_lacks)
                 if found.links and _is_whole(found.links[0]):
                     return found
                 second_best = second_best or (found if found.links else None)
-                failures.setdefault(candidate, _why_not(trace))
+                failures.setdefault(candidate, _why_not(found.trace))
     if second_best:
         return second_best
     hint = "name the build file with --from, and any goal after it; or write cart.yaml by hand"
@@ -99,29 +129,35 @@ def _is_readme(file: Path) -> bool:
     return file.stem.lower() == "readme"
 
 
-def _attempts(
-    file: Path, arguments: Sequence[str], variables: Mapping[str, str]
-) -> Iterator[tuple[Sequence[str], Callable[[Trace], None]]]:
-    """Each with the words that it adds to the command."""
-    if _is_readme(file):
-        yield (
-            (),
-            lambda it: it.follow_lines(_COMMAND_IN_PROSE.findall(it.text_of(file)), file.parent),
-        )
-    elif "makefile" in file.name.lower() or file.suffix == ".mk":
+def _attempts(file: Path, arguments: Sequence[str], gbdk: str) -> Iterator[_Attempt]:
+    yield _Attempt(file, arguments)
+    if _is_makefile(file):
         has_goal = any("=" not in word for word in arguments)
-        for goal in [[], *([] if has_goal else ([goal] for goal in _GOALS))]:
-            yield [*arguments, *goal], partial(_make, file, [*arguments, *goal], "")
-        yield arguments, partial(_make, file, arguments, variables["GBDK_HOME"])
-    else:
-        yield arguments, lambda trace: trace.follow_script(file, file.parent, arguments)
+        yield from (_Attempt(file, [*arguments, goal]) for goal in (() if has_goal else _GOALS))
+        yield _Attempt(file, arguments, gbdk)
 
 
-def _make(file: Path, arguments: Sequence[str], gbdk: str, trace: Trace) -> None:
-    """With `gbdk`, that takes the place of the author's own, for a Makefile that checks for it."""
-    names = _GBDK_VARIABLE.findall(trace.text_of(file)) if gbdk else []
-    overrides = [f"{name}={gbdk}" for name in names if re.search("HOME|DIR|PATH|^GBDK$", name)]
-    trace.follow_makefile(file.parent, ["-f", file.name, *overrides, *arguments])
+def _preparations(attempt: _Attempt) -> Iterator[_Attempt]:
+    """Many projects convert their art with a goal, or a script, that is run by hand first."""
+    if _is_makefile(attempt.file):
+        goals = _CONVERTING_GOAL.findall(attempt.file.read_text(errors="replace"))
+        yield from (_Attempt(attempt.file, [goal], attempt.gbdk) for goal in dict.fromkeys(goals))
+    for file in _visible(attempt.file.parent):
+        is_script = file.suffix.lower() in _SCRIPT_SUFFIXES and file.is_file()
+        if is_script and file != attempt.file and _CONVERTING.search(file.stem):
+            yield _Attempt(file, ())
+
+
+def _lacks(found: Found) -> int:
+    """How many of the first ROM's sources and headers are neither there nor made."""
+    link = found.links[0]
+    sources = [(u.file, include_folders(u)) for u in link.units if isinstance(u.file, Path)]
+    includes = follow_includes(sources, link.disk, found.trace.conversions)
+    return len(includes.missing) + sum(not os.path.isfile(file) for file, _ in sources)
+
+
+def _is_makefile(file: Path) -> bool:
+    return "makefile" in file.name.lower() or file.suffix == ".mk"
 
 
 def _game_boys(trace: Trace) -> list[Link]:
@@ -129,7 +165,7 @@ def _game_boys(trace: Trace) -> list[Link]:
     for link in trace.links:
         flags = [*link.flags, *(flag for unit in link.units for flag in unit.flags)]
         if any(map(_OTHER_CONSOLE.fullmatch, flags)):
-            trace.notes.drop(link.rom.name, "it is for another console")
+            trace.notes.drop(link.rom.name, "for another console")
         else:
             links.append(link)
     return sorted(links, key=lambda link: not _is_whole(link))

@@ -79,7 +79,7 @@ def answer(words: list[str], given: str, disk: Disk, folder: Path, notes: Notes)
 def _text(file: Path, disk: Disk, notes: Notes) -> str:
     if file in disk.made or not os.path.isfile(file):
         return getattr(disk.made.get(file), "text", None) or ""
-    notes.drop(disk.shown(file), "its words were copied, so a later edit of it has no effect")
+    notes.drop(disk.shown(file), "read once, now, so a later edit has no effect")
     return read_bytes(file).decode("utf-8-sig", "replace").replace("\r", "")
 
 
