@@ -26,7 +26,7 @@ from cartsmith.engine.reporter import Reporter
 from cartsmith.project.outline import Outline
 from cartsmith.project.variables import inherited_variables, pass_on_variables
 
-__all__ = ["DOIT_CONFIG", "python_task", "task_cartsmith"]
+__all__ = ["DOIT_CONFIG", "commands_task", "python_task", "task_cartsmith"]
 
 DOIT_CONFIG: dict[str, Any] = {
     "default_tasks": [BUILD],
@@ -70,6 +70,33 @@ def python_task(name: str, *arguments: str, doc: str, task_dep: Sequence[str] = 
         io={"capture": False},
         verbosity=0,
     )
+
+
+def commands_task(
+    *commands: Sequence[str], targets: Sequence[str], folder: str = "."
+) -> dict[str, Any]:
+    """A task for commands that write into the project itself, which a rule cannot do.
+
+    They run in `folder` at every build. Their programs are found as a rule's are.
+    """
+
+    def run() -> TaskFailed | None:
+        from cartsmith.project.cart import toolchain_of
+        from cartsmith.project.programs import programs_for
+
+        root = Path.cwd()
+        programs = programs_for(commands, root / folder, toolchain_of(root))
+        for target in targets:
+            Path(target).parent.mkdir(parents=True, exist_ok=True)
+        for word, *arguments in commands:
+            if (program := programs.find(word)) is None:
+                return TaskFailed(f"there is no program '{word}'")
+            environment = os.environ | {"PATH": programs.search_path}
+            if subprocess.run([program, *arguments], cwd=folder, env=environment).returncode:
+                return TaskFailed(f"`{' '.join([word, *arguments])}` failed")
+        return None
+
+    return {"actions": [run], "targets": list(targets), "io": {"capture": False}}
 
 
 def _all_tasks(loading: hooks.Loading) -> list[Task]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from cartsmith.importer import yaml_text
 from cartsmith.importer.cart_keys import ASSETS_FILE, cart_keys
+from cartsmith.importer.in_place import DODO_FILE, dodo_text
 from cartsmith.importer.includes import code_of
 from cartsmith.importer.notes import Notes
 from cartsmith.importer.products import Conversion, Output
@@ -32,9 +33,17 @@ def import_project(root: Path, file: Path | None = None, arguments: Sequence[str
     source, trace, links = find_build(root, file, arguments)
     roms = [(link.rom, recipe_of(link, trace.conversions, trace.notes)) for link in links]
     keys = cart_keys(roms, trace.disk, trace.notes)
-    _note_unused(trace.conversions.all, [c for _, r in roms for c in r.conversions], trace.notes)
-    assets = roms[0][1].assets
-    files = {ASSETS_FILE: yaml_text.dump(assets)} if assets else {}
+    recipes = [recipe for _, recipe in roms]
+    tasks = list({task.targets: task for recipe in recipes for task in recipe.tasks}.values())
+    needed = [each for recipe in recipes for each in recipe.conversions]
+    needed += [each for task in tasks for each in task.conversions]
+    _note_unused(trace.conversions.all, needed, trace.notes)
+    files = {ASSETS_FILE: yaml_text.dump(recipes[0].assets)} if recipes[0].assets else {}
+    if tasks and (root / DODO_FILE).exists():
+        for task in tasks:
+            trace.notes.warn(task.commands[-1], "not run: give it a task in your dodo.py")
+    elif tasks:
+        files[DODO_FILE] = dodo_text(tasks, trace.disk)
     return Imported(source, files | {CART_FILES[0]: yaml_text.dump(keys)}, trace.notes)
 
 
@@ -45,5 +54,6 @@ def _note_unused(conversions: list[Conversion], needed: list[Conversion], notes:
         if conversion in used:
             used.update(file.maker for file in conversion.inputs if isinstance(file, Output))
     for conversion in (each for each in conversions if each not in used):
-        reason = "not run, as no source is known to come from it; a task in dodo.py can run it"
-        notes.warn(conversion.commands[0], reason)
+        command = conversion.commands[0]
+        cure = f"a task in dodo.py can run {command.program}"
+        notes.warn(command, f"not run, as no source is known to come from it; {cure}")

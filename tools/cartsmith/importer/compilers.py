@@ -9,13 +9,15 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from cartsmith.importer.commands import Command, Listener
-from cartsmith.importer.conversions import Conversions
+from cartsmith.importer.conversions import CODE_SUFFIXES, Conversions
 from cartsmith.importer.products import Archive, Link, Output, Unit
+from cartsmith.importer.rgbfix import read_rgbfix
 from cartsmith.project.layout import SOURCE_SUFFIXES
+from cartsmith.toolchain.flags import PREBUILT_SUFFIXES
 
 _INCLUDE = re.compile(r"(?:-W[fpa])?-I(.+)")
 _OF_GBDK = re.compile(r"crt0\.o|(gb|sm83|gbz80)(\.lib)?", re.IGNORECASE)
-_OBJECT_SUFFIXES = (".o", ".rel", ".obj", ".lib", ".ihx")
+_LINKED_SUFFIXES = (*SOURCE_SUFFIXES, *PREBUILT_SUFFIXES)
 
 
 class Compilers:
@@ -32,14 +34,18 @@ class Compilers:
             "makebin": self._makebin,
             "rgbasm": self._rgbasm,
             "rgb2sdas": self._rgb2sdas,
+            "rgbfix": self._rgbfix,
         }
 
     def follow(self, command: Command) -> bool:
         """Returns whether it is one of these programs."""
         if command.program == "python" and "rgb2sdas" in "".join(command.arguments[:1]):
             command = Command(("rgb2sdas", *command.words[2:]), command.folder)
+        known = len(self.links)
         if handler := self._programs.get(command.program.removesuffix(".py")):
             handler(command)
+        if command.target and command.target.suffix.lower() in CODE_SUFFIXES:
+            del self.links[known:]  # That ROM is only a step on the way to a source.
         return handler is not None
 
     def _lcc(self, arguments: list[str], folder: Path) -> None:
@@ -83,7 +89,10 @@ class Compilers:
             paths.append(next(filter(disk.exists, places), places[-2]))
         link = Link(rom, flags, [], [], disk.snapshot())
         for path in paths:
-            is_archive = path.suffix.lower() == ".lib" and path in disk.made
+            if path not in disk.made and path.suffix.lower() not in _LINKED_SUFFIXES:
+                self._listener.notes.warn(disk.shown(path), "not a source, an object or a library")
+                continue
+            is_archive = path.suffix.lower() in (".lib", ".a") and path in disk.made
             (link.library if is_archive else link.units).extend(self._units(path, flags))
         link.units = list(dict.fromkeys(link.units))
         self.links.append(link)
@@ -131,7 +140,7 @@ class Compilers:
 
     def _sdar(self, command: Command) -> None:
         paths = [self._disk.path(word, command.folder) for word in command.arguments]
-        files = [path for path in paths if path.suffix.lower() in (*_OBJECT_SUFFIXES, ".a")]
+        files = [path for path in paths if path.suffix.lower() in (*PREBUILT_SUFFIXES, ".a")]
         if files:
             before = self._disk.made.get(files[0])
             units = [*(before.units if isinstance(before, Archive) else ())]
@@ -186,6 +195,12 @@ class Compilers:
             [unit, *_] = self._units(self._disk.path(name, command.folder), ())
             output = self._disk.path(options.get("-o", f"{name}.o"), command.folder)
             self._disk.add(output, Unit(unit.file, (*unit.flags, f"-Wf-bo{options.get('-b', 0)}")))
+
+    def _rgbfix(self, command: Command) -> None:
+        flags, names = read_rgbfix(command.arguments)
+        for name in names:
+            if isinstance(link := self._disk.made.get(self._disk.path(name, command.folder)), Link):
+                link.flags += tuple(flags)
 
 
 def _joined(words: list[str], *options: str) -> list[str]:

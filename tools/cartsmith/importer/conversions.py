@@ -4,12 +4,15 @@ import os
 import re
 import shutil
 import sys
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from cartsmith.importer.commands import Command, Operator
 from cartsmith.importer.disk import Disk
 from cartsmith.importer.notes import Notes
 from cartsmith.importer.products import Conversion, File, Name, Output, path_of
+from cartsmith.importer.shell_tools import text_now
 from cartsmith.project.programs import GBDK_PROGRAMS
 
 CODE_SUFFIXES = (".c", ".h", ".s", ".asm", ".inc")
@@ -35,15 +38,17 @@ def can_run(command: Command, disk: Disk) -> bool:
 
 
 class Conversions:
-    """All those of one build, in order."""
+    """All those of one build, in order. `by_target` has the programs that make runs for each."""
 
     def __init__(self, disk: Disk, notes: Notes) -> None:
         self.all: list[Conversion] = []
+        self.by_target: dict[Path, list[Command]] = {}
         self._disk, self._notes = disk, notes
 
     def add(self, command: Command) -> None:
-        made = Conversion([command])
-        words = _with_output_named(command)
+        if command.program == "png2asset" and command.arguments:
+            command = self._spelt_out(command)
+        made, words = Conversion([command]), list(command.words)
         made.words = [[self._word(made, words, at) for at in range(len(words))]]
         if command.program == "png2asset" and made.outputs:
             source = made.outputs[-1]
@@ -85,6 +90,22 @@ class Conversions:
                 return Output(maker, path)
         return path
 
+    def _spelt_out(self, command: Command) -> Command:
+        """A call of png2asset, with all that it would take from beside its picture."""
+        program, typed, *rest = command.words
+        picture = self._disk.path(typed, command.folder)
+        if "-use_metafile" in rest:
+            at = rest.index("-use_metafile")
+            rest[at : at + 1] = text_now(Path(f"{picture}.meta"), self._disk, self._notes).split()
+        if "-rel_paths" in rest:
+            rest = [
+                str(self._disk.path(word, picture.parent)) if before.endswith("_tileset") else word
+                for before, word in pairwise(["", *rest])
+                if word != "-rel_paths"
+            ]
+        named = [] if {"-c", "-o"} & {*rest} else ["-c", str(picture.with_suffix(".c"))]
+        return replace(command, words=(program, typed, *named, *rest))
+
     def _word(self, made: Conversion, words: list[str], at: int) -> str | Name:
         word, before, command = words[at], words[at - 1] if at else "", made.commands[0]
         lead = found[0] if (found := _LEAD.match(word)) else ""
@@ -103,7 +124,7 @@ class Conversions:
         if self._disk.is_folder(path):
             is_path = is_told or re.search(r"[./\\]", typed) or path in _parents(command.target)
             return Name(lead, typed, path) if at and is_path else word
-        is_written = path == command.target or is_told
+        is_written = is_told or (path == command.target and path not in self._disk.made)
         if before == ">>":
             is_written = not is_there
         if path.suffix.lower() in CODE_SUFFIXES and at == len(words) - 1 > 1:
@@ -137,14 +158,6 @@ class Conversions:
             )
 
 
-def _with_output_named(command: Command) -> list[str]:
-    """png2asset writes beside its picture unless it is told otherwise."""
-    words = list(command.words)
-    if command.program == "png2asset" and command.arguments and not {"-c", "-o"} & {*words}:
-        words[2:2] = ["-c", re.sub(r"(\.\w+)?$", ".c", words[1], count=1)]
-    return words
-
-
 def _parents(path: Path | None) -> list[Path]:
     return list(path.parents) if path else []
 
@@ -155,11 +168,11 @@ def _is_output_of(name: Name, maker: Conversion) -> bool:
 
 def _is_beside(path: Path, named: Path) -> bool:
     same_start = re.match(rf"{re.escape(base_name(named))}[._]", path.name, re.IGNORECASE)
-    return named == path.parent or (named.parent == path.parent and bool(same_start))
+    return named.parent == path.parent and bool(same_start)
 
 
 def _writes_into(maker: Conversion, path: Path) -> bool:
     """As in `convert level.tmx out/`, for out/level.c."""
-    files = [file for file in maker.inputs if isinstance(file, Path)]
-    is_named_after = any(base_name(file).lower() == base_name(path).lower() for file in files)
-    return path.parent in files and (is_named_after or path == maker.commands[0].target)
+    named = [path_of(name.file) for name in maker.names]
+    is_named_after = any(_is_beside(path, path.with_name(each.name or "_")) for each in named)
+    return path.parent in named and (is_named_after or path == maker.commands[0].target)

@@ -50,11 +50,11 @@ class Disk:
             return next(filter(self.exists, map(self._in_its_own_case, tails)), path)
         return path
 
-    def shown(self, path: Path) -> str:
+    def shown(self, path: Path, start: Path | None = None) -> str:
         """As cart.yaml names it: from the root, unless the two have no folder in common."""
         if path.parts[:2] != self.root.parts[:2]:
             return path.as_posix()
-        return Path(os.path.relpath(path, self.root)).as_posix()
+        return Path(os.path.relpath(path, start or self.root)).as_posix()
 
     def exists(self, path: Path) -> bool:
         return path == path.parent or path.name in self.names_in(path.parent)

@@ -13,6 +13,7 @@ from cartsmith.importer.products import File, Output
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _INCLUDE = re.compile(r'^[ \t]*[#.]?[ \t]*include[ \t]*[<"]([^>"\n]+)[>"]', re.M | re.I)
+_INCBIN = re.compile(r'\bincbin\s*(?:\(\s*\w+\s*,\s*)?"([^"\n]+)"', re.IGNORECASE)
 _OF_THE_TOOLCHAIN = re.compile(
     r"(gb|gbdk|asm|sms|nes|duck|msx)/[\w/]+\.h|std\w+\.h|global\.s"
     r"|(assert|ctype|float|limits|rand|setjmp|string|time|typeof|types)\.h"
@@ -24,12 +25,15 @@ class Includes:
     """`found` gives what a spelling leads to, where cartsmith's compiler needs to be told.
 
     That is a file that the build makes, one that is spelt as only Windows would find it, or the
-    name of one of the toolchain's headers. `resolved` has every pair of includer and spelling.
+    name of one of the toolchain's headers. `resolved` has every pair of includer and spelling,
+    `missing` the places where each spelling that led nowhere was looked for, and `binaries` the
+    names given to INCBIN.
     """
 
     found: dict[str, File | str] = field(default_factory=dict)
     resolved: dict[tuple[Path, str], File] = field(default_factory=dict)
-    missing: set[str] = field(default_factory=set)
+    missing: dict[str, list[Path]] = field(default_factory=dict)
+    binaries: list[str] = field(default_factory=list)
 
 
 @cache
@@ -47,10 +51,12 @@ def follow_includes(
     includes, pending = Includes(), [(file, tuple(folders)) for file, folders in sources]
     seen = set(pending)
     for file, folders in pending:  # This list grows as it is walked.
+        includes.binaries += _INCBIN.findall(code_of(file))
         for spelling in _INCLUDE.findall(code_of(file)):
             found, is_plain = _find(spelling, (file.parent, *folders), disk, conversions)
             if found is None:
-                includes.missing.add(spelling)
+                places = [disk.path(spelling, each) for each in (file.parent, *folders)]
+                includes.missing.setdefault(spelling, places)
             elif not is_plain:
                 includes.found.setdefault(spelling, found)
             if isinstance(found, Path | Output):

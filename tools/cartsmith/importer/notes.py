@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 _LONGEST_SUBJECT = 100
-_SUBJECTS_SHOWN = 3
+_SUBJECTS_SHOWN = 4
 
 
 @dataclass

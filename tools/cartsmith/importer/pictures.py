@@ -37,7 +37,6 @@ _SWITCHES = (
     *_KEEP_ALL,
     *("-spr8x8", "-spr8x16", "-keep_palette_order", "-noflip", "-map", "-use_map_attributes"),
     *("-use_structs", "-tiles_only", "-maps_only", "-metasprites_only", "-no_palettes"),
-    "-rel_paths",
 )
 _ALWAYS_USED = re.compile(r".*_(tiles|map|metasprite\d+)")
 _STAYS = "left to png2asset, in a rule, since"
@@ -107,9 +106,8 @@ class Pictures:
         return Call(conversion, picture.file, options, bank)
 
     def _tile_set(self, call: Call) -> Path | None:
-        typed, is_beside = call.options.get("-source_tileset"), "-rel_paths" in call.options
-        folder = call.picture.parent if is_beside else call.conversion.commands[0].folder
-        return self._disk.path(typed, folder) if typed else None
+        typed = call.options.get("-source_tileset")
+        return self._disk.path(typed, call.conversion.commands[0].folder) if typed else None
 
     def _matching(self, group: Sequence[Call]) -> dict[str, Entry] | None:
         references = [self._reference(call) for call in group] if self._program else []
@@ -144,7 +142,6 @@ class Pictures:
         assert self._program
         options = {flag: value for flag, value in call.options.items() if flag not in ("-c", "-o")}
         if tile_set := self._tile_set(call):
-            options.pop("-rel_paths", None)
             options["-source_tileset"] = tile_set.as_posix()
         words = [call.picture.as_posix(), *filter(None, (w for o in options.items() for w in o))]
         return reference_of(self._program, words, call.name, self._disk.root)

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from cartsmith.importer import flags
 from cartsmith.importer.conversions import CODE_SUFFIXES, Conversions, can_run
 from cartsmith.importer.header import header_keys
+from cartsmith.importer.in_place import InPlace, in_place_tasks
 from cartsmith.importer.includes import Includes, code_of, follow_includes
 from cartsmith.importer.notes import Notes
 from cartsmith.importer.pictures import Entry, Pictures
@@ -45,6 +46,7 @@ class Recipe:
     rules: list[object] = field(default_factory=list)
     assets: dict[str, Entry] = field(default_factory=dict)
     conversions: list[Conversion] = field(default_factory=list)
+    tasks: list[InPlace] = field(default_factory=list)
 
 
 def recipe_of(link: Link, conversions: Conversions, notes: Notes) -> Recipe:
@@ -67,6 +69,8 @@ class _Cook:
     def recipe(self) -> Recipe:
         link, disk = self._link, self._disk
         recipe = Recipe(header_keys(link, self._notes), conversions=self._needed)
+        files = [unit.file for unit in self._units]
+        recipe.tasks = in_place_tasks(files, self._includes, self._conversions, disk)
         entries = self._entries(dmg=recipe.header["targets"] != ["cgb"])
         for conversion, (name, entry) in entries.items():
             key, file = str(self._folders[conversion] / name), disk.shown(Path(str(entry["file"])))
@@ -125,9 +129,14 @@ class _Cook:
             if isinstance(file, Output) and (found := _PLAIN_FOLDERS.match(spelling))
         }
         folders, taken = {}, set[str]()
+        searched = sorted(filter(self._disk.root.__ne__, self._searched), reverse=True)
         for conversion in self._needed:
             own = self._disk.shown(conversion.outputs[0].parent).replace("..", "up").strip("/")
-            for folder in map(PurePosixPath, (spelt.get(conversion, ""), own, f"{len(taken)}")):
+            # A header that a script writes may include it in the same way.
+            at = conversion.outputs[0].parent
+            below = (at.relative_to(top).as_posix() for top in searched if at.is_relative_to(top))
+            usual = spelt.get(conversion, next(below, ""))
+            for folder in map(PurePosixPath, (usual, own, f"{len(taken)}")):
                 names = {str(folder / path.name).lower() for path in conversion.outputs}
                 if names.isdisjoint(taken):
                     break
@@ -155,7 +164,8 @@ class _Cook:
         # What a converter writes is data, for which most flags mean nothing.
         shared = flags.shared_settings([u for u in units if isinstance(u.file, Path)] or units)
         recipe.defines, recipe.flags = shared.defines, shared.flags
-        folders = [folder for folder in self._searched if self._is_worth_searching(folder)]
+        targets = [target for task in recipe.tasks for target in task.targets]
+        folders = [folder for folder in self._searched if self._is_worth_searching(folder, targets)]
         in_all = self._follow(in_all_folders=True).resolved
         if any(in_all.get(key) != file for key, file in self._includes.resolved.items()):
             # One name means different headers to different sources.
@@ -175,7 +185,7 @@ class _Cook:
             elif use != Use() or not is_compiled:
                 recipe.sources[self._shown(unit.file)] = use
 
-    def _is_worth_searching(self, folder: Path) -> bool:
+    def _is_worth_searching(self, folder: Path, targets: list[Path]) -> bool:
         is_of_gbdk = "gbdk" in folder.parent.name.lower() and folder.name == "include"
         is_of_gbdk = (folder / "gb/gb.h").is_file() or (is_of_gbdk and not folder.is_dir())
         found = self._includes.resolved.items()
@@ -188,6 +198,8 @@ class _Cook:
         own = (file for file in headers if self._conversions.file_at(file, self._disk) == file)
         is_near = folder.is_relative_to(self._disk.root)
         if folder.is_dir() and not is_of_gbdk and (is_used or (is_near and any(own))):
+            return True
+        if any(folder in target.parents and target.suffix == ".h" for target in targets):
             return True
         reason = (
             "GBDK's own is always searched"
@@ -217,8 +229,9 @@ class _Cook:
 
     def _warn(self, recipe: Recipe, commands: list[Conversion]) -> None:
         disk, notes = self._disk, self._notes
+        targets = {target for task in recipe.tasks for target in task.targets}
         for file in recipe.sources:
-            if isinstance(file, Path) and not os.path.isfile(file):
+            if isinstance(file, Path) and not os.path.isfile(file) and file not in targets:
                 notes.warn(disk.shown(file), "missing, and not made by any command that was seen")
         for command in (command for each in commands for command in each.commands):
             if not can_run(command, disk):

@@ -4,12 +4,13 @@ import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
-from cartsmith.importer.commands import Operator
+from cartsmith.importer.commands import Command, Operator
 from cartsmith.importer.disk import Disk
 from cartsmith.importer.patterns import exact_cover
 from cartsmith.importer.products import Conversion, File, Name, Output
 from cartsmith.project.files import GENERATED_NAME
 from cartsmith.project.layout import STEM
+from cartsmith.project.programs import GBDK_PROGRAMS
 
 # Where each conversion writes, counted from the folder of generated files.
 Folders = Mapping[Conversion, PurePosixPath]
@@ -68,16 +69,27 @@ def _general(word: str, name: str, stem: str) -> str:
 def _command(conversion: Conversion, folders: Folders, disk: Disk) -> list[str]:
     commands = []
     for command, (first, *rest) in zip(conversion.commands, conversion.words, strict=True):
-        program = [command.program]
-        if isinstance(first, Name):
-            name = shown(first.file, folders, disk)
-            runner = {".py": ["python"], ".sh": ["sh"]}.get(PurePosixPath(name).suffix, [])
-            program = [*runner, name if "/" in name or runner else f"./{name}"]
-        commands.append([*program, *(_word(word, conversion, folders, disk) for word in rest)])
+        own = shown(first.file, folders, disk) if isinstance(first, Name) else None
+        words = (_word(word, conversion, folders, disk) for word in rest)
+        commands.append([*program_words(command, own), *words])
+    return one_command(commands)
+
+
+def program_words(command: Command, own: str | None) -> list[str]:
+    """`own` is the program's path, if it is one of the project's."""
+    if own is None or command.program in GBDK_PROGRAMS:
+        return [command.program]
+    runner = {".py": ["python"], ".sh": ["sh"]}.get(PurePosixPath(own).suffix, [])
+    return [*runner, own if "/" in own or runner else f"./{own}"]
+
+
+def one_command(commands: list[list[str]]) -> list[str]:
+    """It takes a shell to run several, or one with a pipe or a redirection."""
     if len(commands) == 1 and not any(isinstance(word, Operator) for word in commands[0]):
         return commands[0]
     lines = (
-        " ".join(w if isinstance(w, Operator) else shlex.quote(w) for w in c) for c in commands
+        " ".join(word if isinstance(word, Operator) else shlex.quote(word) for word in words)
+        for words in commands
     )
     return ["sh", "-c", " && ".join(lines)]
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from cartsmith.base.textfile import read_bytes
 from cartsmith.importer.disk import Disk
 from cartsmith.importer.notes import Notes
+from cartsmith.importer.products import Output
 
 _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     f"-{name}": getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")
@@ -52,7 +53,7 @@ def answer(words: list[str], given: str, disk: Disk, folder: Path, notes: Notes)
         case ["echo", *rest]:
             return " ".join(rest[1:] if rest[:1] in (["-e"], ["-n"]) else rest) + "\n"
         case ["cat", *_]:
-            return "".join(_text(disk.path(name, folder), disk, notes) for name in names)
+            return "".join(text_now(disk.path(name, folder), disk, notes) for name in names)
         case ["pwd", *_]:
             return folder.as_posix()
         case ["realpath" | "readlink" | "cygpath", *_] if names:
@@ -76,9 +77,15 @@ def answer(words: list[str], given: str, disk: Disk, folder: Path, notes: Notes)
     return None
 
 
-def _text(file: Path, disk: Disk, notes: Notes) -> str:
+def text_now(file: Path, disk: Disk, notes: Notes) -> str:
+    """What a file of options holds. Builds let such a file be absent."""
+    if isinstance(made := disk.made.get(file), Output) and made.maker.text is not None:
+        made.maker.is_used = True
+        return made.maker.text
+    if file in disk.made or not os.path.isdir(file.parent):
+        notes.warn(disk.shown(file), "the build may write it, so it was taken to be empty")
     if file in disk.made or not os.path.isfile(file):
-        return getattr(disk.made.get(file), "text", None) or ""
+        return ""
     notes.drop(disk.shown(file), "read once, now, so a later edit has no effect")
     return read_bytes(file).decode("utf-8-sig", "replace").replace("\r", "")
 

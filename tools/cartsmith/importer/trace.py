@@ -79,7 +79,7 @@ class Trace:
         program, arguments, folder = command.program, command.arguments, command.folder
         paths = [self.disk.path(word, folder) for word in arguments if word[:1] not in ("-", "")]
         if self._compilers.follow(command):
-            pass
+            self._remember(command)
         elif program in make.NAMES:
             # make has already shown what its own $(MAKE) would do.
             if not (command.target and Path(command.words[0]).is_absolute()):
@@ -96,6 +96,11 @@ class Trace:
             self.follow_script(called[0], folder, called[1])
         elif program not in _ONLY_PRINT or {">", ">>"} & {*command.words}:
             self.conversions.add(command)
+            self._remember(command)
+
+    def _remember(self, command: Command) -> None:
+        if command.target:
+            self.conversions.by_target.setdefault(command.target, []).append(command)
 
     def _copy(self, sources: list[Path], destination: Path, *, moves: bool) -> None:
         for source in sources:

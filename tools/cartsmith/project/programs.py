@@ -3,13 +3,14 @@
 import os
 import shutil
 import sys
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.toolchain.choice import Choice, in_effect
-from cartsmith.toolchain.find import find_gbdk
+from cartsmith.toolchain.find import find_gbdk, find_toolchain
 
 GBDK_PROGRAMS = (
     *("bankpack", "gbcompress", "lcc", "makebin", "png2asset", "png2hicolorgb", "romusage"),
@@ -48,3 +49,10 @@ class Programs:
             return None
         status = Path(program).stat()
         return program, status.st_size, status.st_mtime_ns
+
+
+def programs_for(commands: Iterable[Sequence[str]], root: Path, project: Choice) -> Programs:
+    if any(command[0] in GBDK_PROGRAMS for command in commands):
+        # These run before the compiler, whose first use would install GBDK.
+        find_toolchain(project)
+    return Programs(root, project)

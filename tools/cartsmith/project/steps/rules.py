@@ -4,29 +4,22 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
 
-from cartsmith import toolchain
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.project.cart.rules import Rule
 from cartsmith.project.mentions import Mentions
 from cartsmith.project.plan import Plan
-from cartsmith.project.programs import GBDK_PROGRAMS, Programs
+from cartsmith.project.programs import Programs, programs_for
 from cartsmith.project.steps import RULE, TIDY, Provider
 
 
 def _steps(plan: Plan) -> Iterator[Step]:
-    programs = cache(partial(_programs, plan))
+    commands = [rule.command for rule in plan.cart.rules]
+    programs = cache(partial(programs_for, commands, plan.cart.root, plan.cart.toolchain))
     # The runs of one script share their guesses.
     shared: dict[tuple[Path, ...], Mentions] = {}
     for rule in plan.cart.rules:
         code = tuple(file for file in rule.inputs if file.suffix == ".py")
         yield _step(plan, rule, programs, shared.setdefault(code, Mentions(partial(list, code))))
-
-
-def _programs(plan: Plan) -> Programs:
-    if any(rule.command[0] in GBDK_PROGRAMS for rule in plan.cart.rules):
-        # Rules run before the compiler, whose first use would install GBDK.
-        toolchain.find_toolchain(plan.cart.toolchain)
-    return Programs(plan.cart.root, plan.cart.toolchain)
 
 
 def _step(plan: Plan, rule: Rule, programs: Callable[[], Programs], scripts: Mentions) -> Step:
