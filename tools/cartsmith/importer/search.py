@@ -13,7 +13,7 @@ from cartsmith.importer.commands import UnreadableError
 from cartsmith.importer.flags import include_folders
 from cartsmith.importer.includes import follow_includes
 from cartsmith.importer.products import Link
-from cartsmith.importer.trace import Trace
+from cartsmith.importer.trace import LEFT_OUT, MAKE_SAID, Trace
 from cartsmith.toolchain.find import find_gbdk
 
 _MAKEFILE = re.compile(r"(gnu)?makefile(\.(gb|gbc|gbdk|linux|unix|win|txt))?", re.IGNORECASE)
@@ -166,7 +166,7 @@ def _game_boys(trace: Trace) -> list[Link]:
         flags = [*link.flags, *(flag for unit in link.units for flag in unit.flags)]
         if any(map(_OTHER_CONSOLE.fullmatch, flags)):
             trace.notes.drop(link.rom.name, "for another console")
-        else:
+        elif link.units or link.library:
             links.append(link)
     return sorted(links, key=lambda link: not _is_whole(link))
 
@@ -178,6 +178,10 @@ def _is_whole(link: Link) -> bool:
 
 
 def _why_not(trace: Trace) -> str:
-    if said := trace.notes.warnings.get("make said so"):
+    if said := trace.notes.warnings.get(MAKE_SAID):
         return f"make says: {next(iter(said))}"
-    return "it builds only for other consoles" if trace.links else "it does not link with lcc"
+    if trace.links:
+        is_empty = not all(link.units for link in trace.links)
+        return "it links no source" if is_empty else "it builds only for other consoles"
+    left_out = (reason for reason in trace.notes.warnings if reason.startswith(LEFT_OUT))
+    return next((f"a line is {reason}" for reason in left_out), "it does not link with lcc")

@@ -16,10 +16,12 @@ from cartsmith.importer.notes import Notes
 from cartsmith.importer.products import Link
 from cartsmith.importer.shell import Shell
 
-_WRAPPERS = ("call", "ccache", "command", "env", "exec", "nice", "start", "sudo", "time", "wine")
+MAKE_SAID, LEFT_OUT = "make said so", "left out, since"
+
+_WRAPPERS = ("call", "ccache", "env", "exec", "nice", "start", "sudo", "time", "wine")
 _ONLY_PRINT = (
     *("echo", "printf", "cat", "ls", "pwd", "clear", "sleep", "date", "which", "tput", "chmod"),
-    *("touch", "rem", "read", "ihxcheck", "sdranlib"),
+    *("touch", "rem", "read", "ihxcheck", "sdranlib", "command", "type", "hash"),
 )
 _BUILDS = re.compile(r"\b(lcc|sdcc|png2asset|make)\b", re.IGNORECASE)
 _STAND_IN_NAMES = ("a", "rom", "out", "output")
@@ -53,14 +55,14 @@ class Trace:
         if findable:
             result = self._runner.run(folder, [*arguments, *(f"--old-file={n}" for n in findable)])
         for error in result.errors:
-            self.notes.warn(error.partition("*** ")[2], "make said so")
+            self.notes.warn(error.partition("*** ")[2], MAKE_SAID)
         with self._called():
             for text, at, target in result.lines:
                 shell = Shell(self, at, self._variables, target=self.disk.path(target, at))
                 try:
                     shell.follow(text)
                 except UnreadableError as error:
-                    self.notes.warn(" ".join(text.split()), f"left out, since {error}")
+                    self.notes.warn(" ".join(text.split()), f"{LEFT_OUT} {error}")
 
     def follow_script(self, script: Path, folder: Path, arguments: Sequence[str] = ()) -> None:
         with self._called():
