@@ -157,3 +157,18 @@ def test_entries_that_share_are_one_job(load):
 def test_reading_the_manifest_imports_nothing_heavy():
     script = "import sys, cartsmith.assets; print({'PIL', 'numpy'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("a: {kind: map, attributes: false, flips: true}", "cannot flip"),
+        (
+            "a: {kind: map, structs: true, share_tiles: b}\nb: {kind: tiles}",
+            "needs 'structs: true'",
+        ),
+        ("a: {kind: font, structs: true}", "is for tiles, map and sprites"),
+    ],
+)
+def test_keys_that_do_not_go_together(load, text, words):
+    assert [words in str(problem) for problem in problems(load, text)] == [True]

@@ -1,6 +1,8 @@
 """Commands other than the compiler's become rules, entries of assets.yaml, or tasks."""
 
 import os
+import re
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -236,3 +238,15 @@ def test_structs_with_a_tile_set(tmp_path):
     assert read("room", 5) == [2, 3, 1, *at["walls"].to_bytes(2, "little")]
     assert (read("walls", 2), read("hero", 5)) == ([4, 1], [5, 16, 2, 1, 1])
     assert read("room_map", 6) == [3, 2, 1, 0, 0, 0]
+
+
+@needs_make
+def test_the_example_in_the_manual(tmp_path):
+    text = (Path(__file__).parents[3] / "docs/from-makefile.md").read_text(encoding="utf-8")
+    makefile, cart, assets = re.findall(r"```(?:make|yaml)\n(?:# .*?\n)?(.*?)```", text, re.DOTALL)
+    draw(tmp_path / "res/cave.png", ["0123"])
+    imported(tmp_path, {"Makefile": makefile, "src/a.c": "", "src/b.c": "", "include/a.h": ""})
+    assert [(tmp_path / f"{name}.yaml").read_text() for name in ("cart", "assets")] == [
+        cart,
+        assets,
+    ]

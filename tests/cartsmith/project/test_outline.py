@@ -99,6 +99,14 @@ def test_it_remembers_the_toolchain_that_cart_yaml_names(root, monkeypatch):
     assert "built with GBDK" in doit(root).stdout
 
 
+def test_another_rgbasm_assembles_again(root, tmp_path):
+    doit(root, env={"RGBDS": ""})
+    write(tmp_path, {f"rgbds/{name}": "" for name in ("rgbasm", "rgbasm.exe")})
+    (tmp_path / "rgbds/rgbasm").chmod(0o755)
+    printed = doit(root, env={"RGBDS": str(tmp_path / "rgbds")}).stdout
+    assert "src/filler.s" in printed and "src/main.c" not in printed
+
+
 def test_cartsmiths_own_bytes_count_at_any_depth_and_its_time_stamps_do_not(root, tmp_path):
     ignored = shutil.ignore_patterns("__pycache__")
     copy = shutil.copytree(

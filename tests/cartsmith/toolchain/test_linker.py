@@ -174,6 +174,11 @@ def test_the_largest_rom_of_each_mapper_reads_from_every_bank(
     )
 
 
+def test_a_fixed_address_past_the_mappers_last_bank(toolchain, tmp_path):
+    files = {"far.s": " .area FAR (ABS)\n .org 0x284000\n .db 1\n", **MAIN}
+    assert "asks for bank 40" in failure(toolchain, tmp_path, files, Header(mapper=Mapper.MBC1))
+
+
 def test_a_link_takes_any_number_of_flags(toolchain, tmp_path):
     flags = tuple(f"-Wl-g_port{n}={0xD000 + n:#x}" for n in range(200))
     table = " .area _CODE\n_table::\n" + "".join(f" .dw _port{n}\n" for n in range(200))
