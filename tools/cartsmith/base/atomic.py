@@ -4,9 +4,10 @@ import os
 import threading
 from pathlib import Path
 
+from cartsmith.base import in_use
 from cartsmith.base.errors import CartsmithError
 
-# What `write_atomic` leaves behind if it is killed.
+# What `write_atomic` leaves behind if it is killed, or if the old file is a DLL in use.
 PARTIAL_NAME = r"\..+\.\d+-\d+\.partial"
 
 
@@ -18,7 +19,7 @@ def write_atomic(path: Path, content: bytes | str) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
         try:
             partial.write_bytes(content.encode() if isinstance(content, str) else content)
-            partial.replace(path)
+            in_use.replace(partial, path)
         except BaseException:
             partial.unlink(missing_ok=True)
             raise

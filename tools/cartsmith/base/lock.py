@@ -6,30 +6,38 @@ from contextlib import contextmanager
 from pathlib import Path
 
 if sys.platform == "win32":
-    import errno
     import msvcrt
+    import time
 
-    def _acquire(descriptor: int) -> None:
+    _PAUSE_SECONDS = 0.02
+
+    @contextmanager
+    def _holding(descriptor: int) -> Iterator[None]:
+        # Windows' own wait tries only once a second, and does not hear Ctrl-C.
         while True:
             try:
-                msvcrt.locking(descriptor, msvcrt.LK_LOCK, 1)
-                return
-            except OSError as error:
-                # LK_LOCK gives up after ten seconds.
-                if error.errno != errno.EDEADLOCK:
-                    raise
+                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+                break
+            except PermissionError:
+                time.sleep(_PAUSE_SECONDS)
+        try:
+            yield
+        finally:
+            # If the file is only closed, Windows may take its time to release the lock.
+            msvcrt.locking(descriptor, msvcrt.LK_UNLCK, 1)
 
 else:
     import fcntl
 
-    def _acquire(descriptor: int) -> None:
+    @contextmanager
+    def _holding(descriptor: int) -> Iterator[None]:
         fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
 
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Waits until no other thread or process holds `path`, an empty file that is left behind."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("ab") as stream:
-        _acquire(stream.fileno())
+    with path.open("ab") as stream, _holding(stream.fileno()):
         yield

@@ -5,12 +5,13 @@ import os
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from cartsmith.base import in_use
 from cartsmith.base.errors import display_path
 from cartsmith.base.lock import locked
 from cartsmith.engine.clean import remove_output
@@ -36,11 +37,14 @@ class Difference(NamedTuple):
     what: str
 
 
-def withdraw_roms(project: Project) -> None:
+def withdraw_roms(project: Project, others: Iterable[Path] = ()) -> None:
     """Removes the last link's ROMs, which must not outlive a build that fails or is killed."""
     key = record_key(project.final, project.final_version)
-    for name in read_record(record_path(project.build_dir, key)).outputs:
-        (project.build_dir / name).unlink(missing_ok=True)
+    names = read_record(record_path(project.build_dir, key)).outputs
+    # One that an emulator holds open must not keep the others.
+    with ExitStack() as removals:
+        for file in {*(project.build_dir / name for name in names), *others}:
+            removals.callback(in_use.remove, file)
 
 
 class Builder:
@@ -96,13 +100,11 @@ class Builder:
                 return self._run(step, settings, path)
 
     def withdraw_roms(self) -> None:
-        withdraw_roms(self._project)
-        for output in self._final.outputs:  # The link's record may be lost.
-            output.unlink(missing_ok=True)
+        withdraw_roms(self._project, self._final.outputs)  # The link's record may be lost.
 
     def forget(self, step: Step) -> None:
         """Makes the step run in the next build."""
-        record_path(self._project.build_dir, OUTLINE_KEY).unlink(missing_ok=True)
+        in_use.remove(record_path(self._project.build_dir, OUTLINE_KEY))
         if (record := self.record(step)).settings:
             write_record(self._record_path(step), Record(outputs=record.outputs))
 

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
+from cartsmith.base import in_use
 from cartsmith.base.atomic import PARTIAL_NAME
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.engine.digests import ABSENT, DIGEST_LENGTH, digest_file
@@ -45,7 +46,7 @@ def clean(build_dir: Path) -> list[Problem]:
         raise CartsmithError(
             f"cannot remove it: {error.strerror}",
             file=error.filename or build_dir,
-            hint="is the build folder read-only?",
+            hint=None if error.strerror == in_use.CAUSE else "is the build folder read-only?",
         ) from error
     try:
         build_dir.rmdir()
@@ -76,8 +77,8 @@ def remove_output(build_dir: Path, file: Path, only_if: str = ABSENT) -> None:
     """
     if file.is_dir() or (only_if and digest_file(file) != only_if[:DIGEST_LENGTH]):
         return
-    with suppress(FileNotFoundError, NotADirectoryError):
-        file.unlink()
+    with suppress(NotADirectoryError):
+        in_use.remove(file)
     with suppress(OSError):
         for folder in file.relative_to(build_dir).parents[:-1]:
             (build_dir / folder).rmdir()

@@ -7,12 +7,14 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from cartsmith.base import in_use
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.engine.step import Outcome
 from cartsmith.project import tracing
 from cartsmith.project.cart.rules import Rule
 from cartsmith.project.plan import Plan
 from cartsmith.project.programs import Programs
+from cartsmith.toolchain.process import decode_output
 
 _LINES_SHOWN = 40
 _SHELL_WORDS = (">", ">>", "<", "|", "&&")
@@ -43,7 +45,7 @@ def _run(plan: Plan, rule: Rule, programs: Programs) -> Outcome:
     # Converters often write a header beside their output, without being told to.
     beside = (output.with_suffix(suffix) for output in rule.outputs for suffix in _CODE_SUFFIXES)
     siblings = {file: _state(file) for file in beside}
-    with tempfile.TemporaryDirectory(prefix=".cartsmith-") as scratch:
+    with tempfile.TemporaryDirectory(prefix=".cartsmith-", ignore_cleanup_errors=True) as scratch:
         log = Path(scratch, "files")
         try:
             result = subprocess.run(
@@ -60,7 +62,7 @@ def _run(plan: Plan, rule: Rule, programs: Programs) -> Outcome:
                 hint = "its #! line names a missing program, or ends in Windows' CRLF"
             raise error(f"cannot run '{word}': {failure.strerror}", hint) from failure
         events = tracing.read_log(log)
-    printed = result.stdout.decode(errors="replace").rstrip()
+    printed = decode_output(result.stdout).rstrip()
     lines = "".join(f"\n  {line}" for line in printed.splitlines()[-_LINES_SHOWN:])
     command = shlex.join(rule.command)
     has_shell_words = any(word in _SHELL_WORDS or "*" in word for word in arguments)
@@ -92,4 +94,4 @@ def _state(file: Path) -> int | None:
 def _remove_outputs(rule: Rule) -> None:
     for output in rule.outputs:
         if not output.is_dir():
-            output.unlink(missing_ok=True)
+            in_use.remove(output)

@@ -1,5 +1,6 @@
 """Runs a toolchain's programs, in surroundings that cannot change what they make."""
 
+import locale
 import os
 import re
 import subprocess
@@ -55,8 +56,32 @@ def run(
         raise CartsmithError(
             f"cannot run it: {error.strerror}", file=command[0], hint="run `cartsmith doctor`"
         ) from error
-    output = result.stdout.decode(errors="replace").replace("\r\n", "\n")
-    return Finished(Path(command[0]).stem, result.returncode, output)
+    return Finished(Path(command[0]).stem, result.returncode, decode_output(result.stdout))
+
+
+def decode_output(data: bytes) -> str:
+    """Most Windows programs write in the system's code page, and not in UTF-8."""
+    try:
+        text = data.decode()
+    except UnicodeDecodeError:
+        text = data.decode(locale.getencoding(), "replace")
+    return text.replace("\r\n", "\n")
+
+
+def decode_name(data: bytes) -> str:
+    """A file's name, as a compiler writes or opens it. On Windows it may be in the code page."""
+    try:
+        return os.fsdecode(data)
+    except UnicodeDecodeError:
+        return data.decode(locale.getencoding(), "replace")
+
+
+def in_code_page(name: str) -> bool:
+    """Whether GBDK's programs can be given it. On Windows they know only the system's code page."""
+    try:
+        return os.name != "nt" or name.encode("mbcs").decode("mbcs") == name
+    except UnicodeError:
+        return False
 
 
 @contextmanager
@@ -67,6 +92,7 @@ def scratch_folder(working_folder: Path | None = None) -> Iterator[tuple[Path, P
     the scratch folder is made inside `working_folder` and named relative to it.
     """
     inside = None if _PLAIN_PATH.fullmatch(tempfile.gettempdir()) else working_folder
-    with tempfile.TemporaryDirectory(prefix=".cartsmith-", dir=inside) as name:
+    # On Windows, a virus scanner may still have one of the files open at the end.
+    with tempfile.TemporaryDirectory("", ".cartsmith-", inside, ignore_cleanup_errors=True) as name:
         folder = Path(name).absolute()
         yield folder, Path(folder.name) if inside else folder
