@@ -36,10 +36,8 @@ def main(argv: list[str]) -> int:
 
 
 def _run(emulator: DesktopEmulator, rom: Path) -> None:
-    # The bare name, from its own folder, is a path that a program under Wine understands too.
-    name = rom.name if emulator.command[-1].endswith(".exe") else str(rom)
     # At Ctrl-C, subprocess.run would kill the emulator, perhaps as it writes the save.
-    if status := subprocess.Popen([*emulator.command, name], cwd=rom.parent).wait():
+    if status := subprocess.Popen(emulator.opening(rom), cwd=rom.parent).wait():
         raise CartsmithError(
             f"{emulator.name} ended with status {status}",
             hint=f"set {EMULATOR_VARIABLE} to choose another emulator",
