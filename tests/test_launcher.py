@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.files import write
+
 REPOSITORY = Path(__file__).parent.parent
 PIP = """
 import os, sys
@@ -90,3 +92,14 @@ def test_activate_and_pytest_belong_to_a_copy(checkout, doit_first):
     script = "source .venv/bin/activate && command -v pytest && pytest"
     result = subprocess.run(["bash", "-c", script], cwd=copy, capture_output=True, text=True)
     assert result.stdout.splitlines() == [f"{copy}/.venv/bin/pytest", f"{copy}/.venv"]
+
+
+@pytest.mark.parametrize(
+    "line", [b'#!"C:\\a b\\python.exe"\n\r\n', b"#!C:\\\xc3\xa9\\python.exe\n"]
+)
+def test_a_windows_script_starts_the_python_beside_it(checkout, line):
+    scripts = checkout / ".venv" / ("Scripts" if os.name == "nt" else "bin")
+    write(scripts, {"tool.exe": b"MZ\0#!\0" + line + b"PK\x03\x04zip"})
+    launch(checkout)
+    start, _, rest = (scripts / "tool.exe").read_bytes().partition(b"\n")
+    assert (start, rest.lstrip()) == (b"MZ\0#!\0#!<launcher_dir>\\python.exe", b"PK\x03\x04zip")
