@@ -88,7 +88,7 @@ def test_a_comment_in_the_data_compiles_nothing(root):
 
 def test_another_toolchain_compiles_everything(root, monkeypatch):
     newer = dataclasses.replace(toolchain.find_toolchain(), identity="newer")
-    monkeypatch.setattr(toolchain, "find_toolchain", lambda: newer)
+    monkeypatch.setattr(toolchain, "find_toolchain", lambda *_: newer)
     assert steps_run(root) == ALL_COMPILES | {"compile_commands", "link"}
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from cartsmith.rom import Header, read_symbols
-from cartsmith.toolchain import CompileOptions, compile_source, find_toolchain, link
+from cartsmith.toolchain import CompileOptions, apt, compile_source, find_toolchain, link
+from cartsmith.toolchain.find import find_sdcc
 from tests.files import write
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -19,6 +20,8 @@ MAX_FRAMES = 900
 def toolchain_named(name):
     if name == "gbdk" and not os.environ.get("GBDK_HOME"):
         pytest.skip("GBDK_HOME is not set")
+    if name == "sdcc" and not (find_sdcc() or apt.available()):
+        pytest.skip("SDCC is not installed, and there is no apt to get it from")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CARTSMITH_TOOLCHAIN", name)
         return find_toolchain()

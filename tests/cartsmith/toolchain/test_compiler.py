@@ -35,7 +35,8 @@ def problems(toolchain, root, files, **options):
 
 
 def own(result, root):
-    return {str(file.relative_to(root)) for file in result.dependencies if root in file.parents}
+    files = [file for file in result.dependencies if root in file.parents]
+    return {file.relative_to(root).as_posix() for file in files}
 
 
 def test_c_depends_on_the_headers_and_binaries_that_it_reads(toolchain, tmp_path):

@@ -1,14 +1,17 @@
 import ctypes
 import importlib
-import os
+import locale
 import sys
+import sysconfig
+from pathlib import Path
 
 import pytest
 
 from cartsmith.cli import doctor
 from cartsmith.errors import CartsmithError
 from cartsmith.toolchain import SHARED_LIBRARY_SUFFIX, build_shared_library, host
-from tests.files import write
+from cartsmith.toolchain.process import run
+from tests.files import stand_in, write
 
 
 def test_a_library_with_its_dependencies_and_warnings(tmp_path):
@@ -42,17 +45,43 @@ def test_a_wrong_cc_is_named(monkeypatch):
         host.find_host_compiler()
 
 
-@pytest.mark.skipif(os.name == "nt", reason="the stand-in program is a script")
 def test_with_no_compiler_the_ziglang_wheel_is_used(tmp_path, monkeypatch):
     monkeypatch.delenv("CC", raising=False)
     monkeypatch.setenv("PATH", str(tmp_path))
     before = host.host_compiler_identity()
-    write(tmp_path, {"ziglang/__init__.py": "", "ziglang/zig": "#!/bin/sh\n"})
-    (tmp_path / "ziglang/zig").chmod(0o755)
+    write(tmp_path, {"ziglang/__init__.py": ""})
+    zig = stand_in(tmp_path / "ziglang/zig", "")
     monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])
     importlib.invalidate_caches()
-    assert host.find_host_compiler() == [str(tmp_path / "ziglang/zig"), "cc"]
+    program, *words = host.find_host_compiler()
+    assert (Path(program), words) == (zig, ["cc"])
     assert host.host_compiler_identity() == before
+
+
+@pytest.mark.parametrize(
+    ("target", "is_used"),
+    [
+        ("x86_64-w64-mingw32", True),
+        ("x86_64-w64-windows-gnu", True),
+        ("mingw32", False),
+        ("x86_64-pc-cygwin", False),
+        ("x86_64-pc-windows-msvc", False),
+    ],
+)
+def test_on_windows_a_compiler_must_make_a_dll_for_python(tmp_path, monkeypatch, target, is_used):
+    program = stand_in(tmp_path / "clang", f"print({target!r})")
+    monkeypatch.delenv("CC", raising=False)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(sysconfig, "get_platform", lambda: "win-amd64")
+    found = host.find_host_compiler() or ["nothing"]
+    assert (Path(found[0]) == program) == is_used
+
+
+def test_messages_in_the_systems_code_page(monkeypatch):
+    monkeypatch.setattr(locale, "getencoding", lambda: "cp1252")
+    for encoding in ("utf-8", "cp1252"):
+        code = f"import os; os.write(1, {'é.c:1: no'.encode(encoding)})"
+        assert run([sys.executable, "-c", code]).output == "é.c:1: no"
 
 
 def test_doctor_tries_the_real_compilers(toolchain, monkeypatch, capsys):

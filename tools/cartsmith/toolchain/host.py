@@ -2,10 +2,13 @@
 
 import importlib.util
 import os
+import re
 import shlex
 import shutil
 import sys
+import sysconfig
 from collections.abc import Iterable, Mapping
+from functools import cache
 from pathlib import Path
 
 from cartsmith.base.atomic import write_atomic
@@ -26,6 +29,7 @@ SHARED_LIBRARY_SUFFIX = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, 
 ZIG_REQUIREMENT = "ziglang>=0.13"
 
 _COMPILERS = ("cc", "gcc", "clang")
+_WINDOWS_PROCESSORS = {"win-amd64": "x86_64", "win-arm64": "aarch64", "win32": "i.86"}
 _FLAGS = ("-std=c11", "-O2", "-fsigned-char", "-Wall", "-Wextra", "-Wno-unknown-pragmas")
 
 
@@ -33,19 +37,31 @@ def find_host_compiler() -> list[str] | None:
     """The command of the compiler that `CC` names, else of one on PATH, else of ziglang's."""
     if chosen := os.environ.get("CC", "").strip():
         words = [chosen] if shutil.which(chosen) else shlex.split(chosen, posix=os.name != "nt")
-        if program := shutil.which(words[0]):
+        if program := shutil.which(words[0].strip('"')):
             return [str(Path(program).absolute()), *words[1:]]
         raise CartsmithError(f"CC is {chosen!r}, which is no program", hint="correct or unset it")
     for name in _COMPILERS:
-        if program := shutil.which(name):
+        if (program := shutil.which(name)) and _suits_this_python(program):
             return [program]
     zig = importlib.util.find_spec("ziglang")
     program = shutil.which("zig", path=Path(zig.origin).parent) if zig and zig.origin else None
     return [program, "cc"] if program else None
 
 
+@cache
+def _suits_this_python(compiler: str) -> bool:
+    """On Windows, Python cannot load the DLL of a 32-bit MinGW or of Cygwin, and that of a clang
+    for Visual Studio exports nothing.
+    """
+    processor = _WINDOWS_PROCESSORS.get(sysconfig.get_platform())
+    if processor is None:
+        return True
+    target = run([compiler, "-dumpmachine"]).output.strip()
+    return re.fullmatch(rf"{processor}-.*(mingw32|windows-gnu)", target) is not None
+
+
 def host_compiler_identity() -> str:
-    """Changes when the compiler does. It only looks at files, and installs nothing."""
+    """Changes when the compiler does. It installs nothing."""
     command = find_host_compiler()
     if command is None or command[1:] == ["cc"]:
         return ZIG_REQUIREMENT  # The same before and after the first build installs it.

@@ -6,6 +6,7 @@ PYTHONPATH. Any version of Python 3 may run it, and it imports only the standard
 
 from __future__ import annotations
 
+import genericpath
 import os
 import sys
 
@@ -22,6 +23,7 @@ class Tracer:
     def __init__(self) -> None:
         self.events: set[tuple[str, str]] = set()
         self.real_stat = os.stat
+        self._real_tests = {name: getattr(os.path, name) for name in ("exists", "isfile", "isdir")}
 
     def note(self, event: str, path: str) -> None:
         self.events.add((event, path))
@@ -37,14 +39,17 @@ class Tracer:
             self._add(WRITTEN, arguments[1])
         elif event == "sqlite3.connect":
             self._add(READ, arguments[0])
-        elif event == "subprocess.Popen" and isinstance(arguments[1], (list, tuple)):
-            for word in arguments[1][1:]:
+        elif event == "subprocess.Popen":
+            for word in _words_of(arguments[1])[1:]:
                 self._add(READ, word)
         elif event in ("os.listdir", "os.scandir") and not _is_importing():
             self._add(LISTED, arguments[0] or ".")
 
     def use_for_stat(self, is_used: bool) -> None:
         os.stat = self.stat if is_used else self.real_stat
+        # On Windows, since Python 3.12, these go round `os.stat`. The generic ones do not.
+        for name, real in self._real_tests.items():
+            setattr(os.path, name, getattr(genericpath, name) if is_used else real)
         # shutil looks the function up in these.
         for abilities in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
             abilities.discard(self.stat)
@@ -64,6 +69,15 @@ class Tracer:
             found = event, os.path.abspath(os.fsdecode(path))
             if found not in self.events and "\0" not in found[1]:
                 self.note(*found)
+
+
+def _words_of(command: object) -> list[object]:
+    """On Windows a command is one line, with quotes round the words that have spaces."""
+    if isinstance(command, str):
+        import re
+
+        return [quoted or plain for quoted, plain in re.findall(r'"([^"]*)"|(\S+)', command)]
+    return list(command) if isinstance(command, (list, tuple)) else []
 
 
 def _is_importing() -> bool:
