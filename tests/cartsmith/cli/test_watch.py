@@ -29,7 +29,11 @@ def watching(root, *command):
 
         def stop():
             # `doit watch` has the watcher as its child.
-            os.killpg(watcher.pid, signal.SIGKILL) if options else watcher.kill()
+            if options:
+                os.killpg(watcher.pid, signal.SIGKILL)
+            else:
+                subprocess.run(["taskkill", "/F", "/T", "/PID", str(watcher.pid)])
+                watcher.kill()
 
         watchdog = threading.Timer(GIVE_UP_SECONDS, stop)
         watchdog.start()

@@ -9,6 +9,7 @@ from cartsmith.engine.progress import Progress
 from cartsmith.engine.run import BuildRun
 from cartsmith.project import build
 from cartsmith.project.request import Request
+from cartsmith.toolchain.process import in_code_page
 from tests.cartsmith.project.tiny import (
     add_keys,
     command,
@@ -117,6 +118,8 @@ def test_a_rule_can_read_an_assets_output(root):
     "name", ["a b", "-x", "it's (1)", "$HOME;`x`&", "{output}", "[a]", "é=遊", "50%"]
 )
 def test_file_names_stay_text(root, name):
+    if not in_code_page(name):
+        pytest.skip("on Windows, the compiler knows only the code page's letters")
     replace(root / "cart.yaml", "each: sfx/*.txt", "each: '*.txt'\n    inputs: '{input}*'")
     write(root, {f"{name}z.txt": "6"})
     assert value_of(root, re.sub(r"[^a-z]", "", name) + "z") == 6

@@ -1,3 +1,4 @@
+import os
 import pickle
 import shutil
 import subprocess
@@ -150,8 +151,13 @@ def test_same_bytes_from_any_folder(toolchain, tmp_path, monkeypatch, debug):
         f"{AWKWARD}/é.inc": "ONE = 1\n",
     }
 
+    # On Windows, the names inside a project must be in the code page, and those in code ASCII.
+    plain = str.maketrans("éü日本", "eujp") if os.name == "nt" else {}
+    files = {name.translate(plain): text.translate(plain) for name, text in files.items()}
+
     def outputs(root):
-        rom, _ = build(toolchain, root, files, includes=(root / AWKWARD,), debug=debug)
+        includes = (root / AWKWARD.translate(plain),)
+        rom, _ = build(toolchain, root, files, includes=includes, debug=debug)
         return {file.name: file.read_bytes() for file in rom.parent.rglob("*.*")}
 
     first = outputs(tmp_path / "plain")
