@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 PATIENCE_SECONDS = 2.0
-CAUSE = "it is open in another program, which must close it first, or it is read-only"
+CAUSE = "it is open in another program (close it there), or is read-only"
 
 _PAUSE_SECONDS = 0.02
 # Windows' "access denied" and "sharing violation".

@@ -18,7 +18,7 @@ if sys.platform == "win32":
             try:
                 msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
                 break
-            except PermissionError:
+            except OSError:
                 time.sleep(_PAUSE_SECONDS)
         try:
             yield
