@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -57,7 +58,8 @@ def test_each_fate_is_told_apart_and_the_sources_are_left_alone(project, tmp_pat
     monkeypatch.setattr(workshop, "_SLACK_SECONDS", 2)
     fates = {
         "for (volatile int i = 1; i;) {} return 0;": Fate.HUNG,
-        "return *(volatile int *)8;": Fate.CRASHED,
+        # On Windows, ctypes turns a crash into an exception.
+        "return *(volatile int *)8;": Fate.FAILED if os.name == "nt" else Fate.CRASHED,
         "return 41;": Fate.FAILED,
         "return +;": Fate.BROKEN,
         "return 052;": Fate.SAME,

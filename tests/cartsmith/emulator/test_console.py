@@ -191,6 +191,7 @@ def test_a_mistake_is_named(counter, mistake, message):
 @every_emulator
 def test_an_unknown_mapper_is_named(boot, program, emulator):
     rom = program("spin")
+    boot(emulator=emulator, rom=rom).close()  # Skips if the emulator is missing.
     image = bytearray(rom.read_bytes())
     image[TYPE_AT] = 0x20
     image[HEADER_CHECKSUM_AT] = header_checksum(image)

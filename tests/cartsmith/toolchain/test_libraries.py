@@ -1,5 +1,6 @@
 """Prebuilt objects and libraries, made here by each toolchain and linked by each."""
 
+import os
 import re
 import subprocess
 
@@ -113,7 +114,8 @@ def test_a_module_that_keeps_its_own_variable_is_named(toolchain, tmp_path):
     result = linked(
         toolchain, tmp_path, "char get(void); char lives = 5;", "CHECK(lives == 5); get();", [made]
     )
-    assert str(result.warnings[0]).startswith("lib/my.lib(a.o): warning: lives is also defined")
+    warning = str(result.warnings[0]).replace(os.sep, "/")
+    assert warning.startswith("lib/my.lib(a.o): warning: lives is also defined")
 
 
 def test_a_library_may_serve_the_toolchains_own(sdcc, tmp_path):
