@@ -203,6 +203,12 @@ def test_other_ways_to_run(root, options):
     assert compiled(doit(root)) == set()
 
 
+def test_threads_stand_in_for_processes_where_python_does_not_fork(root):
+    with (root / "dodo.py").open("a") as dodo:
+        dodo.write("\nimport multiprocessing\nmultiprocessing.set_start_method('spawn')\n")
+    assert "built with" in doit(root, "-n", "2", "-P", "process").stdout
+
+
 def test_the_json_reporters_output_is_json(root):
     results = {
         task["name"]: task["result"]

@@ -1,6 +1,7 @@
-"""The two changes that cartsmith makes to doit, when a dodo.py imports `cartsmith.tasks`.
+"""The changes that cartsmith makes to doit, when a dodo.py imports `cartsmith.tasks`.
 
 doit shows no task creator the other tasks, and lets none answer `info`, `forget` or `ignore`.
+Its `-P process` can run cartsmith's steps only where Python forks.
 pyproject.toml holds doit to the versions that these changes were tested with.
 """
 
@@ -8,7 +9,8 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from doit import cmd_base, loader
+from doit import cmd_base, cmd_run, loader
+from doit.runner import MRunner, MThreadRunner
 from doit.task import Task
 
 from cartsmith.engine.database import Database
@@ -35,6 +37,17 @@ def install(creator: Callable[..., object], late: LateCreator) -> None:
     _late_creators[creator] = late
     loader.load_tasks = _load_with_late_creators
     cmd_base.Dependency = Database
+    cmd_run.MRunner = _ProcessesOrThreads
+
+
+class _ProcessesOrThreads(MRunner):  # type: ignore[misc]
+    """Windows and macOS start a worker afresh, and a step cannot be sent to it."""
+
+    def __new__(cls, *arguments: object) -> Any:
+        import multiprocessing
+
+        can_fork = multiprocessing.get_start_method() == "fork"
+        return (MRunner if can_fork else MThreadRunner)(*arguments)
 
 
 def load_own_tasks(namespace: Mapping[str, object], *arguments: Any, **options: Any) -> list[Task]:
