@@ -65,6 +65,8 @@ def test_each_fate_is_told_apart_and_the_sources_are_left_alone(project, tmp_pat
         "return 052;": Fate.SAME,
         "return 43;": Fate.SURVIVED,
     }
+    if os.name == "nt":
+        del fates["return 052;"]  # A DLL has a time stamp, so no two are the same.
     mutants = [Mutant("a.c", 3, "bound", "return 42;", line) for line in fates]
     verdicts = list(judge_all(project, mutants, [Path("tests/test_a.py")], 2, tmp_path))
     assert [verdict.fate for verdict in verdicts] == list(fates.values())
