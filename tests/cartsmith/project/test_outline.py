@@ -9,6 +9,7 @@ import pytest
 import cartsmith
 from cartsmith.project import build
 from tests.cartsmith.project.tiny import add_keys, doit, draw, make_tiny, replace, rom_of
+from tests.cartsmith.toolchain.game import toolchain_named
 from tests.files import write
 
 SAVES_A_FILE = """
@@ -92,6 +93,7 @@ def test_a_rules_program_is_seen(root, tmp_path):
 @pytest.mark.skipif(not os.environ.get("GBDK_HOME"), reason="GBDK_HOME is not set")
 def test_it_remembers_the_toolchain_that_cart_yaml_names(root, monkeypatch):
     monkeypatch.delenv("CARTSMITH_TOOLCHAIN", raising=False)
+    toolchain_named("sdcc")  # Skips where there is none.
     add_keys(root, "toolchain: sdcc")
     assert "built with SDCC" in doit(root).stdout
     assert not plans(root, GBDK_HOME="")

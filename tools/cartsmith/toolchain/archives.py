@@ -18,6 +18,7 @@ from cartsmith.base.errors import CartsmithError
 from cartsmith.base.textfile import read_bytes
 from cartsmith.toolchain.flags import OBJECT_SUFFIXES
 from cartsmith.toolchain.objects import Object, parse_object
+from cartsmith.toolchain.process import decode_name
 
 MAX_BYTES = 64 * 1024 * 1024
 
@@ -64,7 +65,7 @@ def _members(data: bytes, file: Path) -> Iterator[tuple[str, bytes]]:
 def _listed_objects(data: bytes, file: Path) -> list[Path]:
     if file.suffix.lower() in OBJECT_SUFFIXES or _OBJECT_START.match(data) or b"\0" in data:
         return []
-    names = [os.fsdecode(line.strip()) for line in data.splitlines() if line.strip()]
+    names = [decode_name(line.strip()) for line in data.splitlines() if line.strip()]
     files = [file.parent / (name if "." in name else f"{name}.rel") for name in names]
     return files if any(map(os.path.isfile, files)) else []
 

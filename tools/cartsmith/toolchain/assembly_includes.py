@@ -12,6 +12,7 @@ from pathlib import Path
 
 from cartsmith.base.search import Search
 from cartsmith.toolchain.dependencies import normal, read_input
+from cartsmith.toolchain.process import decode_name
 
 # Anywhere before a comment. The assembler takes any character as the quote.
 _DIRECTIVE = re.compile(
@@ -61,7 +62,7 @@ class Includes:
         if unknown and any(map(_SUBSTITUTES.search, texts)):
             matches = [match for text in texts for match in _ARGUMENT.findall(text)]
             words = {
-                os.fsdecode(quoted or fenced.strip(b'"') or bare)
+                decode_name(quoted or fenced.strip(b'"') or bare)
                 for quoted, _, fenced, bare in matches
             }
             for operand, directive in sorted(unknown):
@@ -117,4 +118,4 @@ def _directives(text: bytes) -> list[re.Match[bytes]]:
 
 
 def _name_in(directive: re.Match[bytes]) -> str:
-    return os.fsdecode(directive["name"] or directive["bare"])
+    return decode_name(directive["name"] or directive["bare"])

@@ -28,7 +28,7 @@ from cartsmith.toolchain.flags import files_named, forced_includes, include_fold
 from cartsmith.toolchain.installation import GBDK, RUNTIME, Toolchain
 from cartsmith.toolchain.objects import module_name, read_output, with_notes
 from cartsmith.toolchain.origin import Origin
-from cartsmith.toolchain.process import Finished, run, scratch_folder
+from cartsmith.toolchain.process import Finished, in_code_page, run, scratch_folder
 from cartsmith.toolchain.rgbds.dialect import is_rgbds
 
 ASSEMBLY_SUFFIXES = (".s", ".asm")
@@ -141,8 +141,10 @@ def assemble(toolchain: Toolchain, source: Path, folder: Path, flags: Sequence[s
     """Leaves an object and a listing of symbols beside `source`, for `object_text`."""
     output, flags = source.with_suffix(".o"), ["-sw", *flags]
     if toolchain.name == GBDK:
-        passed_on = [f"-Wa{flag}" for flag in flags]
-        return run([toolchain.lcc, *passed_on, "-c", "-o", output, source], folder)
+        if _survive_lcc(flags):
+            passed_on = [f"-Wa{flag}" for flag in flags]
+            return run([toolchain.lcc, *passed_on, "-c", "-o", output, source], folder)
+        flags = [f"-I{toolchain.start_up.parent}", *flags]
     assembler = toolchain.program("sdasgb")
     return run([assembler, "-pog", _deferring_flag(assembler), *flags, output, source], folder)
 
@@ -198,18 +200,27 @@ def _c_command(
         *sort_flags(options.flags).compiler,
     ]
     name = _relative(source, root)
+    for word in (name, *flags):
+        if not in_code_page(word):
+            cause = f"on this Windows, the compiler cannot read the letters of '{word}'"
+            raise CartsmithError(cause, file=source, hint="rename that file or folder")
     if "{" in name:  # SDCC would take that for one of its own macros, and drop it.
         (root / scratch / "source.c").write_bytes(b'#include "%b"\n' % os.fsencode(name))
         flags, name = [*flags, "-Wp-iquote."], str(scratch / "source.c")
     files: list[str | Path] = ["-S", "-o", assembly, name]
     if toolchain.name != GBDK:
         flags += [f"-I{RUNTIME / 'include'}"]
-    elif source.suffix == ".c":
+    elif source.suffix == ".c" and _survive_lcc([name, *flags]):
         return [toolchain.lcc, *(f"-Wf{flag}" for flag in flags), *files]
     else:  # lcc takes MAIN.C for an object, so this passes what it would have passed.
         first, last = f"-I{toolchain.start_up.parent}", f"-I{toolchain.home / 'include'}"
         flags = ["--no-optsdcc-in-asm", first, *flags, last]
     return [toolchain.program("sdcc"), *flags, "-msm83", "--fsigned-char", *_PLATFORM, *files]
+
+
+def _survive_lcc(words: Sequence[str]) -> bool:
+    """On Windows, lcc passes its arguments on without quotes."""
+    return os.name != "nt" or not any(" " in word or '"' in word for word in words)
 
 
 def _defines_header(defines: tuple[tuple[str, str], ...]) -> bytes:

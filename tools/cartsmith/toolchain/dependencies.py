@@ -10,6 +10,7 @@ from pathlib import Path
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.search import Search
 from cartsmith.base.textfile import SAVE_AS_UTF8, encoding_of
+from cartsmith.toolchain.process import decode_name
 
 _RULE_WORD = re.compile(r"(?:\\[ #]|\S)+")
 _RULE_ESCAPE = re.compile(r"\\([ #])|\$(\$)")
@@ -31,7 +32,7 @@ class Compiled:
 
 def files_of_rule(rule: Path, folder: Path) -> list[Path]:
     """The prerequisites of the Make rule that a C preprocessor wrote while working in `folder`."""
-    text = re.sub(r"\\\r?\n", " ", os.fsdecode(rule.read_bytes()))
+    text = re.sub(r"\\\r?\n", " ", decode_name(rule.read_bytes()))
     words = _RULE_WORD.findall(re.split(r":\s", text, maxsplit=1)[-1])
     return [normal(folder / _RULE_ESCAPE.sub(r"\1\2", word)) for word in words]
 
@@ -94,7 +95,7 @@ def _includes(file: Path) -> list[tuple[bool, str]]:
     """Whether each name may be in quotes, and the name."""
     text = read_input(file)
     found = _INCLUDE.findall(text) + _HAS_INCLUDE.findall(text)
-    return [(quote != b"<", os.fsdecode(name)) for quote, name in found]
+    return [(quote != b"<", decode_name(name)) for quote, name in found]
 
 
 def _any_spelling(read: Sequence[Path], folders: Sequence[Path]) -> list[str]:

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
-from cartsmith.toolchain.process import run
+from cartsmith.toolchain.process import in_code_page, run
 
 GBDK, SDCC = "gbdk", "sdcc"
 RUNTIME = Path(__file__).parent / "runtime"
@@ -49,6 +49,12 @@ class Toolchain:
                 f"lcc cannot run from a path that has a % or more than {_LCC_LONGEST_HOME} bytes",
                 file=self.home,
                 hint="move GBDK, and set GBDK_HOME to its new folder",
+            )
+        if not in_code_page(str(self.home)):
+            raise CartsmithError(
+                "lcc cannot run from a path with letters that the system's code page lacks",
+                file=self.home,
+                hint="set CARTSMITH_CACHE to a folder such as C:\\cartsmith, or move GBDK",
             )
         return self.program("lcc")
 

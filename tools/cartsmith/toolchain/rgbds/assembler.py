@@ -12,7 +12,7 @@ from cartsmith.base.search import Search
 from cartsmith.toolchain.dependencies import Compiled, normal, read_input, refuse_wide_text
 from cartsmith.toolchain.diagnostics import warnings_of
 from cartsmith.toolchain.flags import Flags
-from cartsmith.toolchain.process import run, scratch_folder
+from cartsmith.toolchain.process import decode_name, run, scratch_folder
 from cartsmith.toolchain.rgbds import reader
 from cartsmith.toolchain.rgbds.messages import Sources, in_common_form
 from cartsmith.toolchain.rgbds.options import bank_named, folders_named, rgbasm_flags
@@ -90,7 +90,7 @@ def _version(rgbasm: Path) -> str:
 
 def _names_in_rule(rule: Path) -> list[str]:
     """rgbasm writes a line `TARGET: NAME` for each file that it reads, with no escapes."""
-    lines = os.fsdecode(rule.read_bytes()).splitlines() if rule.exists() else []
+    lines = decode_name(rule.read_bytes()).splitlines() if rule.exists() else []
     return list(dict.fromkeys(line.removeprefix(f"{_TARGET}: ") for line in lines if line))
 
 
