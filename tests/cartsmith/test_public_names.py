@@ -20,7 +20,7 @@ NAMES = {
     "project": "Built build",
     "report": "render_report",
     "rom": "Header Mapper Region Symbol Target Usage read_map read_symbols",
-    "tasks": "DOIT_CONFIG python_task task_cartsmith",
+    "tasks": "DOIT_CONFIG commands_task python_task task_cartsmith",
     "testing": "BUTTONS Button Console Debugger Emulator EmulatorMissing Model Registers "
     "Returned boot",
     "testing.watchdog": "Check HardwareFault Watchdog",

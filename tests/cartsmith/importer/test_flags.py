@@ -22,7 +22,7 @@ HEADERS = [
     ("-Wm-yt0xFC -Wm-ya16", {"cartridge_type": 0xFC, "ram": 128}),
     ("-Wm-yt0x19 -Wm-ya1", {"cartridge_type": 0x19, "ram": 8}),
     ("-Wm-yl1", {"title": "", "licensee": 1}),
-    ("'-Wm-ynNo: #1' -Wm-ykHB", {"title": "No: #1", "licensee": "HB"}),
+    ("'-Wm-ynNo: #1' -Wm-ykHB", {"title": "NO: #1", "licensee": "HB"}),
 ]
 
 
@@ -105,3 +105,11 @@ def test_flags_and_folders_of_single_files(tmp_path):
 def test_a_file_that_is_missing_is_named(tmp_path):
     warned = one_call(tmp_path, "gone.c stray").warned
     assert "gone.c: missing" in warned and "stray: not a source" in warned
+
+
+def test_each_source_keeps_its_order_of_folders_where_that_matters(tmp_path):
+    script = "lcc -Ic -Ia -Ib -c one.c\nlcc -Ic -Ib -Ia -c two.c\nlcc -Wm-yc -o a.gb one.o two.o"
+    files = {f"{name}.c": '#include "n.h"\n' + constant(name, "N") for name in ("one", "two")}
+    files |= {"a/n.h": f"#define N 1\n{MAIN}", "b/n.h": "#define N 2\n", "c/other.h": ""}
+    assert imported(tmp_path, files | {"build.sh": script}).cart["include"] == ["c"]
+    assert (value_of(tmp_path, "one"), value_of(tmp_path, "two")) == (1, 2)

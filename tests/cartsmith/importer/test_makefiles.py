@@ -72,7 +72,7 @@ def test_of_several_consoles_it_takes_the_game_boy(tmp_path, line_end):
     assert (root / "cart.yaml").read_text() == KEYS
     assert "quest.nes, quest.pocket: for another console" in result.said
     assert all(flag in result.said for flag in ("-Wf-MMD", "-autobank", "-Wb-ext=.rel", "-Wl-j"))
-    assert "romusage build/gb/quest.noi" in result.warned
+    assert ("romusage" in result.said, result.warned) == (True, "")
     rom = build(root).roms["dual"]
     assert (byte_at(rom, "_lives"), rom.read_bytes()[0x147]) == (7, 0x1E)
 

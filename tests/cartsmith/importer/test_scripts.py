@@ -6,7 +6,14 @@ from hypothesis import strategies as st
 
 from cartsmith.errors import CartsmithError
 from cartsmith.importer import import_project
-from tests.cartsmith.importer.projects import MAIN, attempt, constant, contents, imported
+from tests.cartsmith.importer.projects import (
+    MAIN,
+    attempt,
+    constant,
+    contents,
+    imported,
+    needs_make,
+)
 from tests.cartsmith.project.tiny import value_of
 from tests.files import write
 
@@ -196,3 +203,42 @@ def test_a_damaged_script_gives_a_result_or_a_message(tmp_path, monkeypatch, scr
         assert "sources" in import_project(tmp_path, tmp_path / name).files["cart.yaml"]
     except CartsmithError as error:
         assert name in str(error)
+
+
+@pytest.mark.parametrize(
+    ("name", "script"),
+    [
+        ("a.sh", "N=1; for i in {1..3}; do N=$((N * 2 + i)); done; lcc -DV=$N -o a.gb main.c"),
+        ("a.sh", "N=17; let N++; ((N += 1)); lcc -DV=$N -o a.gb $(ls *.c | grep -v test_)"),
+        ("a.sh", "N=19; if command -v no-such-cache; then N=2; fi; lcc -DV=$N -o a.gb main.c"),
+        ("a.sh", "while read N; do lcc -DV=`expr $N + 0` -o a.gb main.c; done < n.txt"),
+        ("a.sh", "lcc -DW -DV=19 -UW -o a.gb main.c"),
+        ("a.bat", 'set /a N=(1+2)*6\nset /A "N+=1"\nlcc -DV=%N% -o a.gb main.c'),
+        ("a.bat", "set /p N=<n.txt\nlcc -DV=%N% -o a.gb main.c"),
+        pytest.param(
+            "Makefile", ".ONESHELL:\nall:\n\tN=19\n\tlcc -DV=$$N -o a.gb main.c\n", marks=needs_make
+        ),
+    ],
+)
+def test_values_that_a_script_works_out(tmp_path, name, script):
+    result = imported(tmp_path, {name: script, "main.c": MAIN, "test_a.c": "", "n.txt": "19\n"})
+    assert (result.cart["defines"], result.cart["sources"]) == ({"V": 19}, ["main.c"])
+    assert (result.cart.get("flags"), result.warned) == (None, "")
+
+
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ("if grep -q debug main.c; then F=-DX; fi", "chose an `if`'s branch"),
+        ("lcc -o a.gb main.c; printf x | dd of=a.gb seek=323", "if the game needs dd"),
+        ("LEVEL=5 python gen.py -o v.h", "LEVEL: not passed on"),
+        ("export LEVEL=5; python gen.py -o v.h", "LEVEL: not passed on"),
+        ("cp other.h old.h", "old.h: taken for an old copy"),
+        ("lcc -DA -c -o a.o main.c; lcc -o a.gb a.o main.c; exit", "main.c: compiled only once"),
+        ("F=-DV=$(git describe)", "git describe: what it prints is not known"),
+    ],
+)
+def test_what_cannot_be_known_or_carried_over_gets_a_warning(tmp_path, script, words):
+    files = {"main.c": '#include "v.h"\n#include "old.h"\n', "old.h": "", "other.h": ""}
+    files |= {"gen.py": "os.environ['LEVEL']", "build.sh": f"{script}\nlcc $F -o a.gb main.c"}
+    assert words in imported(tmp_path, files).warned

@@ -4,13 +4,14 @@ A Makefile, a shell script or a batch file gives commands. `trace` follows those
 disk, to the ROMs that they link. `recipe` turns each ROM's history into settings.
 """
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from cartsmith.importer import yaml_text
 from cartsmith.importer.cart_keys import ASSETS_FILE, cart_keys
-from cartsmith.importer.in_place import DODO_FILE, dodo_text
+from cartsmith.importer.in_place import DODO_FILE, dodo_text, script_text
 from cartsmith.importer.includes import code_of
 from cartsmith.importer.notes import Notes
 from cartsmith.importer.products import Conversion, Output
@@ -38,6 +39,11 @@ def import_project(root: Path, file: Path | None = None, arguments: Sequence[str
     needed = [each for recipe in recipes for each in recipe.conversions]
     needed += [each for task in tasks for each in task.conversions]
     _note_unused(trace.conversions.all, needed, trace.notes)
+    for command in (command for each in needed for command in each.commands):
+        for name in sorted(
+            trace.exported & {*re.findall(r"\w+", script_text(command, trace.disk))}
+        ):
+            trace.notes.warn(name, f"not passed on to `{command}`, which may read this variable")
     files = {ASSETS_FILE: yaml_text.dump(recipes[0].assets)} if recipes[0].assets else {}
     if tasks and (root / DODO_FILE).exists():
         for task in tasks:
@@ -55,5 +61,5 @@ def _note_unused(conversions: list[Conversion], needed: list[Conversion], notes:
             used.update(file.maker for file in conversion.inputs if isinstance(file, Output))
     for conversion in (each for each in conversions if each not in used):
         command = conversion.commands[0]
-        cure = f"a task in dodo.py can run {command.program}"
+        cure = f"if the game needs {command.stages[-1].program}, give it a task in dodo.py"
         notes.warn(command, f"not run, as no source is known to come from it; {cure}")

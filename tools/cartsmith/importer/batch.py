@@ -9,8 +9,9 @@ from itertools import count
 from pathlib import Path
 
 from cartsmith.importer import batch_syntax as syntax
+from cartsmith.importer.arithmetic import calculate
 from cartsmith.importer.commands import MAX_STEPS, Command, Listener, Operator, UnreadableError
-from cartsmith.importer.shell_tools import is_there, passes_test
+from cartsmith.importer.shell_tools import is_there, passes_test, text_now
 
 SUFFIXES = (".bat", ".cmd")
 
@@ -18,6 +19,7 @@ _PERCENT = re.compile(r"%%|%(~[a-z]*)?([\d*])|%([^%\n]+)%", re.IGNORECASE)
 _DELAYED = re.compile(r"!([^!\s]+)!")
 _TOKEN = re.compile(r"""\d?>&\d|\d?>>?|[<|]|(?:\\"|"[^"]*"?|\^.|[^\s"^<>|])+""", re.DOTALL)
 _SET = re.compile(r"""set\s+(?:"([^=]+)=(.*)"[^"]*|([^="/][^=]*)=(.*))""", re.I | re.DOTALL)
+_SET_WITH_OPTION = re.compile(r"set\s*/([ap])\s*(.*)", re.IGNORECASE | re.DOTALL)
 _COMPARISONS = {"equ": "=", "neq": "!=", "lss": "-lt", "leq": "-le", "gtr": "-gt", "geq": "-ge"}
 _WITHOUT_EFFECT = re.compile(
     r"(?:end|set)local|set|pause|cls|title|color|chcp|timeout|where|path|dir|shift", re.IGNORECASE
@@ -172,6 +174,10 @@ class Batch:
     def _perform(self, text: str, script: Path) -> None:
         if found := _SET.fullmatch(text.lstrip()):
             self._variables[(found[1] or found[3]).upper()] = found[2] or found[4] or ""
+            self._listener.exported.add(found[1] or found[3])
+            return
+        if found := _SET_WITH_OPTION.fullmatch(text.strip()):
+            self._set(found[1].lower(), found[2].replace('"', "").replace("^", ""))
             return
         disk, words = self._listener.disk, _words(text)
         is_call = bool(words) and words[0].lower() == "call"
@@ -190,8 +196,23 @@ class Batch:
             self.follow(script, rest, name)
         elif called := self._script(words[0], script):
             self.follow(called, rest)
+        elif name == "choice":
+            self._listener.notes.warn(text.strip(), "the question was left unanswered")
         elif not _WITHOUT_EFFECT.fullmatch(name):
             self._start(words)
+
+    def _set(self, option: str, text: str) -> None:
+        listener = self._listener
+        if option == "a":
+            for formula in text.split(","):
+                name, result = calculate(formula, self._variable)
+                self._variables[name.upper()] = result
+        elif "<" in text:
+            file = listener.disk.path(text.rpartition("<")[2].strip(), self._folder)
+            lines = text_now(file, listener.disk, listener.notes).splitlines()
+            self._variables[text.partition("=")[0].strip().upper()] = "".join(lines[:1])
+        else:
+            listener.notes.warn(f"set /p {text}", "the question was left unanswered")
 
     def _script(self, name: str, caller: Path) -> Path | None:
         paths = (self._listener.disk.path(name + end, self._folder) for end in ("", *SUFFIXES))

@@ -74,16 +74,20 @@ def _sources(
     files = {file: use for file, use in uses.items() if isinstance(file, Path)}
     plain = [file for file, use in files.items() if not use.in_library]
     names, excluded = cover(plain, disk, files if may_exclude else None)
-    entries: list[object] = list(names)
-    for use in dict.fromkeys(use for use in uses.values()):
-        alike = [file for file, each in uses.items() if each == use]
-        paths = exact_cover((file for file in alike if isinstance(file, Path)), disk)
+    groups: dict[Use, list[Path | str]] = {}
+    for file, use in uses.items():
+        groups.setdefault(use, []).append(file)
+    more: list[object] = []
+    repeated = set[str]()
+    for use, alike in groups.items():
         generated = [file for file in alike if isinstance(file, str)]
-        own = _without_empty({"flags": list(use.flags), "library": use.in_library or None})
-        if own:
-            entries = [entry for entry in entries if entry not in paths]
-        entries += [{"path": path, **own} for path in (*paths, *generated)] if own else generated
-    return entries, excluded
+        if own := _without_empty({"flags": list(use.flags), "library": use.in_library or None}):
+            paths = exact_cover((file for file in alike if isinstance(file, Path)), disk)
+            repeated.update(paths)
+            more += [{"path": path, **own} for path in (*paths, *generated)]
+        else:
+            more += generated
+    return [*(name for name in names if name not in repeated), *more], excluded
 
 
 def _changes(first: Recipe, other: Recipe, disk: Disk, title: str) -> Keys | None:

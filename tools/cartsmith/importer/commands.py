@@ -2,7 +2,8 @@
 
 import re
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Protocol
 
@@ -24,11 +25,12 @@ class UnreadableError(Exception):
 
 @dataclass(frozen=True)
 class Command:
-    """`words` are fully expanded. `target` is the file that make runs it for."""
+    """`words` are fully expanded. make runs it for `target`, whose prerequisites are `needs`."""
 
     words: tuple[str, ...]
     folder: Path
     target: Path | None = None
+    needs: tuple[Path, ...] = ()
 
     @property
     def program(self) -> str:
@@ -42,6 +44,17 @@ class Command:
         operators = (at for at, word in enumerate(self.words) if isinstance(word, Operator))
         return list(self.words[1 : next(operators, None)])
 
+    @property
+    def stages(self) -> list["Command"]:
+        """The commands between its pipes."""
+        pipes = [
+            at for at, word in enumerate(self.words) if isinstance(word, Operator) and word == "|"
+        ]
+        parts = (
+            self.words[start + 1 : end] for start, end in pairwise([-1, *pipes, len(self.words)])
+        )
+        return [replace(self, words=words) for words in parts if words]
+
     def __str__(self) -> str:
         return " ".join(
             word if isinstance(word, Operator) else shlex.quote(word)
@@ -50,10 +63,14 @@ class Command:
 
 
 class Listener(Protocol):
-    """Takes each command in turn, and keeps `disk` as that command would leave it."""
+    """Takes each command in turn, and keeps `disk` as that command would leave it.
+
+    `exported` are the variables that the build puts into its programs' environment.
+    """
 
     disk: Disk
     notes: Notes
+    exported: set[str]
 
     def run(self, command: Command) -> None: ...
 

@@ -17,6 +17,7 @@ from cartsmith.project.programs import GBDK_PROGRAMS
 
 CODE_SUFFIXES = (".c", ".h", ".s", ".asm", ".inc")
 
+HEADER_SUFFIXES = (".h", ".inc")
 _LEAD = re.compile(r"--?[\w-]+=|-[oI](?=.*[./\\])|@|")
 _NAMES_THE_OUTPUT = re.compile(r"(-o|--?out(put)?([-_]?(file|dir))?)=?", re.IGNORECASE)
 _FILE_NAME = re.compile(r"[^<>|*?\n]*\.[A-Za-z0-9]*[A-Za-z][A-Za-z0-9]*|[^<>|*?\s]*[/\\][\w./\\-]*")
@@ -56,7 +57,7 @@ class Conversions:
             made.outputs = [] if "-bin" in words else [source]
             for end in ends if "-bin" in words else [".h"]:
                 made.outputs.append(source.with_name(base_name(source) + end))
-        if command.program == "echo":
+        if command.program == "echo" and len(command.stages) == 1:
             made.text = " ".join(command.arguments) + "\n"
 
         is_done = made.outputs and all(map(os.path.isfile, made.outputs))
@@ -79,7 +80,7 @@ class Conversions:
         if isinstance(made := disk.made.get(path), Path | Output):
             return made
         exists = os.path.isfile(path)
-        if exists and not self._looks_generated(path):
+        if exists and not (path.suffix.lower() in HEADER_SUFFIXES and self._looks_generated(path)):
             return path
         for maker in reversed(self.all):
             named = [path_of(name.file) for name in maker.names if _is_output_of(name, maker)]
@@ -112,14 +113,15 @@ class Conversions:
         typed = word[len(lead) :]
         if isinstance(word, Operator) or typed[:1] in ("", "-") or "\n" in typed:
             return word
-        if command.program in ("echo", "printf") and not isinstance(before, Operator):
+        stage = replace(command, words=command.words[: at + 1]).stages[-1]
+        if stage.program in ("echo", "printf") and not isinstance(before, Operator):
             return word
         path = self._disk.path(typed, command.folder)
         is_there = self._disk.exists(path) or os.path.exists(path)
         is_told = bool(_NAMES_THE_OUTPUT.fullmatch(lead or before)) or (
             before == ("-c" if command.program == "png2asset" else ">")
         )
-        if at == 0 and command.program in (*GBDK_PROGRAMS, "python"):
+        if len(stage.words) == 1 and stage.program in (*GBDK_PROGRAMS, "python"):
             return word
         if self._disk.is_folder(path):
             is_path = is_told or re.search(r"[./\\]", typed) or path in _parents(command.target)
@@ -127,7 +129,8 @@ class Conversions:
         is_written = is_told or (path == command.target and path not in self._disk.made)
         if before == ">>":
             is_written = not is_there
-        if path.suffix.lower() in CODE_SUFFIXES and at == len(words) - 1 > 1:
+        is_last = at == len(words) - 1 > 1 and not (made.outputs or path in command.needs)
+        if path.suffix.lower() in CODE_SUFFIXES and is_last:
             # As in `convert level.tmx level.c`, whose last result may still lie there.
             others = [self._disk.path(each, command.folder) for each in words[2:at]]
             is_written |= path not in self._disk.made and any(

@@ -58,6 +58,8 @@ def settings_of(unit: Unit) -> Settings:
             value = "1" if found[2] is None else found[2]
             # cart.yaml would read 010 as ten, and `true` as 1.
             settings.defines[found[1]] = value if as_c(value) == value else f"/**/{value}"
+        elif (found := re.fullmatch(r"(?:-W[fp])?-U(\w+)", flag)) and found[1] in settings.defines:
+            del settings.defines[found[1]]
         elif _FOR_THE_COMPILER.fullmatch(flag):
             # To lcc, -Wp is another name for -Wf.
             settings.flags.append(re.sub("^-Wp", "-Wf", flag))

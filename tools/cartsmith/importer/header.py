@@ -40,8 +40,10 @@ def header_keys(link: Link, notes: Notes) -> dict[str, object]:
         numbers = [_number(part) for part in typed.split("=")]
         if letter in _SWITCHES:
             values.update([_SWITCHES[letter]])
-        elif letter in "nk":
-            texts[letter] = "".join(re.findall("[ -~]", typed))
+        elif letter in "nkT":
+            # makebin writes a title in capitals. rgbfix, whose title comes as -yT, does not.
+            text = "".join(re.findall("[ -~]", typed))
+            texts[letter.replace("T", "n")] = text.upper() if letter == "n" else text
         elif letter == "a":
             ram = numbers[0] * _RAM_BANK_KIB
         elif letter in _BYTES:

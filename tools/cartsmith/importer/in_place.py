@@ -12,12 +12,13 @@ from typing import NamedTuple
 from cartsmith.importer.commands import Command
 from cartsmith.importer.conversions import Conversions, can_run
 from cartsmith.importer.disk import Disk
-from cartsmith.importer.includes import Includes, code_of
+from cartsmith.importer.includes import Includes
 from cartsmith.importer.products import Conversion, File, Output
 from cartsmith.importer.rules import one_command, program_words
 
 DODO_FILE = "dodo.py"
 
+_SCRIPT_SUFFIXES = (".py", ".sh", ".js", ".pl")
 _PREAMBLE = "from cartsmith.tasks import DOIT_CONFIG, commands_task, task_cartsmith\n"
 
 
@@ -66,13 +67,18 @@ def _with_its_makers(conversion: Conversion) -> Iterator[Conversion]:
 
 def _named_in_script(command: Command, absent: list[list[Path]], disk: Disk) -> Iterator[Path]:
     """Each missing file that the script spells out, at the likeliest of its possible places."""
-    names = (name + end for name in command.words[:3] for end in ("", ".py"))
-    scripts = (disk.path(name, command.folder) for name in names)
-    text = "".join(code_of(path) for path in scripts if path.suffix in (".py", ".sh", ".js", ".pl"))
+    text = script_text(command, disk)
     for places in absent:
         if re.search(rf"(?<![\w.<-]){re.escape(places[0].name)}(?![\w>])", text):
             spelt = (path for path in places if disk.shown(path) in text)
             yield next(spelt, places[0])
+
+
+def script_text(command: Command, disk: Disk) -> str:
+    names = (name + end for name in command.words[:3] for end in ("", ".py"))
+    scripts = (disk.path(name, command.folder) for name in names)
+    files = (path for path in scripts if path.suffix in _SCRIPT_SUFFIXES and path.is_file())
+    return "".join(file.read_text(encoding="utf-8", errors="replace") for file in files)
 
 
 def dodo_text(tasks: Sequence[InPlace], disk: Disk) -> str:
@@ -96,6 +102,6 @@ def _words(command: Command, folder: Path, disk: Disk) -> list[str]:
         return disk.shown(path, folder) if word and is_path and type(word) is str else word
 
     own = disk.path(command.words[0], command.folder)
-    is_own = own.is_file() and own.is_relative_to(disk.root)
+    is_own = (own.is_file() or own in disk.made) and own.is_relative_to(disk.root)
     program = program_words(command, disk.shown(own, folder) if is_own else None)
     return one_command([[*program, *map(as_seen_from_there, command.words[1:])]])

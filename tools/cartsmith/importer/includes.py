@@ -27,13 +27,14 @@ class Includes:
     That is a file that the build makes, one that is spelt as only Windows would find it, or the
     name of one of the toolchain's headers. `resolved` has every pair of includer and spelling,
     `missing` the places where each spelling that led nowhere was looked for, and `binaries` the
-    names given to INCBIN.
+    names given to INCBIN. `hiding` are old copies, where the build copies another file.
     """
 
     found: dict[str, File | str] = field(default_factory=dict)
     resolved: dict[tuple[Path, str], File] = field(default_factory=dict)
     missing: dict[str, list[Path]] = field(default_factory=dict)
     binaries: list[str] = field(default_factory=list)
+    hiding: set[Path] = field(default_factory=set)
 
 
 @cache
@@ -59,6 +60,10 @@ def follow_includes(
                 includes.missing.setdefault(spelling, places)
             elif not is_plain:
                 includes.found.setdefault(spelling, found)
+                places = [disk.path(spelling, each) for each in (file.parent, *folders)]
+                includes.hiding.update(
+                    p for p in places if disk.made.get(p) == found and p.is_file()
+                )
             if isinstance(found, Path | Output):
                 includes.resolved[file, spelling] = found
             if isinstance(found, Path) and (found, folders) not in seen:

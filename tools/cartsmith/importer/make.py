@@ -24,14 +24,18 @@ MAX_COPIED_BYTES = 16 * 1024 * 1024
 # Every make reads this first, also those that the first one starts.
 _MARK = "cartsmith-folder "
 _PRELUDE = f"$(info {_MARK}$(CURDIR))\n.NOTPARALLEL:\n"
-_OPTIONS = ("--dry-run", "--always-make", "--keep-going", "--debug=b")
+_OPTIONS = ("--dry-run", "--always-make", "--keep-going", "--debug=b,v")
 _STARTS = re.compile(r" *Must remake target [`'](.*)'\.")
 _ENDS = re.compile(r" *(Successfully remade|Failed to remake) target file .*")
 _CHATTER = re.compile(
     r"GNU Make |Built for |Copyright \(C\)|License GPL|This (is free|program built)|There is NO "
     r"|PARTICULAR PURPOSE|Reading makefiles|Updating (makefiles|goal targets)|Re-executing"
     r"| *(File|Prerequisite|Making|Target) [`']|\S*make(\.exe)?(\[\d+\])?: |Removing intermediate"
+    r"| *(Finished prerequisites|No need to remake|Giving up on)"
+    r"|Reading makefile [`']| *(Recipe|Commands) (of|for) [`']"
 )
+# Each prerequisite is indented further than its target.
+_CONSIDERS = re.compile(r"( *)(?:Considering target|Pruning) file [`'](.*)'\.")
 _NO_RULE = re.compile(r"No rule to make target [`'](.*?)', needed by")
 _LEVELS_MIRRORED = 4
 
@@ -40,6 +44,7 @@ class Line(NamedTuple):
     text: str
     folder: Path
     target: str
+    needs: tuple[str, ...]
 
 
 class DryRun(NamedTuple):
@@ -48,6 +53,7 @@ class DryRun(NamedTuple):
     lines: list[Line]
     errors: list[str]
     missing: list[str]
+    makefiles: list[Path]
 
 
 @cache
@@ -93,7 +99,8 @@ class DryRunner:
             raise UnreadableError(f"make cannot run: {error.strerror}") from error
         output, complaints = (self._as_if_in_place(each) for each in (result.stdout, result.stderr))
         errors = [line for line in complaints.splitlines() if "***" in line]
-        return DryRun(list(_lines(output, self._root)), errors, _NO_RULE.findall(complaints))
+        lines, missing = list(_lines(output, self._root)), _NO_RULE.findall(complaints)
+        return DryRun(lines, errors, missing, list(dict.fromkeys(_makefiles(output, self._root))))
 
     def _as_if_in_place(self, printed: bytes) -> str:
         text = printed.decode(errors="surrogateescape").replace("\r\n", "\n")
@@ -138,13 +145,28 @@ def _copy(source: Path, copied: Path, scratch: Path) -> None:
 
 def _lines(output: str, folder: Path) -> Iterator[Line]:
     """Between a target's start and its end come its commands, and any make that they start."""
-    open_targets: list[tuple[Path, str]] = []
+    open_targets: list[tuple[Path, str, tuple[str, ...]]] = []
+    needs: dict[str, list[str]] = {}
+    above: list[tuple[int, str]] = []
     for text in re.split(r"(?<!\\)\n", output):
         if text.startswith(_MARK):
             folder = Path(text.removeprefix(_MARK))
         elif found := _STARTS.fullmatch(text):
-            open_targets.append((folder, found[1]))
+            open_targets.append((folder, found[1], tuple(needs.pop(found[1], ()))))
+        elif found := _CONSIDERS.fullmatch(text):
+            while above and above[-1][0] >= len(found[1]):
+                above.pop()
+            if above:
+                needs.setdefault(above[-1][1], []).append(found[2])
+            above.append((len(found[1]), found[2]))
         elif _ENDS.fullmatch(text) and open_targets:
             folder = open_targets.pop()[0]
         elif open_targets and text.strip() and not _CHATTER.match(text):
             yield Line(text, *open_targets[-1])
+
+
+def _makefiles(output: str, folder: Path) -> Iterator[Path]:
+    for new_folder, name in re.findall(rf"^{_MARK}(.*)|^Reading makefile [`'](.*?)'", output, re.M):
+        folder = Path(new_folder or folder)
+        if name and not name.endswith(".d") and os.path.isfile(folder / name):
+            yield Path(os.path.normpath(folder / name))

@@ -27,7 +27,7 @@ def cover(
     covered: set[Path] = set()
     for file in (file for file in chosen if file not in covered):
         best, matched = disk.shown(file), [file]
-        for pattern, found in _patterns(file, disk):
+        for pattern, found in _patterns(file, disk) if len(chosen) > 1 else ():
             extra = [each for each in found if each not in chosen]
             gain = [each for each in found if each in chosen and each not in covered]
             may_exclude = wanted_elsewhere is not None and not any(

@@ -7,19 +7,19 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from cartsmith.importer import flags
-from cartsmith.importer.conversions import CODE_SUFFIXES, Conversions, can_run
+from cartsmith.importer.conversions import CODE_SUFFIXES, HEADER_SUFFIXES, Conversions, can_run
 from cartsmith.importer.header import header_keys
 from cartsmith.importer.in_place import InPlace, in_place_tasks
-from cartsmith.importer.includes import Includes, code_of, follow_includes
+from cartsmith.importer.includes import code_of, follow_includes
 from cartsmith.importer.notes import Notes
 from cartsmith.importer.pictures import Entry, Pictures
 from cartsmith.importer.products import Conversion, File, Link, Output, Unit, path_of
 from cartsmith.importer.rules import rules_of, shown
+from cartsmith.importer.search_path import search_paths
 from cartsmith.project.cart.aliases import SPELLING
-from cartsmith.project.files import GENERATED_NAME, walk
+from cartsmith.project.files import GENERATED_NAME
 from cartsmith.project.layout import SOURCE_SUFFIXES
 
-_HEADER_SUFFIXES = (".h", ".inc")
 _PLAIN_FOLDERS = re.compile(r"(?:\w[\w-]*/)*")
 
 
@@ -50,17 +50,22 @@ class Recipe:
 
 
 def recipe_of(link: Link, conversions: Conversions, notes: Notes) -> Recipe:
-    return _Cook(link, conversions, notes).recipe()
+    return _RecipeWriter(link, conversions, notes).recipe()
 
 
-class _Cook:
+class _RecipeWriter:
     def __init__(self, link: Link, conversions: Conversions, notes: Notes) -> None:
         self._link, self._disk, self._conversions, self._notes = link, link.disk, conversions, notes
         self._units = list(dict.fromkeys([*link.units, *link.library]))
         self._searched = list(
             dict.fromkeys(folder for unit in self._units for folder in flags.include_folders(unit))
         )
-        self._includes = self._follow(in_all_folders=False)
+        sources = (
+            (unit.file, flags.include_folders(unit))
+            for unit in self._units
+            if isinstance(unit.file, Path) and unit.file.suffix.lower() in SOURCE_SUFFIXES
+        )
+        self._includes = follow_includes(sources, self._disk, conversions)
         self._needed = self._needed_conversions()
         self._folders = self._output_folders()
         self._always = [*link.units, *self._found_on_a_second_run()]
@@ -91,14 +96,6 @@ class _Cook:
 
     def _shown(self, file: File) -> str:
         return shown(file, self._folders, self._disk)
-
-    def _follow(self, *, in_all_folders: bool) -> Includes:
-        sources = (
-            (unit.file, self._searched if in_all_folders else flags.include_folders(unit))
-            for unit in self._units
-            if isinstance(unit.file, Path) and unit.file.suffix.lower() in SOURCE_SUFFIXES
-        )
-        return follow_includes(sources, self._disk, self._conversions)
 
     def _needed_conversions(self) -> list[Conversion]:
         files = [*(unit.file for unit in self._units), *self._includes.resolved.values()]
@@ -162,52 +159,25 @@ class _Cook:
 
     def _add_sources(self, recipe: Recipe, units: list[Unit]) -> None:
         # What a converter writes is data, for which most flags mean nothing.
-        shared = flags.shared_settings([u for u in units if isinstance(u.file, Path)] or units)
+        own_units = [unit for unit in units if isinstance(unit.file, Path)]
+        shared = flags.shared_settings(own_units or units)
         recipe.defines, recipe.flags = shared.defines, shared.flags
         targets = [target for task in recipe.tasks for target in task.targets]
-        folders = [folder for folder in self._searched if self._is_worth_searching(folder, targets)]
-        in_all = self._follow(in_all_folders=True).resolved
-        if any(in_all.get(key) != file for key, file in self._includes.resolved.items()):
-            # One name means different headers to different sources.
-            each = [flags.include_folders(unit) for unit in units if flags.is_c(unit)]
-            recipe.include = [self._shown(f) for f in folders if all(f in own for own in each)]
-        else:
-            recipe.include = list(map(self._shown, folders))
+        folders, own = search_paths(
+            self._units, self._includes, targets, self._conversions, self._disk, self._notes
+        )
+        recipe.include, always = list(map(self._shown, folders)), {*self._always}
         for unit in units:
-            own = [
-                self._shown(folder) for folder in flags.include_folders(unit) if folder in folders
-            ]
-            searches = [f"-I{folder}" for folder in own if folder not in recipe.include]
-            use = Use((*searches, *flags.own_flags(unit, shared)), unit not in self._always)
+            searches = [f"-I{self._shown(folder)}" for folder in own.get(unit, ())]
+            use = Use((*searches, *flags.own_flags(unit, shared)), unit not in always)
             is_compiled = path_of(unit.file).suffix.lower() in SOURCE_SUFFIXES
-            if isinstance(unit.file, Path):
-                recipe.sources.setdefault(unit.file, use)
-            elif use != Use() or not is_compiled:
-                recipe.sources[self._shown(unit.file)] = use
-
-    def _is_worth_searching(self, folder: Path, targets: list[Path]) -> bool:
-        is_of_gbdk = "gbdk" in folder.parent.name.lower() and folder.name == "include"
-        is_of_gbdk = (folder / "gb/gb.h").is_file() or (is_of_gbdk and not folder.is_dir())
-        found = self._includes.resolved.items()
-        is_used = any(
-            isinstance(file, Path) and self._disk.path(spelling, folder) == file
-            for (_, spelling), file in found
-        )
-        # An #include may also get its name from a macro.
-        headers = (Path(n) for n in walk(folder, []) if n.lower().endswith(_HEADER_SUFFIXES))
-        own = (file for file in headers if self._conversions.file_at(file, self._disk) == file)
-        is_near = folder.is_relative_to(self._disk.root)
-        if folder.is_dir() and not is_of_gbdk and (is_used or (is_near and any(own))):
-            return True
-        if any(folder in target.parents and target.suffix == ".h" for target in targets):
-            return True
-        reason = (
-            "GBDK's own is always searched"
-            if is_of_gbdk
-            else "none of the game's own headers is there"
-        )
-        self._notes.drop(f"-I{self._disk.shown(folder)}", reason)
-        return False
+            if isinstance(unit.file, Output):
+                # Generated sources need no mention, but cart.yaml must name some source.
+                if use != Use() or not is_compiled or not (own_units or recipe.sources):
+                    recipe.sources[self._shown(unit.file)] = use
+            elif recipe.sources.setdefault(unit.file, use) != use:
+                reason = "compiled only once; for other flags, #include it from another source"
+                self._notes.warn(self._disk.shown(unit.file), reason)
 
     def _not_compiled(self, commands: list[Conversion]) -> list[Output]:
         """Generated sources that the build only reads. cartsmith would compile them all."""
@@ -240,12 +210,12 @@ class _Cook:
             notes.drop("sh", "a rule needs it, so on Windows it must be on PATH, as Git's is")
         outputs = [path for each in self._needed for path in each.outputs]
         old = [path for path in outputs if path.suffix.lower() in CODE_SUFFIXES and path.is_file()]
-        for path in old:
-            notes.warn(
-                disk.shown(path),
-                f"to be deleted, since the build now makes its own in {GENERATED_NAME}",
+        for path in (*old, *sorted(self._includes.hiding)):
+            reason = (
+                "taken for an old copy of what the build now makes; delete it, or it may be used"
             )
-        if recipe.include and any(path.suffix.lower() in _HEADER_SUFFIXES for path in old):
+            notes.warn(disk.shown(path), reason)
+        if recipe.include and any(path.suffix.lower() in HEADER_SUFFIXES for path in old):
             recipe.include.insert(0, GENERATED_NAME)
 
 

@@ -14,7 +14,7 @@ _OPTIONS = {
     "c": ("color-compatible", "-Wm-yc"),
     "j": ("non-japanese", "-Wm-yj"),
     "s": ("sgb-compatible", "-Wm-ys"),
-    "t": ("title=", "-Wm-yn"),
+    "t": ("title=", "-Wm-yT"),
     "k": ("new-licensee=", "-Wm-yk"),
     "l": ("old-licensee=", "-Wm-yl"),
     "m": ("mbc-type=", "-Wm-yt"),

@@ -1,5 +1,6 @@
 """Turns conversions into rules, with one rule for all the files that go the same way."""
 
+import re
 import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
@@ -11,6 +12,8 @@ from cartsmith.importer.products import Conversion, File, Name, Output
 from cartsmith.project.files import GENERATED_NAME
 from cartsmith.project.layout import STEM
 from cartsmith.project.programs import GBDK_PROGRAMS
+
+_READ_BY_MAKE = re.compile(r".*makefile.*|.*\.(mk|meta)", re.IGNORECASE)
 
 # Where each conversion writes, counted from the folder of generated files.
 Folders = Mapping[Conversion, PurePosixPath]
@@ -34,23 +37,36 @@ def rules_of(conversions: Sequence[Conversion], folders: Folders, disk: Disk) ->
         outputs = [output_name(Output(conversion, path), folders) for path in conversion.outputs]
         words = _command(conversion, folders, disk)
         run = [word.replace(f"{GENERATED_NAME}/{outputs[0]}", "{output}") for word in words]
-        source = _main_input(conversion)
+        source, inputs = _main_input(conversion), _other_inputs(conversion, run, disk)
         key: object = conversion
         if source:
             each = [_general(word, disk.shown(source), source.stem) for word in run]
             names = [_general(name, "\0", source.stem) for name in outputs]
             if all(STEM in name for name in names):
-                key = tuple(each), tuple(names)
-        groups.setdefault(key, []).append((source, {"run": run, "outputs": outputs}))
+                key = tuple(each), tuple(names), tuple(inputs)
+        groups.setdefault(key, []).append((source, _rule(inputs, run, outputs)))
 
     rules: list[object] = []
     for key, members in groups.items():
         if isinstance(key, tuple) and len(members) > 1:
             files = exact_cover([source for source, _ in members if source], disk)
-            rules.append({"each": files, "run": list(key[0]), "outputs": list(key[1])})
+            rules.append({"each": files, **_rule(key[2], key[0], key[1])})
         else:
             rules += [rule for _, rule in members]
     return rules
+
+
+def _rule(inputs: Sequence[str], run: Sequence[str], outputs: Sequence[str]) -> dict[str, object]:
+    keys: dict[str, object] = {"inputs": list(inputs)} if inputs else {}
+    return keys | {"run": list(run), "outputs": list(outputs)}
+
+
+def _other_inputs(conversion: Conversion, run: list[str], disk: Disk) -> list[str]:
+    """The prerequisites that no word names. What Python reads is tracked anyway."""
+    needs = [path for command in conversion.commands for path in command.needs]
+    unnamed = (path for path in needs if path not in conversion.inputs and path not in disk.made)
+    files = (path for path in unnamed if path.is_file() and not _READ_BY_MAKE.fullmatch(path.name))
+    return [] if run[0] == "python" else list(dict.fromkeys(map(disk.shown, files)))
 
 
 def _main_input(conversion: Conversion) -> Path | None:

@@ -7,13 +7,14 @@ import copy
 import fnmatch
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 
 from cartsmith.importer import shell_syntax as syntax
 from cartsmith.importer.commands import MAX_STEPS, Command, Listener, Operator, UnreadableError
-from cartsmith.importer.shell_tools import answer, passes_test
+from cartsmith.importer.shell_tools import answer, is_installed, passes_test, text_now
 from cartsmith.importer.shell_words import Expander
+from cartsmith.project.programs import GBDK_PROGRAMS
 
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+?)=(.*)", re.DOTALL)
 _DECLARATIONS = ("export", "local", "readonly", "declare")
@@ -33,8 +34,9 @@ class Shell:
         variables: Mapping[str, str],
         arguments: Sequence[str] = ("sh",),
         target: Path | None = None,
+        needs: tuple[Path, ...] = (),
     ) -> None:
-        self._listener, self._folder, self._target = listener, folder, target
+        self._listener, self._folder, self._purpose = listener, folder, (target, needs)
         self._variables = {name: [value] for name, value in variables.items()}
         self._variables |= {"0": [arguments[0]], "BASH_SOURCE": [arguments[0]], "?": ["0"]}
         self._set_arguments(arguments[1:])
@@ -44,6 +46,9 @@ class Shell:
         # What has been printed, while something waits to read it; and the lines left for `read`.
         self._output: list[str] | None = None
         self._input: list[str] = []
+        # The operator and the file, while a whole group of commands writes to one.
+        self._redirection: list[str] = []
+        self._started: list[Command] = []
 
     def follow(self, text: str) -> None:
         self._until(("exit", "return", "break", "continue"), syntax.parse(text))
@@ -69,8 +74,10 @@ class Shell:
                 return self._pipe(links) if links[1:] and links[1][0] == "|" else self._chain(links)
             case syntax.Group(body):
                 self._subshell(self._output)._until(("exit",), body)
+            case syntax.Redirected(body, words):
+                return self._redirected(body, list(_without_silencing(self._fields(words))))
             case syntax.If(condition, then, otherwise):
-                return self._follow(then if self._follow(condition) else otherwise)
+                return self._follow(then if self._holds(condition) else otherwise)
             case syntax.For(name, words, body):
                 for value in self._fields(words):
                     self._variables[name] = [value]
@@ -89,6 +96,29 @@ class Shell:
             case syntax.Function(name, body):
                 self._functions[name] = body
         return True
+
+    def _holds(self, condition: syntax.Node) -> bool:
+        before = len(self._started)
+        holds = self._follow(condition)
+        for command in self._started[before:]:
+            if command.program not in (*GBDK_PROGRAMS, "make"):
+                self._listener.notes.warn(command, "taken to succeed, which chose an `if`'s branch")
+        return holds
+
+    def _redirected(self, body: syntax.Node, words: list[str]) -> bool:
+        outer, listener = self._redirection, self._listener
+        for operator, name in zip(words[::2], words[1::2], strict=False):
+            if operator == "<":
+                file = listener.disk.path(name, self._folder)
+                self._input = text_now(file, listener.disk, listener.notes).splitlines()
+            elif operator == "<<":
+                self._input = name.splitlines()
+            else:
+                self._redirection = [operator, name]
+        try:
+            return self._follow(body)
+        finally:
+            self._redirection = outer
 
     def _chain(self, links: list[tuple[str, syntax.Node]]) -> bool:
         succeeded = True
@@ -136,6 +166,11 @@ class Shell:
         self._variables |= {str(at): list(arguments[at - 1 : at]) for at in range(1, 10)}
 
     def _simple(self, typed: list[str]) -> bool:
+        names = [word.partition("=")[0] for word in takewhile(_ASSIGNMENT.fullmatch, typed)]
+        if typed[0] == "export":
+            names = [word.partition("=")[0] for word in typed[1:]]
+        if typed[0] == "export" or (names and typed[len(names) :][:1] not in ([], ["("])):
+            self._listener.exported.update(names)
         if typed[0] in _DECLARATIONS:
             typed = [word for word in typed if _ASSIGNMENT.fullmatch(word)]
         while typed and (found := _ASSIGNMENT.fullmatch(typed[0])):
@@ -168,6 +203,11 @@ class Shell:
                 self._folder = wanted
         elif name == "popd" and self._pushed:
             *self._pushed, self._folder = self._pushed
+        elif name == "let":
+            for formula in rest:
+                self._expander.calculate(formula)
+        elif name in ("which", "command", "type", "hash") and rest and self._output is None:
+            return is_installed(rest[-1])
         elif name == "shift":
             self._set_arguments(self._variables["@"][1:])
         elif name == "read" and self._input:
@@ -185,8 +225,14 @@ class Shell:
         return True
 
     def _start(self, words: list[str]) -> None:
-        listener, command = self._listener, Command(tuple(words), self._folder, self._target)
         if self._output is None:
+            words = _with_text_piped_in(words)
+            if self._redirection and not {">", ">>"} & {*words}:
+                words = [*words, *self._redirection]
+                self._redirection[0] = Operator(">>")
+        listener, command = self._listener, Command(tuple(words), self._folder, *self._purpose)
+        if self._output is None:
+            self._started.append(command)
             listener.run(command)
             return
         plain, given = [word for word in words if word != "<"], "\n".join(self._input)
@@ -207,3 +253,11 @@ def _without_silencing(words: list[str]) -> Iterator[str]:
             file = next(rest, "")
             if word in (">", ">>", "1>") and file.lower() not in _NOWHERE:
                 yield from (Operator(word.removeprefix("1")), file)
+
+
+def _with_text_piped_in(words: list[str]) -> list[str]:
+    """A here-document, as one line of shell can have it."""
+    if "<<" not in words[:-1]:
+        return words
+    at = words.index("<<")
+    return ["printf", "%s", words[at + 1], Operator("|"), *words[:at], *words[at + 2 :]]

@@ -1,13 +1,13 @@
 """Parses as much of the POSIX shell, and of bash, as build scripts use. Words stay as typed."""
 
 import re
-from collections.abc import Iterator
+import shlex
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from cartsmith.importer.commands import Operator, UnreadableError
 
-Node: TypeAlias = "Simple | Chain | Group | If | For | While | Case | Function"
+Node: TypeAlias = "Simple | Chain | Group | Redirected | If | For | While | Case | Function"
 
 _SKIPPED = re.compile(r"(?:[ \t]|\\\n)*(?:#.*)?")
 _OPERATOR = re.compile(r"&&|\|\||;;|\d?[<>]&[\d-]?|&>>?|\d?>>?|<<-?|[<|;&()\n]")
@@ -35,6 +35,14 @@ class Group:
     """In parentheses, so that its `cd` and its variables end with it."""
 
     body: Node
+
+
+@dataclass(frozen=True)
+class Redirected:
+    """A compound command, with the operators and the files that follow it."""
+
+    body: Node
+    words: list[str]
 
 
 @dataclass(frozen=True)
@@ -102,29 +110,40 @@ def _end_of_part(text: str, at: int, plain: re.Pattern[str]) -> int:
     raise UnreadableError("a quote or a bracket is not closed")
 
 
-def _tokens(text: str) -> Iterator[str]:
-    at, last_lines = 0, list[str]()
+def _tokens(text: str) -> list[str]:
+    """A here-document becomes the quoted word after its `<<`."""
+    at, tokens, markers = 0, list[str](), list[int]()
     while (skipped := _SKIPPED.match(text, at)) and (at := skipped.end()) < len(text):
-        if text.startswith("((", at) or text.startswith("<<<", at):
-            raise UnreadableError(f"`{text[at : at + 3]}` is more of bash than the import follows")
-        if not (operator := _OPERATOR.match(text, at)):
+        if text.startswith("<<<", at):
+            raise UnreadableError("`<<<` is more of bash than the import follows")
+        if text.startswith("((", at):
+            start, at = at, end_of(f"${text[at:]}", 0) + at - 1
+            tokens += ["let", f'"{text[start + 2 : at - 2]}"']
+        elif operator := _OPERATOR.match(text, at):
+            at = operator.end()
+            markers += [len(tokens) + 1] if operator[0].startswith("<<") else []
+            tokens.append(
+                Operator(operator[0].removesuffix("-") if "<<" in operator[0] else operator[0])
+            )
+            while operator[0] == "\n" and markers and markers[0] < len(tokens):
+                marker = tokens[markers[0]]
+                last = re.escape(marker.strip("'\"\\"))
+                end = re.compile(rf"^\t*{last}$|\Z", re.MULTILINE).search(text, at)
+                body, at = (text[at : end.start()], end.end()) if end else ("", at)
+                is_literal = marker[:1] in "'\"\\"
+                quoted = shlex.quote(body) if is_literal else '"' + body.replace('"', '\\"') + '"'
+                tokens[markers.pop(0)] = quoted
+        else:
             start = at
             while at < len(text) and text[at] not in " \t\n;&|<>()":
                 at = _end_of_part(text, at, _PLAIN)
-            yield text[start:at].replace("\\\n", "")
-            continue
-        at = operator.end()
-        if operator[0].startswith("<<") and (marker := re.match(r"""[ '"\\]*(\w+)""", text[at:])):
-            last_lines.append(marker[1])
-        yield Operator(operator[0])
-        while operator[0] == "\n" and last_lines:
-            end = re.compile(rf"^\s*{last_lines.pop(0)}$|\Z", re.MULTILINE).search(text, at)
-            at = end.end() if end else len(text)
+            tokens.append(text[start:at].replace("\\\n", ""))
+    return tokens
 
 
 class _Parser:
     def __init__(self, text: str) -> None:
-        self._tokens = list(_tokens(text))[::-1]
+        self._tokens = _tokens(text)[::-1]
 
     @property
     def _next(self) -> str:
@@ -168,9 +187,8 @@ class _Parser:
         keyword = self._take("if", "for", "while", "case", "function", "{", "(")
         if not keyword:
             return self._simple()
-        node = self._compound(keyword)
-        self._words_and_redirections()
-        return node
+        node, words = self._compound(keyword), self._words_and_redirections()
+        return Redirected(node, words) if words else node
 
     def _compound(self, keyword: str) -> Node:
         if keyword == "if":
@@ -180,7 +198,8 @@ class _Parser:
             self._take("else")
             return If(condition, then, self.sequence("fi"))
         if keyword == "for":
-            name = self._take()
+            if (name := self._take()) == "let":
+                raise UnreadableError("`for ((` is more of bash than the import follows")
             words = self._words_and_redirections() if self._take("in") else ['"$@"']
             self.sequence("do")
             return For(name, words, self.sequence("done"))

@@ -5,13 +5,17 @@ import operator
 import os
 import posixpath
 import re
+import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from cartsmith.base.textfile import read_bytes
+from cartsmith.importer.arithmetic import calculate
 from cartsmith.importer.disk import Disk
 from cartsmith.importer.notes import Notes
 from cartsmith.importer.products import Output
+from cartsmith.project.programs import GBDK_PROGRAMS
 
 _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     f"-{name}": getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")
@@ -22,6 +26,12 @@ def is_there(name: str, disk: Disk, folder: Path) -> bool:
     """GBDK counts as installed wherever its author had it."""
     is_gbdk = re.search(r"gbdk[^/\\]*[/\\]*(bin\b.*)?$|\blcc(\.exe)?$", name, re.IGNORECASE)
     return bool(name and (is_gbdk or disk.glob(name, folder)))
+
+
+def is_installed(program: str) -> bool:
+    return Path(program).stem in (*GBDK_PROGRAMS, "python", "python3") or bool(
+        shutil.which(program)
+    )
 
 
 def passes_test(words: list[str], disk: Disk, folder: Path) -> bool:
@@ -63,7 +73,15 @@ def answer(words: list[str], given: str, disk: Disk, folder: Path, notes: Notes)
         case ["basename", name, *suffix]:
             return posixpath.basename(name.rstrip("/")).removesuffix("".join(suffix))
         case ["which" | "type", name] | ["command", "-v", name]:
-            return name
+            return name * is_installed(name)
+        case ["expr", *rest]:
+            return calculate(" ".join(rest), lambda name: name)[1]
+        case ["seq", first, last] if re.fullmatch(r"\d{1,4} \d{1,4}", f"{first} {last}"):
+            return "\n".join(map(str, range(int(first), int(last) + 1)))
+        case ["grep", pattern] | ["grep", "-v", pattern] if re.fullmatch(r"[\w./^$\\-]+", pattern):
+            with suppress(re.error):
+                lines, is_wanted = given.splitlines(), words[1] != "-v"
+                return "\n".join(x for x in lines if bool(re.search(pattern, x)) == is_wanted)
         case ["uname", *_]:
             return "Linux"
         case ["ls", *_]:

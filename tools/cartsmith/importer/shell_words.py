@@ -2,19 +2,20 @@
 
 import fnmatch
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from cartsmith.importer.arithmetic import calculate
 from cartsmith.importer.commands import UnreadableError
 from cartsmith.importer.shell_syntax import end_of
 from cartsmith.project.globs import is_pattern
 
-Variables = Mapping[str, list[str]]
+Variables = dict[str, list[str]]
 
 _NAME = re.compile(r"\$([A-Za-z_]\w*|[\d@*#?])")
 _BRACED = re.compile(r"(#?)([A-Za-z_]\w*|\d+|[@*])(?:\[([@*]|\d+)\])?(:?[-=+?]|##?|%%?|//?)?(.*)")
 _BACKQUOTED = re.compile(r"`((?:\\.|[^`\\])*)`", re.DOTALL)
-_ALTERNATIVES = re.compile(r"([^{$'\"]*)\{([^{}]*,[^{}]*)\}(.*)")
+_ALTERNATIVES = re.compile(r"([^{$'\"]*)\{([^{}]*,[^{}]*|\d{1,3}\.\.\d{1,3})\}(.*)")
 # A backslash before any other character is a Windows path's, in a Makefile written there.
 _ESCAPED = "\\\"'`$ ;&|<>()#!"
 # Stand-ins that keep a field's ends, and what must not be split or matched, through the joining.
@@ -31,7 +32,9 @@ class Expander:
 
     def fields(self, word: str) -> list[str]:
         if found := _ALTERNATIVES.fullmatch(word):
-            words = (found[1] + each + found[3] for each in found[2].split(","))
+            first, _, last = found[2].partition("..")
+            choices = found[2].split(",") if "," in found[2] else range(int(first), int(last) + 1)
+            words = (f"{found[1]}{each}{found[3]}" for each in choices)
             return [field for each in words for field in self.fields(each)]
         fields = []
         for field in filter(None, "".join(self._parts(word, quoted=False)).split(_BREAK)):
@@ -79,8 +82,15 @@ class Expander:
         inside = word[at + 2 : end - 1]
         if word[at + 1] == "{":
             return self._braced(inside), end
-        # Sums serve only to count progress.
-        return ["0" if inside.startswith("(") else self.output_of(inside)], end
+        if inside.startswith("(") and inside.endswith(")"):
+            return [self.calculate(self.text(f'"{inside[1:-1]}"'))], end
+        return [self.output_of(inside)], end
+
+    def calculate(self, formula: str) -> str:
+        name, result = calculate(formula, lambda name: "".join(self.variables.get(name, ())))
+        if name:
+            self.variables[name] = [result]
+        return result
 
     def _braced(self, inside: str) -> list[str]:
         found = _BRACED.fullmatch(inside)

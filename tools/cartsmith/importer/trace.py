@@ -1,9 +1,11 @@
 """Follows a project's own build from one build file, and keeps the ROMs that it would link."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from cartsmith.base.textfile import encoding_of, read_bytes
@@ -24,13 +26,21 @@ _ONLY_PRINT = (
     *("touch", "rem", "read", "ihxcheck", "sdranlib", "command", "type", "hash"),
 )
 _BUILDS = re.compile(r"\b(lcc|sdcc|png2asset|make)\b", re.IGNORECASE)
+_AFTER_THE_LINK = re.compile(
+    r"romusage|zip|7za?|tar|wc|du|stat|tee|open|xdg-open|explorer"
+    r"|bgb(64)?|emulicious|sameboy|mgba(-qt)?"
+)
+_EXPORTED = re.compile(r"^export\s+(\w+)", re.MULTILINE)
+# The commands that only find or make files and programs give nothing that goes out of date.
+_FROZEN = re.compile(r"\$[({](shell +(?!mkdir|find|ls|pwd|uname|which|echo|cygpath)[a-z][\w.-]*)")
+_WRITES = re.compile(r"\$[({](file *>)")
 _STAND_IN_NAMES = ("a", "rom", "out", "output")
 _DEEPEST_CALL = 10
 
 
 class Trace:
     def __init__(self, root: Path, runner: make.DryRunner, variables: Mapping[str, str]) -> None:
-        self.disk, self.notes = Disk(root), Notes()
+        self.disk, self.notes, self.exported = Disk(root), Notes(), set[str]()
         self.conversions = Conversions(self.disk, self.notes)
         self._compilers = Compilers(self, self.conversions)
         self._runner, self._variables, self._depth = runner, variables, 0
@@ -56,13 +66,27 @@ class Trace:
             result = self._runner.run(folder, [*arguments, *(f"--old-file={n}" for n in findable)])
         for error in result.errors:
             self.notes.warn(error.partition("*** ")[2], MAKE_SAID)
+        text = "\n".join(self._read_makefile(file) for file in result.makefiles)
         with self._called():
-            for text, at, target in result.lines:
-                shell = Shell(self, at, self._variables, target=self.disk.path(target, at))
+            for line in _in_one_shell(result.lines) if ".ONESHELL" in text else result.lines:
+                target = self.disk.path(line.target, line.folder)
+                needs = tuple(Path(os.path.normpath(line.folder / name)) for name in line.needs)
                 try:
-                    shell.follow(text)
+                    Shell(self, line.folder, self._variables, ("sh",), target, needs).follow(
+                        line.text
+                    )
                 except UnreadableError as error:
-                    self.notes.warn(" ".join(text.split()), f"{LEFT_OUT} {error}")
+                    self.notes.warn(" ".join(line.text.split()), f"{LEFT_OUT} {error}")
+
+    def _read_makefile(self, file: Path) -> str:
+        """Notes what make does by itself, which its dry run does not show."""
+        text = re.sub(r"#.*", "", self.text_of(file))
+        self.exported.update(_EXPORTED.findall(text))
+        for call in _FROZEN.findall(text):
+            self.notes.drop(f"$({call} ...)", "run once, now: what it gave stays as it is")
+        for call in _WRITES.findall(text):
+            self.notes.warn(f"$({call} ...)", "the file that this writes is not made; a rule can")
+        return text
 
     def follow_script(self, script: Path, folder: Path, arguments: Sequence[str] = ()) -> None:
         with self._called():
@@ -76,7 +100,8 @@ class Trace:
         Shell(self, folder, self._variables).follow("\n".join(lines))
 
     def run(self, command: Command) -> None:
-        while command.program in _WRAPPERS and command.words[1:]:
+        while (command.program in _WRAPPERS or "=" in command.program) and command.words[1:]:
+            self.exported.update(re.findall(r"^(\w+)=", command.words[0]))
             command = replace(command, words=command.words[1:])
         program, arguments, folder = command.program, command.arguments, command.folder
         paths = [self.disk.path(word, folder) for word in arguments if word[:1] not in ("-", "")]
@@ -96,7 +121,9 @@ class Trace:
             self._copy(paths[:-1], paths[-1], moves=program == "mv")
         elif called := self._build_script(command):
             self.follow_script(called[0], folder, called[1])
-        elif program not in _ONLY_PRINT or {">", ">>"} & {*command.words}:
+        elif _AFTER_THE_LINK.fullmatch(program) and self.links:
+            self.notes.drop(program, "not run, as it only looks at the ROM or packs it")
+        elif {">", ">>"} & {*command.words} or not all(map(_only_prints, command.stages)):
             self.conversions.add(command)
             self._remember(command)
 
@@ -137,3 +164,12 @@ class Trace:
             yield
         finally:
             self._depth -= 1
+
+
+def _only_prints(command: Command) -> bool:
+    return command.program in _ONLY_PRINT
+
+
+def _in_one_shell(lines: Sequence[make.Line]) -> Iterator[make.Line]:
+    for rest, group in groupby(lines, key=lambda line: line[1:]):
+        yield make.Line("\n".join(line.text for line in group), *rest)

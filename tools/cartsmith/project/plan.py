@@ -56,6 +56,12 @@ class Plan:
         ]
         return dict.fromkeys([*outputs, *self._alias_headers])
 
+    @cached_property
+    def generated_headers(self) -> dict[str, Path]:
+        """By their bare names."""
+        headers = (file for file in self.generated_files if file not in self._alias_headers)
+        return {file.name: file for file in headers if file.suffix == ".h"}
+
     @property
     def _alias_headers(self) -> Collection[Path]:
         return self.cart.aliases.headers if self.cart.aliases else ()

@@ -1,7 +1,9 @@
 """A step for each source, and one that tells clangd how they are compiled."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -61,7 +63,9 @@ def _step(
 
     def compile_source() -> Outcome:
         options = _options(plan, source.flags, _defines(plan, source))
-        return outcome_of(toolchain.compile_source(plan.compiler, source.path, output, options))
+        compiled = toolchain.compile_source(plan.compiler, source.path, output, options)
+        warnings = (*compiled.warnings, *_old_outputs(plan, compiled.dependencies))
+        return outcome_of(replace(compiled, warnings=warnings))
 
     return Step(
         COMPILE,
@@ -74,6 +78,16 @@ def _step(
         may_read=may_read,
         version=_version(plan),
     )
+
+
+def _old_outputs(plan: Plan, read: Iterable[Path]) -> Iterator[Problem]:
+    """Headers that a converter left beside the sources, where they hide what it makes now."""
+    for file in read:
+        if (made := plan.generated_headers.get(file.name)) and plan.build_dir not in file.parents:
+            with suppress(OSError), file.open("rb") as stream:
+                if plan.cart.root in file.parents and b"generated" in stream.read(200).lower():
+                    cause = f"warning: this looks like an old copy of {plan.files.shown(made)}"
+                    yield Problem(cause, file, hint="delete it, so that the new one is included")
 
 
 def _settings(plan: Plan, own_flags: tuple[str, ...]) -> dict[str, str]:
