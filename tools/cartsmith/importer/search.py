@@ -11,6 +11,7 @@ from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.importer import batch, make
 from cartsmith.importer.commands import UnreadableError
 from cartsmith.importer.flags import include_folders
+from cartsmith.importer.in_place import in_place_tasks
 from cartsmith.importer.includes import follow_includes
 from cartsmith.importer.products import Link
 from cartsmith.importer.trace import LEFT_OUT, MAKE_SAID, Trace
@@ -153,7 +154,11 @@ def _lacks(found: Found) -> int:
     link = found.links[0]
     sources = [(u.file, include_folders(u)) for u in link.units if isinstance(u.file, Path)]
     includes = follow_includes(sources, link.disk, found.trace.conversions)
-    return len(includes.missing) + sum(not os.path.isfile(file) for file, _ in sources)
+    files = [unit.file for unit in link.units]
+    tasks = in_place_tasks(files, includes, found.trace.conversions, link.disk)
+    made = {target for task in tasks for target in task.targets}
+    absent = [[file] for file, _ in sources if not os.path.isfile(file)]
+    return sum(map(made.isdisjoint, (*absent, *includes.missing.values())))
 
 
 def _is_makefile(file: Path) -> bool:
