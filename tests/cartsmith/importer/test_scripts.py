@@ -212,6 +212,8 @@ def test_a_damaged_script_gives_a_result_or_a_message(tmp_path, monkeypatch, scr
         ("a.sh", "N=17; let N++; ((N += 1)); lcc -DV=$N -o a.gb $(ls *.c | grep -v test_)"),
         ("a.sh", "N=19; if command -v no-such-cache; then N=2; fi; lcc -DV=$N -o a.gb main.c"),
         ("a.sh", "while read N; do lcc -DV=`expr $N + 0` -o a.gb main.c; done < n.txt"),
+        ("a.sh", "N=0; while ((N < 19)); do ((N++)); done; lcc -DV=$N -o a.gb main.c"),
+        ("a.sh", "N=19; ((D)) && N=1; [[ $N =~ ^(1|2)$ ]] && N=2; lcc -DV=$N -o a.gb main.c"),
         ("a.sh", "lcc -DW -DV=19 -UW -o a.gb main.c"),
         ("a.bat", 'set /a N=(1+2)*6\nset /A "N+=1"\nlcc -DV=%N% -o a.gb main.c'),
         ("a.bat", "set /p N=<n.txt\nlcc -DV=%N% -o a.gb main.c"),

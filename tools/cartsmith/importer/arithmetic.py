@@ -18,6 +18,12 @@ _OPERATIONS: dict[type[ast.AST], Callable[[int, int], int]] = {
     ast.BitAnd: operator.and_,
     ast.BitOr: operator.or_,
     ast.BitXor: operator.xor,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
 }
 _ASSIGNMENT = re.compile(r"\s*([A-Za-z_]\w*)\s*(?:([-+*/%&|^]?)=(?!=)(.*)|([-+])\4\s*)", re.DOTALL)
 _LARGEST = 1 << 63
@@ -34,9 +40,9 @@ def calculate(text: str, value_of: Callable[[str], str]) -> tuple[str, str]:
                 return int(value_of(name).strip() or "0", 0)
             case ast.UnaryOp(ast.USub(), operand):
                 return -value(operand)
-            case ast.BinOp(left, sign, right) if type(sign) in _OPERATIONS:
+            case ast.BinOp(left, sign, right) | ast.Compare(left, [sign], [right]):
                 if abs(result := _OPERATIONS[type(sign)](value(left), value(right))) < _LARGEST:
-                    return result
+                    return int(result)
         raise ValueError
 
     name, formula = "", text
@@ -45,5 +51,5 @@ def calculate(text: str, value_of: Callable[[str], str]) -> tuple[str, str]:
         formula = f"{name} {sign} ({rest})" if sign else rest
     try:
         return name, str(value(ast.parse(formula.strip(), mode="eval").body))
-    except (SyntaxError, ValueError, ArithmeticError):
+    except (SyntaxError, ValueError, KeyError, ArithmeticError):
         raise UnreadableError(f"the sum `{text.strip()}` cannot be worked out") from None

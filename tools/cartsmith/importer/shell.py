@@ -204,8 +204,7 @@ class Shell:
         elif name == "popd" and self._pushed:
             *self._pushed, self._folder = self._pushed
         elif name == "let":
-            for formula in rest:
-                self._expander.calculate(formula)
+            return [*map(self._expander.calculate, rest)][-1:] != ["0"]
         elif name in ("which", "command", "type", "hash") and rest and self._output is None:
             return is_installed(rest[-1])
         elif name == "shift":

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from cartsmith.base.textfile import read_bytes
 from cartsmith.importer.arithmetic import calculate
+from cartsmith.importer.commands import UnreadableError
 from cartsmith.importer.disk import Disk
 from cartsmith.importer.notes import Notes
 from cartsmith.importer.products import Output
@@ -36,6 +37,9 @@ def is_installed(program: str) -> bool:
 
 def passes_test(words: list[str], disk: Disk, folder: Path) -> bool:
     """As `test` and `[` judge."""
+    if words[1:2] == ["=~"] and not {"&&", "||"} & {*words}:
+        with suppress(re.error):
+            return bool(re.search("".join(words[2:]), words[0]))
     for joiner, joined in (("||", any), ("-o", any), ("&&", all), ("-a", all)):
         if joiner in words[1:-1]:
             at = words.index(joiner, 1)
@@ -52,8 +56,11 @@ def passes_test(words: list[str], disk: Disk, folder: Path) -> bool:
         case [left, sign, right] if sign in _COMPARISONS:
             numbers = (int(each) if each.isdecimal() else 0 for each in (left, right))
             return _COMPARISONS[sign](*numbers)
-    # This also takes a source for newer than its object, so that all is built.
-    return any(words)
+        case [_, "-nt" | "-ot", _]:
+            return True  # So that all is built.
+        case [] | [_]:
+            return any(words)
+    raise UnreadableError(f"the test `{' '.join(words)}` is more than the import follows")
 
 
 def answer(words: list[str], given: str, disk: Disk, folder: Path, notes: Notes) -> str | None:
