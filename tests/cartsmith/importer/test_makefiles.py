@@ -78,10 +78,6 @@ def test_of_several_consoles_it_takes_the_game_boy(tmp_path, line_end):
 
 
 def test_what_the_dry_run_does_run_leaves_the_project_alone(tmp_path):
-    try:
-        (tmp_path / "link").symlink_to(tmp_path)
-    except OSError:
-        pytest.skip("without links, the dry run works in place")
     write(root := tmp_path / "game", GAME)
     before = contents(root)
     imported(root, {})

@@ -159,6 +159,7 @@ def case_blind(folder):
         ("watch.bat", ":again\ntimeout 1\ngoto again\n", "does not end"),
         ("make.bat", "for %%f in (*.c) do (\nlcc %%f\n", "bracket is not closed"),
         ("make.bat", ":self\ncall :self\n", "nests too deeply"),
+        ("build.sh", "which no-such-tool || exit 1; lcc main.c", "no-such-tool is not installed"),
         ("build.sh", "while true; do :; done", "does not end"),
         ("build.sh", "lcc -o 'game.gb main.c", "not closed"),
         ("build.sh", "for ((i = 0; i < 2; i++)); do :; done", "more of bash"),

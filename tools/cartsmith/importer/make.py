@@ -10,7 +10,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -32,6 +32,7 @@ _CHATTER = re.compile(
     r"|PARTICULAR PURPOSE|Reading makefiles|Updating (makefiles|goal targets)|Re-executing"
     r"| *(File|Prerequisite|Making|Target) [`']|\S*make(\.exe)?(\[\d+\])?: |Removing intermediate"
     r"| *(Finished prerequisites|No need to remake|Giving up on)"
+    r"|Main thread handle|(Creating|Cleaning up) temporary batch file|find_and_set_shell"
     r"|Reading makefile [`']| *(Recipe|Commands) (of|for) [`']"
 )
 # Each prerequisite is indented further than its target.
@@ -113,15 +114,28 @@ class DryRunner:
         self._is_copied, above = True, list(self._root.parents)[:_LEVELS_MIRRORED]
         real, mirror = (above or [self._root])[-1], self._scratch / "copy"
         try:
+            is_whole = True
             for folder in reversed(above):
                 (copied := mirror / folder.relative_to(real)).mkdir()
-                for name in _listed(folder):
-                    if not self._root.is_relative_to(folder / name):
-                        (copied / name).symlink_to(folder / name)
-            _copy(self._root, mirror / self._root.relative_to(real), self._scratch)
-        except OSError:
-            return  # Windows may allow no links. The dry run then works in place.
-        self._real, self._mirror = real, mirror
+                others = (n for n in _listed(folder) if not self._root.is_relative_to(folder / n))
+                is_whole &= all(_link(copied / name, folder / name) for name in others)
+            if is_whole or not _looks_outside(self._root):
+                _copy(self._root, mirror / self._root.relative_to(real), self._scratch)
+                self._real, self._mirror = real, mirror
+        except OSError as error:
+            raise UnreadableError(f"the project cannot be copied for a dry run: {error}") from error
+
+
+def _link(link: Path, target: Path) -> bool:
+    """Windows may allow none. A Makefile that needs them then has its dry run in place."""
+    with suppress(OSError):
+        link.symlink_to(target)
+    return os.path.lexists(link)
+
+
+def _looks_outside(root: Path) -> bool:
+    files = (path for path in root.iterdir() if re.search(r"(?i)makefile|\.mk$", path.name))
+    return any(b".." in file.read_bytes() for file in files if file.is_file())
 
 
 def _listed(folder: Path) -> list[str]:
@@ -130,14 +144,18 @@ def _listed(folder: Path) -> list[str]:
 
 def _copy(source: Path, copied: Path, scratch: Path) -> None:
     if source.is_symlink():
-        copied.symlink_to(source.readlink())
+        _link(copied, source.readlink())
     elif source.name in (".git", ".venv", "node_modules"):
-        copied.symlink_to(source)
+        _link(copied, source)
     elif source.is_dir():
         copied.mkdir()
         for name in _listed(source) if source != scratch else ():
             _copy(source / name, copied / name, scratch)
-    elif source.is_file() and source.stat().st_size <= MAX_COPIED_BYTES:
+    elif (
+        source.is_file()
+        and os.access(source, os.R_OK)
+        and source.stat().st_size <= MAX_COPIED_BYTES
+    ):
         shutil.copy2(source, copied)
     else:
         copied.touch()

@@ -14,6 +14,7 @@ from cartsmith.importer.flags import include_folders
 from cartsmith.importer.in_place import in_place_tasks
 from cartsmith.importer.includes import follow_includes
 from cartsmith.importer.products import Link
+from cartsmith.importer.shell_tools import NOT_INSTALLED
 from cartsmith.importer.trace import LEFT_OUT, MAKE_SAID, Trace
 from cartsmith.toolchain.find import find_gbdk
 
@@ -188,5 +189,7 @@ def _why_not(trace: Trace) -> str:
     if trace.links:
         is_empty = not all(link.units for link in trace.links)
         return "it links no source" if is_empty else "it builds only for other consoles"
+    if absent := trace.notes.needless.get(NOT_INSTALLED):
+        return f"it links nothing while {', '.join(absent)} is not installed"
     left_out = (reason for reason in trace.notes.warnings if reason.startswith(LEFT_OUT))
     return next((f"a line is {reason}" for reason in left_out), "it does not link with lcc")

@@ -206,7 +206,7 @@ class Shell:
         elif name == "let":
             return [*map(self._expander.calculate, rest)][-1:] != ["0"]
         elif name in ("which", "command", "type", "hash") and rest and self._output is None:
-            return is_installed(rest[-1])
+            return is_installed(rest[-1], self._listener.notes)
         elif name == "shift":
             self._set_arguments(self._variables["@"][1:])
         elif name == "read" and self._input:

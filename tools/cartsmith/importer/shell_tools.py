@@ -18,6 +18,8 @@ from cartsmith.importer.notes import Notes
 from cartsmith.importer.products import Output
 from cartsmith.project.programs import GBDK_PROGRAMS
 
+NOT_INSTALLED = "not installed, so the script was followed as it goes without it"
+
 _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     f"-{name}": getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")
 }
@@ -29,10 +31,12 @@ def is_there(name: str, disk: Disk, folder: Path) -> bool:
     return bool(name and (is_gbdk or disk.glob(name, folder)))
 
 
-def is_installed(program: str) -> bool:
-    return Path(program).stem in (*GBDK_PROGRAMS, "python", "python3") or bool(
-        shutil.which(program)
-    )
+def is_installed(program: str, notes: Notes) -> bool:
+    """cartsmith brings the build's own tools."""
+    if Path(program).stem in (*GBDK_PROGRAMS, "make", "python", "python3") or shutil.which(program):
+        return True
+    notes.drop(program, NOT_INSTALLED)
+    return False
 
 
 def passes_test(words: list[str], disk: Disk, folder: Path) -> bool:
@@ -80,7 +84,7 @@ def answer(words: list[str], given: str, disk: Disk, folder: Path, notes: Notes)
         case ["basename", name, *suffix]:
             return posixpath.basename(name.rstrip("/")).removesuffix("".join(suffix))
         case ["which" | "type", name] | ["command", "-v", name]:
-            return name * is_installed(name)
+            return name * is_installed(name, notes)
         case ["expr", *rest]:
             return calculate(" ".join(rest), lambda name: name)[1]
         case ["seq", first, last] if re.fullmatch(r"\d{1,4} \d{1,4}", f"{first} {last}"):
