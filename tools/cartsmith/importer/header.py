@@ -19,7 +19,6 @@ DEFAULTS: dict[str, object] = {
     **dict.fromkeys(("battery", "rtc", "rumble", "sgb"), False),
     "region": "overseas",
 }
-_RAM_BANK_KIB = 8
 # The letter after -y, with the byte that it sets and any value that it implies.
 _BYTES = {"t": at.TYPE_AT, "l": at.LICENSEE_AT}
 _SWITCHES = {
@@ -45,7 +44,7 @@ def header_keys(link: Link, notes: Notes) -> dict[str, object]:
             text = "".join(re.findall("[ -~]", typed))
             texts[letter.replace("T", "n")] = text.upper() if letter == "n" else text
         elif letter == "a":
-            ram = numbers[0] * _RAM_BANK_KIB
+            ram = numbers[0] * at.RAM_BANK_KIB
         elif letter in _BYTES:
             values[_BYTES[letter]] = numbers[0] & 0xFF
         elif letter == "p" and numbers[0] in (*_CAN_BE_SET, at.VERSION_AT):
@@ -88,7 +87,7 @@ def _number(text: str) -> int:
 def _cartridge(code: int, ram: int, link: Link, notes: Notes) -> dict[str, object]:
     flags = [flag for unit in link.units for flag in unit.flags]
     banks = [int(found[1]) for flag in flags if (found := re.fullmatch(r"-Wf-ba(\d{1,2})", flag))]
-    wanted = max(ram, *((bank + 1) * _RAM_BANK_KIB for bank in banks), 0)
+    wanted = max(ram, *((bank + 1) * at.RAM_BANK_KIB for bank in banks), 0)
     choices = [header for header in _cartridges() if header.type_code == code]
     sizes = sorted({header.ram_kib for header in choices})
     if not choices or (wanted and sizes == [0] and at.mapper_of(code) is not Mapper.MBC2):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from cartsmith.importer.commands import UnreadableError
 from cartsmith.rom.check import CARTRIDGE_TYPES
-from cartsmith.rom.header import RAM_SIZE_CODES, VERSION_AT
+from cartsmith.rom.header import RAM_BANK_KIB, RAM_SIZE_CODES, VERSION_AT
 
 # By rgbfix's letter: its long name, which ends in = if it takes a value, and lcc's flag.
 _OPTIONS = {
@@ -27,7 +27,6 @@ _OPTIONS = {
     "v": ("validate", ""),
     "O": ("overwrite", ""),
 }
-_RAM_BANK_KIB = 8
 
 
 def read_rgbfix(arguments: list[str]) -> tuple[list[str], list[str]]:
@@ -54,7 +53,7 @@ def _flags(options: list[tuple[str, str]]) -> Iterator[str]:
         if letter == "r":
             sizes = {code: kib for kib, code in RAM_SIZE_CODES.items()}
             value = str(
-                sizes.get(int(value[-1]) if value[-1:].isdecimal() else 0, 0) // _RAM_BANK_KIB
+                sizes.get(int(value[-1]) if value[-1:].isdecimal() else 0, 0) // RAM_BANK_KIB
             )
         if flag := _OPTIONS[letter][1]:
             yield flag + value

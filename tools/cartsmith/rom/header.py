@@ -12,6 +12,7 @@ from cartsmith.base.errors import CartsmithError
 KIB = 1024
 BANK_SIZE = 16 * KIB
 SMALLEST_ROM = 2 * BANK_SIZE
+RAM_BANK_KIB = 8
 
 LOGO_AT = 0x104
 TITLE_AT = 0x134
