@@ -176,6 +176,7 @@ def clangd_arguments(toolchain: Toolchain, source: Path, options: CompileOptions
         "-nostdinc",
         "-Wno-unknown-pragmas",
         "-Wno-main-return-type",
+        "-Wno-pointer-to-int-cast",  # BANK() is one.
         *_PLATFORM,
         *(f"-D{keyword}" for keyword in _SDCC_KEYWORDS.split()),
         *(f"-D{name}={value}" for name, value in options.defines),

@@ -94,7 +94,8 @@ extern volatile uint8_t _current_bank;
 #define BANKREF(name)
 #endif
 #define BANKREF_EXTERN(name) extern const uint8_t __bank_##name;
-#define BANK(name) ((uint8_t)(uintptr_t)&__bank_##name)
+/* With a second cast, SDCC 4.2 would refuse it in an initializer. */
+#define BANK(name) ((uint8_t)&__bank_##name)
 #define CURRENT_BANK _current_bank
 
 /* The variable goes first: a handler that switches banks puts back what it finds there. */
