@@ -1,191 +1,188 @@
-"""How long `doit` takes after a change, against one serial compile and link of all the sources.
+"""How long `doit` and `doit watch` take after a change, against `make -j` with a good Makefile.
 
 Measures a copy of this game, then a generated project with ten times its sources and pictures.
-Times are wall-clock medians, so run it on an idle machine.
+Times are wall-clock medians, taken in turns, so run it on an idle machine. It needs GBDK and make.
 """
 
 import argparse
-import io
-import random
+import itertools
+import os
 import re
 import shutil
+import signal
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
-from PIL import Image
-
+from bench import projects
 from cartsmith.base.cores import core_count
-from cartsmith.engine.clean import clean
-from cartsmith.engine.step import TaskTargets
 from cartsmith.project.files import ProjectFiles
 from cartsmith.project.plan import Plan
-from cartsmith.project.request import Request
+from cartsmith.toolchain.installation import GBDK
+from cartsmith.toolchain.reuse.cache import FOLDER_VARIABLE
 
-REPOSITORY = Path(__file__).parent.parent
-GAME_FILES = ("assets", "gb", "levels.yaml", "dodo.py")
-SCALE = 10
-TILE = 8
-QUICK_REPEATS = 7
-FUNCTION = """
-uint8_t NAME(uint8_t *cells, uint8_t count) BANKED
-{
-    uint8_t total = 0;
+DOIT = (sys.executable, "-m", "doit")
+MAKE = ("make", f"-j{core_count()}")
+SLOW_SECONDS = 3
+IDLE_SECONDS = 0.3
 
-    for (uint8_t i = 0; i < count; i++) {
-        if (cells[i] & NUMBER)
-            total += cells[i] >> 1;
-        else
-            cells[i] = total ^ NUMBER;
-    }
-    return total;
-}
-"""
+Change = Callable[[], object]
+# No edit comes twice, so none is in the cache.
+_edits = itertools.count(2)
 
 
-def doit(root: Path, *arguments: str) -> str:
-    command = [sys.executable, "-m", "doit", *arguments]
+@dataclass(frozen=True)
+class Subject:
+    """`function` and `header` are the files to edit. `number` matches a constant in a function."""
+
+    title: str
+    root: Path
+    function: str
+    number: str
+    header: str
+    is_banked: bool
+    repeats: int
+
+
+def timed(root: Path, *command: str) -> float:
+    started = time.perf_counter()
     result = subprocess.run(command, cwd=root, capture_output=True, text=True)
     if result.returncode:
         sys.exit(result.stdout + result.stderr)
-    return result.stdout
-
-
-def time_doit(
-    root: Path, change: Callable[[], object], repeats: int, *arguments: str
-) -> tuple[float, int]:
-    """The median seconds, and the most C files that one run compiled."""
-    seconds, compiled = [], 0
-    for _ in range(repeats):
-        change()
-        started = time.perf_counter()
-        output = doit(root, *arguments)
-        seconds.append(time.perf_counter() - started)
-        compiled = max(compiled, len(re.findall(r"^compile .*\.c$", output, re.MULTILINE)))
-    return statistics.median(seconds), compiled
-
-
-def time_serial(plan: Plan) -> float:
-    """The compilers and the linker alone: no start-up, no checks, no picture, no template."""
-    graph = Request(plan.cart.root).graph(TaskTargets())
-    steps = [step for step in graph.steps if step.group in ("compile", "link")]
-    started = time.perf_counter()
-    for step in steps:
-        step.action()
     return time.perf_counter() - started
 
 
-def toggler(path: Path, other: bytes) -> Callable[[], None]:
-    """Each call swaps the file's contents with `other`."""
-    versions = [other, path.read_bytes()]
+def new_number(path: Path, pattern: str) -> Change:
+    def change() -> None:
+        text, count = re.subn(pattern, str(next(_edits)), path.read_text(), count=1)
+        if not count:
+            sys.exit(f"{path} has nothing like {pattern}")
+        path.write_text(text)
 
-    def toggle() -> None:
-        path.write_bytes(versions[0])
-        versions.reverse()
-
-    return toggle
-
-
-def with_one_pixel_changed(path: Path) -> bytes:
-    """The pixel takes the colour of its neighbour in the same tile, so the picture stays valid."""
-    picture, stream = Image.open(path), io.BytesIO()
-    for y in range(picture.height // 2, picture.height):
-        for x in range(3, picture.width, TILE):
-            colour = picture.getpixel((x + 1, y))
-            if colour is not None and colour != picture.getpixel((x, y)):
-                picture.putpixel((x, y), colour)
-                picture.save(stream, "PNG")
-                return stream.getvalue()
-    raise ValueError(f"{path} has no pixel to change")
+    return change
 
 
-def measure(title: str, root: Path, pictures: list[str], slow_repeats: int) -> None:
-    plan = Plan(ProjectFiles(root))
-    clean_build = time_doit(root, lambda: clean(plan.build_dir), slow_repeats)
-    serial = statistics.median(time_serial(plan) for _ in range(slow_repeats))
+def new_comment(path: Path) -> Change:
+    return lambda: path.write_text(f"/* {next(_edits)} */\n{path.read_text()}")
+
+
+@contextmanager
+def watching(root: Path) -> Iterator[Callable[[Change], float]]:
+    """Gives a function that times a change, from the save until `watch` says "Built"."""
+    with subprocess.Popen(
+        [*DOIT, "watch"], cwd=root, stdout=subprocess.PIPE, text=True, start_new_session=True
+    ) as watcher:
+
+        def after(change: Change) -> float:
+            time.sleep(IDLE_SECONDS)
+            started = time.perf_counter()
+            change()
+            line = next((line for line in watcher.stdout or () if "waiting for" in line), "")
+            if not line.startswith("Built"):
+                sys.exit("the build failed")
+            return time.perf_counter() - started
+
+        try:
+            after(lambda: None)
+            yield after
+        finally:
+            os.killpg(watcher.pid, signal.SIGKILL)
+
+
+def edit_row(name: str, root: Path, change: Change, repeats: int) -> None:
+    seconds = defaultdict(list)
+    for _ in range(repeats):
+        change()
+        seconds["doit"].append(timed(root, *DOIT))
+        seconds["make"].append(timed(root, *MAKE))
+    with watching(root) as after:
+        for _ in range(repeats):
+            seconds["watch"].append(after(change))
+            seconds["make"].append(timed(root, *MAKE))
+    print_row(name, *(statistics.median(seconds[tool]) for tool in ("make", "doit", "watch")))
+
+
+def clean_rows(root: Path, cache: Path, repeats: int) -> None:
+    make, warm, cold = [], [], []
+    for _ in range(repeats):
+        for folder in (root / "made", root / "build", cache):
+            shutil.rmtree(folder)
+        make.append(timed(root, *MAKE))
+        cold.append(timed(root, *DOIT))
+        shutil.rmtree(root / "build")
+        warm.append(timed(root, *DOIT))
+    print_row("a clean build with a warm cache", *map(statistics.median, (make, warm)))
+    print_row("a clean build with an empty cache", *map(statistics.median, (make, cold)))
+
+
+def slow_row(subject: Subject) -> None:
+    root = subject.root
+    slow = (root / subject.function).with_name("slow.c")
+    functions, seconds = 20, 0.0
+    while seconds < SLOW_SECONDS:
+        functions += 4
+        slow.write_text(projects.slow_source(functions))
+        projects.write_makefile(root, is_banked=subject.is_banked)
+        seconds = timed(root, *MAKE)
+    timed(root, *DOIT)
+    middle = rf"(?<=low = )\d+(?=, high = {functions // 2},)"
+    edit_row(f"one of {functions} functions of a slow file", root, new_number(slow, middle), 3)
+
+
+def print_row(name: str, make: float, *ours: float) -> None:
+    cells = "".join(f"{seconds:8.2f} s{seconds / make:6.2f}" for seconds in ours)
+    print(f"{name:44}{make:7.2f} s{cells}", flush=True)
+
+
+def measure(subject: Subject, cache: Path) -> None:
+    root, plan = subject.root, Plan(ProjectFiles(subject.root))
+    timed(root, *DOIT)
+    projects.write_makefile(root, is_banked=subject.is_banked)
+    timed(root, *MAKE)
+    print(f"\n{subject.title}: {len(plan.sources)} sources, {plan.compiler}")
+    print(f"{'change':44}{' '.join(MAKE):>9}{'doit':>10}{'ratio':>6}{'watch':>10}{'ratio':>6}")
+    change = new_number(root / subject.function, subject.number)
+    edit_row(f"one function of {subject.function}", root, change, 9)
+    change = new_comment(root / subject.header)
+    edit_row(f"a comment in {subject.header}", root, change, subject.repeats)
+    clean_rows(root, cache, subject.repeats)
+
     empty = root.parent / "empty"
     empty.mkdir(exist_ok=True)
     (empty / "dodo.py").touch()
-    empty_start, _ = time_doit(empty, lambda: None, QUICK_REPEATS)
-
-    rows = {"nothing": time_doit(root, lambda: None, QUICK_REPEATS)}
-    # Any option makes doit plan.
-    rows["nothing, without the outline"] = time_doit(
-        root, lambda: None, QUICK_REPEATS, "--continue"
-    )
-    for name in pictures:
-        path = root / "assets" / name
-        change = toggler(path, with_one_pixel_changed(path))
-        rows[f"one pixel of {name}"] = time_doit(root, change, QUICK_REPEATS)
-    levels = root / "levels.yaml"
-    change = toggler(levels, levels.read_bytes().replace(b"mines: 40", b"mines: 41"))
-    rows["a number in levels.yaml"] = time_doit(root, change, QUICK_REPEATS)
-    rows[f"a clean build, {core_count()} cores"] = clean_build
-
-    print(f"\n{title}: {len(plan.sources)} sources, {picture_count(plan)} pictures")
-    print(f"{'change':30}{'seconds':>8}{'ratio':>8}{'C files':>9}")
-    print(f"{'(serial compile and link)':30}{serial:8.2f}{1:8.3f}")
-    for name, (seconds, compiled) in rows.items():
-        print(f"{name:30}{seconds:8.2f}{seconds / serial:8.3f}{compiled:9}")
-    ratio = rows["nothing"][0] / empty_start
-    print(
-        f"nothing takes {ratio:.2f} times an empty doit project's {empty_start:.2f} s", flush=True
-    )
-
-
-def picture_count(plan: Plan) -> int:
-    return sum(len(job.inputs) for job in plan.jobs)
-
-
-def generate_large(root: Path, game: Plan) -> None:
-    """Ten times the game's source files, lines of C and pictures, in banks."""
-    written = [source.path for source in game.cart.sources]
-    lines = sum(path.read_text().count("\n") for path in written if path.suffix == ".c")
-    functions = max(1, round(lines / len(written) / FUNCTION.count("\n")))
-    pictures = [f"screen{number}" for number in range(SCALE * picture_count(game))]
-    files = {
-        "dodo.py": "from cartsmith.tasks import DOIT_CONFIG, task_cartsmith\n",
-        "cart.yaml": "name: large\nmapper: MBC5\nsources: src\nassets: assets/assets.yaml\n"
-        "templates: [{template: levels.c.j2, data: levels.yaml}]\n",
-        "levels.yaml": "mines: 40\n",
-        "levels.c.j2": "const unsigned char mines = {{ mines }};\n",
-        "assets/assets.yaml": "".join(f"{name}: {{kind: map, bank: auto}}\n" for name in pictures),
-        "src/main.c": "void main(void) {}\n",
-    }
-    for number in range(SCALE * len(written)):
-        header = f"{pictures[number % len(pictures)]}.h"
-        text = f'#pragma bank 255\n#include <gb/gb.h>\n#include "{header}"\n'
-        for index in range(functions):
-            text += FUNCTION.replace("NAME", f"f{number}_{index}").replace("NUMBER", str(index + 1))
-        files[f"src/module{number}.c"] = text
-    for name, text in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_text(text)
-    rng = random.Random(0)
-    for name in pictures:
-        greys = bytes(rng.choices((0, 85, 170, 255), k=128 * 96))
-        Image.frombytes("L", (128, 96), greys).save(root / "assets" / f"{name}.png")
+    pairs = [(timed(root, *DOIT), timed(empty, *DOIT)) for _ in range(15)]
+    nothing, bare = map(statistics.median, zip(*pairs, strict=True))
+    slow_row(subject)
+    print(f"nothing takes {nothing:.2f} s, {nothing / bare:.2f} times an empty doit project")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=("game", "large"), help="measure one project")
     only = parser.parse_args().only
-    with tempfile.TemporaryDirectory() as scratch:
-        game, large = Path(scratch).resolve() / "game", Path(scratch).resolve() / "large"
-        game.mkdir()
-        for name in GAME_FILES:
-            copy = shutil.copytree if (REPOSITORY / name).is_dir() else shutil.copy
-            copy(REPOSITORY / name, game / name)
+    with tempfile.TemporaryDirectory() as name:
+        game, large, cache = (Path(name).resolve() / each for each in ("game", "large", "cache"))
+        os.environ[FOLDER_VARIABLE] = str(cache)
+        projects.copy_game(game)
+        plan = Plan(ProjectFiles(game))
+        if plan.compiler.name != GBDK or not shutil.which("make") or os.name == "nt":
+            print("skipped: this needs GBDK and GNU make, on Linux or macOS")
+            return
         if only != "large":
-            measure("Minesweeper", game, ["cells.png", "title.png"], slow_repeats=3)
+            number = r"(?<=    sprites_moved = )\d+(?=;\n    return follow)"
+            header = "gb/core/board.h"
+            measure(Subject("Minesweeper", game, "gb/ui/camera.c", number, header, False, 5), cache)
         if only != "game":
-            generate_large(large, Plan(ProjectFiles(game)))
-            measure("Ten times as large", large, ["screen0.png"], slow_repeats=1)
+            projects.generate_large(large, plan)
+            title, number = "Ten times as large", r"(?<=total = )\d+"
+            measure(Subject(title, large, "src/module0.c", number, "src/shared.h", True, 1), cache)
 
 
 if __name__ == "__main__":

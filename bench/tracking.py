@@ -10,9 +10,10 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench.build import doit
+from bench.build import DOIT, timed
 from cartsmith.engine.records import RECORDS_FOLDER
 from cartsmith.toolchain import find_toolchain
+from cartsmith.toolchain.reuse.cache import FOLDER_VARIABLE
 
 SOURCES, FOLDERS, HEADERS = 150, 30, 90
 MEGABYTE = 1_000_000
@@ -55,8 +56,9 @@ def measure(root: Path, scale: int) -> None:
     alone = cpu_seconds(
         lambda: [subprocess.run([*command, name], cwd=root, check=True) for name in sources]
     )
-    ours = cpu_seconds(lambda: doit(root))
-    again = cpu_seconds(lambda: doit(root))
+    os.environ[FOLDER_VARIABLE] = str(root / "build" / "empty cache")
+    ours = cpu_seconds(lambda: timed(root, *DOIT))
+    again = cpu_seconds(lambda: timed(root, *DOIT))
     records = sum(file.stat().st_size for file in (root / "build" / RECORDS_FOLDER).iterdir())
     print(
         f"{SOURCES * scale:8}{FOLDERS * scale:8}{alone:8.2f}{ours:8.2f}{ours / alone:8.2f}"

@@ -1,4 +1,5 @@
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,14 @@ from tests.battery import power_on
 # No test downloads GBDK, but from a server of its own.
 os.environ["CARTSMITH_OFFLINE"] = "1"
 pytest.register_assert_rewrite("tests.play")
+
+
+def pytest_configure(config):
+    """The tests share an object cache of their own, which their worker processes inherit."""
+    if not hasattr(config, "workerinput"):
+        folder = tempfile.TemporaryDirectory(prefix="objects-", ignore_cleanup_errors=True)
+        config.add_cleanup(folder.cleanup)
+        os.environ["CARTSMITH_OBJECT_CACHE"] = folder.name
 
 
 @pytest.fixture

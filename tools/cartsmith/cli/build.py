@@ -40,6 +40,11 @@ def build_parser(command: str, description: str) -> argparse.ArgumentParser:
     parser.add_argument(
         "-j", "--jobs", type=_job_count, metavar="N", help="steps at once (default: one a core)"
     )
+    parser.add_argument(
+        "--no-cache",
+        action="store_true",
+        help="compile every source whole, without the shared cache",
+    )
     return parser
 
 
@@ -51,6 +56,7 @@ def build_aloud(options: argparse.Namespace, *goals: str) -> Plan:
         options.variant,
         defines=dict(options.defines),
         more=[report.PROVIDER],
+        uses_cache=not options.no_cache,
     )
     run_tasks(request, (BUILD, *goals), Progress(), jobs=options.jobs, variables=request.variables)
     return request.plan

@@ -12,12 +12,13 @@ from cartsmith.project.cart import toolchain_of
 from cartsmith.rom import Header
 from cartsmith.toolchain import apt, download, store
 from cartsmith.toolchain.choice import Choice, in_effect
-from cartsmith.toolchain.compiler import CompileOptions, compile_source
+from cartsmith.toolchain.compiler import compile_source
 from cartsmith.toolchain.find import find_gbdk, find_sdcc, installed_toolchain
 from cartsmith.toolchain.gbdk_only import INSTALL_HINT
 from cartsmith.toolchain.host import build_shared_library, find_host_compiler
 from cartsmith.toolchain.installation import GBDK, SDCC, Toolchain
 from cartsmith.toolchain.linker import link
+from cartsmith.toolchain.options import CompileOptions
 from cartsmith.toolchain.process import scratch_folder
 
 FOUND, MISSING, BROKEN = "found", "missing", "broken"

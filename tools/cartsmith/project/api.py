@@ -29,6 +29,7 @@ def build(
     variant: str | None = None,
     rom: bool = True,
     host: bool = False,
+    cache: bool = True,
 ) -> Built:
     """Brings the project in `root` up to date, silently, or raises CartsmithError.
 
@@ -36,7 +37,9 @@ def build(
     doit run with another started this process. Any number of processes may call this at once: they
     share the work, so give each set of `defines` a `build_dir` of its own.
     """
-    request = Request(root, profile, variant, build_dir=build_dir, defines=defines)
+    request = Request(
+        root, profile, variant, build_dir=build_dir, defines=defines, uses_cache=cache
+    )
     goals = [goal for goal, wanted in ((BUILD, rom), (HOST, host)) if wanted]
     run_tasks(request, goals, Progress(quiet=True), variables=request.variables)
     roms = {header.target: path for path, header in request.plan.roms.items()}

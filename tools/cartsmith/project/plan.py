@@ -24,12 +24,14 @@ class Plan:
         profile: str = PROFILES[0],
         variant: str | None = None,
         defines: Mapping[str, object] | None = None,
+        *,
+        uses_cache: bool = True,
     ) -> None:
         if profile not in PROFILES:
             hint = f"use {' or '.join(PROFILES)}"
             raise CartsmithError(f"there is no profile '{profile}'", hint=hint)
         self.files, self.profile, self.variant = files, profile, variant or ""
-        self._overrides = defines or {}
+        self._overrides, self.uses_cache = defines or {}, uses_cache
         self.cart = cart = load_cart(files.root, variant, files)
         self.jobs = assets.load_manifest(cart.assets, files.find_file) if cart.assets else ()
 

@@ -55,6 +55,7 @@ class Request(Project):
         build_dir: Path | str | None = None,
         defines: Mapping[str, object] | None = None,
         more: Sequence[Provider] = (),
+        uses_cache: bool = True,
     ) -> None:
         self.root = Path(root).resolve()
         self.build_dir = Path(build_dir).resolve() if build_dir else self.root / BUILD_FOLDER
@@ -63,14 +64,16 @@ class Request(Project):
         self.variables = inherited_variables(self.root)
         self.variables |= {name: value for name, value in chosen.items() if value is not None}
         self.final_version = self.variables.get("variant", "")
-        self._defines = defines
+        self._defines, self._uses_cache = defines, uses_cache
         self._providers = [*_PROVIDERS, *more]
         self.groups = {each.group: each.doc for each in self._providers if not each.is_optional}
 
     def graph(self, targets: TaskTargets) -> Graph:
         files = ProjectFiles(self.root, self.build_dir, targets)
         profile = self.variables.get("profile") or PROFILES[0]
-        self.plan = plan = Plan(files, profile, self.final_version or None, self._defines)
+        self.plan = plan = Plan(
+            files, profile, self.final_version or None, self._defines, uses_cache=self._uses_cache
+        )
         steps = [step for provider in self._providers for step in provider.steps(plan)]
         _check_distinct(steps)
         used = {step.group for step in steps}

@@ -8,20 +8,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 _MODULES = {
-    "compiler": ("CompileOptions", "clangd_arguments", "compile_source"),
+    "compiler": ("compile_source",),
     "dependencies": ("Compiled",),
+    "editor": ("clangd_arguments",),
     "find": ("find_toolchain",),
     "host": ("SHARED_LIBRARY_SUFFIX", "build_shared_library", "host_compiler_identity"),
     "installation": ("Toolchain",),
     "libraries": ("linker_flags",),
     "linker": ("Linked", "link", "link_outputs"),
+    "options": ("CompileOptions",),
 }
 
 if TYPE_CHECKING:
-    from cartsmith.toolchain.compiler import CompileOptions as CompileOptions
-    from cartsmith.toolchain.compiler import clangd_arguments as clangd_arguments
     from cartsmith.toolchain.compiler import compile_source as compile_source
     from cartsmith.toolchain.dependencies import Compiled as Compiled
+    from cartsmith.toolchain.editor import clangd_arguments as clangd_arguments
     from cartsmith.toolchain.find import find_toolchain as find_toolchain
     from cartsmith.toolchain.host import SHARED_LIBRARY_SUFFIX as SHARED_LIBRARY_SUFFIX
     from cartsmith.toolchain.host import build_shared_library as build_shared_library
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from cartsmith.toolchain.linker import Linked as Linked
     from cartsmith.toolchain.linker import link as link
     from cartsmith.toolchain.linker import link_outputs as link_outputs
+    from cartsmith.toolchain.options import CompileOptions as CompileOptions
 else:
 
     def __getattr__(name: str) -> object:

@@ -91,6 +91,17 @@ def normal(path: Path) -> Path:
     return short if short.resolve() == path.resolve() else path.resolve()
 
 
+def relative(path: Path, root: Path) -> str:
+    try:
+        name = Path(os.path.relpath(path, root))
+    except ValueError:  # It is on another drive.
+        return path.as_posix()
+    # `..` may lead out of a symbolic link.
+    if ".." in (*name.parts, *path.parts) and (root / name).resolve() != path.resolve():
+        return path.as_posix()
+    return f"./{name.as_posix()}" if str(name).startswith("-") else name.as_posix()
+
+
 def _includes(file: Path) -> list[tuple[bool, str]]:
     """Whether each name may be in quotes, and the name."""
     text = read_input(file)

@@ -40,14 +40,17 @@ def run(
     command: Sequence[str | Path],
     folder: Path | None = None,
     variables: Mapping[str, str] | None = None,
+    *,
+    text: bytes = b"",
 ) -> Finished:
+    """`text` is its standard input."""
     environment = {key: value for key, value in os.environ.items() if key not in _HIDDEN_VARIABLES}
     try:
         result = subprocess.run(
             command,
             cwd=folder,
             env=environment | {"LC_ALL": "C", **(variables or {})},
-            stdin=subprocess.DEVNULL,
+            input=text,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             check=False,
@@ -82,6 +85,11 @@ def in_code_page(name: str) -> bool:
         return os.name != "nt" or name.encode("mbcs").decode("mbcs") == name
     except UnicodeError:
         return False
+
+
+def survive_lcc(words: Sequence[str]) -> bool:
+    """On Windows, lcc passes its arguments on without quotes."""
+    return os.name != "nt" or not any(" " in word or '"' in word for word in words)
 
 
 @contextmanager

@@ -10,12 +10,14 @@ from pathlib import Path
 from cartsmith import toolchain
 from cartsmith.base.atomic import write_if_changed
 from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.engine.digests import own_code
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.project.cart.sources import Source
 from cartsmith.project.includes import may_include
 from cartsmith.project.layout import OBJECTS_FOLDER, STEM
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import COMPILE, COMPILE_COMMANDS, TIDY, Provider, generators
+from cartsmith.toolchain.reuse.cache import Cache, objects_folder
 from cartsmith.toolchain.rgbds.program import find_rgbasm
 
 Defines = tuple[tuple[str, str], ...]
@@ -96,6 +98,8 @@ def _settings(plan: Plan, own_flags: tuple[str, ...]) -> dict[str, str]:
         "its flags": repr(plan.flags + own_flags),
         "the defines": repr(plan.defines),
         "the include folders": repr(plan.include),
+        # A record that lacks this is out of date, while one that has it serves any build.
+        **({} if plan.uses_cache else {"--no-cache": ""}),
     }
 
 
@@ -108,7 +112,10 @@ def _options(
     plan: Plan, own_flags: tuple[str, ...], defines: Defines
 ) -> "toolchain.CompileOptions":
     flags = plan.flags + own_flags
-    return toolchain.CompileOptions(plan.cart.root, plan.include, defines, flags, plan.is_debug)
+    store = Cache(objects_folder(), own_code()) if plan.uses_cache else None
+    return toolchain.CompileOptions(
+        plan.cart.root, plan.include, defines, flags, plan.is_debug, store
+    )
 
 
 def _version(plan: Plan) -> str:

@@ -1,0 +1,132 @@
+"""The projects that the build benchmark measures, and a good Makefile for each."""
+
+import os
+import random
+import shutil
+from pathlib import Path
+
+from PIL import Image
+
+from cartsmith.project.files import ProjectFiles
+from cartsmith.project.plan import Plan
+
+REPOSITORY = Path(__file__).parent.parent
+GAME_FILES = ("assets", "gb", "levels.yaml", "dodo.py")
+SCALE = 10
+FUNCTION = """
+uint8_t NAME(uint8_t *cells, uint8_t count) BANKED
+{
+    uint8_t total = 0;
+
+    for (uint8_t i = 0; i < count; i++) {
+        if (cells[i] & NUMBER)
+            total += cells[i] >> 1;
+        else
+            cells[i] = total ^ NUMBER;
+    }
+    return total;
+}
+"""
+# Many values are alive at once, which is what makes SDCC slow.
+SLOW_FUNCTION = """
+uint8_t slow_NUMBER(uint8_t *from, uint8_t *to, uint8_t count, uint8_t step)
+{
+    uint8_t low = 1, high = NUMBER, last = 0;
+
+    while (count--) {
+        uint8_t next = *from++;
+        if (next > last)
+            high += next ^ low;
+        else
+            low -= high & step;
+        *to++ = last + high;
+        last = next | step;
+    }
+    return low + high;
+}
+"""
+MAKEFILE = """
+LCC = {lcc}
+OBJECTS = {objects}
+
+made/game.gb: $(OBJECTS)
+\t$(LCC) -Wl-j -Wl-m -Wm-yS -Wm-yc -Wm-yt0x1B -Wm-ya1 {banking} -o $@ $^
+
+made/%.c.o: %.c
+\t@mkdir -p $(@D)
+\t$(LCC) {flags} -Wf-MMD -Wf-Wp-MP -c -o $@ $<
+
+made/%.s.o: %.s
+\t@mkdir -p $(@D)
+\t$(LCC) {assembler_flags} -c -o $@ $<
+
+-include $(OBJECTS:.o=.d)
+"""
+
+
+def copy_game(root: Path) -> None:
+    root.mkdir()
+    for name in GAME_FILES:
+        copy = shutil.copytree if (REPOSITORY / name).is_dir() else shutil.copy
+        copy(REPOSITORY / name, root / name)
+
+
+def slow_source(functions: int) -> str:
+    bodies = (SLOW_FUNCTION.replace("NUMBER", str(number)) for number in range(functions))
+    return "#include <gb/gb.h>\n" + "".join(bodies)
+
+
+def write_makefile(root: Path, *, is_banked: bool) -> None:
+    """It gets a finished build's pictures and templates as they are, and never converts one."""
+    plan = Plan(ProjectFiles(root))
+    shutil.copytree(plan.generated, root / "converted", dirs_exist_ok=True)
+
+    def name(path: Path) -> str:
+        return os.path.relpath(path, root).replace("build/generated", "converted")
+
+    folders = list(map(name, plan.include))
+    flags = [*(f"-I{each}" for each in folders), *(f"-D{n}={value}" for n, value in plan.defines)]
+    (root / "Makefile").write_text(
+        MAKEFILE.format(
+            lcc=plan.compiler.lcc,
+            objects=" ".join(f"made/{name(source.path)}.o" for source in plan.sources),
+            banking="-autobank -Wb-ext=.rel" if is_banked else "",
+            flags=" ".join(flags),
+            assembler_flags=" ".join(f"-Wa-I{each}" for each in [*folders, "gb/asm"]),
+        )
+    )
+
+
+def picture_count(plan: Plan) -> int:
+    return sum(len(job.inputs) for job in plan.jobs)
+
+
+def generate_large(root: Path, game: Plan) -> None:
+    """Ten times the game's source files, lines of C and pictures, in banks."""
+    written = [source.path for source in game.cart.sources]
+    lines = sum(path.read_text().count("\n") for path in written if path.suffix == ".c")
+    functions = max(1, round(lines / len(written) / FUNCTION.count("\n")))
+    pictures = [f"screen{number}" for number in range(SCALE * picture_count(game))]
+    files = {
+        "dodo.py": "from cartsmith.tasks import DOIT_CONFIG, task_cartsmith\n",
+        "cart.yaml": "name: large\nmapper: MBC5\nsources: src\nassets: assets/assets.yaml\n"
+        "templates: [{template: levels.c.j2, data: levels.yaml}]\n",
+        "levels.yaml": "mines: 40\n",
+        "levels.c.j2": "const unsigned char mines = {{ mines }};\n",
+        "assets/assets.yaml": "".join(f"{name}: {{kind: map, bank: auto}}\n" for name in pictures),
+        "src/main.c": "void main(void) {}\n",
+        "src/shared.h": "#include <gb/gb.h>\n",
+    }
+    for number in range(SCALE * len(written)):
+        header = f"{pictures[number % len(pictures)]}.h"
+        text = f'#pragma bank 255\n#include "shared.h"\n#include "{header}"\n'
+        for index in range(functions):
+            text += FUNCTION.replace("NAME", f"f{number}_{index}").replace("NUMBER", str(index + 1))
+        files[f"src/module{number}.c"] = text
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+    rng = random.Random(0)
+    for name in pictures:
+        greys = bytes(rng.choices((0, 85, 170, 255), k=128 * 96))
+        Image.frombytes("L", (128, 96), greys).save(root / "assets" / f"{name}.png")

@@ -1,0 +1,259 @@
+"""Whatever is reused, the object and the warnings must be those of a whole compile."""
+
+import os
+import random
+import re
+from dataclasses import replace
+
+import pytest
+
+from cartsmith.errors import CartsmithError
+from cartsmith.project import build
+from cartsmith.toolchain import CompileOptions, compile_source
+from cartsmith.toolchain.c_compiler import CCompiler
+from cartsmith.toolchain.reuse import splice
+from cartsmith.toolchain.reuse.cache import Cache
+from cartsmith.toolchain.reuse.functions import Unit
+from tests.cartsmith.project.tiny import command, make_tiny
+from tests.cartsmith.toolchain.reuse.random_c import RandomFile
+from tests.files import write
+
+WHOLE, NOTHING = "whole", set()
+SEEDS = int(os.environ.get("CARTSMITH_EDIT_SEEDS", "2"))
+FILE = """\
+#include <stdint.h>
+extern void use(const void *);
+uint8_t level, row[8];
+void one(void) { level = 1; }
+uint8_t two(uint8_t n)
+{
+    return n + 2;
+}
+void three(uint8_t *to, uint8_t n) { level = n; while (n--) *to++ = row[level] + 3; }
+"""
+
+
+@pytest.fixture
+def work(monkeypatch):
+    """Notes what the compiler is given: `WHOLE`, or the name of each function."""
+    done, with_only = [], Unit.with_only
+    compile_text, compile_file = CCompiler.compile, CCompiler.compile_source
+
+    def compile(self, text, folder="", *more, **options):
+        done.append(folder or WHOLE)
+        return compile_text(self, text, folder, *more, **options)
+
+    def compile_source(self):
+        done.append(WHOLE)
+        return compile_file(self)
+
+    def only(self, wanted):
+        done.extend(name.decode() for name in wanted)
+        return with_only(self, wanted)
+
+    monkeypatch.setattr(CCompiler, "compile", compile)
+    monkeypatch.setattr(CCompiler, "compile_source", compile_source)
+    monkeypatch.setattr(Unit, "with_only", only)
+    return done
+
+
+@pytest.fixture
+def save(toolchain, tmp_path, work):
+    """Compiles a text with and without the cache, and returns what the first took."""
+
+    def compile(options, output):
+        compiled = compile_source(toolchain, options.root / "a.c", options.root / output, options)
+        # lcc before GBDK 4.4 has the compiler's options noted in the object.
+        text = re.sub(r"(?m)^O .*\n", "", (options.root / output).read_text())
+        return text, replace(compiled, warnings=sorted(compiled.warnings, key=str))
+
+    def save(text, root=tmp_path, **options):
+        write(root, {"a.c": text})
+        options = CompileOptions(root, **options)
+        work.clear()
+        reused = compile(replace(options, cache=Cache(tmp_path / "cache", "")), "reused.o")
+        save.warnings = [(each.line, each.cause[:11]) for each in reused[1].warnings]
+        done = WHOLE if WHOLE in work else {*work} - {"part"}
+        assert reused == compile(options, "whole.o")
+        return done
+
+    return save
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "compiled"),
+    [
+        ("n + 2", "n+2 /* a\ncomment */", NOTHING),
+        ("n + 2", "n * 5", {"draft", "two"}),
+        ("void one", "void added(void) { row[0]++; }\nvoid one", {"draft", "added"}),
+        ("void one(void) { level = 1; }", "", {"draft", "three"}),
+        ("void three", "const uint8_t table[] = {1};\nvoid three", {"draft", "three"}),
+        ("return n + 2;", '{ use("a"); use("b"); } return 0;', {"draft", "two"}),
+        (
+            "return n + 2;",
+            "static uint8_t count; return count += n;",
+            {"draft", "two", "(start-up)"},
+        ),
+        ("return n + 2;", '__asm__("nop"); return n;', {"draft", "two"}),
+        (
+            "return n + 2;",
+            "uint8_t no = 0; for (; n; n--) if (no) use(0); return 0;",
+            {"draft", "two"},
+        ),
+        ("return n + 2;", '__asm__("_label::\\n nop"); return n;', WHOLE),
+        ("return n + 2;", "\n#pragma opt_code_size\nreturn n;", WHOLE),
+        ("uint8_t level", "uint16_t level", WHOLE),
+    ],
+)
+def test_an_edit_compiles_only_what_it_changed(save, old, new, compiled):
+    assert save(FILE) == WHOLE
+    assert save(FILE.replace(old, new)) == compiled
+    assert save(FILE) == NOTHING
+
+
+def test_taking_an_address_changes_the_code_of_a_later_function(save, tmp_path):
+    def code_of_last():
+        return re.findall(r"(?m)^T .. .. .. .*", (tmp_path / "whole.o").read_text())
+
+    last = (
+        "uint8_t four(uint8_t *to) { uint8_t *p = row; level = *p; *to = 1; return level + 1; }\n"
+    )
+    save(FILE + last)
+    assert save(FILE.replace("level = 1;", "use(&level);") + last) in (
+        {"draft", "one", "three", "four"},
+        WHOLE,
+    )
+
+
+def test_kept_functions_follow_their_strings_and_statics_to_new_numbers(save):
+    text = FILE + 'void four(void) { static uint8_t n = 4; use(&n); use("x"); use("y"); }\n'
+    save(text)
+    edited = text.replace("return n + 2;", '{ use("y"); } { use("z"); } return n;')
+    assert save(edited) == {"draft", "two"}
+    assert save(edited.replace("n = 4", "n = 5")) == {"draft", "four", "(start-up)"}
+
+
+def test_warnings_move_with_their_lines(save):
+    text = FILE.replace("{ level = 1; }", "{ uint8_t unused; level = 1; }")
+    save(text)
+    assert save.warnings == [(4, "warning 85:")]
+    assert save(f"/* two\nlines */\n{text}") == NOTHING
+    assert save.warnings == [(6, "warning 85:")]
+    assert save("\n" + text.replace("n + 2", "n + 3")) == {"draft", "two"}
+    assert save.warnings == [(5, "warning 85:")]
+    # Which half of a broken line has the warning is for the compiler to say.
+    assert save(text.replace("unused;", "unused;\n")) == {"draft"}
+    assert save.warnings == [(5, "warning 85:")]
+
+
+def test_warnings_of_the_optimiser_need_no_second_draft(save, work):
+    doubt = "uint8_t no = 0; for (; n; n--) if (no) level++;"
+    text = FILE.replace("return n + 2;", f"{doubt}\nreturn 2;")
+    save(text)
+    lines = [line for line, _ in save.warnings]
+    assert lines
+    for old, new, name in (("level = 1", "level = 2", "one"), ("return 2", "return 3", "two")):
+        text = "\n" + text.replace(old, new)
+        assert save(text) == {"draft", name}
+        assert work.count("draft") == 1
+        assert [line for line, _ in save.warnings] == (lines := [line + 1 for line in lines])
+
+
+def test_with_werror_a_new_warning_fails(save):
+    save(FILE, flags=("--Werror",))
+    assert save(FILE.replace("n + 2", "n + 3"), flags=("--Werror",)) == {"draft", "two"}
+    with pytest.raises(CartsmithError, match="unreferenced"):
+        save(FILE.replace("n + 2", "3"), flags=("--Werror",))
+
+
+@pytest.mark.parametrize("mistake", ["return missing;", "return n +;", '__asm__("nonsense");'])
+def test_an_error_is_that_of_a_whole_compile(save, toolchain, tmp_path, mistake):
+    save(FILE)
+    for lead in ("", "\n\n"):
+        text = lead + FILE.replace("return n + 2;", mistake)
+        with pytest.raises(CartsmithError) as reused:
+            save(text)
+        with pytest.raises(CartsmithError) as whole:
+            compile_source(toolchain, tmp_path / "a.c", tmp_path / "a.o", CompileOptions(tmp_path))
+        assert reused.value.problems == whole.value.problems
+    assert save(FILE.replace("n + 2", "n + 3")) == {"draft", "two"}
+
+
+def test_the_debug_profile_compiles_whole_files_when_lines_move(save):
+    text = FILE.replace("void one", "static void one")
+    assert save(text, debug=True) == WHOLE
+    assert save(text.replace("n + 2;", "n + 2; // same lines"), debug=True) == NOTHING
+    assert save("\n" + text, debug=True) == WHOLE
+    assert save(text.replace("n + 2", "n + 3"), debug=True) == WHOLE
+
+
+def test_clones_and_variants_share_but_other_flags_do_not(save, tmp_path):
+    save(FILE)
+    assert save(FILE, tmp_path / "clone", defines=(("UNUSED", "1"),)) == NOTHING
+    assert save(FILE, flags=("--opt-code-size",)) == WHOLE
+    rule = "replace {{\n\tinc\ta\n\tinc\ta\n}} by {{\n\tadd\ta, #{}\n}}\n".format
+    for number in (2, 3):
+        write(tmp_path, {"rules.txt": rule(number)})
+        assert save(FILE, flags=("--peep-file", "rules.txt")) == WHOLE
+
+
+def test_a_file_that_inline_assembly_includes_is_read_again(save, tmp_path):
+    text = FILE + 'void data(void) __naked { __asm__(".incbin \\"data.bin\\""); }\n'
+    for content, compiled in (("old", WHOLE), ("new", NOTHING)):
+        write(tmp_path, {"data.bin": content})
+        assert save(text) == compiled
+
+
+def test_an_unknown_compiler_compiles_whole_files(save, monkeypatch):
+    save(FILE)
+    monkeypatch.setattr(splice, "_KNOWN_REVISIONS", range(1))
+    assert save(FILE.replace("n + 2", "n + 3")) == WHOLE
+
+
+def test_a_source_saved_during_its_compile_does_not_poison_the_cache(save, tmp_path, monkeypatch):
+    preprocess = CCompiler.preprocess
+
+    def then_saved(self):
+        result = preprocess(self)
+        write(tmp_path, {"a.c": FILE.replace("n + 2", "n + 9")})
+        return result
+
+    with monkeypatch.context() as patch, pytest.raises(AssertionError):
+        patch.setattr(CCompiler, "preprocess", then_saved)
+        save(FILE)
+    assert save(FILE) == NOTHING
+
+
+def test_random_edits_give_the_rom_of_no_cache(toolchain, tmp_path, monkeypatch, work):
+    monkeypatch.setenv("CARTSMITH_TOOLCHAIN", toolchain.name)
+    monkeypatch.setenv("CARTSMITH_OBJECT_CACHE", str(tmp_path / "cache"))
+    rest = "void far_away(const void *p) { p; }\nvoid elsewhere(char n) { n; }\nchar outside;\n"
+    cart = "name: game\nmapper: MBC5\nsources: ['*.c']\n"
+    write(tmp_path, {"cart.yaml": cart, "main.c": rest + "void main(void) {}\n"})
+
+    def built(folder, cache):
+        rom = build(tmp_path, build_dir=tmp_path / folder, cache=cache).roms["dual"]
+        return [rom.with_suffix(suffix).read_bytes() for suffix in (".gb", ".sym", ".map")]
+
+    for seed in range(SEEDS):
+        source = RandomFile(random.Random(seed))
+        for _ in range(8):
+            write(tmp_path, {"edited.c": str(source)})
+            assert built("reused", True) == built("whole", False), f"seed {seed}:\n{source}"
+            source.edit()
+    assert "draft" in work
+
+
+def test_no_cache_compiles_everything_and_leaves_the_cache_alone(tmp_path):
+    root, cache = make_tiny(tmp_path / "game"), tmp_path / "cache"
+
+    def compiled(*flags):
+        env = {"CARTSMITH_OBJECT_CACHE": str(cache)}
+        return command("cartsmith", "build", *flags, cwd=root, env=env).stdout.count("compile ")
+
+    sources = compiled()
+    assert any(cache.iterdir())
+    cache.rename(tmp_path / "before")
+    assert compiled("--no-cache") == sources > 0
+    assert not cache.exists()
+    assert compiled() == 0

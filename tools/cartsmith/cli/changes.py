@@ -1,0 +1,98 @@
+"""Notices when a project's files change."""
+
+import os
+import stat
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from cartsmith.engine.digests import digest_listing
+from cartsmith.engine.feeders import last_feeders
+from cartsmith.engine.records import read_record, record_paths, written_files
+from cartsmith.project.files import walk
+from cartsmith.project.layout import BUILD_FOLDER, SOURCE_SUFFIXES
+
+# The project's files that a build has read are looked at often, and all others now and then.
+_GLANCE_SECONDS, _SURVEY_SECONDS = 0.01, 0.2
+# However large the folder, either kind of look takes at most this share of a core.
+_LOAD = 0.05
+_REST_SECONDS = 0.005
+# Editors' backups, and what an emulator writes.
+_IGNORED = ("~", "#", ".swp", ".tmp", ".bak", ".sav", ".log")
+
+Snapshot = dict[str, object]
+
+
+class Changes:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._inputs = _recorded_inputs(root)
+        self._before = self._survey()
+
+    @contextmanager
+    def building(self) -> Iterator[None]:
+        """A file that is saved meanwhile counts as changed. What the build writes does not."""
+        yield
+        found = _recorded_inputs(self._root) - self._inputs
+        self._inputs |= found
+        self._before |= _states(found - self._before.keys())
+        if targets := tuple(map(str, last_feeders(self._root / BUILD_FOLDER).targets)):
+            now = self._survey()
+            self._before |= {file: now[file] for file in now if file.startswith(targets)}
+
+    def wait(self) -> None:
+        """Returns once the files have changed and are at rest: a save can take a while."""
+        lead = os.path.join(self._root, "")
+        likely = [file for file in self._inputs & self._before.keys() if file.startswith(lead)]
+        next_survey = 0.0
+        while True:
+            started = time.process_time()
+            if time.monotonic() >= next_survey:
+                now = self._survey()
+                pause = max(_SURVEY_SECONDS, (time.process_time() - started) / _LOAD)
+                next_survey, started = time.monotonic() + pause, time.process_time()
+            else:
+                now = self._before | dict.fromkeys(likely) | _states(likely)
+            if now != self._before:
+                break
+            time.sleep(max(_GLANCE_SECONDS, (time.process_time() - started) / _LOAD))
+        while True:
+            time.sleep(_REST_SECONDS)
+            self._before, now = now, self._survey()
+            if now == self._before:
+                return
+
+    def _survey(self) -> Snapshot:
+        """The whole folder, since the cure for a failed build may be a file that it never read."""
+        files = walk(self._root, [self._root / BUILD_FOLDER])
+        return _states({file for file in files if not file.endswith(_IGNORED)} | self._inputs)
+
+
+def _states(files: Iterable[str]) -> Snapshot:
+    states: Snapshot = {}
+    for file in files:
+        with suppress(OSError):
+            status = os.stat(file)
+            is_folder = stat.S_ISDIR(status.st_mode)
+            times = status.st_mtime_ns, status.st_ctime_ns, status.st_size
+            states[file] = digest_listing(file) if is_folder else times
+    return states
+
+
+def _recorded_inputs(root: Path) -> set[str]:
+    """They may lie where the walk does not go, as a library in a neighbouring folder does. Outside
+    the project, the folders that may get a new file count too.
+    """
+    build_dir = root / BUILD_FOLDER
+    names = set(map(str, last_feeders(build_dir).reads))
+    for record in map(read_record, record_paths(build_dir)):
+        names.update(record.inputs, *(folders for folders, _, _ in record.searches))
+    paths = {root / name for name in names} - written_files(build_dir)
+    folders = {path.parent for path in paths if path.suffix.lower() in SOURCE_SUFFIXES}
+    # The walk sees to the project's own folders, and knows which names to ignore there.
+    return {
+        str(path)
+        for path in paths | folders
+        if not (path.is_dir() and (path.is_relative_to(root) or root.is_relative_to(path)))
+    }

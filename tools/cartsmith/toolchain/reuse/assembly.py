@@ -1,0 +1,60 @@
+"""The assembly for preprocessed C: from the cache, from a splice, or else from the compiler."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from cartsmith.toolchain.c_compiler import Assembly, CCompiler
+from cartsmith.toolchain.process import Finished
+from cartsmith.toolchain.reuse.cache import Cache
+from cartsmith.toolchain.reuse.messages import moved
+from cartsmith.toolchain.reuse.tokens import NotSafe, tokens_of
+
+
+def assembly_of(compiler: CCompiler, text: bytes, cache: Cache, output: Path) -> Assembly:
+    """`output` is the object that this is for. An edit is spliced into its last assembly."""
+    tokens = tokens_of(text)
+    # Debug records hold line numbers, so there the layout counts too.
+    key = cache.key("assembly", compiler.identity, text if compiler.debug else b"\0".join(tokens))
+    last_key = cache.key("last", compiler.identity, output)
+    known = _load(cache, key)
+    if not (assembly := known and _laid_out_as(known, text)):
+        last = cache.get(last_key)
+        assembly = _compile(
+            compiler, text, tokens, known or (last and _load(cache, last[0].decode())) or None
+        )
+        # A debug compile reads the files again, and one may have been saved meanwhile.
+        if assembly.step.status or (compiler.debug and compiler.preprocess()[0] != text):
+            return assembly
+        cache.put(key, text, assembly.code, assembly.debug_records, assembly.step.output.encode())
+    if cache.get(last_key) != [key.encode()]:
+        cache.put(last_key, key.encode())
+    return assembly
+
+
+def _laid_out_as(known: Assembly, text: bytes) -> Assembly | None:
+    """With its warnings at their lines in `text`, which has the same tokens."""
+    if text == known.text:
+        return known
+    with suppress(NotSafe):
+        return known.saying(moved(known.messages, known.text, text))
+    return None
+
+
+def _compile(
+    compiler: CCompiler, text: bytes, tokens: list[bytes], last: Assembly | None
+) -> Assembly:
+    if compiler.debug:
+        return compiler.compile_source()
+    if last:
+        from cartsmith.toolchain.reuse.splice import splice
+
+        with suppress(NotSafe):
+            return splice(compiler, text, tokens, last)
+    return compiler.compile(text)
+
+
+def _load(cache: Cache, key: str) -> Assembly | None:
+    if not (parts := cache.get(key)):
+        return None
+    text, code, debug_records, messages = parts
+    return Assembly(text, code, debug_records, Finished("sdcc", 0, messages.decode()))

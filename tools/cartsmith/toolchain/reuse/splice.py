@@ -1,0 +1,116 @@
+"""Compiles only the functions that an edit changed, and takes the others from the last compile.
+
+Nearly all of SDCC's time goes into optimising. With that switched off, it makes a quick draft of
+the whole file, whose data, strings and names are those of a real compile. Meanwhile a real compile
+makes the changed functions alone. Then each function of the draft gets its real code.
+"""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+
+from cartsmith.toolchain.c_compiler import Assembly, CCompiler
+from cartsmith.toolchain.reuse.functions import Unit
+from cartsmith.toolchain.reuse.listing import START_UP, Listing
+from cartsmith.toolchain.reuse.messages import moved
+from cartsmith.toolchain.reuse.tokens import NotSafe, tokens_of
+
+# These change nothing but the instructions.
+_CAREFUL = ("--max-allocs-per-node", "1", "--no-peep", "--no-c-code-in-asm")
+# These make a draft some five times as quick again. But then its warnings about the flow of control
+# are not the real ones, and it may declare a function whose only call a real compile drops.
+_HASTY = (*_CAREFUL, "--nogcse", "--noinvariant", "--noinduction", "--nolospre")
+_PROPAGATION_FLAG, _PROPAGATION_SINCE = "--nogenconstprop", 14221
+_FLOW_WARNING = re.compile(r": warning (59|84|110|126): ")
+
+_REVISION = re.compile(rb"^; Version \S+ #(\d+)", re.MULTILINE)
+# From SDCC 4.2.0 to past GBDK 4.5's. In a later one, a body might change another function's code.
+_KNOWN_REVISIONS = range(13081, 15452)
+# A draft lacks the peephole rules' messages, and may crash where a real compile does not.
+_ORDINARY_MESSAGE = re.compile(r".+:\d+: (warning|(syntax )?error)(?! 9:).*|(from| +to) type .*|")
+# Beyond this share of the file, a draft costs more than it saves.
+_MOST_CHANGED = 0.8
+
+
+def splice(compiler: CCompiler, text: bytes, tokens: list[bytes], last: Assembly) -> Assembly:
+    """What `compiler.compile(text)` gives, but for comments and local labels. Raises NotSafe."""
+    revision = int(found[1]) if (found := _REVISION.search(_ordinary(last).code)) else -1
+    if revision not in _KNOWN_REVISIONS:
+        raise NotSafe("an unknown compiler")
+    old_unit, unit = Unit(tokens_of(last.text)), Unit(tokens)
+    old = Listing(last.code, old_unit.words)
+    changed = _changed(old_unit, unit, old.has_start_up)
+
+    hasty = [*_HASTY, *[_PROPAGATION_FLAG] * (revision >= _PROPAGATION_SINCE)]
+    with ThreadPoolExecutor(1) as other_core:
+        drafting = other_core.submit(compiler.compile, text, "draft", hasty)
+        part = compiler.compile(unit.with_only(changed), "part") if changed else last
+        drafted = _ordinary(drafting.result())
+    steady = [each for each in drafted.messages if not _FLOW_WARNING.search(each)]
+    if drafted.step.status:  # The user's own error, found sooner than by a whole compile.
+        return drafted.saying(steady)
+    if _ordinary(part).step.status:
+        raise NotSafe("the changed functions do not compile by themselves")
+    fresh = Listing(part.code, unit.words, may_be_partial=True) if changed else old
+
+    draft = Listing(drafted.code, unit.words)
+    if not unit.spans.keys() <= draft.functions - {START_UP} <= unit.fingerprints.keys():
+        raise NotSafe("the functions are not those expected")
+    if draft.has_start_up != old.has_start_up and START_UP not in changed:
+        raise NotSafe("the start-up code has come or gone")
+    code = {
+        name: (fresh if name in changed else old).code_for(name, draft) for name in draft.functions
+    }
+    result = None
+    if not draft.declared_in_vain(code.values()):
+        with suppress(NotSafe):
+            flow = _flow_warnings(last, unit.spans.keys() - changed, unit, text)
+            flow += _flow_warnings(part, changed, unit, text)
+            result = replace(drafted, code=draft.with_code(code)).saying([*steady, *flow])
+    if result is None:
+        result = _ordinary(compiler.compile(text, "draft", _CAREFUL))
+        if result.step.status:
+            raise NotSafe("a careful draft failed")
+        result = replace(result, code=Listing(result.code, unit.words).with_code(code))
+    if compiler.is_strict and result.messages:
+        raise NotSafe("its warnings are errors")
+    return result
+
+
+def _changed(old: Unit, new: Unit, has_start_up: bool) -> set[bytes]:
+    """The functions to compile."""
+
+    def start_up_sources(unit: Unit) -> list[object]:
+        parts = (part for part in unit.parts if part.is_shared or b"static" in part.body)
+        return [unit.fingerprints.get(part.name, part) for part in parts]
+
+    changed = {
+        name for name, each in new.fingerprints.items() if old.fingerprints.get(name) != each
+    }
+    with_statics = {part.name for part in new.parts if b"static" in part.body}
+    if (has_start_up or changed & with_statics) and start_up_sources(old) != start_up_sources(new):
+        changed |= {START_UP, *with_statics}
+    sizes = {name: len(span) for name, span in new.spans.items()}
+    if sum(sizes.get(name, 0) for name in changed) >= _MOST_CHANGED * sum(sizes.values()):
+        raise NotSafe("too little can be kept")
+    return changed
+
+
+def _flow_warnings(source: Assembly, functions: set[bytes], unit: Unit, text: bytes) -> list[str]:
+    """Those of `source` about these functions, at their lines in `text`."""
+    messages = list(filter(_FLOW_WARNING.search, source.messages))
+    if not (messages and functions):
+        return []
+    positions: dict[int, int | None] = {}
+    for name, span in Unit(tokens_of(source.text)).spans.items():
+        is_wanted = name in functions
+        positions |= zip(span, unit.spans[name], strict=True) if is_wanted else dict.fromkeys(span)
+    return moved(messages, source.text, text, positions)
+
+
+def _ordinary(assembly: Assembly) -> Assembly:
+    has_said_why = not assembly.step.status or any("error" in each for each in assembly.messages)
+    if not (has_said_why and all(map(_ORDINARY_MESSAGE.fullmatch, assembly.messages))):
+        raise NotSafe("an unknown message")
+    return assembly
