@@ -1,10 +1,12 @@
 """`cartsmith play`."""
 
+import argparse
 import subprocess
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError, display_path
 from cartsmith.cli.build import build_aloud, build_parser
+from cartsmith.cli.built_rom import choose_rom
 from cartsmith.emulator.desktop import EMULATOR_VARIABLE, DesktopEmulator, find_desktop_emulator
 from cartsmith.emulator.pyboy_window import KEYS, play_in_pyboy
 from cartsmith.rom import Target
@@ -16,16 +18,15 @@ def main(argv: list[str]) -> int:
         f"Build, then open the ROM in the emulator that {EMULATOR_VARIABLE} names; else in BGB, "
         "Emulicious, SameBoy or mGBA, if one is installed; else in PyBoy.",
     )
-    parser.add_argument(
-        "--target", choices=list(map(str, Target)), help="default: the first in cart.yaml"
-    )
-    options = parser.parse_args(argv)
+    options = _with_own_arguments(parser).parse_args(argv)
+    if options.live or options.record:
+        from cartsmith.cli.live import play_live
+
+        _, for_build = _with_own_arguments(argparse.ArgumentParser()).parse_known_args(argv)
+        return play_live(options, for_build)
     emulator = find_desktop_emulator()
     plan = build_aloud(options)
-    roms = [path for path, header in plan.roms.items() if options.target in (None, header.target)]
-    if not roms:
-        raise CartsmithError(f"'targets' does not list {options.target}", file=plan.cart.file)
-    rom = roms[0]
+    rom = choose_rom(plan, options.target)
     keys = "" if emulator.command else f": {KEYS}"
     print(f"Opening {display_path(rom)} in {emulator.name}{keys}", flush=True)
     if emulator.command:
@@ -33,6 +34,24 @@ def main(argv: list[str]) -> int:
     else:
         play_in_pyboy(rom, plan.roms[rom])
     return 0
+
+
+def _with_own_arguments(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    parser.add_argument(
+        "--target", choices=list(map(str, Target)), help="default: the first in cart.yaml"
+    )
+    parser.add_argument(
+        "--live",
+        action="store_true",
+        help="in PyBoy: at each save, rebuild and replay your buttons to where you were",
+    )
+    parser.add_argument(
+        "--record",
+        type=Path,
+        metavar="FILE",
+        help="in PyBoy: write the buttons that you press, for a test to replay",
+    )
+    return parser
 
 
 def _run(emulator: DesktopEmulator, rom: Path) -> None:

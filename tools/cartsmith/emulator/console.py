@@ -7,11 +7,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Self, get_args
+from typing import TYPE_CHECKING, Self, get_args
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.emulator import memory as layout
 from cartsmith.emulator.memory import Memory, Span
+from cartsmith.emulator.names import BUTTONS as BUTTONS
+from cartsmith.emulator.names import Button as Button
+from cartsmith.emulator.names import Model as Model
+from cartsmith.emulator.recording import Recording, read_recording
 from cartsmith.rom import Symbol, read_symbols
 from cartsmith.rom.header import (
     BANK_SIZE,
@@ -27,11 +31,6 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
     from PIL.Image import Image
-
-Model = Literal["dmg", "cgb", "gba"]
-# In the order of their bits in GBDK's joypad().
-Button = Literal["right", "left", "up", "down", "a", "b", "select", "start"]
-BUTTONS: tuple[Button, ...] = get_args(Button)
 
 SCREEN_WIDTH, SCREEN_HEIGHT = 160, 144
 CYCLES_PER_FRAME = 17_556
@@ -63,7 +62,7 @@ class Console(ABC):
         self.rom, self.model = rom, model
         self.frame = 0
         """Frames ticked so far. A power cycle does not reset it."""
-        self._image = _read_rom(rom)
+        self._image = self._load_image()
         self._noise = None if noise is None else random.Random(noise)
         self._held: set[Button] = set()
         self.closed = False
@@ -77,7 +76,8 @@ class Console(ABC):
         sram_size = self._sizes[Memory.SRAM]
         if sram is not None and len(sram) != sram_size:
             raise CartsmithError(f"it has {sram_size} bytes of SRAM, not {len(sram)}", file=rom)
-        self._start(self._undefined(sram_size) if sram is None else sram)
+        self._first_sram = self._undefined(sram_size) if sram is None else sram
+        self._start(self._first_sram)
 
     def tick(self, frames: int = 1, *, render: bool = True) -> None:
         """Runs `frames` frames. `render=False` is faster, and may leave the screen out of date."""
@@ -115,10 +115,46 @@ class Console(ABC):
     def power_cycle(self) -> None:
         """Off and on again: only SRAM survives, and the buttons are let go."""
         self._require_open()
-        sram = self.sram()
-        self._power_off()
+        self._restart(self.sram())
+
+    def replay(
+        self,
+        recording: Recording | Path | str,
+        *,
+        until: int | None = None,
+        each_frame: Callable[[], object] | None = None,
+    ) -> None:
+        """Plays a file of `cartsmith play --record` from power-on, then lets go of the buttons.
+
+        SRAM starts as the recording's save; if it has none, as this console's first did.
+        `until` stops after that many frames. `each_frame` is called after every one.
+        """
+        self._require_open()
+        if not isinstance(recording, Recording):
+            recording = read_recording(recording)
+        left = recording.frames if until is None else until
+        if not 0 <= left <= recording.frames:
+            raise CartsmithError(f"the recording has {recording.frames} frames, not {left}")
+        size = self._sizes[Memory.SRAM]
+        if len(recording.save) > size:
+            raise CartsmithError(
+                f"it has {size} bytes of SRAM; the recording's save needs {len(recording.save)}",
+                file=self.rom,
+                hint="record it again, or delete the `save` lines",
+            )
+        self._restart(recording.sram(size) if recording.save else self._first_sram)
+        for held, length in recording.stretches():
+            if not (frames := min(length, left)):
+                break
+            left -= frames
+            self._held = set(held)
+            if each_frame is None:
+                self.tick(frames)
+                continue
+            for _ in range(frames):
+                self.tick()
+                each_frame()
         self.release()
-        self._start(sram)
 
     @cached_property
     def symbols(self) -> dict[str, Symbol]:
@@ -203,6 +239,14 @@ class Console(ABC):
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _load_image(self) -> bytes:
+        return read_rom(self.rom)
+
+    def _restart(self, sram: bytes) -> None:
+        self._power_off()
+        self.release()
+        self._start(sram)
+
     def _require_open(self) -> None:
         if self.closed:
             raise CartsmithError("the console is closed")
@@ -270,7 +314,7 @@ def _known(buttons: tuple[Button, ...]) -> set[Button]:
     return set(buttons)
 
 
-def _read_rom(rom: Path) -> bytes:
+def read_rom(rom: Path) -> bytes:
     try:
         image = rom.read_bytes()
     except OSError as error:

@@ -19,14 +19,15 @@ _SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
 _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
-def play_in_pyboy(rom: Path, header: Header) -> None:
-    """Returns when the window or the terminal is closed, or at Ctrl-C. The game is then saved."""
+def require_screen(hint: str) -> None:
     if sys.platform not in ("win32", "darwin") and not any(map(os.environ.get, _SCREEN_VARIABLES)):
         # PyBoy would run unseen for ever.
-        raise CartsmithError(
-            "there is no screen to open a window on",
-            hint=f"copy {display_path(rom)} to a desktop, or set DISPLAY",
-        )
+        raise CartsmithError("there is no screen to open a window on", hint=hint)
+
+
+def play_in_pyboy(rom: Path, header: Header) -> None:
+    """Returns when the window or the terminal is closed, or at Ctrl-C. The game is then saved."""
+    require_screen(f"copy {display_path(rom)} to a desktop, or set DISPLAY")
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Using SDL2 binaries")
         from pyboy import PyBoy
@@ -36,7 +37,7 @@ def play_in_pyboy(rom: Path, header: Header) -> None:
     ram = io.BytesIO(
         (save.read_bytes() if save.exists() else b"").ljust(header.ram_kib * KIB, b"\0")
     )
-    with _noting_stop_signals() as stops:
+    with noting_stop_signals() as stops:
         console = PyBoy(str(rom), ram_file=ram, log_level="ERROR")
         try:
             while not stops and console.tick():
@@ -49,7 +50,7 @@ def play_in_pyboy(rom: Path, header: Header) -> None:
 
 
 @contextmanager
-def _noting_stop_signals() -> Iterator[list[int]]:
+def noting_stop_signals() -> Iterator[list[int]]:
     """PyBoy's compiled code swallows a KeyboardInterrupt, so a signal is noted instead."""
     stops: list[int] = []
     numbers = [getattr(signal, name) for name in _STOP_SIGNALS if hasattr(signal, name)]

@@ -21,7 +21,7 @@ from typing import get_args
 from cartsmith.base.atomic import write_atomic
 from cartsmith.base.errors import CartsmithError
 from cartsmith.base.textfile import read_text
-from cartsmith.emulator.console import BUTTONS, Button, Model
+from cartsmith.emulator.names import BUTTONS, Button, Model
 
 MAX_BYTES = 16 * 1024 * 1024
 MAX_FRAMES = 24 * 60 * 60 * 60  # A day.

@@ -5,6 +5,7 @@ pytest imports this package at every start, so the emulators load only when `boo
 
 from cartsmith.emulator.console import BUTTONS, Button, Console, EmulatorMissing, Model
 from cartsmith.emulator.debugger import Debugger, Registers, Returned
+from cartsmith.emulator.recording import Recording, read_recording
 from cartsmith.testing.emulators import Emulator, boot
 
 __all__ = [
@@ -15,7 +16,9 @@ __all__ = [
     "Emulator",
     "EmulatorMissing",
     "Model",
+    "Recording",
     "Registers",
     "Returned",
     "boot",
+    "read_recording",
 ]

@@ -15,6 +15,7 @@ import pytest
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.emulator.console import Console, EmulatorMissing, Model
+from cartsmith.emulator.recording import read_recording
 from cartsmith.testing import emulators
 from cartsmith.testing.emulators import Emulator
 
@@ -135,6 +136,26 @@ def boot(request: pytest.FixtureRequest, tmp_path: Path) -> Iterator[Callable[..
     yield switch_on
     for booted in consoles:
         booted.close()
+
+
+@pytest.fixture
+def replay(pytestconfig: pytest.Config, boot: Callable[..., Console]) -> Callable[..., Console]:
+    """replay(file, emulator="pyboy", until=None): the recording's model, with the file played."""
+
+    def play(
+        file: Path | str,
+        *,
+        emulator: Emulator = "pyboy",
+        rom: Path | str | None = None,
+        until: int | None = None,
+    ) -> Console:
+        with _plain_failure():
+            recording = read_recording(_project(pytestconfig) / file)
+        booted = boot(recording.model or "dmg", emulator=emulator, rom=rom)
+        booted.replay(recording, until=until)
+        return booted
+
+    return play
 
 
 @pytest.fixture(params=["dmg", "cgb"])

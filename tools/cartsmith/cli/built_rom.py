@@ -1,0 +1,26 @@
+"""Which of a build's ROMs `play` opens."""
+
+import argparse
+from pathlib import Path
+
+from cartsmith.base.errors import CartsmithError
+from cartsmith.engine.feeders import last_feeders
+from cartsmith.engine.step import TaskTargets
+from cartsmith.project.files import ProjectFiles
+from cartsmith.project.plan import Plan
+from cartsmith.project.request import Request
+
+
+def choose_rom(plan: Plan, target: str | None) -> Path:
+    for path, header in plan.roms.items():
+        if target in (None, header.target):
+            return path
+    raise CartsmithError(f"'targets' does not list {target}", file=plan.cart.file)
+
+
+def last_plan(options: argparse.Namespace) -> Plan:
+    """The plan of a build that another process has just made. It runs no code of the game's."""
+    request = Request(options.dir, options.profile, options.variant)
+    made = frozenset(map(Path, last_feeders(request.build_dir).targets))
+    files = ProjectFiles(request.root, request.build_dir, TaskTargets(made))
+    return Plan(files, variant=request.final_version or None)

@@ -1,0 +1,90 @@
+"""What `play --live` and `--record` do in each turn of their loop. It knows no window or clock."""
+
+import sys
+from contextlib import suppress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cartsmith.base.errors import CartsmithError, Problem, display_path, report
+from cartsmith.emulator.banner import Banner
+from cartsmith.emulator.playthrough import Cartridge, Playthrough
+from cartsmith.emulator.recording import MAX_FRAMES, Held
+
+
+class LiveGame:
+    def __init__(self, cartridge: Cartridge | None) -> None:
+        self.playthrough = Playthrough(cartridge) if cartridge else None
+        """None until a build succeeds."""
+        self.is_paused = False
+        self._error = ""
+
+    @property
+    def is_replaying(self) -> bool:
+        return bool(self.playthrough and self.playthrough.behind)
+
+    @property
+    def banner(self) -> Banner | None:
+        if self._error:
+            return Banner(self._error, is_error=True)
+        if not (game := self.playthrough):
+            return Banner("Building")
+        if game.behind:
+            return Banner(f"Replaying: {game.console.frame / game.frames:.0%}")
+        if game.frames >= MAX_FRAMES:
+            return Banner("A recording ends after a day. R starts afresh.")
+        return None
+
+    @property
+    def title(self) -> str:
+        if not (game := self.playthrough):
+            return "PyBoy"
+        # Not in a banner, which would hide a part of the frame that is being looked at.
+        paused = f", paused at frame {game.frames}" if self.is_paused else ""
+        return f"PyBoy: {game.cartridge.path.name}{paused}"
+
+    def take(self, result: Cartridge | str) -> None:
+        """Takes a build's cartridge, or its error, which the terminal has shown already."""
+        if isinstance(result, str):
+            self._error = result
+            return
+        self._error = ""
+        try:
+            if self.playthrough is None:
+                self.playthrough = Playthrough(result)
+            elif result != self.playthrough.cartridge:
+                self.playthrough.swap(result)
+        except CartsmithError as error:
+            self._fail(error)
+        except OSError as error:
+            self._fail(Problem(error.strerror or str(error), error.filename))
+
+    def start_afresh(self) -> None:
+        if self.playthrough:
+            self.playthrough.start_afresh()
+            self.is_paused = False
+            say("Started afresh.")
+
+    def replay(self, frames: int) -> None:
+        if (game := self.playthrough) and game.behind:
+            game.catch_up(frames)
+            if not game.behind:
+                say(f"Replayed {display_path(game.cartridge.path)} to frame {game.frames}.")
+
+    def play(self, held: Held) -> NDArray[np.int16] | None:
+        """Runs one frame if the game is under way, and returns its sound."""
+        game = self.playthrough
+        if game is None or game.behind or self.is_paused or game.frames >= MAX_FRAMES:
+            return None
+        return game.play(held)
+
+    def _fail(self, problem: CartsmithError | Problem) -> None:
+        self._error = str(problem)
+        report(problem)
+
+
+def say(line: str) -> None:
+    """In one write, since a thread prints too. A closed terminal must not cost the recording."""
+    with suppress(OSError):
+        sys.stdout.write(f"{line}\n")
+        sys.stdout.flush()
