@@ -11,6 +11,7 @@ from cartsmith.cli.built_rom import choose_rom, last_plan
 from cartsmith.cli.live_game import LiveGame, say
 from cartsmith.cli.rebuilds import WATCH, Rebuilds
 from cartsmith.cli.record_file import check_record_file, write_record_file
+from cartsmith.emulator.console import CYCLES_PER_FRAME
 from cartsmith.emulator.playthrough import Cartridge
 from cartsmith.emulator.pyboy_window import KEYS, noting_stop_signals, require_screen
 from cartsmith.emulator.sdl.controls import Command, Controls
@@ -19,7 +20,7 @@ from cartsmith.emulator.sdl.window import Window
 from cartsmith.project.cart import find_cart_file
 from cartsmith.project.plan import Plan
 
-_FRAME_SECONDS = 1 / 60  # PyBoy makes sound for this rate.
+_FRAME_SECONDS = CYCLES_PER_FRAME / 2**20
 # A game that is later than this gives up the lost time.
 _MAX_LATE_SECONDS = 0.05
 # A replay looks at the window and the keys this often, and at the clock after each batch.
@@ -107,7 +108,7 @@ def _run(
                 speaker.play(sound)
 
         # The old picture stays until the replay has reached it.
-        if game.playthrough and not game.is_replaying:
+        if game.playthrough and not game.playthrough.behind:
             window.set_screen(game.playthrough.console.screenshot())
         if title != game.title:
             window.set_title(title := game.title)

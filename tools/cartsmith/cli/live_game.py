@@ -18,15 +18,16 @@ class LiveGame:
         """None until a build succeeds."""
         self.is_paused = False
         self._error = ""
+        self._crash = ""
 
     @property
     def is_replaying(self) -> bool:
-        return bool(self.playthrough and self.playthrough.behind)
+        return bool(self.playthrough and self.playthrough.behind and not self._crash)
 
     @property
     def banner(self) -> Banner | None:
-        if self._error:
-            return Banner(self._error, is_error=True)
+        if problem := self._error or self._crash:
+            return Banner(problem, is_error=True)
         if not (game := self.playthrough):
             return Banner("Building")
         if game.behind:
@@ -54,33 +55,42 @@ class LiveGame:
                 self.playthrough = Playthrough(result)
             elif result != self.playthrough.cartridge:
                 self.playthrough.swap(result)
+                self._crash = ""
         except CartsmithError as error:
-            self._fail(error)
+            self._error = _reported(error)
         except OSError as error:
-            self._fail(Problem(error.strerror or str(error), error.filename))
+            self._error = _reported(Problem(error.strerror or str(error), error.filename))
 
     def start_afresh(self) -> None:
         if self.playthrough:
             self.playthrough.start_afresh()
-            self.is_paused = False
+            self.is_paused, self._crash = False, ""
             say("Started afresh.")
 
     def replay(self, frames: int) -> None:
-        if (game := self.playthrough) and game.behind:
-            game.catch_up(frames)
+        if (game := self.playthrough) and self.is_replaying:
+            try:
+                game.catch_up(frames)
+            except CartsmithError as error:
+                self._crash = _reported(error)
             if not game.behind:
                 say(f"Replayed {display_path(game.cartridge.path)} to frame {game.frames}.")
 
     def play(self, held: Held) -> NDArray[np.int16] | None:
         """Runs one frame if the game is under way, and returns its sound."""
         game = self.playthrough
-        if game is None or game.behind or self.is_paused or game.frames >= MAX_FRAMES:
+        if game is None or game.behind or game.frames >= MAX_FRAMES:
             return None
-        return game.play(held)
+        try:
+            return None if self.is_paused else game.play(held)
+        except CartsmithError as error:
+            self._crash = _reported(error)
+            return None
 
-    def _fail(self, problem: CartsmithError | Problem) -> None:
-        self._error = str(problem)
-        report(problem)
+
+def _reported(problem: CartsmithError | Problem) -> str:
+    report(problem)
+    return str(problem)
 
 
 def say(line: str) -> None:

@@ -79,7 +79,7 @@ class Playthrough:
 
     @property
     def behind(self) -> int:
-        """How many frames are still to be replayed."""
+        """How many frames are still to be replayed. The frame of a crash is one of them."""
         return self.frames - self.console.frame
 
     def swap(self, cartridge: Cartridge) -> None:

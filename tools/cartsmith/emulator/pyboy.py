@@ -25,6 +25,7 @@ from cartsmith.emulator.debugger import (
     Returned,
 )
 from cartsmith.emulator.memory import Memory, Span
+from cartsmith.emulator.pyboy_lockup import raising_at_lockup
 from cartsmith.rom.header import CGB_FLAG_AT
 
 with warnings.catch_warnings():
@@ -139,8 +140,11 @@ class PyBoyConsole(Debugger):
         self._advance(frames, render, sound)
 
     def _advance(self, frames: int, render: bool, sound: bool) -> None:
-        self._pyboy.tick(frames, render, sound)
-        raised, self._raised = self._raised, None
+        hooked = [address for address, _ in self._hooks]
+        hooked += [RETURN_ADDRESS] if self._suspended else []
+        with raising_at_lockup(self._pyboy, self.rom, hooked):
+            self._pyboy.tick(frames, render, sound)
+            raised, self._raised = self._raised, None
         if raised is not None:
             raise raised
 

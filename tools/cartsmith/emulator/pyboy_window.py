@@ -11,6 +11,7 @@ from pathlib import Path
 
 from cartsmith.base.atomic import write_if_changed
 from cartsmith.base.errors import CartsmithError, display_path
+from cartsmith.emulator.pyboy_lockup import raising_at_lockup
 from cartsmith.rom.header import KIB, Header
 
 KEYS = "arrows are the d-pad; A is A, S is B, Enter is Start, Backspace is Select"
@@ -40,8 +41,10 @@ def play_in_pyboy(rom: Path, header: Header) -> None:
     with noting_stop_signals() as stops:
         console = PyBoy(str(rom), ram_file=ram, log_level="ERROR")
         try:
-            while not stops and console.tick():
-                pass
+            is_open = True
+            while is_open and not stops:
+                with raising_at_lockup(console, rom):
+                    is_open = console.tick()
         finally:
             ram.seek(0)
             console.stop(ram_file=ram)

@@ -5,8 +5,9 @@ import sdl2
 from numpy.typing import NDArray
 
 _RATE, _CHANNELS, _DEVICE_SAMPLES = 48_000, 2, 512
-# In frames: the silence that covers a late frame, and the most by which sound may lag.
-_LEAD, _MAX_LAG = 3, 10
+_BYTES_PER_MS = _RATE * _CHANNELS * 2 // 1000
+# The silence that covers a late frame, and the most by which sound may lag.
+_LEAD, _MAX_LAG = 50 * _BYTES_PER_MS, 150 * _BYTES_PER_MS
 
 
 class Speaker:
@@ -19,6 +20,6 @@ class Speaker:
 
     def play(self, samples: NDArray[np.int16]) -> None:
         queued = sdl2.SDL_GetQueuedAudioSize(self._device)
-        if self._device and queued <= _MAX_LAG * samples.nbytes:
-            data = bytes(0 if queued else _LEAD * samples.nbytes) + samples.tobytes()
+        if self._device and queued <= _MAX_LAG:
+            data = bytes(0 if queued else _LEAD) + samples.tobytes()
             sdl2.SDL_QueueAudio(self._device, data, len(data))
