@@ -111,3 +111,14 @@ def test_pyboy_stops_and_keeps_the_save_at_a_signal(tmp_path, monkeypatch):
         result = subprocess.run(command, capture_output=True, text=True)
         assert result.returncode == 0, result.stderr
         assert (tmp_path / "build/tiny.sav").read_bytes() == bytes([boots]).ljust(8192, b"\0")
+
+
+def test_pyboy_ends_when_the_game_crashes(tmp_path, monkeypatch):
+    write(make_tiny(tmp_path), {"src/main.c": 'void main(void) { __asm__(".db 0xD3"); }'})
+    for name in ("SDL_VIDEODRIVER", "SDL_AUDIODRIVER"):
+        monkeypatch.setenv(name, "dummy")
+    monkeypatch.setenv("CARTSMITH_EMULATOR", "pyboy")
+    command = [sys.executable, "-m", "cartsmith", "play", tmp_path]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert result.returncode == 1
+    assert "tiny.gb: the game has crashed" in result.stderr

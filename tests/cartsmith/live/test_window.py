@@ -25,7 +25,7 @@ SIZE, SCALE, SPRITE_ROW = (480, 432), 3, 9
 def display():
     """No larger than the window, which so lies under the pointer and gets the keys."""
     screen = ["-screen", "0", f"{SIZE[0]}x{SIZE[1]}x24"]
-    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", *screen]
+    command = ["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", *screen]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         yield f":{server.stdout.readline().strip()}"
         server.terminate()
