@@ -112,7 +112,7 @@ def edit_row(name: str, root: Path, change: Change, repeats: int) -> None:
 def clean_rows(root: Path, cache: Path, repeats: int) -> None:
     make, warm, cold = [], [], []
     for _ in range(repeats):
-        for folder in (root / "made", root / "build", cache):
+        for folder in (root / projects.MADE, root / "build", cache):
             shutil.rmtree(folder)
         make.append(timed(root, *MAKE))
         cold.append(timed(root, *DOIT))
@@ -126,6 +126,7 @@ def slow_row(subject: Subject) -> None:
     root = subject.root
     slow = (root / subject.function).with_name("slow.c")
     functions, seconds = 20, 0.0
+    timed(root, *MAKE)
     while seconds < SLOW_SECONDS:
         functions += 4
         slow.write_text(projects.slow_source(functions))
@@ -144,6 +145,7 @@ def print_row(name: str, make: float, *ours: float) -> None:
 def measure(subject: Subject, cache: Path) -> None:
     root, plan = subject.root, Plan(ProjectFiles(subject.root))
     timed(root, *DOIT)
+    shutil.rmtree(root / projects.MADE, ignore_errors=True)
     projects.write_makefile(root, is_banked=subject.is_banked)
     timed(root, *MAKE)
     print(f"\n{subject.title}: {len(plan.sources)} sources, {plan.compiler}")

@@ -13,6 +13,8 @@ from cartsmith.project.plan import Plan
 REPOSITORY = Path(__file__).parent.parent
 GAME_FILES = ("assets", "gb", "levels.yaml", "dodo.py")
 SCALE = 10
+# Outside the project, where `watch` does not look.
+MADE = "../made"
 FUNCTION = """
 uint8_t NAME(uint8_t *cells, uint8_t count) BANKED
 {
@@ -49,14 +51,14 @@ MAKEFILE = """
 LCC = {lcc}
 OBJECTS = {objects}
 
-made/game.gb: $(OBJECTS)
+{made}/game.gb: $(OBJECTS)
 \t$(LCC) -Wl-j -Wl-m -Wm-yS -Wm-yc -Wm-yt0x1B -Wm-ya1 {banking} -o $@ $^
 
-made/%.c.o: %.c
+{made}/%.c.o: %.c
 \t@mkdir -p $(@D)
 \t$(LCC) {flags} -Wf-MMD -Wf-Wp-MP -c -o $@ $<
 
-made/%.s.o: %.s
+{made}/%.s.o: %.s
 \t@mkdir -p $(@D)
 \t$(LCC) {assembler_flags} -c -o $@ $<
 
@@ -88,8 +90,9 @@ def write_makefile(root: Path, *, is_banked: bool) -> None:
     flags = [*(f"-I{each}" for each in folders), *(f"-D{n}={value}" for n, value in plan.defines)]
     (root / "Makefile").write_text(
         MAKEFILE.format(
+            made=MADE,
             lcc=plan.compiler.lcc,
-            objects=" ".join(f"made/{name(source.path)}.o" for source in plan.sources),
+            objects=" ".join(f"{MADE}/{name(source.path)}.o" for source in plan.sources),
             banking="-autobank -Wb-ext=.rel" if is_banked else "",
             flags=" ".join(flags),
             assembler_flags=" ".join(f"-Wa-I{each}" for each in [*folders, "gb/asm"]),
