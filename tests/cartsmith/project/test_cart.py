@@ -128,6 +128,8 @@ def test_flags(load, typed, flags):
         ("region: europe", "japan, overseas"),
         ("battery: true\ncartridge_type: 0x22", "decides 'battery' too"),
         ("mapper: MBC1\ncartridge_type: 0x1E", "has the mapper MBC5"),
+        ("silence: [far-reads]", "did you mean 'far-read'"),
+        ("silence: [[draw]]", "silence"),
         ("reserve: {0: 16}", "not a bank from 1 to 254"),
         ("reserve: {1: 16385}", "from 0 to 16384"),
         ("reserve: {1: 1, 01: 2}", "given twice"),

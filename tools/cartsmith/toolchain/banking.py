@@ -8,26 +8,52 @@ the area and changing those constants.
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.rom.header import BANK_SIZE, MAX_BANKS, Mapper
 from cartsmith.toolchain.objects import Area, Object
 
 AUTOMATIC = 255
+# BANKREF makes an empty function, which shares its address with whatever comes next.
+BANKREF_LABEL = "___func_"
+# The routines through which a BANKED function is called.
+FAR_CALLS = ("___sdcc_bcall_ehl", "___sdcc_bcall")
 
 _BANKED_AREA = re.compile(r"_CODE_([1-9]\d*)")
-_SWITCHES_AT_2000 = {"___sdcc_bcall_ehl", "___sdcc_bcall", "_rROMB0", "__current_bank"}
+_SWITCHES_AT_2000 = {*FAR_CALLS, "_rROMB0", "__current_bank"}
 
 
+@cache
 def rom_bank_of(area_name: str) -> int | None:
     found = _BANKED_AREA.fullmatch(area_name)
     return int(found[1]) if found else None
 
 
-def assign_banks(objects: Sequence[Object], mapper: Mapper, reserve: Mapping[int, int]) -> None:
+def switchable_bank_of(area: Area) -> int:
+    """0 for an area that is always in view."""
+    if area.fixed_at is None:
+        return rom_bank_of(area.name) or 0
+    bank, address = divmod(area.fixed_at, 0x10000)
+    return bank if BANK_SIZE <= address < 2 * BANK_SIZE else 0
+
+
+def uses_banks(objects: Sequence[Object]) -> bool:
+    """Whether anything lies in a switchable bank, or is BANKED."""
+    return any(
+        any(area.size and switchable_bank_of(area) for area in each.areas)
+        or any(name[:2] == "b_" and BANKREF_LABEL not in name for name in each.constants)
+        or not each.references.isdisjoint(FAR_CALLS)
+        for each in objects
+    )
+
+
+def assign_banks(
+    objects: Sequence[Object], mapper: Mapper, reserve: Mapping[int, int]
+) -> list[Area]:
     """Largest first, each into the first bank with room, as GBDK's bankpack does.
 
-    `reserve` gives the bytes that this leaves free, by bank.
+    `reserve` gives the bytes that this leaves free, by bank. Returns the areas that it placed.
     """
     banks = min(MAX_BANKS[mapper], AUTOMATIC)
     used = Counter(reserve)
@@ -55,6 +81,7 @@ def assign_banks(objects: Sequence[Object], mapper: Mapper, reserve: Mapping[int
             raise _too_few_banks(f"no bank has {area.size:,} bytes left", each, mapper, banks)
         used[bank] += area.size
         _move(each, area, AUTOMATIC, f"_CODE_{bank}", bank)
+    return [area for _, area in automatic]
 
 
 def switching_warnings(objects: Sequence[Object], mapper: Mapper) -> Iterator[Problem]:

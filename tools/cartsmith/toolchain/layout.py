@@ -14,7 +14,7 @@ from cartsmith.base.errors import CartsmithError
 from cartsmith.rom.header import BANK_SIZE, KIB, SMALLEST_ROM
 from cartsmith.rom.symbols import Symbol
 from cartsmith.rom.usage import HRAM, ROM, SRAM, WRAM, Region, Usage, bank_of
-from cartsmith.toolchain.banking import rom_bank_of
+from cartsmith.toolchain.banking import BANKREF_LABEL, rom_bank_of
 from cartsmith.toolchain.objects import Label, Object, is_debug_symbol
 
 BANK_SHIFT = 16
@@ -32,8 +32,6 @@ _UNBANKED_AREAS = {
 _SRAM_AREA = re.compile(r"_DATA_(\d+)")
 _DEFINITION = re.compile(r"^DEF (\S+) 0x([0-9A-Fa-f]+)$", re.MULTILINE)
 _KNOWN_SIZES = {"_shadow_OAM": 160}
-# BANKREF makes an empty function, which shares its address with whatever comes next.
-_BANKREF_LABEL = "___func_"
 
 Place = tuple[str, int]
 
@@ -172,7 +170,7 @@ def _symbols(share: _Share, kind: str, bank: int, names: Counter[str]) -> Iterat
 
 
 def _claim_to_size(label: Label) -> tuple[int, bool, bool, str]:
-    return -label.offset, label.name.startswith(_BANKREF_LABEL), not label.is_global, label.name
+    return -label.offset, label.name.startswith(BANKREF_LABEL), not label.is_global, label.name
 
 
 def _unused_name(name: str, names: Counter[str]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +13,13 @@ from cartsmith.rom.header import BANK_SIZE, Header, Mapper, with_header
 from cartsmith.rom.symbols import format_symbols
 from cartsmith.rom.usage import SRAM, Usage, format_map
 from cartsmith.toolchain import gbdk_only
-from cartsmith.toolchain.banking import assign_banks, rom_bank_of, switching_warnings
+from cartsmith.toolchain.banking import (
+    assign_banks,
+    rom_bank_of,
+    switchable_bank_of,
+    switching_warnings,
+    uses_banks,
+)
 from cartsmith.toolchain.debug import hide_namesakes, without_hidden
 from cartsmith.toolchain.differences.calls import check_calls
 from cartsmith.toolchain.differences.hram import check_hram
@@ -65,13 +71,15 @@ def link(
     root: Path | None = None,
     remove_old: bool = True,
     reserve: Mapping[int, int] | None = None,
+    silence: Collection[str] = (),
 ) -> Linked:
     """Links once, and writes a ROM for each header. The headers must share a mapper and RAM size.
 
     The order of `objects` decides the layout. Of `flags`, only those that start with `-Wl` count.
     `prebuilt` names objects and libraries made elsewhere, which come after `objects`. Paths in the
     flags count from `root`, by default the current folder. `reserve` gives the bytes of a bank that
-    automatic placement must leave free.
+    automatic placement must leave free. `silence` names the bank checks, functions and data that
+    get no warning.
 
     The old outputs go first and the ROMs come last, so a ROM that exists is whole and current.
     A caller that knows which of them it wrote removes those itself, and turns `remove_old` off.
@@ -88,7 +96,7 @@ def link(
     with scratch_folder() as (scratch, _):
         while True:
             game = libraries.add_to([read_object(path) for path in objects], wanted)
-            assign_banks(game, cartridge.mapper, reserve or {})
+            automatic = assign_banks(game, cartridge.mapper, reserve or {})
             warnings = [*hide_namesakes(game), *switching_warnings(game, cartridge.mapper)]
             if toolchain.name == GBDK:  # lcc adds the start-up code itself.
                 start_up = parse_object(read_output(toolchain.start_up), "GBDK's crt0.s")
@@ -118,6 +126,10 @@ def link(
         if debug:
             texts[".cdb"] = without_hidden(read_output(scratch / _OUTPUT.with_suffix(".cdb")))
 
+    if uses_banks(game):
+        from cartsmith.toolchain.bank_checks.run import bank_warnings
+
+        warnings += bank_warnings(game, automatic, cartridge.mapper, usage, root, silence)
     images = {path: with_header(image, header) for path, header in roms.items()}
     faults = {fault: path for path, rom in images.items() for fault in header_faults(rom)}
     if cartridge.cartridge_type is None:
@@ -200,9 +212,28 @@ def _undefined(toolchain: Toolchain, symbol: str, game: list[Object]) -> Problem
         name = symbol.removeprefix("___bank_")
         return Problem(f"BANK({name}) is used, but no source file has BANKREF({name})", user)
     if symbol.startswith("b_"):
-        return Problem(f"{symbol[2:]} is declared BANKED, but nothing defines it so", user)
+        return _not_banked(symbol, game)
     problem = Problem(f"{symbol.removeprefix('_')} is used, but no source file defines it", user)
     return gbdk_only.explain_undefined(toolchain, problem, symbol)
+
+
+def _not_banked(symbol: str, game: list[Object]) -> Problem:
+    """`symbol` is the `b_NAME` that only a BANKED definition gives."""
+    name, cause = symbol[2:], f"{symbol[2:]} is declared BANKED, but nothing defines it so"
+    user = next((each for each in game if symbol in each.references), None)
+    for each in game:
+        for area in each.areas:
+            if user and any(label.name == symbol[1:] and label.is_global for label in area.labels):
+                bank = max(switchable_bank_of(own) for own in user.areas)
+                return Problem(
+                    f"{cause}: this file, in bank {bank}, calls the plain function "
+                    f"in bank {switchable_bank_of(area)} ({each.source})",
+                    user.source,
+                    hint=f"add BANKED to the definition of {name}"
+                    if switchable_bank_of(area)
+                    else f"remove BANKED from the prototype of {name}",
+                )
+    return Problem(cause, user.source if user else None)
 
 
 def _defined_twice(objects: list[Object]) -> Iterator[Problem]:

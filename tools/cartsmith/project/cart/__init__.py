@@ -31,11 +31,12 @@ from cartsmith.toolchain.choice import ANY, CHOICE_HINT, Choice, parse_choice
 _KEYS = (
     *HEADER_KEYS,
     *("sources", "exclude", "include", "defines", "flags", "profiles", "reserve", "toolchain"),
-    "aliases",
+    *("aliases", "silence"),
     *("assets", "templates", "rules", "host"),
 )
 # Those that change what is in the folder of generated files, which all variants share.
 _GENERATING_KEYS = ("assets", "templates", "rules", "targets", "aliases")
+_LABEL = re.compile(r"[A-Za-z_.][\w.$#@]*")
 _VARIANT_NAME = re.compile(r"\w([\w.+-]{0,30}\w)?")
 
 
@@ -68,6 +69,7 @@ class Cart:
     reserve: dict[int, int] = field(default_factory=dict)
     toolchain: Choice = ANY
     aliases: Aliases | None = None
+    silence: tuple[str, ...] = ()
 
 
 def find_cart_file(root: Path) -> Path:
@@ -135,6 +137,11 @@ def load_cart(root: Path, variant: str | None = None, files: ProjectFiles | None
             reserve=_reserve(last(layers, "reserve")),
             toolchain=_toolchain(last(layers, "toolchain")),
             aliases=read_aliases(layers, files),
+            silence=tuple(
+                _silenced(item)
+                for layer in layers
+                for item in layer["silence"].items(required=False)
+            ),
         )
 
 
@@ -183,6 +190,17 @@ def _reserve(node: Node) -> dict[int, int]:
         else:
             reserve[bank] = size.integer(0, BANK_SIZE)
     return reserve
+
+
+def _silenced(node: Node) -> str:
+    from cartsmith.toolchain.bank_checks import CHECKS
+
+    name = node.text().strip()
+    if node.ok and name not in CHECKS and not _LABEL.fullmatch(name):
+        nearest = suggest(name, CHECKS)
+        hint = f"did you mean '{nearest}'?" if nearest else f"the checks are {', '.join(CHECKS)}"
+        node.problem(f"{shown(name)} names no function, data or bank check", hint)
+    return name
 
 
 def _assets(node: Node, files: ProjectFiles) -> Path:

@@ -36,6 +36,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
             root=plan.cart.root,
             remove_old=False,
             reserve=plan.cart.reserve,
+            silence=plan.cart.silence,
         )
         usage = usage_line(linked.usage, plan.asset_usage(), dmg=plan.runs_on_dmg)
         summary = f"{plan.compiler}\n{usage}"
@@ -53,6 +54,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
             "the headers": plan.roms,
             "the flags": flags,
             "the reserved room": plan.cart.reserve,
+            "the silenced warnings": plan.cart.silence,
         },
         link,
         after=[*generators(plan), COMPILE, COMPILE_COMMANDS],

@@ -1,0 +1,28 @@
+"""The key that silences bank warnings."""
+
+from tests.cartsmith.project.tiny import add_keys, command
+from tests.files import write
+
+FILES = {
+    "cart.yaml": "name: two\nmapper: MBC5\nsources: [main.s]\n"
+    "variants: {quiet: {silence: far-read}}\n",
+    "main.s": " .area _CODE\n_main:: ret\n"
+    " .area _CODE_1\n_one::\n call _two\n ld a, (_table)\n ret\n"
+    " .area _CODE_2\n_two:: ret\n_table:: .db 1\n",
+}
+
+
+def test_a_name_silences_its_warning_and_a_variant_adds_more(tmp_path):
+    def stderr(*arguments):
+        result = command("cartsmith", "build", *arguments, cwd=tmp_path)
+        assert result.returncode == 0
+        return result.stderr
+
+    write(tmp_path, FILES)
+    both = stderr()
+    assert "main.s:5: warning: one, in bank 1, makes a plain call to two, in bank 2" in both
+    assert "add `silence: [two]` to cart.yaml" in both and "[far-read]" in both
+    add_keys(tmp_path, "silence: [two]")
+    one = stderr()
+    assert "[plain-call]" not in one and "[far-read]" in one
+    assert "warning" not in stderr("--variant", "quiet")

@@ -1,0 +1,53 @@
+/* Each line that must get a warning ends with the check's name. */
+#pragma bank 1
+#include "banks.h"
+
+void forgotten(void);
+
+void calls(void) { plain(); seen++; }                               /* plain-call */
+void calls_last(void) { plain(); }                                  /* plain-call */
+static void calls_if(void) { if (seen) plain(); seen = 2; }         /* plain-call */
+void (*const by_pointer)(void) = calls_if;
+void forgets(void) { forgotten(); }                                 /* missing-banked */
+
+void calls_in_a_switch(uint8_t n)
+{
+    switch (n) {
+    case 0: seen = 3; break;
+    case 1: seen += 8; break;
+    case 2: buffer[1] = 1; break;
+    case 3: plain(); break;                                         /* plain-call */
+    case 4: buffer[2] = 9; break;
+    case 5: kept++; break;
+    case 6: kept = 0; break;
+    case 7: seen <<= 1; break;
+    }
+    buffer[0]++;
+}
+
+uint8_t reads(void) { return far[2]; }                              /* far-read */
+uint8_t reads_by_index(uint8_t n) { return far[n]; }                /* far-read */
+uint8_t reads_a_grid(uint8_t x, uint8_t y) { return far[y * seen + x]; } /* far-read */
+uint16_t reads_a_field(uint8_t n) { return things[n].size; }        /* far-read */
+uint8_t reads_either(void) { return *(seen ? far : buffer); }       /* far-read */
+void reads_in_a_loop(void) { for (uint8_t i = 0; i < 9; i++) buffer[i] ^= far[i]; } /* far-read */
+void walks(void) { for (const char *at = text; *at; at++) seen += *at; } /* far-read */
+void copies_a_struct(Thing *to) { *to = things[1]; }                /* far-read */
+void loads(void) { set_bkg_data(0, 2, far); }                       /* far-read */
+void draws(void) { set_bkg_tiles(0, 0, 2, seen, far + seen); }      /* far-read */
+void copies(void) { memcpy(buffer, far, seen); seen = 0; }          /* far-read */
+void copies_text(void) { strcpy((char *)buffer, text); }            /* far-read */
+void measures(void) { seen = strlen(text); }                        /* far-read */
+void lets_a_helper_read(void) { seen = sum(far, 3); }               /* far-read */
+void lets_a_helper_load(void) { load_tiles(far); }                  /* far-read */
+
+void switches(uint8_t bank) { SWITCH_ROM(bank); }                   /* self-switch */
+void switches_by_name(void) { SWITCH_ROM(BANK(far)); seen++; }      /* self-switch */
+void switches_by_number(void) { *(volatile uint8_t *)0x2000 = 2; }  /* self-switch */
+void switches_and_back(uint8_t n) { uint8_t was = CURRENT_BANK; SWITCH_ROM(n); seen++; SWITCH_ROM(was); } /* self-switch */
+void lets_a_helper_switch(void) { go_to(2); seen++; }               /* self-switch */
+void is_left_behind(void) { load_and_stay(BANK(far), far); seen++; } /* self-switch */
+
+static void handler(void) { seen++; }
+void installs_its_own(void) { add_TIM(handler); }                   /* banked-handler */
+void installs_another(void) { CRITICAL { add_VBL(plain); } }        /* banked-handler */

@@ -1,0 +1,172 @@
+"""Each mistake with banks: its warning, that it goes wrong in an emulator, and that its cure works.
+
+A program is built twice: `CURE(x)` is nothing the first time, and x the second. `FAULT(x)` is
+the reverse.
+"""
+
+import pytest
+
+from cartsmith.errors import CartsmithError
+from cartsmith.rom import Header, Mapper
+from tests.cartsmith.toolchain.game import DONE, PROGRAMS, build, running
+
+MBC5 = Header(mapper=Mapper.MBC5)
+FRAMES = 120
+
+
+@pytest.fixture(autouse=True)
+def in_the_project(tmp_path, monkeypatch):
+    """There the link finds the sources, for their line numbers."""
+    monkeypatch.chdir(tmp_path)
+
+
+def source(bank, code):
+    """The code is on line 3."""
+    return f"#pragma bank {bank}\n#include <gb/gb.h>\n{code}\n"
+
+
+def main(declarations, body):
+    return {
+        "check.h": (PROGRAMS / "check.h").read_text(),
+        "main.c": f'#include "check.h"\n#include <gb/gb.h>\n{declarations}\n'
+        f"void main(void) {{ {body} FINISH(); for (;;) {{}} }}\n",
+    }
+
+
+def works(rom):
+    with running(rom) as run:
+        run.emulator.tick(FRAMES, False)
+        return run.read("_done")[0] == DONE and run.read("_failed_line", 2) == bytes(2)
+
+
+def built(toolchain, root, files, *, cured=False, header=MBC5):
+    """Returns the ROM, and its warnings."""
+    defines = (("CURE(x)", "x" if cured else ""), ("FAULT(x)", "" if cured else "x"))
+    rom, linked = build(toolchain, root, files, header, defines=defines)
+    shown = [f"{each.file.name}:{each.line}: {each.cause}; {each.hint}" for each in linked.warnings]
+    return rom, shown
+
+
+# A bank of `ret`: a call that lands in it does nothing.
+RETURNS = {"returns.s": " .area _CODE_3\n" + " ret\n" * 64}
+ASKS = main("uint8_t ask(void) BANKED;", "CHECK(ask() == 42);")
+
+FAULTS = {
+    "plain-call": (
+        {
+            **ASKS,
+            "ask.c": source(
+                1,
+                "uint8_t answer(void) CURE(BANKED); uint8_t decoy(void) { return 1; }\n"
+                "uint8_t ask(void) BANKED {\n return answer() + 1;\n}",
+            ),
+            "answer.c": source(2, "uint8_t answer(void) CURE(BANKED) { return 41; }"),
+        },
+        "ask.c:5: warning: ask, in bank 1, makes a plain call to answer, in bank 2 (answer.c)",
+        "make answer BANKED",
+    ),
+    "missing-banked": (
+        {
+            **main("uint8_t twice(uint8_t) CURE(BANKED);", "CHECK(twice(21) == 42);"),
+            "twice.c": source(1, "uint8_t twice(uint8_t n) BANKED { return 2 * n; }"),
+        },
+        "main.c:4: warning: main, in bank 0, calls twice as a plain function, "
+        "but it is BANKED, in bank 1 (twice.c)",
+        "add BANKED to the prototype of twice",
+    ),
+    "far-read": (
+        {
+            **ASKS,
+            "ask.c": source(
+                1,
+                "extern const uint8_t table[]; uint8_t index = 1;\n"
+                "uint8_t peek(void) CURE(NONBANKED) {\n"
+                " CURE(uint8_t saved = CURRENT_BANK; SWITCH_ROM(2);)\n"
+                " uint8_t value = table[index];\n CURE(SWITCH_ROM(saved);)\n return value;\n}\n"
+                "uint8_t ask(void) BANKED { return peek(); }",
+            ),
+            "table.c": source(2, "const uint8_t table[] = {41, 42};"),
+        },
+        "ask.c:6: warning: peek, in bank 1, reads table, in bank 2 (table.c)",
+        "read it in a NONBANKED function",
+    ),
+    "self-switch": (
+        {
+            **main("uint8_t n; void count(void) BANKED;", "count(); CHECK(n == 1);"),
+            **RETURNS,
+            "count.c": source(
+                1,
+                "extern uint8_t n; void inner(void) CURE(NONBANKED) {\n"
+                " uint8_t saved = CURRENT_BANK;\n SWITCH_ROM(3); n++;\n SWITCH_ROM(saved);\n}\n"
+                "void count(void) BANKED { inner(); }",
+            ),
+        },
+        "count.c:5: warning: inner, in bank 1, switches to bank 3 under its own code",
+        "make inner NONBANKED",
+    ),
+    "banked-handler": (
+        {
+            **main(
+                "volatile uint8_t ticks; void tick(void);",
+                "SWITCH_ROM(3); CRITICAL { add_VBL(tick); } vsync(); vsync(); CHECK(ticks);",
+            ),
+            **RETURNS,
+            "tick.c": source(
+                2, "extern uint8_t ticks; void tick(void) CURE(NONBANKED) { ticks++; }"
+            ),
+        },
+        "main.c:4: warning: the interrupt handler tick is in bank 2 (tick.c), "
+        "and must be in bank 0",
+        "make tick NONBANKED",
+    ),
+    "no-bank": (
+        {
+            **main("uint8_t last(void) FAULT(BANKED);", "CHECK(last() == 42);"),
+            "last.c": "#include <gb/gb.h>\nextern const uint8_t high[];\n"
+            "uint8_t last(void) FAULT(BANKED) { return high[0]; }\n",
+            "high.s": " .area _LIT\n .ds 0x4000\n_high:: .db 42\n",
+        },
+        "last.c:3: warning: last is BANKED but in no bank, so a call makes MBC5 show bank 0 "
+        "at $4000, in place of bank 1",
+        "remove BANKED",
+    ),
+}
+
+
+@pytest.mark.parametrize("check", FAULTS)
+def test_a_fault_is_named_and_goes_wrong_until_it_is_cured(toolchain, tmp_path, check):
+    files, cause, cure = FAULTS[check]
+    rom, (warning,) = built(toolchain, tmp_path, files)
+    assert warning.startswith(cause) and f"[{check}]; {cure}" in warning
+    assert not works(rom)
+    rom, warnings = built(toolchain, tmp_path, files, cured=True)
+    assert warnings == [] and works(rom)
+
+
+def test_a_call_that_works_by_chance_breaks_when_a_file_grows(toolchain, tmp_path):
+    files = dict(FAULTS["plain-call"][0])
+    files["ask.c"] = files["ask.c"].replace("bank 1", "bank 255")
+    files["answer.c"] = files["answer.c"].replace("bank 2", "bank 255")
+    rom, (warning,) = built(toolchain, tmp_path, files)
+    assert "ask, in bank 1, makes a plain call to answer, in bank 1 (answer.c)" in warning
+    assert "only by chance" in warning and works(rom)
+    files["answer.c"] += "const uint8_t more[16380] = {1};\n"
+    rom, (warning,) = built(toolchain, tmp_path, files)
+    assert "ask, in bank 2, makes a plain call to answer, in bank 1 (answer.c) [" in warning
+    assert not works(rom)
+
+
+def test_other_mappers_forgive_a_banked_function_in_no_bank(toolchain, tmp_path):
+    files = FAULTS["no-bank"][0]
+    rom, warnings = built(toolchain, tmp_path, files, header=Header(mapper=Mapper.MBC1))
+    assert warnings == [] and works(rom)
+
+
+def test_a_banked_prototype_of_a_plain_function_does_not_link(toolchain, tmp_path):
+    files = {**ASKS, "ask.c": source(2, "uint8_t ask(void) { return 42; }")}
+    with pytest.raises(CartsmithError) as caught:
+        built(toolchain, tmp_path, files)
+    assert str(caught.value) == (
+        "main.c: ask is declared BANKED, but nothing defines it so: this file, in bank 0, calls "
+        "the plain function in bank 2 (ask.c)\n  hint: add BANKED to the definition of ask"
+    )

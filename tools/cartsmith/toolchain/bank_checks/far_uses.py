@@ -1,0 +1,61 @@
+"""Code in a switchable bank that calls, or reads, another such bank."""
+
+from collections.abc import Iterator
+
+from cartsmith.toolchain.bank_checks import FAR_READ, PLAIN_CALL
+from cartsmith.toolchain.bank_checks.fault import Fault
+from cartsmith.toolchain.bank_checks.library import READERS, pointers_given
+from cartsmith.toolchain.bank_checks.program import Piece, Place, Program
+from cartsmith.toolchain.bank_checks.trace import CALL, READ, Event, events_around, events_of
+from cartsmith.toolchain.bank_checks.values import Value
+
+_DEEPEST_HELPER = 3
+
+
+def check_far_uses(program: Program) -> Iterator[Fault]:
+    for piece in program.banked:
+        for event in events_around(program, piece, _far_addresses(program, piece)):
+            what = event.what
+            if event.kind == CALL and isinstance(what, Place) and piece.may_hide(what.piece):
+                yield Fault(PLAIN_CALL, piece, event.at, what)
+                continue
+            callee = what.name if isinstance(what, Place) else str(what)
+            for data in _reads(program, piece, piece, event, _DEEPEST_HELPER):
+                yield Fault(FAR_READ, piece, event.at, data, callee if event.kind == CALL else "")
+
+
+def _far_addresses(program: Program, piece: Piece) -> list[int]:
+    module, references = piece.module, piece.module.object.references
+    names = {
+        name
+        for name in references & program.labels.keys()
+        if piece.may_hide(program.labels[name][0])
+        and not (module.is_c and f"b{name}" in references)  # It is declared BANKED.
+    }
+    own = {other.number for other in module.banked if piece.may_hide(other)}
+    if not names and not own:
+        return []
+    return [at for at, use in piece.uses.items() if use.name in names or use.area in own]
+
+
+def _reads(program: Program, caller: Piece, piece: Piece, event: Event, depth: int) -> list[Place]:
+    """The data hidden from `caller` that an event in `piece` reads, itself or by what it calls."""
+
+    def is_hidden(value: Value) -> bool:
+        return isinstance(value, Place) and caller.may_hide(value.piece)
+
+    what = event.what
+    if event.kind == READ and isinstance(what, Place):
+        return [what] if is_hidden(what) else []
+    if event.kind != CALL or not any(map(is_hidden, event.arguments.held.values())):
+        return []
+    if isinstance(what, str) and what in READERS:
+        return list(filter(is_hidden, pointers_given(piece, event, READERS[what])))
+    if not isinstance(what, Place) or not depth:
+        return []
+    found = []
+    for inner in events_of(program, what, event.arguments):
+        found += _reads(program, caller, what.piece, inner, depth - 1)
+        if inner.kind != READ:  # From here on, the right bank may be in view.
+            break
+    return found

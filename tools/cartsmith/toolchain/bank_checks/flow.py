@@ -1,0 +1,49 @@
+"""Tells code from data, which an object does not record.
+
+Bytes are code if they can be run from their label to a return or a jump, with no illegal opcode,
+and with every address that the linker fills in as an operand.
+"""
+
+from cartsmith.toolchain.bank_checks import opcodes
+from cartsmith.toolchain.bank_checks.program import Piece
+
+
+def local_jump(piece: Piece, at: int) -> int | None:
+    """Where the instruction at that offset jumps to, if it is a jump within the piece."""
+    code, use = piece.data[at], piece.uses.get(at + 1)
+    if code in opcodes.RELATIVE_JUMPS and use is None:
+        return at + 2 + opcodes.signed(piece.data[at + 1])
+    if code in opcodes.JUMPS and use and use.area == piece.number:
+        return use.offset
+    return None
+
+
+def is_instruction(piece: Piece, offset: int) -> bool:
+    (_, start, name), end = piece.extent(offset)
+    is_c, uses = piece.module.is_c, piece.uses
+    limit = end if is_c else len(piece.data)  # Assembly may run on through a label.
+    inside = [use for use in uses.values() if start <= use.at < end]
+    cases = [use for use in inside if use.area == piece.number and start < use.offset < end]
+    reached: set[int] = set()
+    is_sound, waiting = True, [start]
+    while waiting:
+        at = waiting.pop()
+        if at in reached:
+            continue
+        code = piece.data[at] if at < limit else 0
+        following = at + opcodes.LENGTHS[code]
+        if following > limit or code in opcodes.ILLEGAL or at in uses:
+            is_sound = False
+            continue
+        reached.add(at)
+        if code not in opcodes.ENDS:
+            waiting.append(following)
+        if (target := local_jump(piece, at)) is not None and start <= target < limit:
+            waiting.append(target)
+        if code == opcodes.JUMP_TO_HL:  # A switch, whose table holds jumps or addresses.
+            waiting += [use.offset for use in cases if use.offset not in uses]
+    if is_c:
+        is_sound &= all(use.at - 1 in reached or use in cases for use in inside)
+    # Only a function can be BANKED, whatever its inline assembly looks like.
+    is_function = is_c and f"b{name}" in piece.module.object.constants
+    return offset in reached and (is_sound or is_function)
