@@ -4,6 +4,8 @@ Bytes are code if they can be run from their label to a return or a jump, with n
 and with every address that the linker fills in as an operand.
 """
 
+from collections.abc import Iterator
+
 from cartsmith.toolchain.bank_checks import opcodes
 from cartsmith.toolchain.bank_checks.program import Piece
 
@@ -16,6 +18,12 @@ def local_jump(piece: Piece, at: int) -> int | None:
     if code in opcodes.JUMPS and use and use.area == piece.number:
         return use.offset
     return None
+
+
+def _table_of_jumps(piece: Piece, at: int, limit: int) -> Iterator[int]:
+    while at < limit and at not in piece.uses and piece.data[at] in opcodes.PLAIN_JUMPS:
+        yield at
+        at += opcodes.LENGTHS[piece.data[at]]
 
 
 def is_instruction(piece: Piece, offset: int) -> bool:
@@ -40,8 +48,10 @@ def is_instruction(piece: Piece, offset: int) -> bool:
             waiting.append(following)
         if (target := local_jump(piece, at)) is not None and start <= target < limit:
             waiting.append(target)
-        if code == opcodes.JUMP_TO_HL:  # A switch, whose table holds jumps or addresses.
+        # A switch has a table of jumps or of addresses. SDCC may call through a pointer by `ret`.
+        if code == opcodes.JUMP_TO_HL or (is_c and code == opcodes.RETURN):
             waiting += [use.offset for use in cases if use.offset not in uses]
+            waiting += _table_of_jumps(piece, following, limit)
     if is_c:
         is_sound &= all(use.at - 1 in reached or use in cases for use in inside)
     # Only a function can be BANKED, whatever its inline assembly looks like.

@@ -25,6 +25,12 @@ void calls_in_a_switch(uint8_t n)
     buffer[0]++;
 }
 
+void calls_after_a_pointer(uint8_t (*other)(uint8_t, uint8_t) OLDCALL)
+{
+    seen = other(seen, 2);
+    plain();                                                        /* plain-call */
+}
+
 uint8_t reads(void) { return far[2]; }                              /* far-read */
 uint8_t reads_by_index(uint8_t n) { return far[n]; }                /* far-read */
 uint8_t reads_a_grid(uint8_t x, uint8_t y) { return far[y * seen + x]; } /* far-read */
