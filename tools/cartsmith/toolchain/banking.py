@@ -61,6 +61,8 @@ def assign_banks(
     for each in objects:
         for area in each.areas:
             bank = rom_bank_of(area.name)
+            if bank is None and not area.fixed_at:
+                continue
             fixed_bank, address = divmod(area.fixed_at or 0, 0x10000)
             if fixed_bank >= banks and address < 2 * BANK_SIZE and area.size:
                 raise _too_few_banks(f"it asks for bank {fixed_bank}", each, mapper, banks)

@@ -23,8 +23,8 @@ def rom_image(hex_text: str, usage: Usage) -> bytes:
         end = start + len(data)
         if end > size:
             raise CartsmithError(f"something is placed at ${start:X}, past the end of the ROM")
-        if any(written[start:end]):
-            place = _describe(usage, written.index(1, start))
+        if (taken := written.find(1, start, end)) >= 0:
+            place = _describe(usage, taken)
             raise CartsmithError(f"two things are placed at {place}")
         image[start:end], written[start:end] = data, b"\1" * len(data)
     return bytes(image)

@@ -8,14 +8,14 @@ symbols are not there, but an area is its objects' shares in link order, which p
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.rom.header import BANK_SIZE, KIB, SMALLEST_ROM
 from cartsmith.rom.symbols import Symbol
 from cartsmith.rom.usage import HRAM, ROM, SRAM, WRAM, Region, Usage, bank_of
 from cartsmith.toolchain.banking import BANKREF_LABEL, rom_bank_of
-from cartsmith.toolchain.objects import Label, Object, is_debug_symbol
+from cartsmith.toolchain.objects import Object, is_debug_symbol
 
 BANK_SHIFT = 16
 ADDRESS_MASK = 0xFFFF
@@ -36,15 +36,20 @@ _KNOWN_SIZES = {"_shadow_OAM": 160}
 Place = tuple[str, int]
 
 
-@dataclass(frozen=True)
-class _Share:
-    """A stretch of one region that one object fills, or the libraries. Offsets are addresses."""
+class _Label(NamedTuple):
+    name: str
+    address: int
+    is_global: bool
+
+
+class _Share(NamedTuple):
+    """A stretch of one region that one object fills, or the libraries."""
 
     place: Place | None
     start: int
     end: int
-    labels: list[Label]
-    module: str = ""
+    labels: list[_Label]
+    owner: Object | None = None
     is_packed: bool = True
 
 
@@ -58,7 +63,7 @@ def lay_out(objects: Sequence[Object], addresses: str) -> Usage:
     values = {
         name: int(value, 16)
         for name, value in _DEFINITION.findall(addresses)
-        if not is_debug_symbol(name)
+        if "$" not in name or not is_debug_symbol(name)
     }
     shares = [share for share in _shares(objects, values) if share.place]
     names = Counter(label.name for share in shares for label in share.labels)
@@ -78,6 +83,10 @@ def _shares(objects: Sequence[Object], values: dict[str, int]) -> Iterator[_Shar
     filled: dict[str, int] = {}
     for each in objects:
         for area in each.areas:
+            if not (area.size or area.has_contents):
+                if area.fixed_at is None and area.name not in filled:
+                    filled[area.name] = values.get(f"s_{area.name}", 0)
+                continue
             if area.fixed_at is None:
                 start = base = filled.get(area.name, values.get(f"s_{area.name}", 0))
                 filled[area.name] = start + area.size
@@ -85,7 +94,9 @@ def _shares(objects: Sequence[Object], values: dict[str, int]) -> Iterator[_Shar
             else:
                 start, base = area.fixed_at, 0
                 place = _place_of_address(start)
-            labels = [replace(label, offset=base + label.offset) for label in area.labels]
+            labels = [
+                _Label(label.name, base + label.offset, label.is_global) for label in area.labels
+            ]
             if area.has_contents and (place is None or place[0] != ROM):
                 raise CartsmithError(
                     f"area {area.name} holds code or data, but lies outside the ROM, at ${start:X}",
@@ -93,9 +104,7 @@ def _shares(objects: Sequence[Object], values: dict[str, int]) -> Iterator[_Shar
                     hint="put them in `.area _CODE`; an area of RAM can hold only `.ds`",
                 )
             if area.size:
-                yield _Share(
-                    place, start, start + area.size, labels, each.module, area.fixed_at is None
-                )
+                yield _Share(place, start, start + area.size, labels, each, area.fixed_at is None)
         yield from _variables_at_fixed_addresses(each.constants)
 
     known = {name for each in objects for name in each.definitions()}
@@ -106,7 +115,7 @@ def _shares(objects: Sequence[Object], values: dict[str, int]) -> Iterator[_Shar
         start = filled.get(area_name, values[f"s_{area_name}"])
         end = values[f"s_{area_name}"] + values[f"l_{area_name}"]
         inside = [name for name, value in rest.items() if start <= value < end]
-        labels = [Label(name, rest.pop(name), is_global=True) for name in inside]
+        labels = [_Label(name, rest.pop(name), is_global=True) for name in inside]
         if start < end:
             yield _Share(_place_of_area(area_name, start), start, end, labels)
     yield from _variables_at_fixed_addresses(rest)
@@ -115,10 +124,10 @@ def _shares(objects: Sequence[Object], values: dict[str, int]) -> Iterator[_Shar
 def _variables_at_fixed_addresses(constants: dict[str, int]) -> Iterator[_Share]:
     """C's `__at`, which the linker knows only as a number: it has no size."""
     for name, value in constants.items():
-        place = _place_of_address(value)
+        place = _place_of_address(value) if value >= SRAM_START else None
         if place and place[0] != ROM and name.startswith("_"):
             end = value + _KNOWN_SIZES.get(name, 0)
-            yield _Share(place, value, end, [Label(name, value, is_global=True)], is_packed=False)
+            yield _Share(place, value, end, [_Label(name, value, is_global=True)], is_packed=False)
 
 
 def _place_of_area(name: str, start: int) -> Place | None:
@@ -161,16 +170,16 @@ def _symbols(share: _Share, kind: str, bank: int, names: Counter[str]) -> Iterat
     """Each runs to the next. Of several at one address, only one has the size."""
     end = share.end
     for label in sorted(share.labels, key=_claim_to_size):
-        address = label.offset & ADDRESS_MASK
+        address = label.address & ADDRESS_MASK
         name = label.name
-        if not label.is_global and names[name] > 1:
-            name = _unused_name(f"{name}@{share.module}", names)
-        yield Symbol(name, bank_of(kind, bank, address), address, max(end - label.offset, 0))
-        end = label.offset
+        if share.owner and not label.is_global and names[name] > 1:
+            name = _unused_name(f"{name}@{share.owner.module}", names)
+        yield Symbol(name, bank_of(kind, bank, address), address, max(end - label.address, 0))
+        end = label.address
 
 
-def _claim_to_size(label: Label) -> tuple[int, bool, bool, str]:
-    return -label.offset, label.name.startswith(BANKREF_LABEL), not label.is_global, label.name
+def _claim_to_size(label: _Label) -> tuple[int, bool, bool, str]:
+    return -label.address, label.name.startswith(BANKREF_LABEL), not label.is_global, label.name
 
 
 def _unused_name(name: str, names: Counter[str]) -> str:

@@ -11,11 +11,9 @@ from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.textfile import read_text
-from cartsmith.toolchain.archives import read_prebuilt
 from cartsmith.toolchain.flags import LIBRARY_SUFFIX, OBJECT_SUFFIXES, sort_flags, values_of
 from cartsmith.toolchain.installation import GBDK, Toolchain
 from cartsmith.toolchain.objects import Object
-from cartsmith.toolchain.overriding import give_way
 
 # SDCC's note in an object. Only SDCC 4.4 and newer add the convention.
 _BUILT_FOR = re.compile(r"^O -m(\S+)(?:.*sdcccall\((\d)\))?.*\n", re.MULTILINE)
@@ -74,6 +72,8 @@ class Prebuilt:
 
     def add_to(self, game: Sequence[Object], wanted: Iterable[str]) -> list[Object]:
         """The game's objects, then the prebuilt ones that they or `wanted` need."""
+        if not (self.objects or self.modules):
+            return list(game)
         providers: dict[str, Object] = {}
         for module in self.modules:
             for name in module.definitions():
@@ -93,6 +93,8 @@ class Prebuilt:
         return any(name in module.definitions() for module in self.modules)
 
     def _ready(self, module: Object, defined: set[str]) -> Object:
+        from cartsmith.toolchain.overriding import give_way
+
         _check_built_for(module, self.convention)
         ready, warnings = give_way(module, defined)
         # The linker refuses notes that differ only in how much they say.
@@ -122,6 +124,8 @@ def load_prebuilt(
     for file, only_as_needed in is_library.items():
         if file.resolve() in map(Path.resolve, _own_libraries(toolchain)):
             continue
+        from cartsmith.toolchain.archives import read_prebuilt  # Most games have no such file.
+
         shown = file.relative_to(root) if file.is_relative_to(root) else file
         objects, read = read_prebuilt(file, shown.as_posix())
         (prebuilt.modules if only_as_needed else prebuilt.objects).extend(objects)

@@ -1,4 +1,7 @@
-"""Objects in; ROMs, symbols, a map and debug records out."""
+"""Objects in; ROMs, symbols, a map and debug records out.
+
+Every rebuild comes this way, so what only some links need is imported where it is used.
+"""
 
 import re
 import shutil
@@ -12,7 +15,6 @@ from cartsmith.rom.check import header_faults
 from cartsmith.rom.header import BANK_SIZE, Header, Mapper, with_header
 from cartsmith.rom.symbols import format_symbols
 from cartsmith.rom.usage import SRAM, Usage, format_map
-from cartsmith.toolchain import gbdk_only
 from cartsmith.toolchain.banking import (
     assign_banks,
     rom_bank_of,
@@ -21,9 +23,6 @@ from cartsmith.toolchain.banking import (
     uses_banks,
 )
 from cartsmith.toolchain.debug import hide_namesakes, without_hidden
-from cartsmith.toolchain.differences.calls import check_calls
-from cartsmith.toolchain.differences.hram import check_hram
-from cartsmith.toolchain.differences.library import check_library
 from cartsmith.toolchain.flags import linker_arguments
 from cartsmith.toolchain.image import rom_image
 from cartsmith.toolchain.installation import GBDK, Toolchain
@@ -35,10 +34,9 @@ from cartsmith.toolchain.layout import (
     sram_bank_of,
 )
 from cartsmith.toolchain.libraries import Prebuilt, load_prebuilt
+from cartsmith.toolchain.linker_input import write_objects
 from cartsmith.toolchain.objects import Object, parse_object, read_object, read_output
 from cartsmith.toolchain.process import Finished, run, scratch_folder
-from cartsmith.toolchain.runtime_modules import with_runtime
-from cartsmith.toolchain.runtime_places import with_default_places
 
 _OUTPUT = Path("rom.ihx")
 _UNDEFINED = re.compile(r"Undefined Global '?([^'\s]+)")
@@ -102,6 +100,8 @@ def link(
                 start_up = parse_object(read_output(toolchain.start_up), "GBDK's crt0.s")
                 ours, everything = game, [start_up, *game]
             else:
+                from cartsmith.toolchain.runtime_modules import with_runtime
+
                 runtime = with_runtime(toolchain, game, libraries.other_flags, root, scratch)
                 ours = everything = runtime.objects
                 warnings += runtime.warnings
@@ -145,6 +145,10 @@ def _differences(
     toolchain: Toolchain, game: list[Object], own_count: int, root: Path
 ) -> list[Problem]:
     """Raises what cannot work without GBDK; returns the warnings. Prebuilt objects come last."""
+    from cartsmith.toolchain.differences.calls import check_calls
+    from cartsmith.toolchain.differences.hram import check_hram
+    from cartsmith.toolchain.differences.library import check_library
+
     found = [
         *check_calls(game[:own_count], game[own_count:], root),
         *check_hram(game),
@@ -157,13 +161,7 @@ def _differences(
 def _run_linker(
     toolchain: Toolchain, objects: list[Object], flags: Sequence[str], debug: bool, scratch: Path
 ) -> Finished:
-    """The linker's command files cannot hold spaces, so it gets copies with plain names."""
-    names = [f"{number}.o" for number in range(len(objects))]
-    for name, each in zip(names, objects, strict=True):
-        (scratch / name).write_text(each.code, encoding="utf-8")
-        if debug and each.debug_records:
-            records = "\n".join(each.debug_records) + "\n"
-            (scratch / name).with_suffix(".adb").write_text(records, encoding="utf-8")
+    names = write_objects(objects, scratch, debug)
     options = ["-m", "-j", *(["-y"] if debug else []), *_bank_addresses(objects)]
     if toolchain.name == GBDK:
         passed_on = [f"-Wl{flag}" for flag in (*options, *flags)]
@@ -172,6 +170,8 @@ def _run_linker(
         # than it was given.
         unchecked = ["-K"] * len(passed_on)
         return run([toolchain.lcc, *unchecked, *passed_on, "-o", _OUTPUT, *names], scratch)
+    from cartsmith.toolchain.runtime_places import with_default_places
+
     shutil.copyfile(toolchain.library, scratch / toolchain.library.name)
     options += with_default_places(flags, objects)
     options += ["-k.", f"-l{toolchain.library.name}"]
@@ -214,7 +214,9 @@ def _undefined(toolchain: Toolchain, symbol: str, game: list[Object]) -> Problem
     if symbol.startswith("b_"):
         return _not_banked(symbol, game)
     problem = Problem(f"{symbol.removeprefix('_')} is used, but no source file defines it", user)
-    return gbdk_only.explain_undefined(toolchain, problem, symbol)
+    from cartsmith.toolchain.gbdk_only import explain_undefined
+
+    return explain_undefined(toolchain, problem, symbol)
 
 
 def _not_banked(symbol: str, game: list[Object]) -> Problem:
@@ -240,11 +242,9 @@ def _defined_twice(objects: list[Object]) -> Iterator[Problem]:
     owners: dict[str, Object] = {}
     for each in objects:
         for name in each.definitions():
-            first = owners.setdefault(name, each)
-            same_constant = name in each.constants.keys() & first.constants.keys() and (
-                each.constants[name] == first.constants[name]
-            )
-            if first is not each and not same_constant:
+            if (first := owners.setdefault(name, each)) is each:
+                continue
+            if name not in each.constants or each.constants[name] != first.constants.get(name):
                 yield Problem(
                     f"{name.removeprefix('_')} is also defined in {first.source}",
                     each.source,

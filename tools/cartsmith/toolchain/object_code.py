@@ -16,8 +16,8 @@ from cartsmith.toolchain.objects import Object
 # What the linker keeps of an address.
 WORD, LOW, HIGH = 0x00, 0x01, 0x81
 
-_ONE_BYTE_OF_AN_ADDRESS, _BY_SYMBOL = 0x09, 0x02
-_LONG_MODE = 0xF0  # A mode that starts so has a second byte.
+_ONE_BYTE_OF_AN_ADDRESS, BY_SYMBOL = 0x09, 0x02
+LONG_MODE = 0xF0  # A mode that starts so has a second byte.
 _CONTENTS = re.compile(r"\nT (.*)\nR (.*)")
 _SYMBOL = re.compile(r"\nS (\S+) ")
 
@@ -61,7 +61,7 @@ def code_by_area(module: Object) -> dict[int, AreaCode]:
             whole, uses = areas[number]
             data, taken, at = b"", size, 4
             while at < len(places):
-                at += places[at] >= _LONG_MODE
+                at += places[at] >= LONG_MODE
                 mode, place, target = (
                     places[at],
                     places[at + 1],
@@ -70,7 +70,7 @@ def code_by_area(module: Object) -> dict[int, AreaCode]:
                 at += 4
                 data += text[taken:place]
                 offset = text[place] | text[place + 1] << 8
-                area = None if mode & _BY_SYMBOL else target
+                area = None if mode & BY_SYMBOL else target
                 name = symbols[target] if area is None else labels.get((area, offset), "")
                 is_byte = mode & _ONE_BYTE_OF_AN_ADDRESS == _ONE_BYTE_OF_AN_ADDRESS
                 part = mode & HIGH if is_byte else WORD
@@ -88,7 +88,7 @@ def code_by_area(module: Object) -> dict[int, AreaCode]:
 def leading_gap(module: Object) -> int:
     """The bytes that `.ds` reserves at the start of the first area."""
     rest = address_size(module) - 2
-    found = re.search(rf"^T (.. ..)(?: ..){{{rest}}} .*\nR 00 00 00 00", module.code, re.MULTILINE)
+    found = re.search(rf"\nT (.. ..)(?: ..){{{rest}}} .*\nR 00 00 00 00", module.code)
     return int.from_bytes(bytes.fromhex(found[1]), "little") if found else module.areas[0].size
 
 

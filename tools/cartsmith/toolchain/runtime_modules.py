@@ -22,6 +22,9 @@ _ALLOCATORS = {"_malloc", "_calloc", "_realloc", "_aligned_alloc", "_strdup", "_
 # SDCC's routine shares a module with all other division, so ours needs another name.
 _BROKEN_REMAINDER, _OUR_REMAINDER = "__moduschar", "rt_signed_byte_remainder"
 
+# Half of a link is the assembler's time, which a process that links again need not spend again.
+_assembled: dict[tuple[str, ...], str] = {}
+
 
 @dataclass(frozen=True)
 class WithRuntime:
@@ -104,9 +107,12 @@ def _module(
         lambda label: f"{label[1]}:" if label[1] in replaced else label[0],
         (_SOURCES / name).read_text(encoding="ascii"),
     )
-    (scratch / name).write_text(source, encoding="ascii")
-    warnings_of(assemble(toolchain, Path(name), scratch, []), _SOURCES, _SOURCES / name)
-    module = parse_object(object_text(scratch / name, f"cartsmith's {name}"), name)
+    key = (toolchain.identity, name, source, (scratch / "game.inc").read_text(encoding="ascii"))
+    if key not in _assembled:
+        (scratch / name).write_text(source, encoding="ascii")
+        warnings_of(assemble(toolchain, Path(name), scratch, []), _SOURCES, _SOURCES / name)
+        _assembled[key] = object_text(scratch / name, f"cartsmith's {name}")
+    module = parse_object(_assembled[key], name)
     for area in module.areas:
         area.labels = [label for label in area.labels if label.is_global]
     return module

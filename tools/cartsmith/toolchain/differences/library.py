@@ -8,7 +8,7 @@ from cartsmith.toolchain.gbdk_only import INSTALL_HINT
 from cartsmith.toolchain.installation import Toolchain
 from cartsmith.toolchain.objects import Object, read_output
 
-_DEFINITION = re.compile(r"^S (_\w+) Def", re.MULTILINE)
+_DEFINITION = re.compile(r"\nS (_\w+) Def")
 _IN_GBDK_TOO = re.compile(
     r"_(l?abs|atomic_flag_\w+|bsearch|qsort|[cm]alloc|realloc|free|longjmp|gets|puts|s?printf"
     r"|is(alpha|digit|lower|upper)|to(lower|upper)|mem(cmp|cpy|move|set)|str(len|n?(cat|cmp|cpy)))"
