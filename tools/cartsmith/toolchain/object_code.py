@@ -59,7 +59,7 @@ def code_by_area(module: Object) -> dict[int, AreaCode]:
             if number >= len(module.areas) or len(text) == size:
                 continue
             whole, uses = areas[number]
-            data, taken, at = b"", size, 4
+            data, taken, at, found = b"", size, 4, []
             while at < len(places):
                 at += places[at] >= LONG_MODE
                 mode, place, target = (
@@ -74,11 +74,12 @@ def code_by_area(module: Object) -> dict[int, AreaCode]:
                 name = symbols[target] if area is None else labels.get((area, offset), "")
                 is_byte = mode & _ONE_BYTE_OF_AN_ADDRESS == _ONE_BYTE_OF_AN_ADDRESS
                 part = mode & HIGH if is_byte else WORD
-                uses.append(Use(start + len(data), name, part, area, offset))
+                found.append(Use(start + len(data), name, part, area, offset))
                 taken = place + size - 1 if is_byte else place
         except (ValueError, IndexError):  # A damaged line is left for the linker to report.
             continue
         data += text[taken:]
+        uses += found
         if start > len(whole):
             whole += bytes(start - len(whole))
         whole[start : start + len(data)] = data

@@ -1,13 +1,14 @@
 """Code in a switchable bank that calls, or reads, another such bank."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from cartsmith.toolchain.bank_checks import FAR_READ, PLAIN_CALL
 from cartsmith.toolchain.bank_checks.fault import Fault
 from cartsmith.toolchain.bank_checks.library import READERS, pointers_given
 from cartsmith.toolchain.bank_checks.program import Piece, Place, Program
 from cartsmith.toolchain.bank_checks.trace import CALL, READ, Event, events_around, events_of
-from cartsmith.toolchain.bank_checks.values import Value
+from cartsmith.toolchain.bank_checks.values import Value, Values
 
 _DEEPEST_HELPER = 3
 
@@ -53,9 +54,22 @@ def _reads(program: Program, caller: Piece, piece: Piece, event: Event, depth: i
         return list(filter(is_hidden, pointers_given(piece, event, READERS[what])))
     if not isinstance(what, Place) or not depth:
         return []
-    found = []
-    for inner in events_of(program, what, event.arguments):
-        found += _reads(program, caller, what.piece, inner, depth - 1)
-        if inner.kind != READ:  # From here on, the right bank may be in view.
+    pointers = frozenset(each for each in event.arguments.held.items() if is_hidden(each[1]))
+    return [
+        data
+        for inner in _first_events(program, what, pointers)
+        for data in _reads(program, caller, what.piece, inner, depth - 1)
+    ]
+
+
+@lru_cache(maxsize=16)
+def _first_events(
+    program: Program, function: Place, pointers: frozenset[tuple[str | int, Value]]
+) -> list[Event]:
+    """After a call, a save or a switch, the right bank may be in view."""
+    events = []
+    for event in events_of(program, function, Values(dict(pointers))):
+        events.append(event)
+        if event.kind != READ:
             break
-    return found
+    return events

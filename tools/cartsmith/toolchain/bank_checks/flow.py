@@ -7,7 +7,7 @@ and with every address that the linker fills in as an operand.
 from collections.abc import Iterator
 
 from cartsmith.toolchain.bank_checks import opcodes
-from cartsmith.toolchain.bank_checks.program import Piece
+from cartsmith.toolchain.bank_checks.program import Piece, Place
 
 
 def local_jump(piece: Piece, at: int) -> int | None:
@@ -26,8 +26,10 @@ def _table_of_jumps(piece: Piece, at: int, limit: int) -> Iterator[int]:
         at += opcodes.LENGTHS[piece.data[at]]
 
 
-def is_instruction(piece: Piece, offset: int) -> bool:
-    (_, start, name), end = piece.extent(offset)
+def instructions(function: Place) -> set[int]:
+    """Their offsets. Data has none."""
+    piece, start, name = function
+    _, end = piece.extent(start)
     is_c, uses = piece.module.is_c, piece.uses
     limit = end if is_c else len(piece.data)  # Assembly may run on through a label.
     inside = [use for use in uses.values() if start <= use.at < end]
@@ -56,4 +58,4 @@ def is_instruction(piece: Piece, offset: int) -> bool:
         is_sound &= all(use.at - 1 in reached or use in cases for use in inside)
     # Only a function can be BANKED, whatever its inline assembly looks like.
     is_function = is_c and f"b{name}" in piece.module.object.constants
-    return offset in reached and (is_sound or is_function)
+    return reached if is_sound or is_function else set()

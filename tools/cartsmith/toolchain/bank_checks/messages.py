@@ -12,7 +12,10 @@ from cartsmith.toolchain.bank_checks.program import Piece, Place
 from cartsmith.toolchain.bank_checks.source_lines import SourceText
 from cartsmith.toolchain.banking import BANKREF_LABEL
 
-_SWITCH = r"SWITCH_ROM|rROMB0|(?:0[xX]|\$)2[01]00\b"
+_SWITCHES = (
+    *("SWITCH_ROM", "SWITCH_ROM_MBC1", "SWITCH_ROM_MBC5", "rROMB0", "_rROMB0"),
+    *("0x2000", "0x2100", "$2000", "$2100"),
+)
 
 
 def warnings_for(faults: Iterable[Fault], root: Path, silence: Collection[str]) -> list[Problem]:
@@ -29,13 +32,12 @@ def warnings_for(faults: Iterable[Fault], root: Path, silence: Collection[str]) 
         text = text_of(source)
         if user and text.is_data(user):  # A byte and a pointer can be the same as a whole function.
             continue
-        patterns = [text.word(name) for name in (used, fault.through) if name]
         if fault.check == checks.NO_BANK:
             line = text.line_of(used)
-        elif fault.at is None:
-            line = text.line_of("", rf"VECTOR\s*\(.*{text.word(used)}", *patterns)
+        elif fault.at is None:  # A vector. In C, that comes after the handler's definition.
+            line = text.last_line_with(used) if text.is_c else text.line_of("", used)
         else:
-            line = text.line_of(user, *patterns or [_SWITCH])
+            line = text.line_of(user, *([used] if used else _SWITCHES))
         cause, cure = _words(fault, _shown(user), _shown(used))
         hint = f"{cure}. If it is safe, add `silence: [{[*names, fault.check][0]}]` to cart.yaml"
         problem = Problem(f"warning: {cause} [{fault.check}]", root / source, line, hint=hint)

@@ -1,6 +1,7 @@
 """Runs the checks that apply to a game."""
 
 from collections.abc import Collection, Sequence
+from functools import cache
 from pathlib import Path
 
 from cartsmith.base.errors import Problem
@@ -8,7 +9,7 @@ from cartsmith.rom.header import BANK_SIZE, Mapper
 from cartsmith.rom.usage import ROM, Usage
 from cartsmith.toolchain.bank_checks.banked_functions import check_in_no_bank, check_prototypes
 from cartsmith.toolchain.bank_checks.far_uses import check_far_uses
-from cartsmith.toolchain.bank_checks.flow import is_instruction
+from cartsmith.toolchain.bank_checks.flow import instructions
 from cartsmith.toolchain.bank_checks.handlers import check_handlers
 from cartsmith.toolchain.bank_checks.program import Program
 from cartsmith.toolchain.bank_checks.switches import check_switches
@@ -37,8 +38,11 @@ def bank_warnings(
     used = sum(region.used for region in usage.regions if region.kind == ROM)
     if mapper is Mapper.MBC5 and used > BANK_SIZE:
         faults += check_in_no_bank(program)
+    code_of = cache(instructions)
     faults = [
-        fault for fault in faults if fault.at is None or is_instruction(fault.piece, fault.at)
+        fault
+        for fault in faults
+        if fault.at is None or fault.at in code_of(fault.piece.extent(fault.at)[0])
     ]
     if not faults:
         return []

@@ -1,11 +1,17 @@
 """Finds the line to show for a fault. An object has no lines, so this searches the source."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from cartsmith.toolchain.c_text import line_at, without_comments
 
 _PARAMETERS = r"\((?:[^(){};]|\([^(){};]*\))*\)"
+# What follows a name where it is defined.
+_BODY = re.compile(rf"\s*{_PARAMETERS}(?:[\w\s]|{_PARAMETERS})*\{{")
+_INITIALISER = re.compile(r"(?:\s*\[[^\]]*\])*\s*=\s*\{")
+_COLON = re.compile(":")
+_BRACE = re.compile("[{}]")
 
 
 class SourceText:
@@ -18,31 +24,43 @@ class SourceText:
         if not self.is_c:
             self.text = re.sub(r";.*", "", self.text)
 
-    def line_of(self, function: str, *patterns: str) -> int | None:
-        """Of the first pattern that is found in the function, or else of the function itself."""
+    def line_of(self, function: str, *names: str) -> int | None:
+        """Where the function first has one of those names, or else where it starts."""
         definition = self._definition(function)
         start = definition.end() if definition else 0
         end = self._end_of_body(start) if definition and self.is_c else len(self.text)
-        for pattern in patterns:
-            if found := re.compile(pattern).search(self.text, start, end):
-                return line_at(self.text, found.start())
+        if found := [at for name in names for at in self._ends_of(name, start, end)]:
+            return line_at(self.text, min(found))
         return line_at(self.text, definition.start()) if definition else None
 
-    def word(self, name: str) -> str:
-        """The pattern for a name."""
-        return rf"(?<![\w.]){re.escape(name.removeprefix('_') if self.is_c else name)}\b"
+    def last_line_with(self, name: str) -> int | None:
+        return max((line_at(self.text, at) for at in self._ends_of(name)), default=None)
 
     def is_data(self, name: str) -> bool:
-        initialised = rf"{self.word(name)}(?:\s*\[[^\]]*\])*\s*=\s*\{{"
-        return self.is_c and not self._definition(name) and bool(re.search(initialised, self.text))
+        return self.is_c and not self._definition(name) and bool(self._after(name, _INITIALISER))
 
     def _definition(self, name: str) -> re.Match[str] | None:
-        after = rf"\s*{_PARAMETERS}(?:[\w\s]|{_PARAMETERS})*\{{" if self.is_c else ":"
-        return re.search(self.word(name) + after, self.text) if name else None
+        return self._after(name, _BODY if self.is_c else _COLON)
+
+    def _after(self, name: str, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return next(
+            filter(None, (pattern.match(self.text, at) for at in self._ends_of(name))), None
+        )
+
+    def _ends_of(self, name: str, start: int = 0, end: int | None = None) -> Iterator[int]:
+        """Where it stands as a whole word. A pattern for each name would be slow to compile."""
+        word, text = name.removeprefix("_") if self.is_c else name, self.text
+        while word and (at := text.find(word, start, end)) >= 0:
+            start = at + len(word)
+            if not any(
+                each.isalnum() or each == "_"
+                for each in text[at - 1 : at] + text[start : start + 1]
+            ):
+                yield start
 
     def _end_of_body(self, start: int) -> int:
         depth = 1
-        for brace in re.compile("[{}]").finditer(self.text, start):
+        for brace in _BRACE.finditer(self.text, start):
             depth += 1 if brace[0] == "{" else -1
             if not depth:
                 return brace.start()

@@ -18,11 +18,13 @@ from cartsmith.toolchain.bank_checks.trace import (
     events_of,
 )
 from cartsmith.toolchain.bank_checks.values import Values
+from cartsmith.toolchain.banking import BANKREF_LABEL
+from cartsmith.toolchain.object_code import address_size
 
 # `ld rr, #0x2000` or `ld (0x2000), a`, or the same with $2100.
 _REGISTER_BY_NUMBER = re.compile(rb"\x00[\x20\x21](?<=[\x01\x11\x21\xea]..)", re.DOTALL)
-# The same in an object's text, where the opcode may end the line before.
-_REGISTER_IN_TEXT = re.compile(r" 00 2[01](?:(?<=(?:[012]1|EA).{6})|(?<=\nT.{15})|(?<=\nT.{18}))")
+_NEVER_RETURN = ("_reset", "_exit", "_longjmp")
+_ASSET_CONSTANTS = ("___bank_", f"b{BANKREF_LABEL}")
 
 
 def check_switches(program: Program) -> Iterator[Fault]:
@@ -43,7 +45,14 @@ def check_switches(program: Program) -> Iterator[Fault]:
 
 def _may_switch(module: Module) -> bool:
     linked = module.object
-    return BANK_REGISTER in linked.references or bool(_REGISTER_IN_TEXT.search(linked.code))
+    if BANK_REGISTER in linked.references or CURRENT_BANK in linked.references:
+        return True
+    names = linked.constants  # An asset has a BANK(), no BANKED function, and uses nothing.
+    if names and not linked.references and all(name.startswith(_ASSET_CONSTANTS) for name in names):
+        return False
+    # The number follows its opcode, or starts the next line.
+    line_start = rf"\nT.{{{3 * address_size(linked) + 6}}}"
+    return bool(re.search(rf" 00 2[01](?:(?<=(?:[12]1|EA).{{6}})|(?<={line_start}))", linked.code))
 
 
 def _possible_switches(piece: Piece) -> list[int]:
@@ -87,6 +96,8 @@ def _stays_switched(program: Program, function: Place) -> bool:
     for event in events_of(program, function, Values()):
         # A function of the library never switches back; any other may.
         if event.kind == SAVE or (event.kind == CALL and not isinstance(event.what, str)):
+            return False
+        if event.what in _NEVER_RETURN:
             return False
         switches |= event.kind == SWITCH
     return switches
