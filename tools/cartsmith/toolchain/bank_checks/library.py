@@ -15,6 +15,7 @@ _READERS = {
     "P": "atoi atol draw_image font_load gprint puts rle_init sgb_transfer strlen",
     "P.": "gprintf printf",
     "Pb": "hblank_copy_vram hblank_cpy_vram",
+    "Pbbbb": "move_metasprite",
     "Pw": "gb_decompress",
     "PP": "strcmp",
     "PPw": "memcmp strncmp",

@@ -1,7 +1,7 @@
 """Reads a stretch of code in order, and notes its calls, its reads of banks and its switches.
 
-It follows jumps forward only, and knows nothing after a call. So it may miss a fault, and it may
-take data for code: flow.py has the last word on that.
+It follows jumps forward only, and knows nothing after most calls. So it may miss a fault, and it
+may take data for code: flow.py has the last word on that.
 """
 
 from collections.abc import Iterable, Iterator
@@ -25,6 +25,10 @@ _ADD, _ADD_WITH_CARRY, _SUBTRACT, _SUBTRACT_WITH_CARRY, _AND, _XOR, _OR, _COMPAR
 _RESTART_TO_HL, _CALL_TO_HL = 0xE7, "___sdcc_call_hl"
 # An index may need these, which leave the stack as it is.
 _ARITHMETIC = ("__mul", "__div", "__mod")
+# A loop may wait with these. They return a byte at most, so any pointer used after them is the old.
+_WAITS = ("_vsync", "_wait_vbl_done", "_delay", "_joypad", "_waitpad", "_waitpadup")
+# move_metasprite and its kin are inline, and hand their pointer over in this variable.
+_METASPRITE = "___current_metasprite"
 
 
 class Event(NamedTuple):
@@ -189,6 +193,8 @@ class _Trace:
             self.values.held[address.offset] = value
         elif address == CURRENT_BANK:
             self.values.held[CURRENT_BANK] = value
+        elif address == _METASPRITE and isinstance(value, Place):
+            self.events.append(Event(READ, self.at, value))
         elif address == BANK_REGISTER or (type(address) is int and address in _BANK_REGISTER_PAGES):
             self.events.append(Event(SWITCH, self.at, value))
 
@@ -198,6 +204,8 @@ class _Trace:
             callee = held.get("h")
         if isinstance(callee, str) and callee.startswith(_ARITHMETIC) and "long" not in callee:
             self.values = Values({key: held[key] for key in held if isinstance(key, int)})
+        elif callee in _WAITS and self.values.points_to_a_bank():
+            held["a"] = held["e"] = None
         else:
             self.events.append(Event(CALL, self.at, callee, self.values))
             self.values = Values()
@@ -220,7 +228,7 @@ class _Trace:
         use = self.piece.uses.get(self.at + position)
         if use is None:
             return self.piece.data[self.at + position]
-        if use.name in (BANK_REGISTER, CURRENT_BANK):
+        if use.name in (BANK_REGISTER, CURRENT_BANK, _METASPRITE):
             return use.name
         if use.part == LOW:
             return self.program.bank_named(use.name)

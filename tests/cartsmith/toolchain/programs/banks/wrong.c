@@ -1,6 +1,7 @@
 /* Each line that must get a warning ends with the check's name. */
 #pragma bank 1
 #include "banks.h"
+#include <gb/metasprites.h>
 
 void forgotten(void);
 
@@ -38,6 +39,8 @@ uint16_t reads_a_field(uint8_t n) { return things[n].size; }        /* far-read 
 uint8_t reads_either(void) { return *(seen ? far : buffer); }       /* far-read */
 void reads_in_a_loop(void) { for (uint8_t i = 0; i < 9; i++) buffer[i] ^= far[i]; } /* far-read */
 void walks(void) { for (const char *at = text; *at; at++) seen += *at; } /* far-read */
+void types(void) { for (const char *at = text; seen; ) { vsync(); seen = *at++; } } /* far-read */
+void animates(void) { move_metasprite((const metasprite_t *)far, 0, 0, 8, 8); } /* far-read */
 void copies_a_struct(Thing *to) { *to = things[1]; }                /* far-read */
 void loads(void) { set_bkg_data(0, 2, far); }                       /* far-read */
 void draws(void) { set_bkg_tiles(0, 0, 2, seen, far + seen); }      /* far-read */
