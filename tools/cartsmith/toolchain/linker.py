@@ -1,8 +1,11 @@
-"""Objects in; ROMs, symbols, a map and debug records out."""
+"""Objects in; ROMs, symbols, a map and debug records out.
+
+Every rebuild comes this way, so what only some links need is imported where it is used.
+"""
 
 import re
 import shutil
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,12 +15,14 @@ from cartsmith.rom.check import header_faults
 from cartsmith.rom.header import BANK_SIZE, Header, Mapper, with_header
 from cartsmith.rom.symbols import format_symbols
 from cartsmith.rom.usage import SRAM, Usage, format_map
-from cartsmith.toolchain import gbdk_only
-from cartsmith.toolchain.banking import assign_banks, rom_bank_of, switching_warnings
+from cartsmith.toolchain.banking import (
+    assign_banks,
+    rom_bank_of,
+    switchable_bank_of,
+    switching_warnings,
+    uses_banks,
+)
 from cartsmith.toolchain.debug import hide_namesakes, without_hidden
-from cartsmith.toolchain.differences.calls import check_calls
-from cartsmith.toolchain.differences.hram import check_hram
-from cartsmith.toolchain.differences.library import check_library
 from cartsmith.toolchain.flags import linker_arguments
 from cartsmith.toolchain.image import rom_image
 from cartsmith.toolchain.installation import GBDK, Toolchain
@@ -29,10 +34,9 @@ from cartsmith.toolchain.layout import (
     sram_bank_of,
 )
 from cartsmith.toolchain.libraries import Prebuilt, load_prebuilt
+from cartsmith.toolchain.linker_input import write_objects
 from cartsmith.toolchain.objects import Object, parse_object, read_object, read_output
 from cartsmith.toolchain.process import Finished, run, scratch_folder
-from cartsmith.toolchain.runtime_modules import with_runtime
-from cartsmith.toolchain.runtime_places import with_default_places
 
 _OUTPUT = Path("rom.ihx")
 _UNDEFINED = re.compile(r"Undefined Global '?([^'\s]+)")
@@ -65,13 +69,15 @@ def link(
     root: Path | None = None,
     remove_old: bool = True,
     reserve: Mapping[int, int] | None = None,
+    silence: Collection[str] = (),
 ) -> Linked:
     """Links once, and writes a ROM for each header. The headers must share a mapper and RAM size.
 
     The order of `objects` decides the layout. Of `flags`, only those that start with `-Wl` count.
     `prebuilt` names objects and libraries made elsewhere, which come after `objects`. Paths in the
     flags count from `root`, by default the current folder. `reserve` gives the bytes of a bank that
-    automatic placement must leave free.
+    automatic placement must leave free. `silence` names the bank checks, functions and data that
+    get no warning.
 
     The old outputs go first and the ROMs come last, so a ROM that exists is whole and current.
     A caller that knows which of them it wrote removes those itself, and turns `remove_old` off.
@@ -88,12 +94,14 @@ def link(
     with scratch_folder() as (scratch, _):
         while True:
             game = libraries.add_to([read_object(path) for path in objects], wanted)
-            assign_banks(game, cartridge.mapper, reserve or {})
+            automatic = assign_banks(game, cartridge.mapper, reserve or {})
             warnings = [*hide_namesakes(game), *switching_warnings(game, cartridge.mapper)]
             if toolchain.name == GBDK:  # lcc adds the start-up code itself.
                 start_up = parse_object(read_output(toolchain.start_up), "GBDK's crt0.s")
                 ours, everything = game, [start_up, *game]
             else:
+                from cartsmith.toolchain.runtime_modules import with_runtime
+
                 runtime = with_runtime(toolchain, game, libraries.other_flags, root, scratch)
                 ours = everything = runtime.objects
                 warnings += runtime.warnings
@@ -118,6 +126,10 @@ def link(
         if debug:
             texts[".cdb"] = without_hidden(read_output(scratch / _OUTPUT.with_suffix(".cdb")))
 
+    if uses_banks(game):
+        from cartsmith.toolchain.bank_checks.run import bank_warnings
+
+        warnings += bank_warnings(game, automatic, cartridge.mapper, usage, root, silence)
     images = {path: with_header(image, header) for path, header in roms.items()}
     faults = {fault: path for path, rom in images.items() for fault in header_faults(rom)}
     if cartridge.cartridge_type is None:
@@ -133,6 +145,10 @@ def _differences(
     toolchain: Toolchain, game: list[Object], own_count: int, root: Path
 ) -> list[Problem]:
     """Raises what cannot work without GBDK; returns the warnings. Prebuilt objects come last."""
+    from cartsmith.toolchain.differences.calls import check_calls
+    from cartsmith.toolchain.differences.hram import check_hram
+    from cartsmith.toolchain.differences.library import check_library
+
     found = [
         *check_calls(game[:own_count], game[own_count:], root),
         *check_hram(game),
@@ -145,13 +161,7 @@ def _differences(
 def _run_linker(
     toolchain: Toolchain, objects: list[Object], flags: Sequence[str], debug: bool, scratch: Path
 ) -> Finished:
-    """The linker's command files cannot hold spaces, so it gets copies with plain names."""
-    names = [f"{number}.o" for number in range(len(objects))]
-    for name, each in zip(names, objects, strict=True):
-        (scratch / name).write_text(each.code, encoding="utf-8")
-        if debug and each.debug_records:
-            records = "\n".join(each.debug_records) + "\n"
-            (scratch / name).with_suffix(".adb").write_text(records, encoding="utf-8")
+    names = write_objects(objects, scratch, debug)
     options = ["-m", "-j", *(["-y"] if debug else []), *_bank_addresses(objects)]
     if toolchain.name == GBDK:
         passed_on = [f"-Wl{flag}" for flag in (*options, *flags)]
@@ -160,6 +170,8 @@ def _run_linker(
         # than it was given.
         unchecked = ["-K"] * len(passed_on)
         return run([toolchain.lcc, *unchecked, *passed_on, "-o", _OUTPUT, *names], scratch)
+    from cartsmith.toolchain.runtime_places import with_default_places
+
     shutil.copyfile(toolchain.library, scratch / toolchain.library.name)
     options += with_default_places(flags, objects)
     options += ["-k.", f"-l{toolchain.library.name}"]
@@ -200,20 +212,39 @@ def _undefined(toolchain: Toolchain, symbol: str, game: list[Object]) -> Problem
         name = symbol.removeprefix("___bank_")
         return Problem(f"BANK({name}) is used, but no source file has BANKREF({name})", user)
     if symbol.startswith("b_"):
-        return Problem(f"{symbol[2:]} is declared BANKED, but nothing defines it so", user)
+        return _not_banked(symbol, game)
     problem = Problem(f"{symbol.removeprefix('_')} is used, but no source file defines it", user)
-    return gbdk_only.explain_undefined(toolchain, problem, symbol)
+    from cartsmith.toolchain.gbdk_only import explain_undefined
+
+    return explain_undefined(toolchain, problem, symbol)
+
+
+def _not_banked(symbol: str, game: list[Object]) -> Problem:
+    """`symbol` is the `b_NAME` that only a BANKED definition gives."""
+    name, cause = symbol[2:], f"{symbol[2:]} is declared BANKED, but nothing defines it so"
+    user = next((each for each in game if symbol in each.references), None)
+    for each in game:
+        for area in each.areas:
+            if user and any(label.name == symbol[1:] and label.is_global for label in area.labels):
+                bank = max(switchable_bank_of(own) for own in user.areas)
+                return Problem(
+                    f"{cause}: this file, in bank {bank}, calls the plain function "
+                    f"in bank {switchable_bank_of(area)} ({each.source})",
+                    user.source,
+                    hint=f"add BANKED to the definition of {name}"
+                    if switchable_bank_of(area)
+                    else f"remove BANKED from the prototype of {name}",
+                )
+    return Problem(cause, user.source if user else None)
 
 
 def _defined_twice(objects: list[Object]) -> Iterator[Problem]:
     owners: dict[str, Object] = {}
     for each in objects:
         for name in each.definitions():
-            first = owners.setdefault(name, each)
-            same_constant = name in each.constants.keys() & first.constants.keys() and (
-                each.constants[name] == first.constants[name]
-            )
-            if first is not each and not same_constant:
+            if (first := owners.setdefault(name, each)) is each:
+                continue
+            if name not in each.constants or each.constants[name] != first.constants.get(name):
                 yield Problem(
                     f"{name.removeprefix('_')} is also defined in {first.source}",
                     each.source,
