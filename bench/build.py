@@ -26,7 +26,7 @@ from cartsmith.base.cores import core_count
 from cartsmith.project.files import ProjectFiles
 from cartsmith.project.plan import Plan
 from cartsmith.toolchain.installation import GBDK
-from cartsmith.toolchain.reuse.cache import FOLDER_VARIABLE
+from cartsmith.toolchain.object_cache import FOLDER_VARIABLE
 
 DOIT = (sys.executable, "-m", "doit")
 MAKE = ("make", f"-j{core_count()}")

@@ -13,7 +13,7 @@ from pathlib import Path
 from bench.build import DOIT, timed
 from cartsmith.engine.records import RECORDS_FOLDER
 from cartsmith.toolchain import find_toolchain
-from cartsmith.toolchain.reuse.cache import FOLDER_VARIABLE
+from cartsmith.toolchain.object_cache import FOLDER_VARIABLE
 
 SOURCES, FOLDERS, HEADERS = 150, 30, 90
 MEGABYTE = 1_000_000

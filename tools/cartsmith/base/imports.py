@@ -1,6 +1,7 @@
 """Imports a project's own Python code, and forgets it afterwards: the next build reads it anew."""
 
 import importlib
+import os
 import sys
 import traceback
 from collections.abc import Iterator
@@ -22,14 +23,12 @@ def importing_from(root: Path) -> Iterator[set[Path]]:
         yield files
     finally:
         sys.path[:] = search_path
+        own_names = {name.removesuffix(".py") for name in os.listdir(root)}
         for name, module in list(sys.modules.items()):
-            if (file := file_of(module)) is None:
-                continue
             top = name.partition(".")[0]
-            if str(file).startswith(str(root / top)) and file.relative_to(root).parts[0] in (
-                top,
-                f"{top}.py",
-            ):
+            if (top in before and top not in own_names) or (file := file_of(module)) is None:
+                continue
+            if file.is_relative_to(root) and file.relative_to(root).parts[0] in (top, f"{top}.py"):
                 files.add(file)
             if top not in before and file.suffix == ".py" and is_users(file):
                 files.add(file)

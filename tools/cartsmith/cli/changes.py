@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cartsmith.engine.digests import digest_listing
 from cartsmith.engine.feeders import last_feeders
-from cartsmith.engine.records import read_record, record_paths, written_files
+from cartsmith.engine.records import read_record, record_paths
 from cartsmith.project.files import walk
 from cartsmith.project.layout import BUILD_FOLDER, SOURCE_SUFFIXES
 
@@ -27,14 +27,17 @@ Snapshot = dict[str, object]
 class Changes:
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._inputs = _recorded_inputs(root)
+        self._records: Snapshot = {}
+        self._written: set[str] = set()
+        self._inputs: set[str] = set()
+        self._inputs |= self._newly_recorded_inputs()
         self._before = self._survey()
 
     @contextmanager
     def building(self) -> Iterator[None]:
         """A file that is saved meanwhile counts as changed. What the build writes does not."""
         yield
-        found = _recorded_inputs(self._root) - self._inputs
+        found = self._newly_recorded_inputs() - self._inputs
         self._inputs |= found
         self._before |= _states(found - self._before.keys())
         if targets := tuple(map(str, last_feeders(self._root / BUILD_FOLDER).targets)):
@@ -68,6 +71,27 @@ class Changes:
         files = walk(self._root, [self._root / BUILD_FOLDER])
         return _states({file for file in files if not file.endswith(_IGNORED)} | self._inputs)
 
+    def _newly_recorded_inputs(self) -> set[str]:
+        """They may lie where the walk does not go, as a library in a neighbouring folder does.
+        Outside the project, the folders that may get a new file count too.
+        """
+        root, build_dir = self._root, self._root / BUILD_FOLDER
+        before, self._records = self._records, _states(map(str, record_paths(build_dir)))
+        names = set(map(str, last_feeders(build_dir).reads))
+        for file, state in self._records.items():
+            if state != before.get(file) and (record := read_record(Path(file))).outputs:
+                names.update(record.inputs, *(folders for folders, _, _ in record.searches))
+                self._written.update(str(build_dir / name) for name in record.outputs)
+        files = {os.path.join(root, name) for name in names} - self._inputs - self._written
+        paths = set(map(Path, files))
+        folders = {path.parent for path in paths if path.suffix.lower() in SOURCE_SUFFIXES}
+        # The walk sees to the project's own folders, and knows which names to ignore there.
+        return {
+            str(path)
+            for path in paths | folders
+            if not (path.is_dir() and (path.is_relative_to(root) or root.is_relative_to(path)))
+        }
+
 
 def _states(files: Iterable[str]) -> Snapshot:
     states: Snapshot = {}
@@ -78,21 +102,3 @@ def _states(files: Iterable[str]) -> Snapshot:
             times = status.st_mtime_ns, status.st_ctime_ns, status.st_size
             states[file] = digest_listing(file) if is_folder else times
     return states
-
-
-def _recorded_inputs(root: Path) -> set[str]:
-    """They may lie where the walk does not go, as a library in a neighbouring folder does. Outside
-    the project, the folders that may get a new file count too.
-    """
-    build_dir = root / BUILD_FOLDER
-    names = set(map(str, last_feeders(build_dir).reads))
-    for record in map(read_record, record_paths(build_dir)):
-        names.update(record.inputs, *(folders for folders, _, _ in record.searches))
-    paths = {root / name for name in names} - written_files(build_dir)
-    folders = {path.parent for path in paths if path.suffix.lower() in SOURCE_SUFFIXES}
-    # The walk sees to the project's own folders, and knows which names to ignore there.
-    return {
-        str(path)
-        for path in paths | folders
-        if not (path.is_dir() and (path.is_relative_to(root) or root.is_relative_to(path)))
-    }

@@ -7,12 +7,10 @@ import traceback
 from contextlib import suppress
 from pathlib import Path
 
-from doit.doit_cmd import DoitMain
-
 from cartsmith.base import errors
 from cartsmith.cli.build import build_aloud, build_parser
 from cartsmith.cli.changes import Changes
-from cartsmith.engine.dodo import as_under_doit
+from cartsmith.engine.dodo import run_doit
 from cartsmith.project.cart import find_cart_file
 from cartsmith.project.request import Request
 
@@ -40,7 +38,7 @@ def _build(root: Path, options: argparse.Namespace) -> int:
 
     def build() -> int:
         if options.doit and not (options.defines or options.no_cache):
-            return _run_doit(root, Request(root, options.profile, options.variant).variables)
+            return run_doit(root, Request(root, options.profile, options.variant).variables)
         build_aloud(options)
         return 0
 
@@ -55,16 +53,3 @@ def _build(root: Path, options: argparse.Namespace) -> int:
             os.environ.clear()
             os.environ.update(environment)
         sys.modules.pop("cartsmith.tasks", None)  # It holds DOIT_CONFIG.
-
-
-def _run_doit(root: Path, variables: dict[str, str]) -> int:
-    """As a plain `doit`, so dodo.py's `default_tasks` count."""
-    words = [f"{name}={value}" for name, value in variables.items()]
-    saved = sys.argv, sys.dont_write_bytecode
-    # Cached bytecode would miss an edit made within the same second.
-    sys.argv, sys.dont_write_bytecode = ["doit", *words], True
-    try:
-        with as_under_doit(root, variables):
-            return int(DoitMain().run(words))
-    finally:
-        sys.argv, sys.dont_write_bytecode = saved

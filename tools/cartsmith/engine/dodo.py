@@ -1,14 +1,16 @@
 """Loads the game's own tasks from its dodo.py, for a build that `doit` did not start."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import chdir, contextmanager
 from dataclasses import dataclass, field
+from functools import cache
+from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from doit import doit_cmd, loader
+from doit import doit_cmd, loader, plugin
 from doit.action import CmdAction
 from doit.dependency import CHECKERS, DbmDB, JsonDB, SqliteDB
 from doit.exceptions import InvalidCommand
@@ -54,6 +56,8 @@ def as_under_doit(root: Path, variables: Mapping[str, str]) -> Iterator[None]:
             (sys, "stdout"),
             (sys, "stderr"),
             (sys, "excepthook"),
+            (sys, "argv"),
+            (sys, "dont_write_bytecode"),
         )
     ]
     doit_cmd._CMDLINE_VARS, loader.initial_workdir = dict(variables), str(Path.cwd())
@@ -64,6 +68,23 @@ def as_under_doit(root: Path, variables: Mapping[str, str]) -> Iterator[None]:
     finally:
         for owner, name, value in saved:
             setattr(owner, name, value)
+
+
+def run_doit(root: Path, variables: Mapping[str, str]) -> int:
+    """A plain `doit` in this process, so dodo.py's `default_tasks` count."""
+    words = [f"{name}={value}" for name, value in variables.items()]
+    with as_under_doit(root, variables):
+        sys.argv = ["doit", *words]
+        # Cached bytecode would miss an edit made within the same second.
+        sys.dont_write_bytecode = True
+        plugin.entry_points_impl = _remembered_plugins
+        return int(doit_cmd.DoitMain().run(words))
+
+
+@cache
+def _remembered_plugins() -> Callable[..., object]:
+    """doit would search every installed package for them, three times in each run."""
+    return cache(entry_points)
 
 
 def load_dodo(root: Path) -> Dodo:

@@ -146,12 +146,14 @@ class ProjectFiles:
 
     def shown(self, path: Path) -> str:
         """The path from the root, as users write it."""
-        if path.is_relative_to(self.generated):
-            return f"{GENERATED_NAME}/{path.relative_to(self.generated).as_posix()}"
-        return self.relative(path)
+        if name := _inside(self.generated, path):
+            return f"{GENERATED_NAME}/{name}"
+        return GENERATED_NAME if path == self.generated else self.relative(path)
 
     def relative(self, path: Path) -> str:
         """A name that leads to the file from the root."""
+        if (name := _inside(self.root, path)) and ".." not in name:
+            return name
         if path.drive != self.root.drive:
             return path.as_posix()
         return os.path.relpath(path, self.root).replace(os.sep, "/")
@@ -203,6 +205,13 @@ class ProjectFiles:
     def _written(self) -> set[Path]:
         builds = {self.build_dir, self.root / BUILD_FOLDER}
         return {file.resolve() for folder in builds for file in written_files(folder)}
+
+
+def _inside(folder: Path, path: Path) -> str:
+    """Empty for a path outside the folder. Every step asks, and pathlib is slow to answer."""
+    lead, name = f"{folder}{os.sep}", str(path)
+    is_inside = os.path.normcase(name).startswith(os.path.normcase(lead))
+    return name[len(lead) :].replace(os.sep, "/") if is_inside else ""
 
 
 def _walking_order(file: Path) -> list[tuple[bool, str]]:

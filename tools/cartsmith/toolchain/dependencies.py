@@ -92,6 +92,10 @@ def normal(path: Path) -> Path:
 
 
 def relative(path: Path, root: Path) -> str:
+    """A name for it that the toolchain's programs can use, while they work in `root`."""
+    inside = str(path).removeprefix(f"{root}{os.sep}")
+    if inside != str(path) and ".." not in inside and not inside.startswith("-"):
+        return inside.replace(os.sep, "/")
     try:
         name = Path(os.path.relpath(path, root))
     except ValueError:  # It is on another drive.

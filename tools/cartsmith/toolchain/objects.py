@@ -25,6 +25,9 @@ _ABSOLUTE_FLAG = 0x08
 _MODULE_NAME_LENGTH = 64
 _LISTED_STATIC = re.compile(r"^ *([0-9A-F]+) (\S+) +([0-9A-F]{4,8}) +R$", re.MULTILINE)
 _AREA_NAME = re.compile(r"^A (\S+) ", re.MULTILINE)
+_NOTE = re.compile(r"\n;.*")
+_DECLARATION = re.compile(r"\n(A|S|;\w+) (.*)")
+_DEBUG_SYMBOL = re.compile(r"(A|C|X?G|X?F[^$]*|L[^$]*)\$.*\$")
 _ALWAYS_DEFINED = ".__.ABS."
 
 
@@ -83,12 +86,11 @@ def with_notes(code: str, listing: str, source: str, debug_records: list[str]) -
 
 
 def parse_object(text: str, name: str) -> Object:
-    lines = text.splitlines()
-    result = Object(name, "".join(f"{line}\n" for line in lines if not line.startswith(";")))
+    text = "\n" + text.replace("\r\n", "\n").removesuffix("\n")
+    result = Object(name, f"{_NOTE.sub('', text)}\n"[1:])
     try:
-        for line in lines:
-            if line.startswith(("A ", "S ", ";")):
-                _add_line(result, line)
+        for kind, rest in _DECLARATION.findall(text):
+            _add_line(result, kind, rest)
         for number in _areas_with_contents(result.code):
             result.areas[number].has_contents = True
     except (ValueError, TypeError, IndexError, StopIteration) as error:
@@ -115,12 +117,11 @@ def read_output(path: Path) -> str:
 
 def _areas_with_contents(code: str) -> set[int]:
     address_bytes = int(code.lstrip()[len("XL")].strip() or 2)
-    found = re.findall(rf"^T(?: ..){{{address_bytes}}} .*\nR 00 00 (..) (..)", code, re.MULTILINE)
+    found = re.findall(rf"\nT(?: ..){{{address_bytes}}} .*\nR 00 00 (..) (..)", code)
     return {int(high + low, 16) for low, high in set(found)}
 
 
-def _add_line(result: Object, line: str) -> None:
-    kind, _, rest = line.partition(" ")
+def _add_line(result: Object, kind: str, rest: str) -> None:
     if kind == "A":
         name, _, size, _, flags, _, address = rest.split()
         fixed_at = int(address, 16) if int(flags, 16) & _ABSOLUTE_FLAG else None
@@ -149,4 +150,4 @@ def _add_symbol(result: Object, name: str, value: str) -> None:
 
 
 def is_debug_symbol(name: str) -> bool:
-    return re.match(r"(A|C|X?G|X?F[^$]*|L[^$]*)\$.*\$", name) is not None
+    return "$" in name and _DEBUG_SYMBOL.match(name) is not None

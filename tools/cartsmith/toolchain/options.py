@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from cartsmith.toolchain.reuse.cache import Cache
+from cartsmith.toolchain.object_cache import Cache
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,8 @@ STATEMENTS = (
     "for (uint8_t i = 0; i < n; i++) row[i & 7] = (small ^ N) + n;",
     "other = small; while (n--) *to++ = other + small + N;",
     "small = n; *to = N; other = small;",
+    "small = n; small = n + N;",
+    "other = N; other = n;",
     "far_away(&small);",
     "far_away(&(other));",
     "first = second;",

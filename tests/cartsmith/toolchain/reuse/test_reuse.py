@@ -11,8 +11,9 @@ from cartsmith.errors import CartsmithError
 from cartsmith.project import build
 from cartsmith.toolchain import CompileOptions, compile_source
 from cartsmith.toolchain.c_compiler import CCompiler
+from cartsmith.toolchain.object_cache import Cache
+from cartsmith.toolchain.objects import read_object
 from cartsmith.toolchain.reuse import splice
-from cartsmith.toolchain.reuse.cache import Cache
 from cartsmith.toolchain.reuse.functions import Unit
 from tests.cartsmith.project.tiny import command, make_tiny
 from tests.cartsmith.toolchain.reuse.random_c import RandomFile
@@ -31,6 +32,8 @@ uint8_t two(uint8_t n)
 }
 void three(uint8_t *to, uint8_t n) { level = n; while (n--) *to++ = row[level] + 3; }
 """
+# SDCC drops the first store, unless an earlier function took the address of `level`.
+LAST = "void last(uint8_t n) { level = n; level = n + 9; }\n"
 
 
 @pytest.fixture
@@ -111,18 +114,19 @@ def test_an_edit_compiles_only_what_it_changed(save, old, new, compiled):
     assert save(FILE) == NOTHING
 
 
-def test_taking_an_address_changes_the_code_of_a_later_function(save, tmp_path):
-    def code_of_last():
-        return re.findall(r"(?m)^T .. .. .. .*", (tmp_path / "whole.o").read_text())
+@pytest.mark.parametrize("taking", ["use(&level);", "use(&((level)));"])
+def test_taking_an_address_changes_the_code_of_a_later_function(save, tmp_path, taking):
+    def size_of_last():
+        [area] = [each for each in read_object(tmp_path / "whole.o").areas if each.name == "_CODE"]
+        return area.size - max(label.offset for label in area.labels)
 
-    last = (
-        "uint8_t four(uint8_t *to) { uint8_t *p = row; level = *p; *to = 1; return level + 1; }\n"
-    )
-    save(FILE + last)
-    assert save(FILE.replace("level = 1;", "use(&level);") + last) in (
-        {"draft", "one", "three", "four"},
-        WHOLE,
-    )
+    text = FILE.replace("level = n; while", "while").replace("row[level]", "n") + LAST
+    save(text)
+    before = size_of_last()
+    text = text.replace("level = 1;", taking)
+    assert save(text) == {"draft", "one", "last"}
+    assert size_of_last() != before
+    assert save(text.replace("+ 9", "+ 8")) == {"draft", "last"}
 
 
 def test_kept_functions_follow_their_strings_and_statics_to_new_numbers(save):

@@ -17,7 +17,7 @@ from cartsmith.project.includes import may_include
 from cartsmith.project.layout import OBJECTS_FOLDER, STEM
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import COMPILE, COMPILE_COMMANDS, TIDY, Provider, generators
-from cartsmith.toolchain.reuse.cache import Cache, objects_folder
+from cartsmith.toolchain.object_cache import Cache, objects_folder
 from cartsmith.toolchain.rgbds.program import find_rgbasm
 
 Defines = tuple[tuple[str, str], ...]

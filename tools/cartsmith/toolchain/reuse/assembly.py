@@ -4,8 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from cartsmith.toolchain.c_compiler import Assembly, CCompiler
+from cartsmith.toolchain.object_cache import Cache
 from cartsmith.toolchain.process import Finished
-from cartsmith.toolchain.reuse.cache import Cache
 from cartsmith.toolchain.reuse.messages import moved
 from cartsmith.toolchain.reuse.tokens import NotSafe, tokens_of
 

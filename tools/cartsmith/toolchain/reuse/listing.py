@@ -17,6 +17,7 @@ _START_UP = re.compile(rb"\t\.area _GSFINAL\n\t\.area _GSINIT\n" + _CODE)
 # Outside the functions there may be only comments, labels, directives and constants.
 _INSTRUCTION = re.compile(rb"^(?![ \t]*(?:[;.].*|[\w$.]+[ \t]*(?:::?|==?.*)|)$).+", re.MULTILINE)
 _GLOBAL = re.compile(rb"\t\.globl (\S+)")
+_STRING_NAME = re.compile(rb"(?<=\t\.dw )___str_\d+")
 _COMMENT = re.compile(rb";.*")
 _SYMBOL = re.compile(rb"(?<![\w$])b?_[\w$]+")
 # Strings and static locals are named with a number that counts through the file.
@@ -41,7 +42,7 @@ class Listing:
         if not may_be_partial and (stray := _INSTRUCTION.search(rest)):
             raise NotSafe(f"code outside the functions: {stray[0]!r}")
         self._meanings = {
-            name: (stem, data)
+            name: (stem, _STRING_NAME.sub(b"", data))
             for name, stem, data in _NUMBERED.findall(rest)
             if name[1:] not in words
         }

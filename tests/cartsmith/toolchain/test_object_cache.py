@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from cartsmith.toolchain.reuse.cache import Cache
+from cartsmith.toolchain.object_cache import Cache
 
 
 def entries(cache):
