@@ -79,7 +79,7 @@ class Watchdog(Debugger):
             if memory is not Memory.ROM
         }
         self._hooks: dict[int, Callable[[], object]] = {}
-        self._suspended: tuple[Registers, int, int, int, bytes] | None = None
+        self._suspended: tuple[Registers, list[int], tuple[int, ...], bytes] | None = None
         self._deepest_before = 0
         super().__init__(rom, model, sram, noise)
 
@@ -259,13 +259,15 @@ class Watchdog(Debugger):
     def _suspend(self) -> Registers:
         if self._suspended is None:
             panel = self._panel
-            self._suspended = self.registers, panel.ime, panel.ime_due, panel.halted, self.read(_IE)
+            flags = panel.ime, panel.ime_due, panel.halted
+            self._suspended = self.registers, panel.junk[:], flags, self.read(_IE)
         return self._suspended[0]
 
     def _resume(self) -> None:
         if self._suspended is not None:
             panel = self._panel
-            registers, panel.ime, panel.ime_due, panel.halted, enabled = self._suspended
+            registers, panel.junk[:], flags, enabled = self._suspended
+            panel.ime, panel.ime_due, panel.halted = flags
             self._suspended = None
             self._set_registers(registers)
             self.write(_IE, enabled)

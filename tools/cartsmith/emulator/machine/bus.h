@@ -59,12 +59,20 @@ static unsigned wram_index(const Machine *m, uint16_t address)
     return address % WRAM_BANK_SIZE + (address & WRAM_BANK_SIZE ? m->wram_offset : 0);
 }
 
-static uint8_t marks(const Machine *m, uint16_t address)
+static bool is_ram(uint16_t address)
 {
-    if (address < WRAM_START)
-        return 0;
-    return address < OAM_START ? m->p.wram_marks[wram_index(m, address)]
-                               : m->p.high_marks[address - OAM_START];
+    return address < HRAM_START ? address >= WRAM_START && address < PORTS_START : address != IE;
+}
+
+static uint8_t *ram_marks(Machine *m, uint16_t address)
+{
+    return address < OAM_START ? &m->p.wram_marks[wram_index(m, address)]
+                               : &m->p.high_marks[address - OAM_START];
+}
+
+static uint8_t marks(Machine *m, uint16_t address)
+{
+    return address < WRAM_START ? 0 : *ram_marks(m, address);
 }
 
 static bool refused(Machine *m, bool locked, Fault kind, uint16_t address)

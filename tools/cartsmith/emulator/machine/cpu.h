@@ -1,8 +1,7 @@
 /* The SM83. An opcode's bits are xxyyyzzz, where xx is its block in Pan Docs. */
 #include "machine.h"
 
-enum { BC, DE, HL, SP_OR_AF };
-enum { AT_HL = 6, HALT = 0x76, SPEED_SWITCH_CYCLES = 2050 };
+enum { SPEED_SWITCH_CYCLES = 2050 };
 
 static inline uint8_t fetch(Machine *m)
 {
@@ -56,6 +55,19 @@ static uint16_t pop(Machine *m)
 {
     uint8_t low = load(m, m->p.sp++);
     return load(m, m->p.sp++) << 8 | low;
+}
+
+static void push_registers(Machine *m, int high, int low)
+{
+    push(m, R(high) << 8 | R(low));
+    note_pushed(m, high, m->p.sp + 1);
+    note_pushed(m, low, m->p.sp);
+}
+
+static void pop_registers(Machine *m, int high, int low)
+{
+    pop_register(m, low);
+    pop_register(m, high);
 }
 
 static void jump(Machine *m, uint16_t target)
@@ -251,16 +263,12 @@ static Flow block_3(Machine *m, uint8_t opcode, int y)
     case 0xFE: arithmetic(m, y, fetch(m)); break;
     case 0xC1:
     case 0xD1:
-    case 0xE1: set_pair(m, y >> 1, pop(m)); break;
+    case 0xE1: pop_registers(m, y, y + 1); break;
     case 0xC5:
     case 0xD5:
-    case 0xE5: push(m, pair(m, y >> 1)); break;
-    case 0xF1:
-        word = pop(m);
-        R(A) = word >> 8;
-        R(F) = word & 0xF0;
-        break;
-    case 0xF5: push(m, R(A) << 8 | R(F)); break;
+    case 0xE5: push_registers(m, y, y + 1); break;
+    case 0xF1: pop_registers(m, A, F); break;
+    case 0xF5: push_registers(m, A, F); break;
     case 0xE0: store(m, PORTS_START + fetch(m), R(A)); break;
     case 0xE2: store(m, PORTS_START + R(C), R(A)); break;
     case 0xEA: store(m, fetch_word(m), R(A)); break;
@@ -291,6 +299,8 @@ static inline Flow execute(Machine *m)
     m->p.pc -= m->halt_bug;
     m->p.ime |= m->p.ime_due;
     m->p.ime_due = m->halt_bug = false;
+    if (holds_junk(m))
+        follow_junk(m, opcode);
     switch (opcode >> 6) {
     case 0: block_0(m, y, z); break;
     case 1:

@@ -85,6 +85,8 @@ enum {
 
 /* In the order that opcodes number them; F takes the place of (hl). */
 enum { B, C, D, E, H, L, F, A };
+enum { BC, DE, HL, SP_OR_AF };
+enum { AT_HL = F, HALT = 0x76 };
 
 /* binding.py has the next three in the same order. */
 typedef enum {
@@ -105,8 +107,9 @@ typedef enum {
 typedef enum { RUNNING, STOP_DONE, STOP_HOOK, STOP_FAULT, STOP_LIMIT } Stop;
 typedef enum { MAPPER_NONE, MAPPER_MBC1, MAPPER_MBC3, MAPPER_MBC5 } Mapper;
 
-/* What is known of each byte of WRAM, OAM and HRAM. */
-enum { WRITTEN = 1, VARIABLE = 2 };
+/* What is known of each byte of WRAM, OAM and HRAM. A pushed F that is partly junk counts as
+ * unwritten, and has its other flags in SOUND_FLAGS. */
+enum { WRITTEN = 1, VARIABLE = 2, SOUND_FLAGS = 0xF0 };
 
 /* Profile of one byte of ROM. Two more follow the ROM's: code in RAM, and time halted. */
 typedef struct {
@@ -123,7 +126,7 @@ enum { MAX_CALLS = 256 };
 /* The part of the state that Python reads and writes: binding.py mirrors it. */
 typedef struct {
     uint64_t cycles, sram_writes, last_sram_write;
-    uint8_t r[8];
+    uint8_t r[8], junk[8]; /* junk.h explains the second. */
     uint16_t sp, pc, stack_top, stack_floor, lowest_sp;
     uint16_t fault_pc, fault_bank, fault_address;
     uint8_t fault, fault_line, ime, ime_due, halted, buttons;
@@ -147,6 +150,7 @@ typedef struct {
     Panel p;
     Stop stop;
     uint16_t instruction; /* Where the instruction under way began. */
+    uint16_t junk_from[8];
     bool halt_bug, hook_served, stack_placed, double_speed;
 
     uint32_t rom_offset, sram_offset, wram_offset, vram_offset;

@@ -8,6 +8,7 @@
 #include "bus.h"
 #include "stack.h"
 #include "alu.h"
+#include "junk.h"
 #include "cpu.h"
 
 #ifdef _WIN32
@@ -137,6 +138,7 @@ EXPORT void watchdog_begin_call(Machine *m)
 {
     m->hook_served = m->halt_bug = false;
     m->p.halted = m->p.ime = m->p.ime_due = false;
+    memset(m->p.junk, 0, sizeof m->p.junk);
     note_call(m, false);
 }
 
