@@ -5,7 +5,7 @@ from cartsmith.rom.header import with_header
 from cartsmith.rom.symbols import read_symbols
 from cartsmith.toolchain import CompileOptions, compile_source, find_toolchain, link
 
-HEADER = Header("LINES", Mapper.MBC5, ram_kib=8)
+HEADER = Header("LINES", Mapper.MBC5, ram_kib=8, battery=True)
 PORTS = {"P1": 0x00, "IF": 0x0F, "LCDC": 0x40, "STAT": 0x41, "LY": 0x44, "LYC": 0x45}
 PORTS |= {"DMA": 0x46, "KEY1": 0x4D, "IE": 0xFF}
 ENTRIES = {"_start": 0x100, "_on_vblank": 0x40, "_on_stat": 0x48}

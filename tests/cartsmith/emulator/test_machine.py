@@ -6,6 +6,8 @@ import pytest
 
 from cartsmith.rom import Header
 from cartsmith.rom.header import with_header
+from cartsmith.testing.watchdog import HardwareFault
+from tests.cartsmith.emulator.assembly import assemble
 
 RET, INC_B, PUSH_DE, POP_HL, PREFIX = 0xC9, 0x04, 0xD5, 0xE1, 0xCB
 STUBS, STUB_SIZE, SCRATCH, HRAM_SCRATCH = 0x1000, 8, 0xC100, 0x90
@@ -143,3 +145,73 @@ def test_dma_in_horizontal_blanks_goes_as_on_gambatte(boot, program):
         return console.read(0x9000, 0x100), console.read_int("pad")
 
     assert copied("watchdog") == copied("gambatte") != (bytes(0x100), 0)
+
+
+# Writes 0 to STAT at each of 240 cycles after the line in $C000 begins, a frame each, and notes
+# from $C100 on whether that asked for an interrupt.
+STAT_SWEEP = """
+_start:: ld sp, #0xE000 | ld a, (0xC000) | ldh (LYC), a | ld a, #2 | ldh (IE), a | ld de, #0xC100
+1$: ldh a, (LY) | cp #5 | jr nz, 1$
+    ld a, #0x40 | ldh (STAT), a
+    ld a, #<2$ | sub e | ld l, a | ld a, #>2$ | sbc #0 | ld h, a
+    xor a | ldh (IF), a | halt | nop | ldh (STAT), a | ldh (IF), a | jp (hl)
+    .rept 240 | nop | .endm
+2$: ldh (STAT), a | ldh a, (IF) | and #2 | ld (de), a
+    inc e | ld a, e | cp #240 | jp nz, 1$
+3$: jr 3$
+"""
+
+
+@pytest.mark.parametrize(("model", "line"), [("dmg", 20), ("dmg", 143), ("cgb", 20), ("cgb", 143)])
+def test_a_write_to_stat_interrupts_when_it_does_on_gambatte(boot, tmp_path, model, line):
+    rom = assemble(tmp_path, STAT_SWEEP)
+
+    def interrupting(emulator):
+        console = boot(model, emulator=emulator, rom=rom)
+        console.write_int(0xC000, line)
+        console.tick(245, render=False)
+        return {delay for delay, result in enumerate(console.read(0xC100, 240)) if result}
+
+    theirs, ours = interrupting("gambatte"), interrupting("watchdog")
+    assert len(ours) > 100 if model == "dmg" else not ours
+    edges = theirs ^ {delay + 1 for delay in theirs}
+    assert all({delay, delay + 1} & edges for delay in ours ^ theirs), "more than a cycle apart"
+
+
+# From HRAM, starts OAM DMA from the page in $FFF0, and meanwhile copies a byte of the page in
+# $FFF1 to $FFF2.
+READ_IN_DMA = """
+_start:: ldh a, (LY) | cp #144 | jr nz, _start
+    xor a | ldh (LCDC), a | ld a, #0x0A | ld (0), a
+    ld hl, #2$ | ld bc, #0x2080
+1$: ld a, (hl+) | ldh (c), a | inc c | dec b | jr nz, 1$
+    ldh a, (0xF1) | ld h, a | ld l, #0xF0 | ldh a, (0xF0) | jp 0xFF80
+2$: ldh (DMA), a | nop | nop | nop | ld a, (hl) | ldh (0xF2), a
+3$: jr 3$
+"""
+PAGES = (0x40, 0x50, 0x80, 0xA0, 0xB0, 0xC0, 0xD0)
+
+
+def test_the_dma_check_stops_at_the_reads_that_a_cgb_spoils_on_gambatte(boot, tmp_path):
+    rom = assemble(tmp_path, READ_IN_DMA)
+
+    def reads_well(emulator, model, source, page):
+        with boot(model, emulator=emulator, rom=rom) as console:
+            for each in PAGES[2:]:
+                console.write(each << 8, bytes(range(each - 0x20, each)) * 8)
+            console.write(0xFFF0, bytes((source, page)))
+            try:
+                console.tick(3)
+            except HardwareFault as fault:
+                assert fault.check == "dma"
+                return False
+            return console.read(0xFFF2) == console.read(page << 8 | 0xF0)
+
+    image = bytearray(rom.read_bytes())
+    image[0x40F0], image[0x50F0] = 1, 2
+    rom.write_bytes(image)
+    pairs = [(source, page) for source in PAGES for page in PAGES]
+    allowed = {pair for pair in pairs if reads_well("watchdog", "cgb", *pair)}
+    assert allowed == {pair for pair in pairs if reads_well("gambatte", "cgb", *pair)}
+    assert {(0xC0, 0x40), (0xC0, 0xA0), (0x40, 0xC0)} <= allowed
+    assert not any(reads_well("watchdog", "dmg", *pair) for pair in allowed)

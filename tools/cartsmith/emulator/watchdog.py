@@ -42,7 +42,7 @@ _CAUSES = {
     Check.ECHO: "{} lies in echo RAM or the unusable range after OAM",
     Check.STACK: "the stack runs into {}",
     Check.SPRITE_OVER_WINDOW: "the sprite at {} is drawn over the window",
-    Check.DMA: "{} is used during OAM DMA, when only HRAM can be",
+    Check.DMA: "{} is used during OAM DMA, which has taken its bus",
     Check.CRASH: "the CPU meets an undefined opcode, or runs where no code can be, at {}",
 }
 _MAPPERS = {

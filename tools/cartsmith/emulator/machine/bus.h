@@ -59,6 +59,11 @@ static unsigned wram_index(const Machine *m, uint16_t address)
     return address % WRAM_BANK_SIZE + (address & WRAM_BANK_SIZE ? m->wram_offset : 0);
 }
 
+static bool is_vram(uint16_t address)
+{
+    return address >= VRAM_START && address < SRAM_START;
+}
+
 static bool is_ram(uint16_t address)
 {
     return address < HRAM_START ? address >= WRAM_START && address < PORTS_START : address != IE;
@@ -214,7 +219,7 @@ static void write_port(Machine *m, uint16_t port, uint8_t value)
         return;
     case TIMA: m->timer_overflowed = false; break;
     case LCDC: write_lcdc(m, value); return;
-    case STAT:
+    case STAT: write_stat(m, value); return;
     case LYC:
         PORT(port) = value;
         update_stat(m);
@@ -269,10 +274,22 @@ static void poke(Machine *m, uint16_t address, uint8_t value)
     }
 }
 
+/* Pan Docs, "OAM DMA bus conflicts". A CGB has a bus each for the cartridge, VRAM and WRAM, and DMA
+ * takes only that of its source. */
+static bool dma_blocks(const Machine *m, uint16_t address)
+{
+    uint16_t source = PORT(DMA) << 8;
+    if (m->setup.dmg || address >= OAM_START)
+        return address < PORTS_START;
+    if (is_vram(source) || is_vram(address))
+        return is_vram(source) && is_vram(address);
+    return (source >= WRAM_START) == (address >= WRAM_START) || source >= ECHO_START;
+}
+
 static inline void take_bus(Machine *m, uint16_t address)
 {
     cycle(m);
-    if (m->dma_cycles_left && m->dma_cycles_left <= OAM_SIZE && address < PORTS_START)
+    if (m->dma_cycles_left && m->dma_cycles_left <= OAM_SIZE && dma_blocks(m, address))
         fault(m, FAULT_DMA, address);
 }
 

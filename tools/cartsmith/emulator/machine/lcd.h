@@ -5,7 +5,7 @@ enum { OBJECTS_PER_LINE = 10, SHORTEST_DRAW = 172, WINDOW_PENALTY = 6, OBJECT_PE
 enum { OBJECT_Y_OFFSET = 16, OBJECT_X_OFFSET = 8, WINDOW_X_OFFSET = 7, WHITE = 31 };
 enum { LOW_MAP = 0x1800, HIGH_MAP = 0x1C00, SIGNED_TILES = 0x1000, TILE_BYTES = 16 };
 enum { PALETTE = 7, BANK = 8, DMG_PALETTE = 16, FLIP_X = 32, FLIP_Y = 64, BEHIND = 128 };
-enum { STAT_MATCH = 4, STAT_ON_HBLANK = 8, STAT_ON_MATCH = 64 };
+enum { STAT_MATCH = 4, STAT_ON_HBLANK = 8, STAT_ON_VBLANK = 16, STAT_ON_MATCH = 64 };
 enum { SRAM_PATIENCE = 60 * FRAME_DOTS };
 
 typedef struct {
@@ -29,6 +29,18 @@ static void update_stat(Machine *m)
     if (signal && !m->stat_signal)
         PORT(IF) |= INT_STAT;
     m->stat_signal = signal;
+}
+
+/* Pan Docs, "Spurious STAT interrupts": a DMG enables every source for a cycle. As in SameBoy,
+ * that of the scan does not fire, since it is a pulse at the start of the line. */
+static void write_stat(Machine *m, uint8_t value)
+{
+    if (m->setup.dmg) {
+        PORT(STAT) |= STAT_ON_HBLANK | STAT_ON_VBLANK | STAT_ON_MATCH;
+        update_stat(m);
+    }
+    PORT(STAT) = value;
+    update_stat(m);
 }
 
 static int object_height(const Machine *m)
