@@ -1,8 +1,11 @@
+from contextlib import suppress
+
 import pytest
 
 from cartsmith.emulator.console import CYCLES_PER_FRAME
 from cartsmith.rom import Header, Mapper
 from cartsmith.rom.header import BANK_SIZE, with_header
+from cartsmith.toolchain import CompileOptions, compile_source, find_toolchain, link
 
 
 @pytest.fixture(params=["pyboy", "watchdog"])
@@ -78,3 +81,54 @@ def test_a_symbol_brings_its_rom_bank(boot, program, emulator, mapper):
     console.hook("three", lambda: hits.append(console.registers.a))
     assert [console.call(name, a=9).a for name in ("two", "three", "two")] == [2, 3, 2]
     assert (hits, console.read("three", 2)) == ([9], b"\x3e\x03")
+
+
+BANKED_GAME = {
+    "main.c": """#include <gb/gb.h>
+        void play(void) BANKED;
+        void leave_in_bank_3(void) { SWITCH_ROM(3); }
+        void main(void) { play(); }""",
+    "play.c": """#pragma bank 1
+        #include <gb/gb.h>
+        uint8_t frames;
+        void play(void) BANKED { for (;;) { vsync(); frames++; } }""",
+    "outer.c": """#pragma bank 2
+        #include <gb/gb.h>
+        uint8_t inner(void) BANKED;
+        uint8_t outer(void) BANKED { return inner() + 1; }
+        void endless(void) BANKED { for (;;) {} }""",
+    "inner.c": """#pragma bank 3
+        #include <gb/gb.h>
+        uint8_t inner(void) BANKED { return 41; }""",
+}
+
+
+@pytest.fixture(scope="module")
+def banked_game(tmp_path_factory):
+    folder, toolchain = tmp_path_factory.mktemp("banked"), find_toolchain()
+    objects = [(folder / name).with_suffix(".o") for name in BANKED_GAME]
+    for (name, text), made in zip(BANKED_GAME.items(), objects, strict=True):
+        (folder / name).write_text(text + "\n")
+        compile_source(toolchain, folder / name, made, CompileOptions(folder))
+    link(toolchain, objects, {folder / "banked.gb": Header("", Mapper.MBC5)})
+    return folder / "banked.gb"
+
+
+@pytest.mark.parametrize("emulator", ["watchdog"])
+@pytest.mark.parametrize("routine", ["inner", "outer", "endless", "leave_in_bank_3"])
+def test_the_game_goes_on_in_its_own_bank_after_a_call(boot, banked_game, emulator, routine):
+    console = boot(emulator=emulator, rom=banked_game)
+    console.tick(10)
+    with suppress(TimeoutError):
+        console.call(routine, limit=1000)
+    console.tick(2)
+    before = console.read_int("frames")
+    console.tick(10)
+    assert (console.read_int("frames") - before, console.read_int("_current_bank")) == (10, 1)
+
+
+@pytest.mark.parametrize("emulator", ["pyboy", "watchdog"])
+def test_a_called_routine_can_call_into_another_bank(boot, banked_game, emulator):
+    console = boot(emulator=emulator, rom=banked_game)
+    console.tick(10)
+    assert console.call("outer", limit=1000).a == 42

@@ -1,7 +1,8 @@
 """A console that can also stop inside a frame: hooks, calls of one routine, and save states."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from cartsmith.base.errors import CartsmithError
@@ -12,6 +13,8 @@ CALL_LIMIT = 600 * CYCLES_PER_FRAME
 # A called routine returns into the header's logo, where no code runs.
 RETURN_ADDRESS = 0x0104
 SELECT_ROM_BANK = 0x2000
+# Where GBDK notes the mapped bank. A banked call goes back to the bank that it finds there.
+_CURRENT_BANK = "__current_bank"
 
 
 @dataclass(frozen=True)
@@ -64,8 +67,8 @@ class Debugger(Console):
         """Runs one routine with interrupts masked; the next `tick` goes on with the game.
 
         `registers` are a, f, b, c, d, e, h, l, bc, de and hl. `stack` lies just above the return
-        address. `limit` is in M-cycles. A routine's ROM bank stays mapped afterwards. Tick first,
-        so that the cartridge has set up its stack and variables.
+        address. `limit` is in M-cycles. The routine's ROM bank is mapped only for the call. Tick
+        first, so that the cartridge has set up its stack and variables.
         """
         address, bank = self._code_place(where)
         values = _as_bytes(registers)
@@ -73,10 +76,24 @@ class Debugger(Console):
         frame = RETURN_ADDRESS.to_bytes(2, "little") + stack
         entry = replace(before, **values, sp=before.sp - len(frame), pc=address)
         self.write(entry.sp, frame)
-        returned = self._call(entry, bank, limit)
+        with self._bank_noted(bank):
+            returned = self._call(entry, bank, limit)
         if returned is None:
             raise TimeoutError(f"{where} has not returned after {limit} cycles")
         return returned
+
+    @contextmanager
+    def _bank_noted(self, bank: int) -> Iterator[None]:
+        if not self.rom.with_suffix(".sym").is_file() or _CURRENT_BANK not in self.symbols:
+            yield
+            return
+        before = self.read(_CURRENT_BANK)
+        if bank:
+            self.write_int(_CURRENT_BANK, bank & 0xFF)
+        try:
+            yield
+        finally:
+            self.write(_CURRENT_BANK, before)
 
     def _code_place(self, where: str | int) -> tuple[int, int]:
         address, bank = self._place(where)
@@ -108,7 +125,8 @@ class Debugger(Console):
         """Sets the game aside, if it is not already, and returns its registers."""
 
     @abstractmethod
-    def _call(self, entry: Registers, bank: int, limit: int) -> Returned | None: ...
+    def _call(self, entry: Registers, bank: int, limit: int) -> Returned | None:
+        """Maps `bank` unless it is 0. However the call ends, the game's bank is mapped again."""
 
 
 def _as_bytes(registers: dict[str, int]) -> dict[str, int]:

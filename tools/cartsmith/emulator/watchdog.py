@@ -16,13 +16,7 @@ from numpy.typing import NDArray
 from cartsmith.base.errors import CartsmithError
 from cartsmith.emulator import memory as layout
 from cartsmith.emulator.console import BUTTONS, ENTRY_REGISTERS, SCREEN_HEIGHT, SCREEN_WIDTH, Model
-from cartsmith.emulator.debugger import (
-    RETURN_ADDRESS,
-    SELECT_ROM_BANK,
-    Debugger,
-    Registers,
-    Returned,
-)
+from cartsmith.emulator.debugger import RETURN_ADDRESS, Debugger, Registers, Returned
 from cartsmith.emulator.machine import binding
 from cartsmith.emulator.machine.binding import REGISTER_ORDER, Check, Stop
 from cartsmith.emulator.memory import Memory, Span
@@ -274,12 +268,16 @@ class Watchdog(Debugger):
 
     def _call(self, entry: Registers, bank: int, limit: int) -> Returned | None:
         self._library.watchdog_write(self._machine, _IE, 0)
+        mapped = self._panel.rom_offset
         if bank:
-            self._library.watchdog_write(self._machine, SELECT_ROM_BANK, bank)
+            self._panel.rom_offset = bank * layout.ROM_BANK_SIZE % len(self._image)
         self._set_registers(entry)
         self._library.watchdog_begin_call(self._machine)
         start = self.cycles
         run_to = self._library.watchdog_run_to
-        if not self._drive(lambda: run_to(self._machine, RETURN_ADDRESS, start + limit)):
-            return None
+        try:
+            if not self._drive(lambda: run_to(self._machine, RETURN_ADDRESS, start + limit)):
+                return None
+        finally:
+            self._panel.rom_offset = mapped
         return Returned(**vars(self.registers), cycles=self.cycles - start)

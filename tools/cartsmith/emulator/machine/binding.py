@@ -55,6 +55,7 @@ class Setup(ctypes.Structure):
 class Panel(ctypes.Structure):
     _fields_ = (
         *((name, c_uint64) for name in ("cycles", "sram_writes", "last_sram_write")),
+        ("rom_offset", c_uint32),
         *((name, c_uint8 * len(REGISTER_ORDER)) for name in ("r", "junk")),
         *((name, c_uint16) for name in ("sp", "pc", "stack_top", "stack_floor", "lowest_sp")),
         *((name, c_uint16) for name in ("fault_pc", "fault_bank", "fault_address")),

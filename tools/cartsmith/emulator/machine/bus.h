@@ -120,7 +120,7 @@ static uint8_t peek(Machine *m, uint16_t address)
     if (address < ROM_BANK_SIZE)
         return m->setup.rom[address];
     if (address < VRAM_START)
-        return m->setup.rom[m->rom_offset + address - ROM_BANK_SIZE];
+        return m->setup.rom[m->p.rom_offset + address - ROM_BANK_SIZE];
     if (address < SRAM_START) {
         if (refused(m, vram_locked(m), FAULT_VRAM, address))
             return OPEN_BUS;
@@ -147,7 +147,7 @@ static uint8_t peek(Machine *m, uint16_t address)
 static void write_mapper(Machine *m, uint16_t address, uint8_t value)
 {
     Mapper mapper = m->setup.mapper;
-    unsigned rom_bank = m->rom_offset / ROM_BANK_SIZE, sram_bank = m->sram_offset / SRAM_BANK_SIZE;
+    unsigned rom_bank = m->p.rom_offset / ROM_BANK_SIZE, sram_bank = m->sram_offset / SRAM_BANK_SIZE;
     if (mapper == MAPPER_NONE)
         return;
     if (address < 0x2000) {
@@ -168,7 +168,7 @@ static void write_mapper(Machine *m, uint16_t address, uint8_t value)
     } else if (address < 0x6000) {
         sram_bank = value;
     }
-    m->rom_offset = rom_bank * ROM_BANK_SIZE % m->setup.rom_size;
+    m->p.rom_offset = rom_bank * ROM_BANK_SIZE % m->setup.rom_size;
     if (m->setup.sram_size)
         m->sram_offset = sram_bank * SRAM_BANK_SIZE % m->setup.sram_size;
 }

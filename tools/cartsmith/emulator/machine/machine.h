@@ -126,6 +126,7 @@ enum { MAX_CALLS = 256 };
 /* The part of the state that Python reads and writes: binding.py mirrors it. */
 typedef struct {
     uint64_t cycles, sram_writes, last_sram_write;
+    uint32_t rom_offset;
     uint8_t r[8], junk[8]; /* junk.h explains the second. */
     uint16_t sp, pc, stack_top, stack_floor, lowest_sp;
     uint16_t fault_pc, fault_bank, fault_address;
@@ -153,7 +154,7 @@ typedef struct {
     uint16_t junk_from[8];
     bool halt_bug, hook_served, stack_placed, double_speed;
 
-    uint32_t rom_offset, sram_offset, wram_offset, vram_offset;
+    uint32_t sram_offset, wram_offset, vram_offset;
     uint8_t mbc1_high_bits;
     bool mbc1_ram_banking, sram_enabled;
     uint64_t sram_enabled_at;
@@ -182,7 +183,7 @@ static void fault(Machine *m, Fault kind, uint16_t address)
     m->stop = STOP_FAULT;
     m->p.fault = kind;
     m->p.fault_pc = m->instruction;
-    m->p.fault_bank = m->rom_offset / ROM_BANK_SIZE;
+    m->p.fault_bank = m->p.rom_offset / ROM_BANK_SIZE;
     m->p.fault_address = address;
     m->p.fault_line = m->line;
 }

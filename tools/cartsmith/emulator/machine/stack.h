@@ -5,7 +5,7 @@ static uint32_t place_of(const Machine *m, uint16_t address)
 {
     if (address >= VRAM_START)
         return m->setup.rom_size;
-    return address < ROM_BANK_SIZE ? address : m->rom_offset + address - ROM_BANK_SIZE;
+    return address < ROM_BANK_SIZE ? address : m->p.rom_offset + address - ROM_BANK_SIZE;
 }
 
 /* The stack may have all from `top` down to the nearest variable. */

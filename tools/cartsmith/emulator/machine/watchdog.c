@@ -105,7 +105,7 @@ EXPORT void watchdog_power_on(Machine *m)
     m->p.sp = BOOT_STACK;
     m->p.last_sram_write = UINT64_MAX;
     place_stack(m, BOOT_STACK);
-    m->rom_offset = ROM_BANK_SIZE;
+    m->p.rom_offset = ROM_BANK_SIZE;
     m->wram_offset = WRAM_BANK_SIZE;
     m->sram_enabled = m->setup.mapper == MAPPER_NONE && m->setup.sram_size;
     memset(m->palettes[0], 0xFF, sizeof m->palettes[0]);
