@@ -1,12 +1,12 @@
 """A console that stops at whatever would break on hardware, and profiles by emulated cycles.
 
 Neither PyBoy nor a libretro core shows its bus, so this one is cartsmith's own (machine/).
-A tick ends as line 144 begins, as on Gambatte. It has no sound, serial port or real-time clock.
+A tick ends as line 144 begins, as on Gambatte. It has no sound.
 """
 
 import ctypes
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,14 +15,29 @@ from numpy.typing import NDArray
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.emulator import memory as layout
-from cartsmith.emulator.console import BUTTONS, ENTRY_REGISTERS, SCREEN_HEIGHT, SCREEN_WIDTH, Model
+from cartsmith.emulator.console import (
+    BUTTONS,
+    ENTRY_REGISTERS,
+    SCREEN_HEIGHT,
+    SCREEN_WIDTH,
+    Button,
+    Model,
+)
 from cartsmith.emulator.debugger import RETURN_ADDRESS, Debugger, Registers, Returned
 from cartsmith.emulator.machine import binding
 from cartsmith.emulator.machine.binding import REGISTER_ORDER, Check, Stop
 from cartsmith.emulator.memory import Memory, Span
-from cartsmith.emulator.profile import EXTRA_ROWS, Profile, fill
+from cartsmith.emulator.meter import Meter
+from cartsmith.emulator.profile import Profile
+from cartsmith.emulator.recording import Recording
 from cartsmith.rom import Mapper, Symbol
-from cartsmith.rom.header import CGB_FLAG_AT, RUMBLE_TYPE_CODES, TYPE_AT, TYPE_CODES
+from cartsmith.rom.header import (
+    CGB_FLAG_AT,
+    CLOCK_TYPE_CODES,
+    RUMBLE_TYPE_CODES,
+    TYPE_AT,
+    TYPE_CODES,
+)
 
 _CAUSES = {
     Check.VRAM: "VRAM at {} is touched while the LCD draws (mode 3)",
@@ -42,17 +57,20 @@ _CAUSES = {
 _MAPPERS = {
     **{code: kind for kind in binding.Mapper for code in TYPE_CODES[Mapper[kind.name]]},
     **dict.fromkeys(RUMBLE_TYPE_CODES, binding.Mapper.MBC5),
+    **dict.fromkeys(CLOCK_TYPE_CODES, binding.Mapper.MBC3),
 }
 _LARGEST_MBC1_ROM = 32 * layout.ROM_BANK_SIZE
-_IE = 0xFFFF
+_KEY1, _IE = 0xFF4D, 0xFFFF
 
 
 class HardwareFault(AssertionError):
     """Raised by `tick` and `call`. The console can go on from the next instruction."""
 
-    def __init__(self, check: Check, message: str) -> None:
+    def __init__(self, check: Check, message: str, what: str = "") -> None:
         super().__init__(check, message)
         self.check = check
+        self.what = what
+        """The cause and the CPU's place, without the ROM's name and the time."""
 
     def __str__(self) -> str:
         return f"{self.args[1]} [{self.check}]"
@@ -111,17 +129,45 @@ class Watchdog(Debugger):
     @contextmanager
     def profile(self) -> Iterator[Profile]:
         """Counts every cycle of the ticks and calls in a `with` block."""
-        if self._setup.costs:
-            raise CartsmithError("a profile is already under way")
         result = Profile()
-        costs = np.zeros((len(self._image) + len(EXTRA_ROWS), 3), np.uint64)
-        self._setup.costs = costs.ctypes.data
-        try:
+        with self.meter() as meter:
             yield result
+        result.routines, result.halted = meter.by_routine(meter.costs()), meter.halted_cycles
+
+    @contextmanager
+    def meter(self, *, finds_waits: bool = False) -> Iterator[Meter]:
+        """Like `profile`, but its counts can be read between ticks."""
+        if self._setup.profiler:
+            raise CartsmithError("a profile is already under way")
+        meter = Meter(self._library, self._image, self._known_symbols(), finds_waits)
+        self._setup.profiler = meter.address
+        try:
+            yield meter
         finally:
-            self._library.watchdog_close_calls(self._machine)
-            self._setup.costs = None
-        fill(result, costs, self.symbols.values())
+            self._setup.profiler = None
+
+    def follow(self, recording: Recording) -> None:
+        """From now on the buttons are the recording's. They change where they did on PyBoy, whose
+        frames are not this console's ticks, so the game goes as it was played.
+        """
+        self._setup.recorded_frames = recording.frames
+        self._setup.recording = b"".join(
+            bytes((_bits(held),)) * frames for held, frames in recording.stretches()
+        )
+
+    @property
+    def recorded_frame(self) -> int:
+        """The frame that PyBoy, and so a recording, has reached by now."""
+        return ctypes.c_int32(self._panel.recorded_frame).value
+
+    @property
+    def is_double_speed(self) -> bool:
+        return bool(self._setup.colour and self.read_int(_KEY1) & 0x80)
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether the LCD was off in any part of the last frame."""
+        return bool(self._panel.blank)
 
     @property
     def registers(self) -> Registers:
@@ -137,7 +183,6 @@ class Watchdog(Debugger):
 
     def save_state(self) -> bytes:
         self._resume()
-        self._library.watchdog_close_calls(self._machine)
         return bytes(self._state)
 
     def load_state(self, state: bytes) -> None:
@@ -170,7 +215,7 @@ class Watchdog(Debugger):
             raise CartsmithError(
                 "the watchdog does not know this cartridge's mapper",
                 file=self.rom,
-                hint="it runs MBC5, MBC3 without a clock, MBC1 to 512 KiB, and plain ROMs",
+                hint="it runs MBC5, MBC3, MBC1 to 512 KiB, and plain ROMs",
             )
         self._hook_flags = np.zeros(len(self._image) + 1, np.uint8)
         setup = self._setup
@@ -189,7 +234,7 @@ class Watchdog(Debugger):
 
     def _run(self, frames: int, render: bool) -> None:
         self._resume()
-        self._panel.buttons = sum(1 << BUTTONS.index(button) for button in self._held)
+        self._panel.buttons = _bits(self._held)
         self._setup.frames_left, self._setup.render = frames, render
         try:
             self._drive(lambda: self._library.watchdog_run(self._machine), frames)
@@ -212,7 +257,8 @@ class Watchdog(Debugger):
         cause = _CAUSES[check].format(self._describe(panel.fault_address, panel.fault_bank))
         code = self._describe(panel.fault_pc, panel.fault_bank)
         when = f"{self.model}, frame {frame}, line {panel.fault_line}"
-        return HardwareFault(check, f"{self.rom.name}: {cause}; the CPU is at {code}; {when}")
+        what = f"{cause}; the CPU is at {code}"
+        return HardwareFault(check, f"{self.rom.name}: {what}; {when}", what)
 
     def _describe(self, address: int, rom_bank: int) -> str:
         banked = layout.ROM_BANK_SIZE <= address < layout.VRAM_START
@@ -281,3 +327,7 @@ class Watchdog(Debugger):
         finally:
             self._panel.rom_offset = mapped
         return Returned(**vars(self.registers), cycles=self.cycles - start)
+
+
+def _bits(buttons: Iterable[Button]) -> int:
+    return sum(1 << BUTTONS.index(button) for button in buttons)

@@ -46,7 +46,9 @@ class Setup(ctypes.Structure):
     _fields_ = (
         ("rom", c_char_p),
         ("hooks", c_void_p),
-        ("costs", c_void_p),
+        ("recording", c_char_p),
+        ("profiler", c_void_p),
+        ("recorded_frames", c_uint32),
         *((name, c_uint32) for name in ("rom_size", "sram_size", "allowed", "frames_left")),
         *((name, c_uint8) for name in ("mapper", "dmg", "colour", "render")),
     )
@@ -55,12 +57,12 @@ class Setup(ctypes.Structure):
 class Panel(ctypes.Structure):
     _fields_ = (
         *((name, c_uint64) for name in ("cycles", "sram_writes", "last_sram_write")),
-        ("rom_offset", c_uint32),
+        *((name, c_uint32) for name in ("rom_offset", "recorded_frame")),
         *((name, c_uint8 * len(REGISTER_ORDER)) for name in ("r", "junk")),
         *((name, c_uint16) for name in ("sp", "pc", "stack_top", "stack_floor", "lowest_sp")),
         *((name, c_uint16) for name in ("fault_pc", "fault_bank", "fault_address")),
         *((name, c_uint8) for name in ("fault", "fault_line", "ime", "ime_due", "halted")),
-        ("buttons", c_uint8),
+        *((name, c_uint8) for name in ("buttons", "blank")),
         ("vram", c_uint8 * 0x4000),
         ("sram", c_uint8 * 0x20000),
         ("wram", c_uint8 * 0x8000),
@@ -68,6 +70,17 @@ class Panel(ctypes.Structure):
         ("wram_marks", c_uint8 * 0x8000),
         ("high_marks", c_uint8 * 0x200),
         ("picture", c_uint8 * (144 * 160 * 3)),
+    )
+
+
+class ProfilerHead(ctypes.Structure):
+    _fields_ = (
+        *((name, c_void_p) for name in ("routine_at", "costs")),
+        *((name, c_uint64) for name in ("busy", "polling", "halted", "before_wait", "since_wait")),
+        ("halted_cycles", c_uint64),
+        *((name, c_uint32) for name in ("finds_waits", "delay", "deepest_count")),
+        ("deepest", c_uint32 * 256),
+        ("depth", c_uint32),
     )
 
 
@@ -82,7 +95,8 @@ def library(compile_into: Callable[[Path, Path], Path]) -> ctypes.CDLL:
             str(compile_into(Path(__file__).with_name("watchdog.c"), Path(folder)))
         )
     loaded.watchdog_machine_size.restype = loaded.watchdog_mirrored_size.restype = c_size_t
+    loaded.watchdog_profiler_size.restype = c_size_t
     loaded.watchdog_run_to.argtypes = (c_void_p, c_uint16, c_uint64)
-    if loaded.watchdog_mirrored_size() != ctypes.sizeof(MachineHead):
+    if loaded.watchdog_mirrored_size() != ctypes.sizeof(MachineHead) + ctypes.sizeof(ProfilerHead):
         raise RuntimeError("binding.py no longer mirrors machine.h")
     return loaded

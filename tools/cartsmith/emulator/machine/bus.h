@@ -2,6 +2,8 @@
 #include "machine.h"
 
 enum { OPEN_BUS = 0xFF, TIMER_ON = 4, AUTO_INCREMENT = 0x80, HDMA_BLOCK = 16, DMA_SET_UP = 2 };
+enum { FIRST_CLOCK_REGISTER = 8, SEND = 0x80, FAST = 2, OWN_CLOCK = 1 };
+enum { SERIAL_CYCLES = 1024, FAST_SERIAL_CYCLES = 32 };
 
 static uint8_t peek(Machine *m, uint16_t address);
 
@@ -18,10 +20,11 @@ static void count_timer(Machine *m)
 
 static bool needs_every_cycle(const Machine *m)
 {
-    return (PORT(TAC) & TIMER_ON) | m->timer_overflowed | m->dma_cycles_left;
+    return (PORT(TAC) & TIMER_ON) | m->timer_overflowed | m->dma_cycles_left |
+           m->serial_cycles_left;
 }
 
-static void run_timer_and_dma(Machine *m)
+static void run_clocked_ports(Machine *m)
 {
     if (m->timer_overflowed) {
         m->timer_overflowed = false;
@@ -30,6 +33,11 @@ static void run_timer_and_dma(Machine *m)
     }
     if (timer_signal(m, m->p.cycles - 1) && !timer_signal(m, m->p.cycles))
         count_timer(m);
+    if (m->serial_cycles_left && !--m->serial_cycles_left) {
+        PORT(SB) = OPEN_BUS;
+        PORT(SC) &= ~SEND;
+        PORT(IF) |= INT_SERIAL;
+    }
     if (m->dma_cycles_left && --m->dma_cycles_left && m->dma_cycles_left <= OAM_SIZE) {
         int at = OAM_SIZE - m->dma_cycles_left;
         m->p.high[at] = peek(m, PORT(DMA) << 8 | at);
@@ -41,7 +49,7 @@ static void run_timer_and_dma(Machine *m)
 __attribute__((noinline)) static void run_peripherals(Machine *m)
 {
     if (needs_every_cycle(m))
-        run_timer_and_dma(m);
+        run_clocked_ports(m);
     while (m->dots >= m->next_event)
         lcd_event(m);
 }
@@ -52,6 +60,13 @@ static inline void cycle(Machine *m)
     m->dots += CYCLE_DOTS >> m->double_speed;
     if (needs_every_cycle(m) || m->dots >= m->next_event)
         run_peripherals(m);
+}
+
+static uint32_t place_of(const Machine *m, uint16_t address)
+{
+    if (address >= VRAM_START)
+        return m->setup.rom_size;
+    return address < ROM_BANK_SIZE ? address : m->p.rom_offset + address - ROM_BANK_SIZE;
 }
 
 static unsigned wram_index(const Machine *m, uint16_t address)
@@ -95,6 +110,7 @@ static uint8_t *palette_byte(Machine *m, uint16_t port)
 static uint8_t read_port(Machine *m, uint16_t port)
 {
     uint8_t value = PORT(port);
+    m->trace.polls += port == P1 || port == LY;
     if (port >= KEY1 && port != IE && !m->setup.colour)
         return OPEN_BUS;
     switch (port) {
@@ -127,6 +143,8 @@ static uint8_t peek(Machine *m, uint16_t address)
         return m->p.vram[m->vram_offset + address - VRAM_START];
     }
     if (address < WRAM_START) {
+        if (m->clock_mapped)
+            return 0;
         if (refused(m, !m->sram_enabled, FAULT_SRAM_DISABLED, address))
             return OPEN_BUS;
         return m->p.sram[m->sram_offset + address - SRAM_START];
@@ -167,6 +185,7 @@ static void write_mapper(Machine *m, uint16_t address, uint8_t value)
         sram_bank = m->mbc1_ram_banking ? m->mbc1_high_bits : 0;
     } else if (address < 0x6000) {
         sram_bank = value;
+        m->clock_mapped = mapper == MAPPER_MBC3 && value >= FIRST_CLOCK_REGISTER;
     }
     m->p.rom_offset = rom_bank * ROM_BANK_SIZE % m->setup.rom_size;
     if (m->setup.sram_size)
@@ -212,6 +231,11 @@ static void write_port(Machine *m, uint16_t port, uint8_t value)
     if (port >= KEY1 && port != IE && !m->setup.colour)
         return;
     switch (port) {
+    case SC:
+        m->serial_cycles_left = !(value & SEND && value & OWN_CLOCK) ? 0
+                                : value & FAST && m->setup.colour    ? FAST_SERIAL_CYCLES
+                                                                     : SERIAL_CYCLES;
+        break;
     case DIV:
         if (timer_signal(m, m->p.cycles))
             count_timer(m);
@@ -253,7 +277,7 @@ static void poke(Machine *m, uint16_t address, uint8_t value)
     } else if (address < SRAM_START) {
         write_vram(m, address, value);
     } else if (address < WRAM_START) {
-        if (refused(m, !m->sram_enabled, FAULT_SRAM_DISABLED, address))
+        if (m->clock_mapped || refused(m, !m->sram_enabled, FAULT_SRAM_DISABLED, address))
             return;
         if (++m->p.sram_writes <= m->p.last_sram_write)
             m->p.sram[m->sram_offset + address - SRAM_START] = value;
@@ -303,4 +327,7 @@ static inline void store(Machine *m, uint16_t address, uint8_t value)
 {
     take_bus(m, address);
     poke(m, address, value);
+    uint64_t written = address << 8 | value;
+    m->trace.addresses += address;
+    m->trace.values += written * written; /* Squared, so that +1 here and -1 there do not cancel. */
 }

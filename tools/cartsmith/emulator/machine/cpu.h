@@ -202,11 +202,11 @@ static void block_0(Machine *m, int y, int z)
     }
 }
 
-typedef enum { WENT_ON, CALLED, RETURNED, JUMPED_TO_HL } Flow;
-
 static Flow call(Machine *m, uint16_t target)
 {
     push(m, m->p.pc);
+    if (marks(m, m->p.sp) & VARIABLE)
+        fault(m, FAULT_STACK, m->p.sp);
     m->p.pc = target;
     return CALLED;
 }
@@ -252,7 +252,10 @@ static Flow block_3(Machine *m, uint8_t opcode, int y)
     case 0xE7:
     case 0xEF:
     case 0xF7:
-    case 0xFF: return call(m, 8 * y);
+    case 0xFF:
+        if (opcode == 0xFF && m->setup.rom[8 * y] == 0xFF) /* Empty ROM, which calls itself. */
+            fault(m, FAULT_CRASH, m->instruction);
+        return call(m, 8 * y);
     case 0xC6:
     case 0xCE:
     case 0xD6:

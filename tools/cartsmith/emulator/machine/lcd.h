@@ -178,8 +178,27 @@ static void draw_line(Machine *m, const Line *line)
     }
 }
 
+static void read_buttons(Machine *m)
+{
+    uint32_t frame = m->p.recorded_frame;
+    if (m->setup.recording)
+        m->p.buttons = frame < m->setup.recorded_frames ? m->setup.recording[frame] : 0;
+    if (m->p.buttons & ~m->seen_buttons)
+        PORT(IF) |= INT_JOYPAD;
+    m->seen_buttons = m->p.buttons;
+}
+
+/* Recordings are made on PyBoy, whose frames begin with line 0 and with each switch of the LCD. */
+static void begin_recorded_frame(Machine *m)
+{
+    m->p.recorded_frame++;
+    read_buttons(m);
+}
+
 static void end_frame(Machine *m, bool blank)
 {
+    m->p.blank = blank;
+    m->frame_began = m->dots;
     if (blank && m->setup.render)
         memset(m->p.picture, WHITE, sizeof m->p.picture);
     if (m->sram_enabled && m->setup.mapper != MAPPER_NONE &&
@@ -196,6 +215,8 @@ static void begin_line(Machine *m)
     m->mode = m->line < HEIGHT ? MODE_SCAN : MODE_VBLANK;
     int dots = m->line < HEIGHT ? SCAN_DOTS : m->line == LINES - 1 ? CYCLE_DOTS : LINE_DOTS;
     m->next_event = m->line_began + dots;
+    if (m->line == 0)
+        begin_recorded_frame(m);
     if (m->line == HEIGHT) {
         PORT(IF) |= INT_VBLANK;
         end_frame(m, m->first_frame);
@@ -210,6 +231,7 @@ static void lcd_event(Machine *m)
     if (!(PORT(LCDC) & LCDC_ON)) {
         m->next_event += FRAME_DOTS;
         end_frame(m, true);
+        begin_recorded_frame(m);
     } else if (dot == LINE_DOTS) {
         begin_line(m);
     } else if (m->mode == MODE_VBLANK) { /* LY reads 0 for nearly all of the last line. */
@@ -240,6 +262,9 @@ static void write_lcdc(Machine *m, uint8_t value)
         return;
     if (!(value & LCDC_ON) && m->mode != MODE_VBLANK)
         fault(m, FAULT_LCD_OFF, LCDC);
+    if (m->dots - m->frame_began > 2 * FRAME_DOTS) /* Or endless switching would end no frame. */
+        end_frame(m, true);
+    begin_recorded_frame(m);
     PORT(LY) = m->line = m->window_line = 0;
     m->mode = MODE_HBLANK;
     m->first_frame = true;

@@ -1,5 +1,5 @@
 /* The watchdog's console: a CPU, bus and LCD, exact to the M-cycle, that stop at a fault.
- * Written from Pan Docs. It has no sound, serial port or real-time clock.
+ * Written from Pan Docs. It has no sound, no link partner, and a real-time clock that reads 0.
  * watchdog.c includes the other files, so that the compiler can inline across them. */
 #ifndef MACHINE_H
 #define MACHINE_H
@@ -29,6 +29,8 @@ enum {
 
 enum {
     P1 = 0xFF00,
+    SB,
+    SC,
     DIV = 0xFF04,
     TIMA,
     TMA,
@@ -61,7 +63,7 @@ enum {
     IE = 0xFFFF,
 };
 
-enum { INT_VBLANK = 1, INT_STAT = 2, INT_TIMER = 4, INT_JOYPAD = 16, INT_ALL = 31 };
+enum { INT_VBLANK = 1, INT_STAT = 2, INT_TIMER = 4, INT_SERIAL = 8, INT_JOYPAD = 16, INT_ALL = 31 };
 enum {
     LCDC_BACKGROUND = 1,
     LCDC_OBJECTS = 2,
@@ -111,26 +113,62 @@ typedef enum { MAPPER_NONE, MAPPER_MBC1, MAPPER_MBC3, MAPPER_MBC5 } Mapper;
  * unwritten, and has its other flags in SOUND_FLAGS. */
 enum { WRITTEN = 1, VARIABLE = 2, SOUND_FLAGS = 0xF0 };
 
-/* Profile of one byte of ROM. Two more follow the ROM's: code in RAM, and time halted. */
+typedef enum { WENT_ON, CALLED, RETURNED, JUMPED_TO_HL } Flow;
+typedef enum { BY_CALL, BY_INTERRUPT, BY_JUMP } Way;
+enum { MAX_CALLS = 256, LOOPS = 256 };
+
 typedef struct {
-    uint64_t own, total, calls;
+    uint64_t cycles, dots;
+} Time;
+/* One routine's M-cycles. profile.py reads these as the columns of a table. */
+typedef struct {
+    uint64_t own, total, calls, polled, settled;
 } Cost;
+/* A place is an offset into the ROM. One more, after the last, stands for all of RAM. */
 typedef struct {
-    uint64_t started;
-    uint32_t place;
+    uint32_t place, routine, payer;
     uint16_t sp;
-    bool interrupt;
+    Way way;
 } Call;
-enum { MAX_CALLS = 256 };
+/* Running sums that tell one lap of a loop from another: of time, writes, and reads of P1 or LY. */
+typedef struct {
+    uint64_t dots, addresses, values, polls;
+} Trace;
+typedef struct {
+    Trace ended, lap;
+    uint64_t idle;
+    uint32_t place;
+    uint8_t r[8];
+} Loop;
+
+/* No save state holds this. binding.py mirrors it, as far as `depth`. */
+typedef struct {
+    const uint32_t *routine_at; /* For each place. */
+    Cost *costs;
+    uint64_t busy, polling, halted;   /* In dots, as double speed halves an M-cycle. */
+    uint64_t before_wait, since_wait; /* Busy dots before the first wait, and after the last. */
+    uint64_t halted_cycles;
+    uint32_t finds_waits, delay; /* All the time in the routine `delay` is a wait. */
+    uint32_t deepest_count, deepest[MAX_CALLS]; /* The routines open at the deepest stack. */
+    uint32_t depth;
+
+    Call calls[MAX_CALLS];
+    unsigned interrupts;
+    uint16_t lowest_sp;
+    Flow flow; /* Of the last instruction. */
+    uint64_t unsettled, settlements, polls_until;
+    Trace trace;
+    Loop loops[LOOPS];
+} Profiler;
 
 /* The part of the state that Python reads and writes: binding.py mirrors it. */
 typedef struct {
     uint64_t cycles, sram_writes, last_sram_write;
-    uint32_t rom_offset;
+    uint32_t rom_offset, recorded_frame;
     uint8_t r[8], junk[8]; /* junk.h explains the second. */
     uint16_t sp, pc, stack_top, stack_floor, lowest_sp;
     uint16_t fault_pc, fault_bank, fault_address;
-    uint8_t fault, fault_line, ime, ime_due, halted, buttons;
+    uint8_t fault, fault_line, ime, ime_due, halted, buttons, blank;
     uint8_t vram[2 * VRAM_BANK_SIZE], sram[SRAM_BANKS * SRAM_BANK_SIZE];
     uint8_t wram[WRAM_BANKS * WRAM_BANK_SIZE], high[HIGH_SIZE];
     uint8_t wram_marks[WRAM_BANKS * WRAM_BANK_SIZE], high_marks[HIGH_SIZE];
@@ -140,9 +178,10 @@ typedef struct {
 /* What Python sets up, and a save state leaves alone: binding.py mirrors it. */
 typedef struct {
     const uint8_t *rom;
-    const uint8_t *hooks; /* A flag for each byte of ROM. */
-    Cost *costs;          /* NULL unless profiling. */
-    uint32_t rom_size, sram_size, allowed, frames_left;
+    const uint8_t *hooks;     /* A flag for each byte of ROM. */
+    const uint8_t *recording; /* The buttons of each frame, or NULL. */
+    Profiler *profiler;       /* NULL unless profiling. */
+    uint32_t recorded_frames, rom_size, sram_size, allowed, frames_left;
     uint8_t mapper, dmg, colour, render;
 } Setup;
 
@@ -156,22 +195,20 @@ typedef struct {
 
     uint32_t sram_offset, wram_offset, vram_offset;
     uint8_t mbc1_high_bits;
-    bool mbc1_ram_banking, sram_enabled;
+    bool mbc1_ram_banking, sram_enabled, clock_mapped;
     uint64_t sram_enabled_at;
 
     uint64_t divider_reset_at;
     bool timer_overflowed;
     uint8_t dma_cycles_left, hdma_blocks_left, seen_buttons;
-    uint16_t hdma_from, hdma_to;
+    uint16_t hdma_from, hdma_to, serial_cycles_left;
     bool hdma_due;
 
-    uint64_t dots, line_began, next_event;
+    uint64_t dots, line_began, frame_began, next_event;
     uint8_t line, mode, window_line, palettes[2][64];
     bool stat_signal, window_reached, first_frame;
 
-    Call calls[MAX_CALLS];
-    unsigned depth;
-    uint64_t busy; /* The profile's clock: it leaves out halts and finished interrupts. */
+    Trace trace; /* Of the instruction under way. */
 } Machine;
 
 #define PORT(address) (m->p.high[(address) - OAM_START])

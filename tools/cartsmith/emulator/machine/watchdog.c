@@ -10,6 +10,8 @@
 #include "alu.h"
 #include "junk.h"
 #include "cpu.h"
+#include "polling.h"
+#include "profiler.h"
 
 #ifdef _WIN32
 #define EXPORT __declspec(dllexport)
@@ -18,31 +20,26 @@
 #endif
 
 enum { FIRST_VECTOR = 0x40, ENTRY = 0x100, BOOT_STACK = 0xFFFE };
+/* In M-cycles. Games seed from DIV, so a recording replays alike only if DIV is as on PyBoy. */
+enum { PYBOY_DIVIDER_LEAD = 10 };
 
-static void charge(Machine *m, uint32_t place, uint64_t since)
+static Time since(const Machine *m, Time start)
 {
-    if (!m->setup.costs)
-        return;
-    m->setup.costs[place].own += m->p.cycles - since;
-    if (place <= m->setup.rom_size)
-        m->busy += m->p.cycles - since;
+    return (Time){m->p.cycles - start.cycles, m->dots - start.dots};
 }
 
 static void sleep_until_event(Machine *m)
 {
-    uint64_t since = m->p.cycles;
     if (!needs_every_cycle(m)) {
         uint64_t dots = CYCLE_DOTS >> m->double_speed, idle = (m->next_event - m->dots - 1) / dots;
         m->p.cycles += idle;
         m->dots += idle * dots;
     }
     cycle(m);
-    charge(m, m->setup.rom_size + 1, since);
 }
 
 static void interrupt(Machine *m)
 {
-    uint64_t since = m->p.cycles;
     int source = 0;
     while (!(pending_interrupts(m) >> source & 1))
         source++;
@@ -51,25 +48,29 @@ static void interrupt(Machine *m)
     cycle(m);
     cycle(m);
     call(m, FIRST_VECTOR + 8 * source);
-    note_call(m, true);
-    charge(m, m->p.pc, since);
 }
 
 static inline void step(Machine *m)
 {
+    Profiler *profiler = m->setup.profiler;
+    Time start = {m->p.cycles, m->dots};
     if (m->p.halted && !pending_interrupts(m)) {
         sleep_until_event(m);
+        if (profiler)
+            profile_halt(profiler, since(m, start));
         return;
     }
     m->p.halted = false;
-    uint16_t pc = m->p.pc;
+    uint16_t pc = m->p.pc, sp = m->p.sp;
     uint32_t place = place_of(m, pc);
-    uint64_t since = m->p.cycles;
     if (m->hdma_due) {
         copy_hdma_block(m);
-        charge(m, place, since);
+        if (profiler)
+            profile_hdma(m, place, since(m, start));
     } else if (m->p.ime && pending_interrupts(m) && !m->hook_served) {
         interrupt(m);
+        if (profiler)
+            profile_interrupt(m, profiler, since(m, start));
     } else if (m->setup.hooks[place] && !m->hook_served) {
         m->hook_served = true;
         m->stop = STOP_HOOK;
@@ -79,13 +80,8 @@ static inline void step(Machine *m)
         m->hook_served = false;
         m->instruction = pc;
         Flow flow = execute(m);
-        charge(m, place, since);
-        if (flow == CALLED)
-            note_call(m, false);
-        if (flow == RETURNED)
-            note_return(m);
-        if (flow == JUMPED_TO_HL)
-            note_jump_to_hl(m, place);
+        if (profiler)
+            profile_instruction(m, place, sp, flow, since(m, start));
     }
 }
 
@@ -93,9 +89,13 @@ EXPORT size_t watchdog_machine_size(void)
 {
     return sizeof(Machine);
 }
+EXPORT size_t watchdog_profiler_size(void)
+{
+    return sizeof(Profiler);
+}
 EXPORT size_t watchdog_mirrored_size(void)
 {
-    return offsetof(Machine, p) + sizeof(Panel);
+    return offsetof(Machine, p) + sizeof(Panel) + offsetof(Profiler, calls);
 }
 
 /* Takes a zeroed machine whose Setup, memories, marks and registers are filled in. */
@@ -116,6 +116,8 @@ EXPORT void watchdog_power_on(Machine *m)
     PORT(IF) = INT_VBLANK;
     /* A DMG's boot ROM hands over late in the last line of the vertical blank. */
     m->line = LINES - 1;
+    m->p.recorded_frame = UINT32_MAX;
+    m->divider_reset_at -= PYBOY_DIVIDER_LEAD;
     m->mode = MODE_VBLANK;
     m->dots = 400;
     m->next_event = LINE_DOTS;
@@ -125,9 +127,7 @@ EXPORT void watchdog_power_on(Machine *m)
 /* Runs until `frames_left` is 0, or to a hook or a fault. */
 EXPORT Stop watchdog_run(Machine *m)
 {
-    if (m->p.buttons & ~m->seen_buttons)
-        PORT(IF) |= INT_JOYPAD;
-    m->seen_buttons = m->p.buttons;
+    read_buttons(m);
     m->stop = m->setup.frames_left ? RUNNING : STOP_DONE;
     while (m->stop == RUNNING)
         step(m);
@@ -139,7 +139,8 @@ EXPORT void watchdog_begin_call(Machine *m)
     m->hook_served = m->halt_bug = false;
     m->p.halted = m->p.ime = m->p.ime_due = false;
     memset(m->p.junk, 0, sizeof m->p.junk);
-    note_call(m, false);
+    if (m->setup.profiler) /* As an interrupt, since the game's open routines did not call it. */
+        open_call(m->setup.profiler, place_of(m, m->p.pc), m->p.sp, BY_INTERRUPT);
 }
 
 /* Runs until PC is `goal` or the cycle count is past `limit`, or to a hook or a fault. */
@@ -171,9 +172,15 @@ EXPORT uint32_t watchdog_place(const Machine *m)
     return place_of(m, m->p.pc);
 }
 
-/* Open calls belong to one profile, so none may outlive it or go into a save state. */
+/* Brings the totals up to date. */
+EXPORT void watchdog_settle(Profiler *profiler)
+{
+    settle(profiler);
+}
+
+/* No open call outlives the game's stack. */
 EXPORT void watchdog_close_calls(Machine *m)
 {
-    while (m->depth)
-        close_call(m);
+    if (m->setup.profiler)
+        close_calls(m->setup.profiler, 0);
 }
