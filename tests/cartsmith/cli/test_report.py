@@ -36,6 +36,11 @@ onload = () => {
       block.title.split(":")[0],
       block.getBoundingClientRect().width / block.parentNode.getBoundingClientRect().width,
     ])),
+    columns: all(".chart svg").map(chart => chart.querySelectorAll("g").length),
+    busy: all(".chart g:last-of-type .busy").map(bar => [
+      parseFloat(bar.parentNode.textContent.split(": ")[1]),
+      100 * bar.getBoundingClientRect().height / bar.closest("svg").getBoundingClientRect().height,
+    ]),
     regions: all(".region h3").map(heading => heading.textContent),
     overflow: document.documentElement.scrollWidth - innerWidth,
   });
@@ -76,7 +81,9 @@ def test_a_rom_that_locks_the_console_up_still_gets_a_report(tmp_path):
     hurry = "import cartsmith.report.screens as s, cartsmith.emulator.pyboy; s._GIVE_UP_SECONDS = 1"
     script = f"{hurry}; from cartsmith.cli import main; exit(main(['report']))"
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, timeout=120)
-    assert "locked up" in (tmp_path / "build/report.html").read_text(encoding="utf-8")
+    page = (tmp_path / "build/report.html").read_text(encoding="utf-8")
+    assert "locked up" in page
+    assert re.search(r"the game crashes in frame \d+: .* \(main\+0\)", page)
 
 
 @pytest.mark.skipif(BROWSER is None, reason="Chromium is not installed")
@@ -95,6 +102,9 @@ def test_in_a_browser(game, tmp_path):
     assert seen["colours"]["DMG at boot"] == 4 < seen["colours"]["CGB at boot"]
     for name in ("meadow: tiles", "meadow: palettes", "hero: tiles", "hero: palettes"):
         assert seen["colours"][name] >= 3
+    assert seen["columns"] == [600, 600]
+    for said, drawn in seen["busy"]:
+        assert 0 < said == pytest.approx(drawn, abs=0.1)
     regions = read_map(game / "build/hello.map").regions
     assert seen["regions"] == [region.name for region in regions]
     share = seen["shares"]["_meadow_map"]

@@ -49,7 +49,7 @@ def test_the_share_of_a_frame_at_either_speed(timeline, model, first, dots):
         "spend": Cost(8 * spent(1000), 8 * spent(1000), 8),
         "game": Cost(8 * game, 8 * (game + spent(1000)), 0),
         "(VBlank interrupt)": Cost(8 * (5 + 4), 8 * INTERRUPT, 8),
-        "on_vblank": Cost(8 * 4, 8 * 4, 0),
+        "on_vblank": Cost(8 * 4, 8 * 4, 8),
         "start": Cost(0, 8 * (game + spent(1000)), 0),
         "(start)": Cost(0, 8 * (game + spent(1000)), 0),
     }

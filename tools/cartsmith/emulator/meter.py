@@ -15,7 +15,7 @@ from cartsmith.rom import Symbol
 Costs = NDArray[np.int64]
 
 # The columns of machine.h's Cost.
-_OWN, _TOTAL, _CALLS, _POLLED, _COLUMNS = 0, 1, 2, 3, 5
+_OWN, _TOTAL, _CALLS, _JUMPS, _POLLED, _COLUMNS = 0, 1, 2, 3, 4, 6
 _UNNAMED = "(unnamed)"
 _UNLESS_NAMED = {
     0x00: "(rst)",
@@ -65,9 +65,11 @@ class Meter:
         self._library.watchdog_settle(self._profiler)
         return self._costs.copy()
 
-    def by_routine(self, costs: Costs) -> dict[str, Cost]:
-        """The routines that worked or were waited on, the costliest first."""
-        rows = zip(self._names, costs[:, [_OWN, _TOTAL, _CALLS]].tolist(), strict=True)
+    def by_routine(self, costs: Costs, *, jumps: bool = True) -> dict[str, Cost]:
+        """The costliest first. With `jumps`, `calls` takes in those, as C's tail calls need."""
+        table = costs[:, [_OWN, _TOTAL, _CALLS]]
+        table[:, _CALLS] += costs[:, _JUMPS] * jumps
+        rows = zip(self._names, table.tolist(), strict=True)
         used = {name: Cost(*row) for name, row in rows if any(row)}
         return dict(sorted(used.items(), key=lambda item: -item[1].own))
 

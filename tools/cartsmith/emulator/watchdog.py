@@ -132,7 +132,8 @@ class Watchdog(Debugger):
         result = Profile()
         with self.meter() as meter:
             yield result
-        result.routines, result.halted = meter.by_routine(meter.costs()), meter.halted_cycles
+        result.routines = meter.by_routine(meter.costs(), jumps=False)
+        result.halted = meter.halted_cycles
 
     @contextmanager
     def meter(self, *, finds_waits: bool = False) -> Iterator[Meter]:

@@ -1,4 +1,4 @@
-"""One self-contained HTML page about a build: memory maps, assets and screenshots."""
+"""One self-contained HTML page about a build: memory maps, assets, screenshots and a profile."""
 
 from cartsmith.project.plan import Plan
 

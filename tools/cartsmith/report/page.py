@@ -5,7 +5,7 @@ from __future__ import annotations
 import base64
 import io
 from dataclasses import dataclass
-from importlib import resources
+from itertools import count
 from typing import TYPE_CHECKING
 
 import jinja2
@@ -13,8 +13,14 @@ from markupsafe import Markup
 from PIL import Image
 
 from cartsmith import assets
+from cartsmith.base.errors import CartsmithError
+from cartsmith.emulator.console import Model
+from cartsmith.emulator.timeline import FRAME_DOTS
 from cartsmith.project.usage import tile_capacity
+from cartsmith.report import findings
+from cartsmith.report.profiling import models_for, profile_rom
 from cartsmith.report.screens import take_screenshots
+from cartsmith.report.script import Script, read_script
 from cartsmith.rom import read_map
 
 if TYPE_CHECKING:
@@ -22,6 +28,7 @@ if TYPE_CHECKING:
 
 _KINDS_OF_MEMORY = {"ROM": "ROM", "WRAM": "Work RAM", "HRAM": "High RAM", "SRAM": "Cartridge RAM"}
 _WIDEST_PICTURE = 512
+_CHART_COLUMNS, _MOST_TICKS = 600, 8
 
 
 @dataclass(frozen=True)
@@ -32,7 +39,18 @@ class Meter:
     unit: str
 
 
-def render_page(plan: Plan) -> str:
+@dataclass(frozen=True)
+class Profiled:
+    heading: str
+    crash: str | None
+    columns: list[findings.Column]
+    ticks: list[tuple[int, float]]
+    """Round frame numbers, and how far along the chart each lies."""
+    facts: list[tuple[str, str]]
+    tables: list[findings.Table]
+
+
+def render_page(plan: Plan, script: Script | None = None) -> str:
     regions = read_map(plan.map_file).regions
     usages = plan.asset_usage()
     portraits = [
@@ -46,11 +64,16 @@ def render_page(plan: Plan) -> str:
     tiles = sum(usage.tiles for usage in usages)
     meters.append(Meter("VRAM, all assets", tiles, tile_capacity(dmg=plan.runs_on_dmg), "tiles"))
     environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=jinja2.PackageLoader("cartsmith.report", ""),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     environment.filters.update(image=_image, number="{:,}".format, address="${:04X}".format)
-    template = resources.files("cartsmith.report").joinpath("report.html.j2")
-    return environment.from_string(template.read_text(encoding="utf-8")).render(
+    environment.filters.update(of_frame=findings.share, frames=findings.frames_text)
+    script = script or read_script()
+    return environment.get_template("report.html.j2").render(
         name=plan.cart.name,
         header=plan.cart.headers[0],
         roms=[path.name for path in plan.roms],
@@ -58,7 +81,31 @@ def render_page(plan: Plan) -> str:
         regions=regions,
         assets=list(zip(usages, portraits, strict=True)),
         screenshots=take_screenshots({header.target: path for path, header in plan.roms.items()}),
+        profiles=[_profile(plan, script, model) for model in models_for(plan, script)],
+        whole=FRAME_DOTS,
     )
+
+
+def _profile(plan: Plan, script: Script, model: Model) -> Profiled | str:
+    """Or why there is none: the rest of the page is of use without it."""
+    try:
+        run = profile_rom(plan, script, model)
+    except CartsmithError as error:
+        if script.inputs:
+            raise
+        return error.problems[0].cause
+    timeline, span = run.timeline, run.timeline.span
+    if not span:
+        return str(timeline.crash)
+    columns = findings.columns(timeline, _CHART_COLUMNS)
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    step = next(step for step in steps if len(span) <= step * _MOST_TICKS)
+    length = len(columns) * len(columns[0].frames)
+    ticks = [
+        (number, (number - span.start) / length) for number in span[-span.start % step :: step]
+    ]
+    facts, tables = list(findings.facts(timeline)), list(findings.tables(timeline))
+    return Profiled(findings.heading(run), timeline.crash, columns, ticks, facts, tables)
 
 
 def _image(png: bytes, description: str, zoom: int) -> Markup:

@@ -24,7 +24,8 @@ def _steps(plan: Plan) -> Iterator[Step]:
         write_if_changed(output, render_page(plan))
         return Outcome()
 
-    inputs = [*plan.roms, plan.map_file, *(file for job in plan.jobs for file in job.inputs)]
+    inputs = [*plan.roms, plan.map_file, plan.result(".sym")]
+    inputs += [file for job in plan.jobs for file in job.inputs]
     inputs += [source for job in plan.jobs for source in job.sources(plan.generated)]
     settings = {"the assets": plan.jobs}
     yield Step(
@@ -32,4 +33,6 @@ def _steps(plan: Plan) -> Iterator[Step]:
     )
 
 
-PROVIDER = Provider(REPORT, "write build/report.html: memory maps, assets and screenshots", _steps)
+PROVIDER = Provider(
+    REPORT, "write build/report.html: memory maps, assets, screens and cycles", _steps
+)

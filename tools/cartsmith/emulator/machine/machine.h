@@ -122,7 +122,7 @@ typedef struct {
 } Time;
 /* One routine's M-cycles. profile.py reads these as the columns of a table. */
 typedef struct {
-    uint64_t own, total, calls, polled, settled;
+    uint64_t own, total, calls, jumps, polled, settled;
 } Cost;
 /* A place is an offset into the ROM. One more, after the last, stands for all of RAM. */
 typedef struct {

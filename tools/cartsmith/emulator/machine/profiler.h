@@ -43,6 +43,7 @@ static void open_call(Profiler *p, uint32_t place, uint16_t sp, Way way)
     bool named = at_start || returned_to || way == BY_INTERRUPT || !p->depth;
     uint32_t payer = named ? routine : p->calls[p->depth - 1].payer;
     p->costs[routine].calls += at_start && way != BY_JUMP;
+    p->costs[routine].jumps += at_start && way == BY_JUMP && !returned_to;
     if (p->depth == MAX_CALLS) /* Deep recursion loses its innermost callers. */
         close_calls(p, MAX_CALLS - 1);
     p->calls[p->depth++] = (Call){place, routine, payer, sp, way};

@@ -1,0 +1,93 @@
+"""`cartsmith profile`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import get_args
+
+from cartsmith.base.atomic import write_atomic
+from cartsmith.base.errors import CartsmithError
+from cartsmith.cli.build import build_aloud, build_parser
+from cartsmith.cli.script_arguments import add_script_arguments, number_from
+from cartsmith.emulator.console import Model
+from cartsmith.emulator.timeline import Timeline
+from cartsmith.report import findings
+from cartsmith.report.profiling import Run, models_for, profile_rom
+from cartsmith.report.script import read_script
+from cartsmith.rom import Target
+
+_CHART_COLUMNS, _CHART_ROWS = 72, 10
+
+
+def main(argv: list[str]) -> int:
+    parser = build_parser("profile", "Build, run the ROM, and show where each frame's cycles go.")
+    add_script_arguments(parser)
+    parser.add_argument(
+        "--model", choices=get_args(Model), help="default: that of --inputs, or else the slowest"
+    )
+    parser.add_argument(
+        "--target", choices=list(map(str, Target)), help="default: the first that the model runs"
+    )
+    parser.add_argument(
+        "--top",
+        type=number_from(1),
+        default=findings.TOP_ROUTINES,
+        metavar="N",
+        help="routines in each table (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--sort", choices=("own", "total"), help="`total` takes in callees (default: own)"
+    )
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="write a row for each frame")
+    options = parser.parse_args(argv)
+    script = read_script(options.inputs, options.first, options.frames)
+    plan = build_aloud(options)
+    model = options.model or models_for(plan, script, options.target)[0]
+    run = profile_rom(plan, script, model, options.target)
+    if run.timeline.span:
+        print("\n".join(_lines(run, options.top, options.sort == "total")), flush=True)
+    if options.csv:
+        write_atomic(options.csv, "".join(_csv(run.timeline)))
+    if run.timeline.crash:
+        raise CartsmithError(run.timeline.crash, file=run.rom)
+    return 0
+
+
+def _lines(run: Run, top: int, by_total: bool) -> Iterator[str]:
+    yield from ("", findings.heading(run), "", *_chart(run.timeline), "")
+    for label, text in findings.facts(run.timeline):
+        yield f"{label:15}{text}"
+    for table in findings.tables(run.timeline, top, by_total):
+        yield f"\n{table.title}"
+        yield f"{'own':>13} {'share':>6} {'total':>13} {'calls':>9}  routine"
+        for name, cost in table.rows:
+            share = cost.own / (table.busy or 1)
+            yield f"{cost.own:13,} {share:6.1%} {cost.total:13,} {cost.calls:9,}  {name}"
+        yield f"{table.busy:13,} M-cycles busy"
+
+
+def _chart(timeline: Timeline) -> Iterator[str]:
+    """In ASCII, which every console and pipe can carry."""
+    columns = findings.columns(timeline, _CHART_COLUMNS)
+    for row in range(_CHART_ROWS, 0, -1):
+        label = f"{row / _CHART_ROWS:.0%}" if row in (_CHART_ROWS, _CHART_ROWS // 2) else ""
+        yield f"{label:>4} |{''.join(_cell(column, row) for column in columns)}".rstrip()
+    yield "     +" + "".join("~" if each.shown < len(each.frames) else "-" for each in columns)
+    first, last = str(timeline.span[0]), str(timeline.span[-1])
+    yield f"{'':6}{first} {last:>{max(0, len(columns) - len(first) - 1)}}"
+    width = len(columns[0].frames)
+    each = f"; a column shows the busiest of {width:,} frames" if width > 1 else ""
+    yield f"{'':6}# busy, X missed, ~ LCD off{each}"
+
+
+def _cell(column: findings.Column, row: int) -> str:
+    height = findings.share(column.busiest.busy) * _CHART_ROWS if column.busiest else 0
+    if height >= row - 0.5:
+        return "X" if column.missed else "#"
+    return "." if row == 1 and height else " "
+
+
+def _csv(timeline: Timeline) -> Iterator[str]:
+    yield "frame,busy,polling,missed\n"
+    for frame in timeline.frames:
+        busy, polling = findings.share(frame.busy), findings.share(frame.polling)
+        yield f"{frame.number},{busy:.5f},{polling:.5f},{frame.missed:d}\n"
