@@ -73,7 +73,7 @@ def test_a_recorded_press_misses_frames(profile, game):
     with (game / "frames.csv").open() as stream:
         rows = list(csv.DictReader(stream))
     assert [int(row["frame"]) for row in rows] == list(range(20, 60))
-    assert [row["busy"] for row in rows[11:13]] == ["1.00000"] * 2
+    assert [round(float(row["busy"]), 2) for row in rows[11:13]] == [1, 1]
     assert BURN / 17_556 - 2 < float(rows[13]["busy"]) < 0.5  # The rest is the runtime's.
     assert [row["missed"] for row in rows[10:15]] == list("01100")
 

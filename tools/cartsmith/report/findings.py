@@ -56,7 +56,7 @@ def facts(timeline: Timeline) -> Iterator[tuple[str, str]]:
         busy = [share(frame.busy) for frame in frames]
         yield "CPU busy", f"{fmean(busy):.1%} of a frame on average; median {median(busy):.1%}"
         yield "Missed frames", _missed(frames)
-        if polling := share(fmean(frame.polling for frame in frames)):
+        if polling := round(share(fmean(frame.polling for frame in frames)), 3):
             places = ", ".join(timeline.pollers[:_MOST_POLLERS])
             yield "Polling", f"{polling:.1%}, not counted as busy: in {places}"
     if blank := len(timeline.span) - len(frames):

@@ -4,11 +4,13 @@ import io
 import queue
 import threading
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from PIL.Image import Image
 
+from cartsmith.base.errors import CartsmithError
 from cartsmith.emulator.console import Model
 from cartsmith.emulator.pyboy import PyBoyConsole
 from cartsmith.rom import Target
@@ -41,15 +43,17 @@ def take_screenshots(roms: Mapping[Target, Path]) -> Iterator[Screenshot]:
 
 
 def _screenshots_on(rom: Path, model: Model) -> Iterator[Screenshot]:
-    screens: queue.Queue[Image | Exception] = queue.Queue()
+    screens: queue.Queue[Image | Exception | None] = queue.Queue()
 
     def play() -> None:
         try:
             with PyBoyConsole(rom, model) as console:
-                console.tick(_FRAMES_TO_BOOT)
-                screens.put(console.screenshot())
-                console.press("start", frames=_FRAMES_TO_PRESS, gap=_FRAMES_TO_SETTLE)
-                screens.put(console.screenshot())
+                with suppress(CartsmithError):  # The game has crashed.
+                    console.tick(_FRAMES_TO_BOOT)
+                    screens.put(console.screenshot())
+                    console.press("start", frames=_FRAMES_TO_PRESS, gap=_FRAMES_TO_SETTLE)
+                    screens.put(console.screenshot())
+                screens.put(None)
         except Exception as error:
             screens.put(error)
 
@@ -60,6 +64,8 @@ def _screenshots_on(rom: Path, model: Model) -> Iterator[Screenshot]:
         try:
             screen = screens.get(timeout=_GIVE_UP_SECONDS)
         except queue.Empty:
+            screen = None
+        if screen is None:
             yield Screenshot(rom.name, model.upper(), moment, None)
             return
         if isinstance(screen, Exception):

@@ -165,7 +165,8 @@ static uint8_t peek(Machine *m, uint16_t address)
 static void write_mapper(Machine *m, uint16_t address, uint8_t value)
 {
     Mapper mapper = m->setup.mapper;
-    unsigned rom_bank = m->p.rom_offset / ROM_BANK_SIZE, sram_bank = m->sram_offset / SRAM_BANK_SIZE;
+    unsigned rom_bank = m->p.rom_offset / ROM_BANK_SIZE;
+    unsigned sram_bank = m->sram_offset / SRAM_BANK_SIZE;
     if (mapper == MAPPER_NONE)
         return;
     if (address < 0x2000) {

@@ -1,5 +1,5 @@
-/* Tells a loop that waits from one that works. A loop polls if its laps take the same time, write to
- * the same places, and either change nothing or read the buttons or LY. That counts only after a
+/* Tells a loop that waits from one that works. A loop polls if its laps take the same time, write
+ * to the same places, and either change nothing or read the buttons or LY. That counts only after a
  * whole line, since a shorter wait, as for VRAM, is part of the work. */
 #include "machine.h"
 
