@@ -114,7 +114,7 @@ def banked_game(tmp_path_factory):
     return folder / "banked.gb"
 
 
-@pytest.mark.parametrize("emulator", ["watchdog"])
+@pytest.mark.parametrize("emulator", ["pyboy", "watchdog"])
 @pytest.mark.parametrize("routine", ["inner", "outer", "endless", "leave_in_bank_3"])
 def test_the_game_goes_on_in_its_own_bank_after_a_call(boot, banked_game, emulator, routine):
     console = boot(emulator=emulator, rom=banked_game)

@@ -37,7 +37,7 @@ _GREYS = (0xFFFFFF, 0xA0A0A0, 0x505050, 0x000000)
 _CLOCKS_PER_CYCLE = 4
 _BOOT_ROM_BANK, _BOOT_ROM_SIZE = -1, 0x100
 _NR52, _NR51, _NR50, _BGP, _LCDC, _KEY0, _BOOT = 0x26, 0x25, 0x24, 0x47, 0x40, 0x4C, 0x50
-_VBK, _IE = 0xFF4F, 0xFFFF
+_VBK, _IE, _SELECT_HIGH_ROM_BANK = 0xFF4F, 0xFFFF, 0x3000
 _NOP, _SPIN = b"\x00", b"\x18\xfe"
 # A save state holds the registers in this form, and then IME, its delay and the halted flag.
 _SAVED_REGISTERS, _SAVED_FLAGS = struct.Struct("<6B3H"), 3
@@ -250,8 +250,29 @@ class PyBoyConsole(Debugger):
 
     def _call(self, entry: Registers, bank: int, limit: int) -> Returned | None:
         self._memory[_IE] = 0
+        mapped = self._mapped_bank()
         if bank:
-            self._memory[SELECT_ROM_BANK] = bank
+            self._map(bank)
+        try:
+            return self._run_call(entry, limit)
+        finally:
+            self._map(mapped)
+
+    def _mapped_bank(self) -> int:
+        """PyBoy does not say, so this looks for the bank that has the same bytes."""
+        banks = len(self._image) // layout.ROM_BANK_SIZE
+        if banks == 2:
+            return 1
+        window = slice(layout.ROM_BANK_SIZE, layout.VRAM_START - 1)
+        seen = self._memory[window]
+        return next((n for n in range(1, banks) if self._memory[n, window] == seen), 0)
+
+    def _map(self, bank: int) -> None:
+        if len(self._image) > 256 * layout.ROM_BANK_SIZE:
+            self._memory[_SELECT_HIGH_ROM_BANK] = bank >> 8
+        self._memory[SELECT_ROM_BANK] = bank & 0xFF
+
+    def _run_call(self, entry: Registers, limit: int) -> Returned | None:
         self._set_registers(entry)
         start = self.cycles
         self._returned = None
