@@ -21,8 +21,8 @@ NAMES = {
     "report": "render_report",
     "rom": "Header Mapper Region Symbol Target Usage read_map read_symbols",
     "tasks": "DOIT_CONFIG commands_task python_task task_cartsmith",
-    "testing": "BUTTONS Button Console Debugger Emulator EmulatorMissing Model Registers "
-    "Returned boot",
+    "testing": "BUTTONS Button Console Debugger Emulator EmulatorMissing Model Recording "
+    "Registers Returned boot read_recording",
     "testing.watchdog": "Check HardwareFault Watchdog",
     "toolchain": "CompileOptions Compiled Linked SHARED_LIBRARY_SUFFIX Toolchain "
     "build_shared_library "
@@ -32,7 +32,7 @@ NAMES = {
 ARGUMENTS = {
     "assets.Asset": "name file options bank share_tiles",
     "assets.load_manifest": "path",
-    "project.build": "root build_dir defines profile rom host",
+    "project.build": "root build_dir defines profile rom host cache",
     "toolchain.Compiled": "dependencies warnings",
     "toolchain.Linked": "usage warnings",
     "toolchain.build_shared_library": "sources includes defines output flags",

@@ -143,6 +143,12 @@ class Console(ABC):
                 hint="record it again, or delete the `save` lines",
             )
         self._restart(recording.sram(size) if recording.save else self._first_sram)
+        self._play(recording, left, each_frame)
+        self.release()
+
+    def _play(
+        self, recording: Recording, left: int, each_frame: Callable[[], object] | None
+    ) -> None:
         for held, length in recording.stretches():
             if not (frames := min(length, left)):
                 break
@@ -154,7 +160,6 @@ class Console(ABC):
             for _ in range(frames):
                 self.tick()
                 each_frame()
-        self.release()
 
     @cached_property
     def symbols(self) -> dict[str, Symbol]:

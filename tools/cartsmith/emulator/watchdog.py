@@ -193,6 +193,19 @@ class Watchdog(Debugger):
         self._state[:] = state
         self._suspended = None
 
+    def _play(
+        self, recording: Recording, left: int, each_frame: Callable[[], object] | None
+    ) -> None:
+        self.follow(recording)
+        self._setup.recorded_frames = left
+        try:
+            while self.recorded_frame < left:
+                self.tick()
+                if each_frame:
+                    each_frame()
+        finally:
+            self._setup.recording = None
+
     def _power_on(self, contents: dict[Span, bytes]) -> None:
         if self._setup.rom is None:
             self._insert_cartridge()

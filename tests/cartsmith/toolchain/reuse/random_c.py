@@ -6,15 +6,25 @@ PRELUDE = """\
 #pragma bank 255
 #include <stdint.h>
 #include <string.h>
-struct pair { uint8_t left, right; uint16_t sum; };
+enum { ZERO, ONE };
+typedef uint16_t sum_t;
+struct pair { uint8_t left, right; sum_t sum; };
 extern void far_away(const void *), elsewhere(uint8_t);
 uint8_t small, other, row[8];
 uint16_t wide;
 uint32_t huge;
 struct pair first, second;
-inline uint8_t doubled(uint8_t n) { return n + n + FACTOR; }
+inline uint8_t doubled(uint8_t n) { return n + n + ONE; }
 static inline uint8_t halved(uint8_t n) { return n >> 1; }
 """
+ALTERNATIVES = (
+    ("ZERO, ONE", "ONE, ZERO"),
+    ("uint16_t sum_t", "uint8_t sum_t"),
+    ("left, right", "right, left"),
+    ("uint16_t wide", "volatile int8_t wide"),
+    ("row[8]", "row[9]"),
+    ("n >> 1", "n >> 2"),
+)
 STATEMENTS = (
     "small += N;",
     "wide = wide * n + N;",
@@ -60,14 +70,14 @@ HEADS = ("uint8_t {} ", "static uint8_t {} ", "uint8_t {} __banked", "uint8_t {}
 
 class RandomFile:
     def __init__(self, rng, functions=6):
-        self._rng, self._count, self._factor = rng, 0, 1
+        self._rng, self._count, self._prelude = rng, 0, PRELUDE
         self._items = [self._function() for _ in range(functions)]
 
     def edit(self):
         rng, items = self._rng, self._items
         body = rng.choice([item for item in items if isinstance(item, list)])
         at = rng.randrange(len(items))
-        match rng.choice("rrrriiddcfxmDh"):
+        match rng.choice("rrrriiddcfxmDDhh"):
             case "r":
                 body[rng.randrange(1, len(body))] = self._fill(STATEMENTS)
             case "i":
@@ -83,7 +93,10 @@ class RandomFile:
             case "D":
                 items.insert(at, self._fill(DECLARATIONS))
             case "h":
-                self._factor += 1
+                pair = rng.choice(ALTERNATIVES)
+                self._prelude = self._prelude.replace(
+                    *pair[:: 1 if pair[0] in self._prelude else -1]
+                )
             case _:
                 body.insert(1, "// a comment\n")
 
@@ -92,7 +105,7 @@ class RandomFile:
             item if isinstance(item, str) else "\n".join([*item, "return n;\n}"])
             for item in self._items
         ]
-        return PRELUDE.replace("FACTOR", str(self._factor)) + "\n".join(lines) + "\n"
+        return self._prelude + "\n".join(lines) + "\n"
 
     def _function(self):
         self._count += 1

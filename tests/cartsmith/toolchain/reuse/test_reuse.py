@@ -90,7 +90,7 @@ def save(toolchain, tmp_path, work):
         ("n + 2", "n * 5", {"draft", "two"}),
         ("void one", "void added(void) { row[0]++; }\nvoid one", {"draft", "added"}),
         ("void one(void) { level = 1; }", "", {"draft", "three"}),
-        ("void three", "const uint8_t table[] = {1};\nvoid three", {"draft", "three"}),
+        ("void three", "const uint8_t table[] = {1};\nvoid three", {"draft"}),
         ("return n + 2;", '{ use("a"); use("b"); } return 0;', {"draft", "two"}),
         (
             "return n + 2;",
@@ -105,7 +105,9 @@ def save(toolchain, tmp_path, work):
         ),
         ("return n + 2;", '__asm__("_label::\\n nop"); return n;', WHOLE),
         ("return n + 2;", "\n#pragma opt_code_size\nreturn n;", WHOLE),
-        ("uint8_t level", "uint16_t level", WHOLE),
+        ("uint8_t level", "uint16_t level", {"draft", "one", "three"}),
+        ("void one", "extern void more(uint8_t level); enum { NEW };\nvoid one", {"draft"}),
+        ("void one", "#pragma opt_code_size\nvoid one", WHOLE),
     ],
 )
 def test_an_edit_compiles_only_what_it_changed(save, old, new, compiled):
@@ -127,6 +129,44 @@ def test_taking_an_address_changes_the_code_of_a_later_function(save, tmp_path, 
     assert save(text) == {"draft", "one", "last"}
     assert size_of_last() != before
     assert save(text.replace("+ 9", "+ 8")) == {"draft", "last"}
+
+
+@pytest.mark.parametrize(
+    ("before", "old", "new", "body"),
+    [
+        ("typedef char T; struct s { T a, b; } v;", "char", "long", "v.b = 1;"),
+        ("typedef struct S S; extern S *p; struct S { char a, b; };", "a, b", "b, a", "p->b = 1;"),
+        ("typedef char A; typedef A B[2]; B *p;", "char", "int", "p++;"),
+        ("typedef char (*F)(char); F f;", "(char)", "(int)", "f(1);"),
+        ("enum { A, B }; enum { C = B + 1 };", "A, B", "B, A", "level = C;"),
+        ("char t[3]; enum { N = sizeof t };", "3", "4", "level = N;"),
+        ("void g(char), h(char);", "h(char)", "h(int)", "h(1);"),
+        ("char _Alignas(1) v;", "char", "long", "v++;"),
+        ("char *g(void), v;", ", v", ", *v", "v++;"),
+        ("typedef char T; extern T (v);", "char", "int", "v++;"),
+        (
+            "void g(void); void g(void);",
+            "void g(void); void g(void)",
+            "void g(void) __banked",
+            "g();",
+        ),
+        (
+            "inline char a(void) { return 1; } inline char b(void) { return a(); }",
+            "1",
+            "2",
+            "level = b();",
+        ),
+        ("extern const char k; const char k = 1;", "1", "2", "level = k;"),
+        ("char v, w; char *p = &w;", "&w", "&v", "v = level; v = 2;"),
+        ("int printf(const char *, ...); int put(const char *);", "put", "puts", 'printf("a\\n");'),
+    ],
+)
+def test_a_function_follows_each_declaration_that_it_leads_to(save, before, old, new, body):
+    def text(declarations):
+        return f"{FILE}{declarations}\nvoid last(void) {{ {body} }}\n"
+
+    save(text(before))
+    assert save(text(before.replace(old, new))) == {"draft", "last"}
 
 
 def test_kept_functions_follow_their_strings_and_statics_to_new_numbers(save):

@@ -40,7 +40,7 @@ def splice(compiler: CCompiler, text: bytes, tokens: list[bytes], last: Assembly
         raise NotSafe("an unknown compiler")
     old_unit, unit = Unit(tokens_of(last.text)), Unit(tokens)
     old = Listing(last.code, old_unit.words)
-    changed = _changed(old_unit, unit, old.has_start_up)
+    changed = _changed(old_unit, unit, old)
 
     hasty = [*_HASTY, *[_PROPAGATION_FLAG] * (revision >= _PROPAGATION_SINCE)]
     with ThreadPoolExecutor(1) as other_core:
@@ -55,7 +55,7 @@ def splice(compiler: CCompiler, text: bytes, tokens: list[bytes], last: Assembly
     fresh = Listing(part.code, unit.words, may_be_partial=True) if changed else old
 
     draft = Listing(drafted.code, unit.words)
-    if not unit.spans.keys() <= draft.functions - {START_UP} <= unit.fingerprints.keys():
+    if draft.functions != {START_UP, *unit.with_code}:
         raise NotSafe("the functions are not those expected")
     if draft.has_start_up != old.has_start_up and START_UP not in changed:
         raise NotSafe("the start-up code has come or gone")
@@ -78,19 +78,21 @@ def splice(compiler: CCompiler, text: bytes, tokens: list[bytes], last: Assembly
     return result
 
 
-def _changed(old: Unit, new: Unit, has_start_up: bool) -> set[bytes]:
+def _changed(old: Unit, new: Unit, compiled: Listing) -> set[bytes]:
     """The functions to compile."""
+    before = old.fingerprints()
+    changed = {name for name, each in new.fingerprints().items() if before.get(name) != each}
 
     def start_up_sources(unit: Unit) -> list[object]:
         parts = (part for part in unit.parts if part.is_shared or b"static" in part.body)
-        return [unit.fingerprints.get(part.name, part) for part in parts]
+        return [(part.head, part.body) for part in parts]
 
-    changed = {
-        name for name, each in new.fingerprints.items() if old.fingerprints.get(name) != each
-    }
     with_statics = {part.name for part in new.parts if b"static" in part.body}
-    if (has_start_up or changed & with_statics) and start_up_sources(old) != start_up_sources(new):
-        changed |= {START_UP, *with_statics}
+    if changed & with_statics or (
+        compiled.has_start_up and start_up_sources(old) != start_up_sources(new)
+    ):
+        # The start-up code is one piece, so all that add to it are compiled together.
+        changed |= {START_UP, *(with_statics if compiled.has_start_up else ())}
     sizes = {name: len(span) for name, span in new.spans.items()}
     if sum(sizes.get(name, 0) for name in changed) >= _MOST_CHANGED * sum(sizes.values()):
         raise NotSafe("too little can be kept")
