@@ -13,8 +13,8 @@ from cartsmith.toolchain.bank_checks.program import Module, Place, Program
 from cartsmith.toolchain.banking import BANKREF_LABEL, FAR_CALLS
 
 # `ld e, #0`, `ld hl, #_f`, `call`: a static function has no `b_f`. A line may end after any byte.
-_STATIC_CALL = re.compile(rb"\x1e\x00\x21(?=..\xcd)", re.DOTALL)
-_STATIC_CALL_IN_TEXT = re.compile(r" 1E(?: 00 21| 00\n|\n)")
+_STATIC_CALL = rb"(?s)\x1e\x00\x21(?=..\xcd)"
+_STATIC_CALL_IN_TEXT = r" 1E(?: 00 21| 00\n|\n)"
 
 
 def check_prototypes(program: Program) -> Iterator[Fault]:
@@ -58,8 +58,10 @@ def check_in_no_bank(program: Program) -> Iterator[Fault]:
 
 
 def _static_functions(program: Program, module: Module) -> Iterator[Place | None]:
-    for piece in module.pieces.values() if _STATIC_CALL_IN_TEXT.search(module.object.code) else ():
-        for found in _STATIC_CALL.finditer(piece.data):
+    for piece in (
+        module.pieces.values() if re.search(_STATIC_CALL_IN_TEXT, module.object.code) else ()
+    ):
+        for found in re.finditer(_STATIC_CALL, piece.data):
             bank, function, call = (piece.uses.get(found.end() + by) for by in (-2, 0, 3))
             if not bank and function and call and call.name in FAR_CALLS:
                 yield program.target(piece, function)

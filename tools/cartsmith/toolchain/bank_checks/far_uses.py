@@ -9,13 +9,15 @@ from cartsmith.toolchain.bank_checks.library import READERS, pointers_given
 from cartsmith.toolchain.bank_checks.program import Piece, Place, Program
 from cartsmith.toolchain.bank_checks.trace import CALL, READ, Event, events_around, events_of
 from cartsmith.toolchain.bank_checks.values import Value, Values
+from cartsmith.toolchain.object_code import LOW
 
 _DEEPEST_HELPER = 3
 
 
 def check_far_uses(program: Program) -> Iterator[Fault]:
     for piece in program.banked:
-        for event in events_around(program, piece, _far_addresses(program, piece)):
+        offsets = _far_addresses(program, piece)
+        for event in events_around(program, piece, offsets, Values.points_to_a_bank):
             what = event.what
             if event.kind == CALL and isinstance(what, Place) and piece.may_hide(what.piece):
                 yield Fault(PLAIN_CALL, piece, event.at, what)
@@ -36,7 +38,8 @@ def _far_addresses(program: Program, piece: Piece) -> list[int]:
     own = {other.number for other in module.banked if piece.may_hide(other)}
     if not names and not own:
         return []
-    return [at for at, use in piece.uses.items() if use.name in names or use.area in own]
+    uses = [use for use in piece.uses.values() if use.name in names or use.area in own]
+    return [use.at for use in uses if use.part != LOW]
 
 
 def _reads(program: Program, caller: Piece, piece: Piece, event: Event, depth: int) -> list[Place]:
@@ -67,9 +70,10 @@ def _first_events(
     program: Program, function: Place, pointers: frozenset[tuple[str | int, Value]]
 ) -> list[Event]:
     """After a call, a save or a switch, the right bank may be in view."""
-    events = []
+    events, unread = [], {place for _, place in pointers}
     for event in events_of(program, function, Values(dict(pointers))):
         events.append(event)
-        if event.kind != READ:
+        unread.discard(event.what)
+        if event.kind != READ or not unread:
             break
     return events

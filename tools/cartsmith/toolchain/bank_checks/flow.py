@@ -48,7 +48,8 @@ def instructions(function: Place) -> set[int]:
         reached.add(at)
         if code not in opcodes.ENDS:
             waiting.append(following)
-        if (target := local_jump(piece, at)) is not None and start <= target < limit:
+        target = local_jump(piece, at) if code in opcodes.ANY_JUMPS else None
+        if target is not None and start <= target < limit:
             waiting.append(target)
         # A switch has a table of jumps or of addresses. SDCC may call through a pointer by `ret`.
         if code == opcodes.JUMP_TO_HL or (is_c and code == opcodes.RETURN):

@@ -27,7 +27,8 @@ def warnings_for(faults: Iterable[Fault], root: Path, silence: Collection[str]) 
         user = "" if fault.at is None else fault.piece.extent(fault.at)[0].name
         used = _label(target) if isinstance(target, Place) else fault.through
         names = [_in_c(name) for name in (used, user) if name]
-        if any(name in silence for name in (fault.check, *names, used, user)):
+        key = (source, fault.check, user, used)
+        if key in warnings or any(name in silence for name in (fault.check, *names, used, user)):
             continue
         text = text_of(source)
         if user and text.is_data(user):  # A byte and a pointer can be the same as a whole function.
@@ -40,8 +41,7 @@ def warnings_for(faults: Iterable[Fault], root: Path, silence: Collection[str]) 
             line = text.line_of(user, *([used] if used else _SWITCHES))
         cause, cure = _words(fault, _shown(user), _shown(used))
         hint = f"{cure}. If it is safe, add `silence: [{[*names, fault.check][0]}]` to cart.yaml"
-        problem = Problem(f"warning: {cause} [{fault.check}]", root / source, line, hint=hint)
-        warnings.setdefault((source, fault.check, user, used), problem)
+        warnings[key] = Problem(f"warning: {cause} [{fault.check}]", text.file, line, hint=hint)
     return sorted(warnings.values(), key=lambda each: (str(each.file), each.line or 0))
 
 

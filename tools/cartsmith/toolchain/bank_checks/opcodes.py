@@ -4,6 +4,7 @@ CALL, RETURN, JUMP_TO_HL, ADD_TO_SP = 0xCD, 0xC9, 0xE9, 0xE8
 CALLS = frozenset(bytes.fromhex("CD C4 CC D4 DC"))
 JUMPS = frozenset(bytes.fromhex("C3 C2 CA D2 DA"))
 RELATIVE_JUMPS = frozenset(bytes.fromhex("18 20 28 30 38"))
+ANY_JUMPS = JUMPS | RELATIVE_JUMPS
 PLAIN_JUMPS = frozenset(bytes.fromhex("18 C3"))
 # After these, the next instruction does not run: jr, jp, jp (hl), ret and reti.
 ENDS = frozenset(bytes.fromhex("18 C3 E9 C9 D9"))

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from cartsmith.toolchain.c_text import line_at, without_comments
 
-_PARAMETERS = r"\((?:[^(){};]|\([^(){};]*\))*\)"
 # What follows a name where it is defined.
-_BODY = re.compile(rf"\s*{_PARAMETERS}(?:[\w\s]|{_PARAMETERS})*\{{")
-_INITIALISER = re.compile(r"(?:\s*\[[^\]]*\])*\s*=\s*\{")
-_COLON = re.compile(":")
+_BODY = r"(?:\s*\((?:[^(){};]|\([^(){};]*\))*\)\w*(?:\s+\w+)*)+\s*\{"
+_INITIALISER = r"(?:\s*\[[^\]]*\])*\s*=\s*\{"
 _BRACE = re.compile("[{}]")
 
 
@@ -18,7 +17,9 @@ class SourceText:
     """Names are the linker's. A prebuilt object has no text."""
 
     def __init__(self, file: Path) -> None:
+        self.file = file
         suffix = file.suffix.lower()
+        self._body = cache(self._find_body)
         self.is_c = suffix == ".c"
         self.text = without_comments(file) if suffix in (".c", ".s", ".asm") else ""
         if not self.is_c:
@@ -26,9 +27,7 @@ class SourceText:
 
     def line_of(self, function: str, *names: str) -> int | None:
         """Where the function first has one of those names, or else where it starts."""
-        definition = self._definition(function)
-        start = definition.end() if definition else 0
-        end = self._end_of_body(start) if definition and self.is_c else len(self.text)
+        definition, start, end = self._body(function)
         if found := [at for name in names for at in self._ends_of(name, start, end)]:
             return line_at(self.text, min(found))
         return line_at(self.text, definition.start()) if definition else None
@@ -37,14 +36,19 @@ class SourceText:
         return max((line_at(self.text, at) for at in self._ends_of(name)), default=None)
 
     def is_data(self, name: str) -> bool:
-        return self.is_c and not self._definition(name) and bool(self._after(name, _INITIALISER))
+        return self.is_c and not self._body(name)[0] and bool(self._after(name, _INITIALISER))
 
-    def _definition(self, name: str) -> re.Match[str] | None:
-        return self._after(name, _BODY if self.is_c else _COLON)
+    def _find_body(self, name: str) -> tuple[re.Match[str] | None, int, int]:
+        """Its definition, and the start and end of its code. With no definition, the whole text."""
+        definition = self._after(name, _BODY if self.is_c else ":")
+        start = definition.end() if definition else 0
+        end = self._end_of_body(start) if definition and self.is_c else len(self.text)
+        return definition, start, end
 
-    def _after(self, name: str, pattern: re.Pattern[str]) -> re.Match[str] | None:
+    def _after(self, name: str, pattern: str) -> re.Match[str] | None:
         return next(
-            filter(None, (pattern.match(self.text, at) for at in self._ends_of(name))), None
+            filter(None, (re.compile(pattern).match(self.text, at) for at in self._ends_of(name))),
+            None,
         )
 
     def _ends_of(self, name: str, start: int = 0, end: int | None = None) -> Iterator[int]:

@@ -22,7 +22,7 @@ from cartsmith.toolchain.banking import BANKREF_LABEL
 from cartsmith.toolchain.object_code import address_size
 
 # `ld rr, #0x2000` or `ld (0x2000), a`, or the same with $2100.
-_REGISTER_BY_NUMBER = re.compile(rb"\x00[\x20\x21](?<=[\x01\x11\x21\xea]..)", re.DOTALL)
+_REGISTER_BY_NUMBER = rb"(?s)\x00[\x20\x21](?<=[\x01\x11\x21\xea]..)"
 _NEVER_RETURN = ("_reset", "_exit", "_longjmp")
 _ASSET_CONSTANTS = ("___bank_", f"b{BANKREF_LABEL}")
 
@@ -58,7 +58,7 @@ def _may_switch(module: Module) -> bool:
 def _possible_switches(piece: Piece) -> list[int]:
     """The offsets of their operands, and of those that save the bank."""
     uses = piece.uses
-    numbers = [found.start() for found in _REGISTER_BY_NUMBER.finditer(piece.data)]
+    numbers = [found.start() for found in re.finditer(_REGISTER_BY_NUMBER, piece.data)]
     return [
         *(at for at, use in uses.items() if use.name in (BANK_REGISTER, CURRENT_BANK)),
         *(at for at in numbers if at not in uses and at - 1 not in uses),

@@ -4,7 +4,7 @@ It follows jumps forward only, and knows nothing after most calls. So it may mis
 may take data for code: flow.py has the last word on that.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from cartsmith.toolchain.bank_checks import opcodes
@@ -43,15 +43,20 @@ class Event(NamedTuple):
     arguments: Values = Values()
 
 
-def events_around(program: Program, piece: Piece, offsets: Iterable[int]) -> Iterator[Event]:
-    """For each offset: from the call before it, until nothing is known any more."""
+def events_around(
+    program: Program,
+    piece: Piece,
+    offsets: Iterable[int],
+    matters: Callable[[Values], bool] = Values.knows_anything,
+) -> Iterator[Event]:
+    """For each offset: from the call before it, for as long as what is known `matters`."""
     done = 0
     for offset in sorted(offsets):
         if offset >= done:
             routine, end = piece.extent(offset)
             after_calls = [use.at + 2 for use in piece.calls if use.at + 2 <= offset]
             trace = _Trace(program, piece, Values(), max(done, routine.offset, *after_calls))
-            yield from trace.run(offset, end)
+            yield from trace.run(offset, end, matters)
             done = max(trace.at, offset + 1)
 
 
@@ -59,7 +64,9 @@ def events_of(program: Program, function: Place, arguments: Values) -> Iterator[
     values = Values(arguments.held)
     values.move_stack(-2)
     _, end = function.piece.extent(function.offset)
-    return _Trace(program, function.piece, values, function.offset).run(end, end)
+    return _Trace(program, function.piece, values, function.offset).run(
+        end, end, Values.knows_anything
+    )
 
 
 class _Trace:
@@ -67,7 +74,7 @@ class _Trace:
         self.program, self.piece, self.values, self.at = program, piece, values, start
         self.events: list[Event] = []
 
-    def run(self, past: int, end: int) -> Iterator[Event]:
+    def run(self, past: int, end: int, matters: Callable[[Values], bool]) -> Iterator[Event]:
         """Goes beyond the offset `past`, but not beyond `end`."""
         data, ahead = self.piece.data, dict[int, Values]()
         while self.at < end and self.at + opcodes.LENGTHS[data[self.at]] <= end:
@@ -77,13 +84,15 @@ class _Trace:
                 continue
             if at in ahead:
                 self.values.join(ahead.pop(at))
-            if at > past and not ahead and not self.values.held:
+            if at > past and not ahead and not matters(self.values):
                 return
-            target = local_jump(self.piece, at)
+            target = local_jump(self.piece, at) if code in opcodes.ANY_JUMPS else None
             if target is None or self._is_tail_call(code, target):
                 self._execute(code)
             elif at < target < end and self.values.points_to_a_bank():
-                ahead.setdefault(target, Values(self.values.held)).join(self.values)
+                earlier, ahead[target] = ahead.get(target), Values(self.values.held)
+                if earlier:
+                    ahead[target].join(earlier)
             if code in opcodes.ENDS:
                 self.values = Values()
             self.at += opcodes.LENGTHS[code]

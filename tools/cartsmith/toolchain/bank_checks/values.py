@@ -26,8 +26,11 @@ class Values:
     def __init__(self, held: dict[str | int, Value] | None = None) -> None:
         self.held = dict(held or {})
 
+    def knows_anything(self) -> bool:
+        return bool(self.held)
+
     def points_to_a_bank(self) -> bool:
-        return any(isinstance(value, Place) for value in self.held.values())
+        return Place in map(type, self.held.values())
 
     def join(self, other: "Values") -> None:
         """Where two paths meet, a pointer from either one may be used."""
