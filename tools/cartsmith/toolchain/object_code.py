@@ -18,7 +18,6 @@ WORD, LOW, HIGH = 0x00, 0x01, 0x81
 
 _ONE_BYTE_OF_AN_ADDRESS, BY_SYMBOL = 0x09, 0x02
 LONG_MODE = 0xF0  # A mode that starts so has a second byte.
-_CONTENTS = re.compile(r"\nT (.*)\nR (.*)")
 _SYMBOL = re.compile(r"\nS (\S+) ")
 
 
@@ -52,11 +51,12 @@ def code_by_area(module: Object) -> dict[int, AreaCode]:
         for label in area.labels
     }
     areas: dict[int, AreaCode] = defaultdict(lambda: AreaCode(bytearray(), []))
-    for text_line, places_line in _CONTENTS.findall(module.code):
+    # Each label leaves a line that has only an address.
+    for text_line, places_line in re.findall(rf"\nT (.{{{3 * size},}})\nR (.*)", module.code):
         try:
             text, places = bytes.fromhex(text_line), bytes.fromhex(places_line)
             number, start = places[2] | places[3] << 8, text[0] | text[1] << 8
-            if number >= len(module.areas) or len(text) == size:
+            if number >= len(module.areas):
                 continue
             whole, uses = areas[number]
             data, taken, at, found = b"", size, 4, []
