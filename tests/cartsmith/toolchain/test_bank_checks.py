@@ -54,7 +54,7 @@ def test_the_debug_profile_gets_the_same(toolchain, tmp_path):
 def test_a_check_a_function_and_data_can_be_silenced(toolchain, objects, tmp_path):
     silence = ["self-switch", "banked-handler", "far", "things", "text", "fourth", "calls_last"]
     left = [check for *_, check in warned(toolchain, objects.values(), tmp_path, silence=silence)]
-    assert sorted(left) == ["missing-banked", *["plain-call"] * 5]
+    assert sorted(left) == ["missing-banked", *["plain-call"] * 6]
 
 
 def test_a_prebuilt_object_is_checked_without_its_source(toolchain, objects, tmp_path):

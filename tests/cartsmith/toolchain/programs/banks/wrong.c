@@ -26,6 +26,13 @@ void calls_in_a_switch(uint8_t n)
     buffer[0]++;
 }
 
+/* A switch whose table holds addresses. */
+void calls_in_a_table(void) NAKED                                   /* plain-call */
+{
+    __asm__("ld hl, #1$\n ld a, (hl+)\n ld h, (hl)\n ld l, a\n jp (hl)\n"
+            "1$: .dw 2$, 3$\n2$: ret\n3$: call _plain\n ret");
+}
+
 void calls_after_a_pointer(uint8_t (*other)(uint8_t, uint8_t) OLDCALL)
 {
     seen = other(seen, 2);
