@@ -125,12 +125,13 @@ def clean_rows(root: Path, cache: Path, repeats: int) -> None:
 def slow_row(subject: Subject) -> None:
     root = subject.root
     slow = (root / subject.function).with_name("slow.c")
-    functions, seconds = 20, 0.0
+    functions, seconds = 0, 0.0
+    slow.touch()
+    projects.write_makefile(root, is_banked=subject.is_banked)
     timed(root, *MAKE)
     while seconds < SLOW_SECONDS:
         functions += 4
         slow.write_text(projects.slow_source(functions))
-        projects.write_makefile(root, is_banked=subject.is_banked)
         seconds = timed(root, *MAKE)
     timed(root, *DOIT)
     middle = rf"(?<=low = )\d+(?=, high = {functions // 2},)"

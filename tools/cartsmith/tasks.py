@@ -16,6 +16,7 @@ from doit.exceptions import TaskFailed
 from doit.globals import Globals
 from doit.task import Task
 
+from cartsmith.base.collector import collect_seldom
 from cartsmith.base.cores import core_count
 from cartsmith.engine import hooks
 from cartsmith.engine.actions import BUILD, BuildTask, with_stand_ins
@@ -166,4 +167,5 @@ class _OptionlessTask(Task):  # type: ignore[misc]
         return args
 
 
+collect_seldom()
 hooks.install(task_cartsmith, _all_tasks)

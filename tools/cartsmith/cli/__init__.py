@@ -5,6 +5,7 @@ import io
 import sys
 
 from cartsmith.base import errors
+from cartsmith.base.collector import collect_seldom
 
 EXIT_USAGE = 2
 
@@ -25,6 +26,7 @@ _COMMANDS = {
 
 
 def main(argv: list[str] | None = None) -> int:
+    collect_seldom()
     arguments = sys.argv[1:] if argv is None else argv
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A legacy console may lack a letter of a file's name.

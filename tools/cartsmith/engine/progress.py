@@ -1,5 +1,6 @@
 """Tells the user what a build is doing."""
 
+import os
 import sys
 import threading
 import time
@@ -17,9 +18,12 @@ class Progress:
 
     def __init__(self, *, quiet: bool = False) -> None:
         self.quiet = quiet
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._stdout, self._stderr = sys.stdout, sys.stderr
         self._reported: set[Problem] = set()
+        # By title: when each step began, and when to mention it again.
+        self._running: dict[str, tuple[float, float]] = {}
+        self._reminding_in: int | None = None
 
     def say(self, line: str) -> None:
         if not self.quiet:
@@ -37,20 +41,33 @@ class Progress:
     @contextmanager
     def running(self, title: str) -> Iterator[None]:
         """Announces a step, and again every few seconds for as long as it runs."""
-        started, finished = time.monotonic(), threading.Event()
-
-        def remind() -> None:
-            while not finished.wait(REMINDER_SECONDS):
-                self.say(f"{title} (still running, {time.monotonic() - started:.0f} s)")
-
         self.say(title)
-        reminder = threading.Thread(target=remind, daemon=True)
-        reminder.start()
+        started = time.monotonic()
+        with self._lock:
+            self._running[title] = started, started + REMINDER_SECONDS
+            if self._reminding_in != os.getpid():  # A forked worker has none of our threads.
+                self._reminding_in = os.getpid()
+                threading.Thread(target=self._remind, daemon=True).start()
         try:
             yield
         finally:
-            finished.set()
-            reminder.join()
+            with self._lock:
+                self._running.pop(title, None)
+
+    def _remind(self) -> None:
+        """One thread serves all steps, and ends when it finds none."""
+        while True:
+            with self._lock:
+                if not self._running:
+                    self._reminding_in = None
+                    return
+                now = time.monotonic()
+                for title, (started, due) in self._running.items():
+                    if now >= due:
+                        self.say(f"{title} (still running, {now - started:.0f} s)")
+                        self._running[title] = started, now + REMINDER_SECONDS
+                soonest = min(due for _, due in self._running.values())
+            time.sleep(soonest - now)
 
 
 def _write(line: str, current: TextIO, original: TextIO) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
+from itertools import zip_longest
 from pathlib import Path
 
 from cartsmith import toolchain
@@ -50,8 +51,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
         is_c = source.path.suffix.lower() == ".c"
         return settings(source.flags) | ({} if is_c else {"rgbasm": str(rgbasm())})
 
-    # Starting the slowest first keeps every core busy to the end.
-    for source in sorted(plan.sources, key=lambda source: -_cost(source.path)):
+    for source in _in_starting_order(plan.sources):
         yield _step(plan, source, partial(settings_of, source), may_read)
 
 
@@ -120,6 +120,16 @@ def _options(
 
 def _version(plan: Plan) -> str:
     return f"{plan.profile}-{plan.variant}" if plan.variant else plan.profile
+
+
+def _in_starting_order(sources: Iterable[Source]) -> list[Source]:
+    """The slowest go first, so that all cores end together. Assembly goes between them: it is
+    mostly Python's work, which two steps cannot do at once.
+    """
+    costs = {source: _cost(source.path) for source in sources}
+    slow = sorted(filter(costs.__getitem__, costs), key=costs.__getitem__, reverse=True)
+    quick = [source for source, cost in costs.items() if not cost]
+    return [source for pair in zip_longest(slow, quick) for source in pair if source]
 
 
 def _cost(source: Path) -> int:
