@@ -47,7 +47,6 @@ class Subject:
     function: str
     number: str
     header: str
-    is_banked: bool
     repeats: int
 
 
@@ -110,32 +109,40 @@ def edit_row(name: str, root: Path, change: Change, repeats: int) -> None:
 
 
 def clean_rows(root: Path, cache: Path, repeats: int) -> None:
-    make, warm, cold = [], [], []
+    make, unconverting, warm, cold = [], [], [], []
     for _ in range(repeats):
         for folder in (root / projects.MADE, root / "build", cache):
             shutil.rmtree(folder)
         make.append(timed(root, *MAKE))
         cold.append(timed(root, *DOIT))
+        shutil.rmtree(root / projects.MADE / "objects")
+        unconverting.append(timed(root, *MAKE))
         shutil.rmtree(root / "build")
         warm.append(timed(root, *DOIT))
     print_row("a clean build with a warm cache", *map(statistics.median, (make, warm)))
     print_row("a clean build with an empty cache", *map(statistics.median, (make, cold)))
+    print_row("  the same, if make converts nothing", *map(statistics.median, (unconverting, cold)))
 
 
-def slow_row(subject: Subject) -> None:
-    root = subject.root
-    slow = (root / subject.function).with_name("slow.c")
-    functions, seconds = 0, 0.0
-    slow.touch()
-    projects.write_makefile(root, is_banked=subject.is_banked)
+def prepare(root: Path) -> None:
+    shutil.rmtree(root / projects.MADE, ignore_errors=True)
+    projects.write_makefile(root)
     timed(root, *MAKE)
+    timed(root, *DOIT)
+
+
+def slow_row(root: Path) -> None:
+    """`root` is a generated project, since the game has no room for such a file."""
+    slow, functions, seconds = root / "src/slow.c", 20, 0.0
+    slow.write_text(projects.slow_source(1))
+    prepare(root)
     while seconds < SLOW_SECONDS:
         functions += 4
         slow.write_text(projects.slow_source(functions))
         seconds = timed(root, *MAKE)
     timed(root, *DOIT)
-    middle = rf"(?<=low = )\d+(?=, high = {functions // 2},)"
-    edit_row(f"one of {functions} functions of a slow file", root, new_number(slow, middle), 3)
+    middle = rf"(?<=a = )\d+(?=, b = {functions // 2},)"
+    edit_row(f"one of {functions} functions of a slow file", root, new_number(slow, middle), 5)
 
 
 def print_row(name: str, make: float, *ours: float) -> None:
@@ -143,16 +150,13 @@ def print_row(name: str, make: float, *ours: float) -> None:
     print(f"{name:44}{make:7.2f} s{cells}", flush=True)
 
 
-def measure(subject: Subject, cache: Path) -> None:
+def measure(subject: Subject, generated: Path, cache: Path) -> None:
     root, plan = subject.root, Plan(ProjectFiles(subject.root))
-    timed(root, *DOIT)
-    shutil.rmtree(root / projects.MADE, ignore_errors=True)
-    projects.write_makefile(root, is_banked=subject.is_banked)
-    timed(root, *MAKE)
+    prepare(root)
     print(f"\n{subject.title}: {len(plan.sources)} sources, {plan.compiler}")
     print(f"{'change':44}{' '.join(MAKE):>9}{'doit':>10}{'ratio':>6}{'watch':>10}{'ratio':>6}")
     change = new_number(root / subject.function, subject.number)
-    edit_row(f"one function of {subject.function}", root, change, 9)
+    edit_row(f"one function of {subject.function}", root, change, 15)
     change = new_comment(root / subject.header)
     edit_row(f"a comment in {subject.header}", root, change, subject.repeats)
     clean_rows(root, cache, subject.repeats)
@@ -162,7 +166,7 @@ def measure(subject: Subject, cache: Path) -> None:
     (empty / "dodo.py").touch()
     pairs = [(timed(root, *DOIT), timed(empty, *DOIT)) for _ in range(15)]
     nothing, bare = map(statistics.median, zip(*pairs, strict=True))
-    slow_row(subject)
+    slow_row(generated)
     print(f"nothing takes {nothing:.2f} s, {nothing / bare:.2f} times an empty doit project")
 
 
@@ -179,13 +183,17 @@ def main() -> None:
             print("skipped: this needs GBDK and GNU make, on Linux or macOS")
             return
         if only != "large":
+            projects.generate(alike := game.with_name("alike"), plan, scale=1)
             number = r"(?<=    sprites_moved = )\d+(?=;\n    return follow)"
-            header = "gb/core/board.h"
-            measure(Subject("Minesweeper", game, "gb/ui/camera.c", number, header, False, 5), cache)
+            subject = Subject("Minesweeper", game, "gb/ui/camera.c", number, "gb/core/board.h", 7)
+            measure(subject, alike, cache)
         if only != "game":
-            projects.generate_large(large, plan)
-            title, number = "Ten times as large", r"(?<=total = )\d+"
-            measure(Subject(title, large, "src/module0.c", number, "src/shared.h", True, 1), cache)
+            projects.generate(large, plan, scale=10)
+            number = r"(?<=total = )\d+"
+            subject = Subject(
+                "Ten times as large", large, "src/module0.c", number, "src/shared.h", 1
+            )
+            measure(subject, large, cache)
 
 
 if __name__ == "__main__":

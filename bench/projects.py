@@ -3,6 +3,7 @@
 import os
 import random
 import shutil
+import sys
 from pathlib import Path
 
 from PIL import Image
@@ -12,7 +13,6 @@ from cartsmith.project.plan import Plan
 
 REPOSITORY = Path(__file__).parent.parent
 GAME_FILES = ("assets", "gb", "levels.yaml", "dodo.py")
-SCALE = 10
 # Outside the project, where `watch` does not look.
 MADE = "../made"
 FUNCTION = """
@@ -29,39 +29,49 @@ uint8_t NAME(uint8_t *cells, uint8_t count) BANKED
     return total;
 }
 """
-# Many values are alive at once, which is what makes SDCC slow.
 SLOW_FUNCTION = """
-uint8_t slow_NUMBER(uint8_t *from, uint8_t *to, uint8_t count, uint8_t step)
+uint8_t slow_NUMBER(uint8_t *from, uint8_t *to, uint8_t count) BANKED
 {
-    uint8_t low = 1, high = NUMBER, last = 0;
+    uint8_t a = 1, b = NUMBER, c = 3, d = 4;
 
     while (count--) {
-        uint8_t next = *from++;
-        if (next > last)
-            high += next ^ low;
+        if (a > b)
+            c += *from++;
         else
-            low -= high & step;
-        *to++ = last + high;
-        last = next | step;
+            d ^= a;
+        if (c < d)
+            *to++ = a++;
+        else
+            b -= c & d;
     }
-    return low + high;
+    return a + b + c + d;
 }
 """
 MAKEFILE = """
 LCC = {lcc}
 OBJECTS = {objects}
+CONVERTED = {made}/asset.done {made}/template.done
 
 {made}/game.gb: $(OBJECTS)
 \t$(LCC) -Wl-j -Wl-m -Wm-yS -Wm-yc -Wm-yt0x1B -Wm-ya1 {banking} -o $@ $^
 
-{made}/%.c.o: %.c
+{made}/%.done:
+\t{python} -P {converter} $* {made}
+\ttouch $@
+
+{generated}: $(CONVERTED) ;
+$(OBJECTS): | $(CONVERTED)
+
+{made}/objects/%.c.o: %.c
 \t@mkdir -p $(@D)
 \t$(LCC) {flags} -Wf-MMD -Wf-Wp-MP -c -o $@ $<
 
-{made}/%.s.o: %.s
+{made}/objects/%.s.o: %.s
 \t@mkdir -p $(@D)
 \t$(LCC) {assembler_flags} -c -o $@ $<
 
+vpath %.c {made}
+vpath %.s {made}
 -include $(OBJECTS:.o=.d)
 """
 
@@ -75,24 +85,29 @@ def copy_game(root: Path) -> None:
 
 def slow_source(functions: int) -> str:
     bodies = (SLOW_FUNCTION.replace("NUMBER", str(number)) for number in range(functions))
-    return "#include <gb/gb.h>\n" + "".join(bodies)
+    return "#pragma bank 255\n#include <gb/gb.h>\n" + "".join(bodies)
 
 
-def write_makefile(root: Path, *, is_banked: bool) -> None:
-    """It gets a finished build's pictures and templates as they are, and never converts one."""
-    plan = Plan(ProjectFiles(root))
-    shutil.copytree(plan.generated, root / "converted", dirs_exist_ok=True)
+def write_makefile(root: Path) -> None:
+    plan = Plan(ProjectFiles(root, (root / MADE).resolve()))
 
     def name(path: Path) -> str:
-        return os.path.relpath(path, root).replace("build/generated", "converted")
+        return os.path.relpath(path, root)
 
     folders = list(map(name, plan.include))
     flags = [*(f"-I{each}" for each in folders), *(f"-D{n}={value}" for n, value in plan.defines)]
+    sources = [name(source.path) for source in plan.sources]
+    is_banked = any(b"#pragma bank" in source.path.read_bytes() for source in plan.cart.sources)
     (root / "Makefile").write_text(
         MAKEFILE.format(
             made=MADE,
             lcc=plan.compiler.lcc,
-            objects=" ".join(f"{MADE}/{name(source.path)}.o" for source in plan.sources),
+            python=sys.executable,
+            converter=Path(__file__).with_name("convert.py"),
+            generated=" ".join(each for each in sources if each.startswith(MADE)),
+            objects=" ".join(
+                f"{MADE}/objects/{each.removeprefix(MADE + '/')}.o" for each in sources
+            ),
             banking="-autobank -Wb-ext=.rel" if is_banked else "",
             flags=" ".join(flags),
             assembler_flags=" ".join(f"-Wa-I{each}" for each in [*folders, "gb/asm"]),
@@ -104,12 +119,12 @@ def picture_count(plan: Plan) -> int:
     return sum(len(job.inputs) for job in plan.jobs)
 
 
-def generate_large(root: Path, game: Plan) -> None:
-    """Ten times the game's source files, lines of C and pictures, in banks."""
+def generate(root: Path, game: Plan, scale: int) -> None:
+    """`scale` times the game's source files, lines of C and pictures, in banks."""
     written = [source.path for source in game.cart.sources]
     lines = sum(path.read_text().count("\n") for path in written if path.suffix == ".c")
     functions = max(1, round(lines / len(written) / FUNCTION.count("\n")))
-    pictures = [f"screen{number}" for number in range(SCALE * picture_count(game))]
+    pictures = [f"screen{number}" for number in range(scale * picture_count(game))]
     files = {
         "dodo.py": "from cartsmith.tasks import DOIT_CONFIG, task_cartsmith\n",
         "cart.yaml": "name: large\nmapper: MBC5\nsources: src\nassets: assets/assets.yaml\n"
@@ -120,7 +135,7 @@ def generate_large(root: Path, game: Plan) -> None:
         "src/main.c": "void main(void) {}\n",
         "src/shared.h": "#include <gb/gb.h>\n",
     }
-    for number in range(SCALE * len(written)):
+    for number in range(scale * len(written)):
         header = f"{pictures[number % len(pictures)]}.h"
         text = f'#pragma bank 255\n#include "shared.h"\n#include "{header}"\n'
         for index in range(functions):

@@ -50,9 +50,9 @@ def work(monkeypatch):
         done.append(WHOLE)
         return compile_file(self)
 
-    def only(self, wanted):
+    def only(self, wanted, **options):
         done.extend(name.decode() for name in wanted)
-        return with_only(self, wanted)
+        return with_only(self, wanted, **options)
 
     monkeypatch.setattr(CCompiler, "compile", compile)
     monkeypatch.setattr(CCompiler, "compile_source", compile_source)

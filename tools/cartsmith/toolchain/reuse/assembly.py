@@ -12,15 +12,16 @@ from cartsmith.toolchain.reuse.tokens import NotSafe, tokens_of
 
 def assembly_of(compiler: CCompiler, text: bytes, cache: Cache, output: Path) -> Assembly:
     """`output` is the object that this is for. An edit is spliced into its last assembly."""
-    tokens = tokens_of(text)
     # Debug records hold line numbers, so there the layout counts too.
-    key = cache.key("assembly", compiler.identity, text if compiler.debug else b"\0".join(tokens))
+    key = cache.key(
+        "assembly", compiler.identity, text if compiler.debug else b"\0".join(tokens_of(text))
+    )
     last_key = cache.key("last", compiler.identity, output)
     known = _load(cache, key)
     if not (assembly := known and _laid_out_as(known, text)):
         last = cache.get(last_key)
         assembly = _compile(
-            compiler, text, tokens, known or (last and _load(cache, last[0].decode())) or None
+            compiler, text, known or (last and _load(cache, last[0].decode())) or None
         )
         # A debug compile reads the files again, and one may have been saved meanwhile.
         if assembly.step.status or (compiler.debug and compiler.preprocess()[0] != text):
@@ -40,16 +41,14 @@ def _laid_out_as(known: Assembly, text: bytes) -> Assembly | None:
     return None
 
 
-def _compile(
-    compiler: CCompiler, text: bytes, tokens: list[bytes], last: Assembly | None
-) -> Assembly:
+def _compile(compiler: CCompiler, text: bytes, last: Assembly | None) -> Assembly:
     if compiler.debug:
         return compiler.compile_source()
     if last:
         from cartsmith.toolchain.reuse.splice import splice
 
         with suppress(NotSafe):
-            return splice(compiler, text, tokens, last)
+            return splice(compiler, text, last)
     return compiler.compile(text)
 
 

@@ -7,11 +7,11 @@ the address of a variable, with `&` or by copying a struct.
 
 from collections import defaultdict
 from collections.abc import Collection
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from cartsmith.toolchain.reuse.parts import Part, parts_of
-from cartsmith.toolchain.reuse.tokens import NotSafe, as_text
+from cartsmith.toolchain.reuse.tokens import NotSafe, as_text, tokens_of
 
 _UNUSUAL_BRACKETS = {b"<:", b":>", b"<%", b"%>", b"[["}
 # It never returns, so it needs no value.
@@ -26,6 +26,7 @@ class Unit:
         if self.words & _UNUSUAL_BRACKETS:
             raise NotSafe("digraphs or attributes")
         self.parts = list(parts_of(tokens))
+        self._reached: dict[int, tuple[set[int], set[bytes]]] = {}
         self._declarers: dict[bytes, list[int]] = defaultdict(list)
         for at, part in enumerate(self.parts):
             for name in part.declares:
@@ -55,11 +56,10 @@ class Unit:
         kept = [part.name for part in self.parts if {b"static", b"extern"}.intersection(part.head)]
         return {*self.spans, *filter(None, kept)}
 
+    @cached_property
     def fingerprints(self) -> dict[bytes, object]:
         """A function with the same one in two units has the same code in both."""
-        pragmas = [
-            (at, part.head) for at, part in enumerate(self.parts) if part.head[0][:1] == b"#"
-        ]
+        pragmas = [(at, part.head) for at, part in enumerate(self.parts) if part.is_pragma]
         exposed: dict[bytes, set[bool]] = defaultdict(set)
         result: dict[bytes, object] = {}
         for at, part in enumerate(self.parts):
@@ -77,22 +77,33 @@ class Unit:
                 exposed[word].add(with_ampersand)
         return result
 
-    def with_only(self, wanted: Collection[bytes]) -> bytes:
-        """C in which those functions get the same code as in the whole file, and the rest none."""
-        places = [at for at, part in enumerate(self.parts) if part.name in wanted]
+    def with_only(self, wanted: Collection[bytes], *, all_data: bool = False) -> bytes:
+        """C in which those functions get the same code as in the whole file, and the rest none.
+
+        It has only the declarations that they lead to, unless `all_data` is asked for.
+        """
+        places = {at for at, part in enumerate(self.parts) if part.name in wanted}
         used = set[bytes]().union(*(self._reached_from(at)[1] for at in places))
+        twins = {
+            at
+            for at, part in enumerate(self.parts[: max(places, default=0)])
+            if any(word in used for word, _ in part.exposed)
+        }
+        needed = (places | twins).union(*(self._reached_from(at)[0] for at in places | twins))
         tokens: list[bytes] = []
         for at, part in enumerate(self.parts):
-            if part.is_shared or part.name in wanted:
-                tokens += [*part.head, *part.body]
+            if not (at in needed or part.is_pragma or (all_data and part.is_shared)):
                 continue
-            tokens += [*part.head, *_EMPTY_BODY]
-            if places and at < places[-1] and any(word in used for word, _ in part.exposed):
-                tokens += _inline_twin(part)
+            if part.is_shared or at in places:
+                tokens += [*part.head, *part.body]
+            else:
+                tokens += [*part.head, *_EMPTY_BODY, *(_inline_twin(part) if at in twins else ())]
         return as_text(tokens)
 
     def _reached_from(self, function: int) -> tuple[set[int], set[bytes]]:
         """The earlier parts that it can depend on, and the names that they declare for it."""
+        if function in self._reached:
+            return self._reached[function]
         part = self.parts[function]
         seen = {*part.head, *part.body, *self._implicit}
         pending, earlier, names = list(seen), set[int](), set[bytes]()
@@ -107,7 +118,14 @@ class Unit:
                         earlier.add(at)
                         pending += (new := self.parts[at].words - seen)
                         seen |= new
+        self._reached[function] = earlier, names
         return earlier, names
+
+
+@lru_cache(maxsize=8)
+def unit_of(text: bytes) -> Unit:
+    """Under `watch`, the file of one build is the old file of the next."""
+    return Unit(tokens_of(text))
 
 
 def _inline_twin(function: Part) -> list[bytes]:

@@ -36,6 +36,10 @@ class Part:
     # Whether later functions can depend on all of its body, as on an inline one's.
     is_shared: bool = True
 
+    @property
+    def is_pragma(self) -> bool:
+        return self.head[0].startswith(b"#")
+
     @cached_property
     def interface(self) -> list[bytes]:
         """The tokens that later functions can depend on."""

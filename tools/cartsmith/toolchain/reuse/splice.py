@@ -11,10 +11,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from cartsmith.toolchain.c_compiler import Assembly, CCompiler
-from cartsmith.toolchain.reuse.functions import Unit
+from cartsmith.toolchain.reuse.functions import Unit, unit_of
 from cartsmith.toolchain.reuse.listing import START_UP, Listing
 from cartsmith.toolchain.reuse.messages import moved
-from cartsmith.toolchain.reuse.tokens import NotSafe, tokens_of
+from cartsmith.toolchain.reuse.tokens import NotSafe
 
 # These change nothing but the instructions.
 _CAREFUL = ("--max-allocs-per-node", "1", "--no-peep", "--no-c-code-in-asm")
@@ -33,19 +33,21 @@ _ORDINARY_MESSAGE = re.compile(r".+:\d+: (warning|(syntax )?error)(?! 9:).*|(fro
 _MOST_CHANGED = 0.8
 
 
-def splice(compiler: CCompiler, text: bytes, tokens: list[bytes], last: Assembly) -> Assembly:
+def splice(compiler: CCompiler, text: bytes, last: Assembly) -> Assembly:
     """What `compiler.compile(text)` gives, but for comments and local labels. Raises NotSafe."""
     revision = int(found[1]) if (found := _REVISION.search(_ordinary(last).code)) else -1
     if revision not in _KNOWN_REVISIONS:
         raise NotSafe("an unknown compiler")
-    old_unit, unit = Unit(tokens_of(last.text)), Unit(tokens)
+    old_unit, unit = unit_of(last.text), unit_of(text)
     old = Listing(last.code, old_unit.words)
     changed = _changed(old_unit, unit, old)
 
     hasty = [*_HASTY, *[_PROPAGATION_FLAG] * (revision >= _PROPAGATION_SINCE)]
     with ThreadPoolExecutor(1) as other_core:
         drafting = other_core.submit(compiler.compile, text, "draft", hasty)
-        part = compiler.compile(unit.with_only(changed), "part") if changed else last
+        part = last
+        if changed:
+            part = compiler.compile(unit.with_only(changed, all_data=START_UP in changed), "part")
         drafted = _ordinary(drafting.result())
     steady = [each for each in drafted.messages if not _FLOW_WARNING.search(each)]
     if drafted.step.status:  # The user's own error, found sooner than by a whole compile.
@@ -80,8 +82,9 @@ def splice(compiler: CCompiler, text: bytes, tokens: list[bytes], last: Assembly
 
 def _changed(old: Unit, new: Unit, compiled: Listing) -> set[bytes]:
     """The functions to compile."""
-    before = old.fingerprints()
-    changed = {name for name, each in new.fingerprints().items() if before.get(name) != each}
+    changed = {
+        name for name, each in new.fingerprints.items() if old.fingerprints.get(name) != each
+    }
 
     def start_up_sources(unit: Unit) -> list[object]:
         parts = (part for part in unit.parts if part.is_shared or b"static" in part.body)
@@ -105,7 +108,7 @@ def _flow_warnings(source: Assembly, functions: set[bytes], unit: Unit, text: by
     if not (messages and functions):
         return []
     positions: dict[int, int | None] = {}
-    for name, span in Unit(tokens_of(source.text)).spans.items():
+    for name, span in unit_of(source.text).spans.items():
         is_wanted = name in functions
         positions |= zip(span, unit.spans[name], strict=True) if is_wanted else dict.fromkeys(span)
     return moved(messages, source.text, text, positions)
