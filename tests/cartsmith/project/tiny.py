@@ -1,6 +1,7 @@
 """A project that has one of everything, and builds in a moment."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -110,6 +111,8 @@ def roms_in(root):
 
 
 def start(module, *arguments, cwd, env=(), **options):
+    # Python would miss an edit to dodo.py that was made within the same second.
+    shutil.rmtree(os.path.join(cwd, "__pycache__"), ignore_errors=True)
     return subprocess.Popen(
         [sys.executable, "-P", "-m", module, *map(str, arguments)],
         cwd=cwd,
