@@ -297,3 +297,18 @@ def test_the_build_warns_of_an_old_header_that_hides_the_new_one(tmp_path):
     )
     (tmp_path / "cave.h").unlink()
     assert command("cartsmith", "build", cwd=tmp_path).stderr == ""
+
+
+def test_a_rule_names_a_tile_set_as_png2asset_needs_it_for_structs(tmp_path):
+    for name in ("walls", "things", "room"):
+        draw(tmp_path / f"res/{name}.png", ["0123"])
+    script = """
+        cd res
+        png2asset room.png -map -use_structs -source_tileset walls.png -entity_tileset things.png
+        lcc -o game.gb ../main.c room.c
+    """
+    [rule] = imported(tmp_path, {"build.sh": script, "main.c": MAIN}).cart["rules"]
+    assert "-rel_paths -source_tileset walls.png -entity_tileset things.png" in " ".join(
+        rule["run"]
+    )
+    assert rule["inputs"] == ["res/walls.png", "res/things.png"]

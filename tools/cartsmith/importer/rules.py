@@ -1,5 +1,6 @@
 """Turns conversions into rules, with one rule for all the files that go the same way."""
 
+import posixpath
 import re
 import shlex
 from collections.abc import Mapping, Sequence
@@ -38,6 +39,8 @@ def rules_of(conversions: Sequence[Conversion], folders: Folders, disk: Disk) ->
         words = _command(conversion, folders, disk)
         run = [word.replace(f"{GENERATED_NAME}/{outputs[0]}", "{output}") for word in words]
         source, inputs = _main_input(conversion), _other_inputs(conversion, run, disk)
+        if run[0] == "png2asset" and {"-use_structs", "-source_tileset"} <= {*run}:
+            inputs += _count_tile_sets_from_the_picture(run)
         key: object = conversion
         if source:
             each = [_general(word, disk.shown(source), source.stem) for word in run]
@@ -59,6 +62,19 @@ def rules_of(conversions: Sequence[Conversion], folders: Folders, disk: Disk) ->
 def _rule(inputs: Sequence[str], run: Sequence[str], outputs: Sequence[str]) -> dict[str, object]:
     keys: dict[str, object] = {"inputs": list(inputs)} if inputs else {}
     return keys | {"run": list(run), "outputs": list(outputs)}
+
+
+def _count_tile_sets_from_the_picture(run: list[str]) -> list[str]:
+    """png2asset names a struct after its tile set, and gets that wrong if it is given a folder.
+
+    Returns the files, which the words then no longer name.
+    """
+    places = [at + 1 for at, word in enumerate(run[:-1]) if word.endswith("_tileset")]
+    files = [run[at] for at in places]
+    for at in places:
+        run[at] = posixpath.relpath(run[at], posixpath.dirname(run[1]) or ".")
+    run.insert(places[0] - 1, "-rel_paths")
+    return files
 
 
 def _other_inputs(conversion: Conversion, run: list[str], disk: Disk) -> list[str]:
