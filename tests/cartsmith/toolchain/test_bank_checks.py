@@ -106,6 +106,16 @@ def test_banked_functions_in_no_bank_matter_past_16_kib(toolchain, tmp_path, siz
     assert [warning.cause.split()[1] for warning in linked.warnings] == names
 
 
+def test_beside_real_banks_an_empty_banked_function_is_harmless(toolchain, tmp_path):
+    files = {
+        "main.c": "#include <gb/gb.h>\nchar n;\nvoid empty(void) BANKED {}\n"
+        "void busy(void) BANKED { n++; }\nvoid main(void) { empty(); busy(); }\n",
+        "filler.s": " .area _CODE_1\n .ds 0x3FFF\n .db 0\n",
+    }
+    _, linked = build(toolchain, tmp_path, files, MBC5)
+    assert [warning.cause.split()[1] for warning in linked.warnings] == ["busy"]
+
+
 @pytest.mark.skipif(not find_rgbasm(), reason="rgbasm is neither on PATH nor in $RGBDS")
 def test_rgbds_source_is_checked_and_is_not_taken_for_banked(sdcc, tmp_path):
     files = {
