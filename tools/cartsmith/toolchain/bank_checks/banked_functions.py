@@ -15,7 +15,6 @@ from cartsmith.toolchain.banking import BANKREF_LABEL, FAR_CALLS
 # `ld e, #0`, `ld hl, #_f`, `call`: a static function has no `b_f`. A line may end after any byte.
 _STATIC_CALL = rb"(?s)\x1e\x00\x21(?=..\xcd)"
 _STATIC_CALL_IN_TEXT = r" 1E(?: 00 21| 00\n|\n)"
-_RET = b"\xc9"
 
 
 def check_prototypes(program: Program) -> Iterator[Fault]:
@@ -55,7 +54,9 @@ def check_in_no_bank(program: Program) -> Iterator[Fault]:
             functions += _static_functions(program, module)
         for function in filter(None, functions):
             # Beside real banks it lies below $4000, so an empty one comes to no harm.
-            is_harmless = program.banked and function.piece.data[function.offset :][:1] == _RET
+            is_harmless = (
+                program.banked and opcodes.RETURN in function.piece.data[function.offset :][:1]
+            )
             if not (is_harmless or function.name.startswith(BANKREF_LABEL)):
                 yield Fault(NO_BANK, function.piece, None, function)
 
