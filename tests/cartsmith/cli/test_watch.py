@@ -97,3 +97,24 @@ def task_copy():
             assert byte_at(tmp_path / "build/tiny-de.gb", "_got") == number
             time.sleep(0.4)  # A build that the task's own write had started would begin by now.
             write(tmp_path, {"got.txt": f"const char got = {number + 1};"})
+
+
+def test_it_sees_the_cure_in_a_file_outside_that_has_never_compiled(tmp_path):
+    root = make_tiny(tmp_path / "game")
+    write(tmp_path, {"lib/src/more.c": '#include "../more.h"\n', "lib/more.h": "int x = ;\n"})
+    add_keys(root, "sources: [src, ../lib/src]")
+    with watching(root, "cartsmith", "watch") as next_build:
+        assert "more.h:1: " in next_build()
+        write(tmp_path, {"lib/more.h": "int x = 1;\n"})
+        assert "Built" in next_build()
+
+
+def test_a_file_that_every_build_writes_does_not_keep_it_building(tmp_path):
+    root = make_tiny(tmp_path)
+    dodo = (root / "dodo.py").read_text()
+    write(root, {"dodo.py": dodo + "with open('builds.txt', 'a') as log: log.write('.')\n"})
+    with watching(root, "cartsmith", "watch") as next_build:
+        next_build(), next_build()
+        time.sleep(0.6)  # More builds would have come by now.
+        replace(root / "include/factor.h", "2", "4")
+        assert "src/twice.c" in next_build()

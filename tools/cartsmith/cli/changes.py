@@ -3,6 +3,7 @@
 import os
 import stat
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -20,6 +21,9 @@ _LOAD = 0.05
 _REST_SECONDS = 0.005
 # Editors' backups, and what an emulator writes.
 _IGNORED = ("~", "#", ".swp", ".tmp", ".bak", ".sav", ".log")
+_ALWAYS_COUNT = (".yaml", ".yml", ".py", ".h", *SOURCE_SUFFIXES)
+# A file that has changed during this many builds is taken for one that they write.
+_ECHOES = 2
 
 Snapshot = dict[str, object]
 
@@ -28,6 +32,7 @@ class Changes:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._records: Snapshot = {}
+        self._echoes = Counter[str]()
         self._written: set[str] = set()
         self._inputs: set[str] = set()
         self._inputs |= self._newly_recorded_inputs()
@@ -48,7 +53,7 @@ class Changes:
         """Returns once the files have changed and are at rest: a save can take a while."""
         lead = os.path.join(self._root, "")
         likely = [file for file in self._inputs & self._before.keys() if file.startswith(lead)]
-        next_survey = 0.0
+        began, next_survey = time.monotonic(), 0.0
         while True:
             started = time.process_time()
             if time.monotonic() >= next_survey:
@@ -57,14 +62,30 @@ class Changes:
                 next_survey, started = time.monotonic() + pause, time.process_time()
             else:
                 now = self._before | dict.fromkeys(likely) | _states(likely)
-            if now != self._before:
+            if now != self._before and not self._is_echo(now, time.monotonic() - began - pause):
                 break
+            self._before = now
             time.sleep(max(_GLANCE_SECONDS, (time.process_time() - started) / _LOAD))
         while True:
-            time.sleep(_REST_SECONDS)
+            # Some editors save by moving the old file away first.
+            is_gone = any(now.get(file) is None for file in likely if self._before.get(file))
+            time.sleep(_SURVEY_SECONDS if is_gone else _REST_SECONDS)
             self._before, now = now, self._survey()
             if now == self._before:
                 return
+
+    def _is_echo(self, now: Snapshot, lateness: float) -> bool:
+        """Whether only files changed that no step reads, and that change with every build, as a log
+        does. They would keep the builds going for ever.
+        """
+        changed = {
+            file for file in {*now, *self._before} if now.get(file) != self._before.get(file)
+        }
+        may_count = changed & self._inputs or any(file.endswith(_ALWAYS_COUNT) for file in changed)
+        if may_count or lateness > _SURVEY_SECONDS:
+            return False
+        self._echoes.update(changed)
+        return all(self._echoes[file] >= _ECHOES for file in changed)
 
     def _survey(self) -> Snapshot:
         """The whole folder, since the cure for a failed build may be a file that it never read."""

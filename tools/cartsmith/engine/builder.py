@@ -5,14 +5,14 @@ import os
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, nullcontext, suppress
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from cartsmith.base import in_use
-from cartsmith.base.errors import display_path
+from cartsmith.base.errors import CartsmithError, display_path
 from cartsmith.base.lock import locked
 from cartsmith.engine.clean import remove_output
 from cartsmith.engine.digests import ABSENT, Digests, digest_text, own_code
@@ -131,7 +131,16 @@ class Builder:
         inputs = {name: digests.of(name) for name in map(digests.name, step.inputs)}
         claimed = self._claim(step, path)
         started = time.time_ns()
-        outcome = step.action()
+        try:
+            outcome = step.action()
+        except CartsmithError as error:
+            # So that `watch` knows where the cure may be saved.
+            blamed = [digests.name(each.file) for each in error.problems if each.file]
+            with suppress(CartsmithError):
+                write_record(
+                    path, Record(inputs=dict.fromkeys([*inputs, *blamed], ABSENT), outputs=claimed)
+                )
+            raise
         self._progress.report(outcome.warnings)
         if outcome.printed:
             self._progress.say(outcome.printed)

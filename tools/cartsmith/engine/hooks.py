@@ -34,6 +34,9 @@ _late_creators: dict[Callable[..., object], LateCreator] = {}
 
 def install(creator: Callable[..., object], late: LateCreator) -> None:
     """Wherever a dodo.py has `creator`, `late` is called instead, after all the others."""
+    # `watch` imports the module anew for each build.
+    for earlier in [each for each in _late_creators if each.__module__ == creator.__module__]:
+        del _late_creators[earlier]
     _late_creators[creator] = late
     loader.load_tasks = _load_with_late_creators
     cmd_base.Dependency = Database

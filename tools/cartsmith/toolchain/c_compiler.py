@@ -124,6 +124,7 @@ class CCompiler:
         """
         output = Path(folder, f"{module_name(self._source)}.asm")
         (self._scratch / folder).mkdir(exist_ok=True)
+        (self._scratch / output).unlink(missing_ok=True)
         flags = [flag for flag in self._flags if not (folder and flag == _STRICT)]
         command = [*self._sdcc([*flags, *more]), "--c1mode", "-o", self._scratch_name / output]
         made = self._collect(text, output, run(command, self._root, text=text))
@@ -157,9 +158,9 @@ class CCompiler:
         return [toolchain.program("sdcc"), *flags, "-msm83", "--fsigned-char", *PLATFORM]
 
     def _collect(self, text: bytes, output: Path, step: Finished) -> Assembly:
-        if step.status:
-            return Assembly(text, b"", b"", step)
         code, records = self._scratch / output, (self._scratch / output).with_suffix(".adb")
+        if step.status or not code.exists():  # After an internal error, its status can be 0.
+            return Assembly(text, b"", b"", replace(step, status=step.status or 1))
         return Assembly(text, code.read_bytes(), records.read_bytes() if self.debug else b"", step)
 
 

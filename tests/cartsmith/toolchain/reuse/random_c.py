@@ -15,6 +15,7 @@ uint16_t wide;
 uint32_t huge;
 struct pair first, second;
 inline uint8_t doubled(uint8_t n) { return n + n + ONE; }
+inline uint8_t next(void) { static uint8_t last = 1; return last++; }
 static inline uint8_t halved(uint8_t n) { return n >> 1; }
 """
 ALTERNATIVES = (
@@ -34,6 +35,10 @@ STATEMENTS = (
     "small = n; *to = N; other = small;",
     "small = n; small = n + N;",
     "other = N; other = n;",
+    "*to &= N & small;",
+    "{ uint8_t other = N; far_away(&other); }",
+    "*to = next() + N;",
+    "{ uint8_t zero = 0; if (n) wide = N; *to = N / zero; }",
     "far_away(&small);",
     "far_away(&(other));",
     "first = second;",

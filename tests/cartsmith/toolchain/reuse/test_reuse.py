@@ -75,7 +75,7 @@ def save(toolchain, tmp_path, work):
         options = CompileOptions(root, **options)
         work.clear()
         reused = compile(replace(options, cache=Cache(tmp_path / "cache", "")), "reused.o")
-        save.warnings = [(each.line, each.cause[:11]) for each in reused[1].warnings]
+        save.warnings = sorted((each.line, each.cause[:11]) for each in reused[1].warnings)
         done = WHOLE if WHOLE in work else {*work} - {"part"}
         assert reused == compile(options, "whole.o")
         return done
@@ -89,7 +89,7 @@ def save(toolchain, tmp_path, work):
         ("n + 2", "n+2 /* a\ncomment */", NOTHING),
         ("n + 2", "n * 5", {"draft", "two"}),
         ("void one", "void added(void) { row[0]++; }\nvoid one", {"draft", "added"}),
-        ("void one(void) { level = 1; }", "", {"draft", "three"}),
+        ("void one(void) { level = 1; }", "", {"draft"}),
         ("void three", "const uint8_t table[] = {1};\nvoid three", {"draft"}),
         ("return n + 2;", '{ use("a"); use("b"); } return 0;', {"draft", "two"}),
         (
@@ -116,14 +116,23 @@ def test_an_edit_compiles_only_what_it_changed(save, old, new, compiled):
     assert save(FILE) == NOTHING
 
 
-@pytest.mark.parametrize("taking", ["use(&level);", "use(&((level)));"])
-def test_taking_an_address_changes_the_code_of_a_later_function(save, tmp_path, taking):
+@pytest.mark.parametrize(
+    ("harmless", "taking"),
+    [
+        ("level = 1;", "use(&level);"),
+        ("level = 1;", "use(&((level)));"),
+        ("*row = *row & level;", "*row = *row & level; use(&level);"),
+        ("{ char level; use(&level); }", "{ use(&level); }"),
+        ("{ char level; use(0); use(&level); }", "{ { char level; use(0); } use(&level); }"),
+    ],
+)
+def test_taking_an_address_changes_the_code_of_a_later_function(save, tmp_path, harmless, taking):
     def size_of_last():
         [area] = [each for each in read_object(tmp_path / "whole.o").areas if each.name == "_CODE"]
         return area.size - max(label.offset for label in area.labels)
 
     text = FILE.replace("level = n; while", "while").replace("row[level]", "n") + LAST
-    save(text)
+    save(text.replace("level = 1;", harmless))
     before = size_of_last()
     text = text.replace("level = 1;", taking)
     assert save(text) == {"draft", "one", "last"}
@@ -177,6 +186,27 @@ def test_kept_functions_follow_their_strings_and_statics_to_new_numbers(save):
     assert save(edited.replace("n = 4", "n = 5")) == {"draft", "four", "(start-up)"}
 
 
+@pytest.mark.parametrize("inline", ["inline", "static inline"])
+def test_each_inlined_call_has_a_static_of_its_own(save, inline):
+    text = f"{FILE}{inline} char next(void) {{ static char seed = 42; return seed++; }}\n"
+    text += "void four(void) { level = next(); }\nvoid five(void) { row[0] = 5; }\n"
+    save(text)
+    assert {"five", "(start-up)"} <= save(text.replace("= 5;", "= next();"))
+    assert save(text.replace("level = next()", "level = 4")) != NOTHING
+
+
+def test_the_members_of_a_struct_tie_no_functions_together(save):
+    text = FILE + "struct { char x, y; } hero;\nvoid four(void) { hero.x = 1; }\n"
+    text += "void five(void) { hero.y = hero.x; }\n"
+    save(text)
+    assert save(text.replace("hero.x = 1", "hero.y = 2")) == {"draft", "four"}
+
+
+def test_a_crash_of_the_compiler_shows_the_errors_before_it(save):
+    with pytest.raises(CartsmithError, match=r"a\.c:10: .*error"):
+        save(FILE + "struct { char a; } s; void four(void) { static char c = s; level = c; }")
+
+
 def test_warnings_move_with_their_lines(save):
     text = FILE.replace("{ level = 1; }", "{ uint8_t unused; level = 1; }")
     save(text)
@@ -190,8 +220,15 @@ def test_warnings_move_with_their_lines(save):
     assert save.warnings == [(5, "warning 85:")]
 
 
-def test_warnings_of_the_optimiser_need_no_second_draft(save, work):
-    doubt = "uint8_t no = 0; for (; n; n--) if (no) level++;"
+@pytest.mark.parametrize(
+    "doubt",
+    [
+        "uint8_t no = 0; for (; n; n--) if (no) level++;",
+        "uint8_t four = 4, zero = 0; if (n) level = 2; *row = four / zero;",
+        "const char *text = 0; char *open = text; use(open);",
+    ],
+)
+def test_warnings_of_the_optimiser_need_no_second_draft(save, work, doubt):
     text = FILE.replace("return n + 2;", f"{doubt}\nreturn 2;")
     save(text)
     lines = [line for line, _ in save.warnings]

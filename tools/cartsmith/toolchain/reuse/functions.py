@@ -2,7 +2,7 @@
 
 SDCC compiles in one pass, and each function by itself. Its code depends on its own tokens, on the
 earlier declarations that those lead to, and on one fact from the earlier bodies: whether they took
-the address of a variable, with `&` or by copying a struct.
+the address of a variable.
 """
 
 from collections import defaultdict
@@ -10,10 +10,12 @@ from collections.abc import Collection
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
+from cartsmith.toolchain.reuse import addresses
 from cartsmith.toolchain.reuse.parts import Part, parts_of
 from cartsmith.toolchain.reuse.tokens import NotSafe, as_text, tokens_of
 
 _UNUSUAL_BRACKETS = {b"<:", b":>", b"<%", b"%>", b"[["}
+_TWIN = b"__twin_"
 # It never returns, so it needs no value.
 _EMPTY_BODY = b"{ for ( ; ; ) ; }".split()
 
@@ -27,6 +29,7 @@ class Unit:
             raise NotSafe("digraphs or attributes")
         self.parts = list(parts_of(tokens))
         self._reached: dict[int, tuple[set[int], set[bytes]]] = {}
+        self._links: dict[int, set[bytes]] = {}
         self._declarers: dict[bytes, list[int]] = defaultdict(list)
         for at, part in enumerate(self.parts):
             for name in part.declares:
@@ -47,7 +50,7 @@ class Unit:
         return {
             part.name: range(end - len(part.head) - len(part.body), end)
             for part, end in zip(self.parts, ends, strict=True)
-            if part.name and b"inline" not in part.head
+            if part.name and (b"inline" not in part.head or part.name.startswith(_TWIN))
         }
 
     @cached_property
@@ -60,21 +63,21 @@ class Unit:
     def fingerprints(self) -> dict[bytes, object]:
         """A function with the same one in two units has the same code in both."""
         pragmas = [(at, part.head) for at, part in enumerate(self.parts) if part.is_pragma]
-        exposed: dict[bytes, set[bool]] = defaultdict(set)
+        effects: dict[bytes, list[object]] = defaultdict(list)
         result: dict[bytes, object] = {}
         for at, part in enumerate(self.parts):
             if part.name in self.with_code:
-                earlier, words = self._reached_from(at)
+                earlier = self._reached_from(at)[0]
                 result[part.name] = (
                     part.head,
                     part.body,
                     # The parser reads one token ahead, so the pragma just after it may count too.
                     [(place > at, head) for place, head in pragmas if place <= at + 1],
                     [self.parts[each].digest for each in sorted(earlier)],
-                    {word: {*exposed[word]} for word in words & exposed.keys()},
+                    {name: effects[name][:] for name in effects.keys() & self._variables(at)},
                 )
-            for word, with_ampersand in part.exposed:
-                exposed[word].add(with_ampersand)
+            for name, effect in self._effects[at].items():
+                effects[name].append(effect)
         return result
 
     def with_only(self, wanted: Collection[bytes], *, all_data: bool = False) -> bytes:
@@ -83,12 +86,8 @@ class Unit:
         It has only the declarations that they lead to, unless `all_data` is asked for.
         """
         places = {at for at, part in enumerate(self.parts) if part.name in wanted}
-        used = set[bytes]().union(*(self._reached_from(at)[1] for at in places))
-        twins = {
-            at
-            for at, part in enumerate(self.parts[: max(places, default=0)])
-            if any(word in used for word, _ in part.exposed)
-        }
+        used = set[bytes]().union(*map(self._variables, places))
+        twins = {at for at in range(max(places, default=0)) if used & self._effects[at].keys()}
         needed = (places | twins).union(*(self._reached_from(at)[0] for at in places | twins))
         tokens: list[bytes] = []
         for at, part in enumerate(self.parts):
@@ -99,6 +98,41 @@ class Unit:
             else:
                 tokens += [*part.head, *_EMPTY_BODY, *(_inline_twin(part) if at in twins else ())]
         return as_text(tokens)
+
+    @cached_property
+    def with_statics(self) -> list[bytes]:
+        """The functions that have a static local. Each call of an inline function gets its own."""
+        holders = {at for at, part in enumerate(self.parts) if b"static" in part.body}
+        inlined = {at for at in holders if self.parts[at].is_shared}
+        return [
+            part.name
+            for at, part in enumerate(self.parts)
+            if part.name in self.with_code
+            and (at in holders or (inlined and inlined & self._reached_from(at)[0]))
+        ]
+
+    @cached_property
+    def _effects(self) -> list[dict[bytes, object]]:
+        structs = set[bytes]().union(*(part.declares for part in self.parts if part.may_be_struct))
+        return [
+            addresses.effects(part.head, part.body, self._declarers, structs) if part.body else {}
+            for part in self.parts
+        ]
+
+    def _variables(self, function: int) -> set[bytes]:
+        """The names whose taken address could change its code."""
+        part = self.parts[function]
+        return self._reached_from(function)[1] - addresses.surely_taken(part.head, part.body)
+
+    def _leads_to(self, at: int) -> set[bytes]:
+        """The words of that part which other parts declare."""
+        if at not in self._links:
+            self._links[at] = {
+                word
+                for word in self.parts[at].words
+                if word.startswith(b"__asm") or self._declarers.get(word, [at]) != [at]
+            }
+        return self._links[at]
 
     def _reached_from(self, function: int) -> tuple[set[int], set[bytes]]:
         """The earlier parts that it can depend on, and the names that they declare for it."""
@@ -116,7 +150,7 @@ class Unit:
                     names.add(word)
                     if at not in earlier:
                         earlier.add(at)
-                        pending += (new := self.parts[at].words - seen)
+                        pending += (new := self._leads_to(at) - seen)
                         seen |= new
         self._reached[function] = earlier, names
         return earlier, names
@@ -131,5 +165,5 @@ def unit_of(text: bytes) -> Unit:
 def _inline_twin(function: Part) -> list[bytes]:
     """SDCC notes the addresses that an inline function takes, but makes no code for it."""
     head = [token for token in function.head if token not in (b"static", b"extern")]
-    head[head.index(function.name)] = b"__twin_" + function.name
+    head[head.index(function.name)] = _TWIN + function.name
     return [b"inline", *head, *function.body]

@@ -55,6 +55,13 @@ class Listing:
     def has_start_up(self) -> bool:
         return bool(self._code(START_UP).strip())
 
+    def sets_up_the_same(self, code: bytes) -> bool:
+        """Whether that start-up code mentions the same strings and static locals as its own."""
+        ours, theirs = ({*_SYMBOL.findall(each)} for each in (self._code(START_UP), code))
+        return (
+            bool(code.strip()) == self.has_start_up and not (ours ^ theirs) & self._meanings.keys()
+        )
+
     def declared_in_vain(self, code: Iterable[bytes]) -> set[bytes]:
         """The symbols that it declares, but which neither it nor that code then mentions."""
         rest = _GLOBAL.sub(b"", self._rest)

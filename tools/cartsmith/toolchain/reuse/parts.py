@@ -18,8 +18,6 @@ _OTHER_KEYWORDS = set(
     b"typedef extern static inline const volatile restrict struct union enum sizeof __at __banked "
     b"__nonbanked __naked __critical __interrupt __reentrant __sdcccall __preserves_regs".split()
 )
-# One of these follows the name of a struct that is copied whole.
-_AFTER_A_COPY = {b"=", b";", b",", b")", b":", b"}"}
 
 
 @dataclass(frozen=True)
@@ -35,6 +33,7 @@ class Part:
     body: tuple[bytes, ...] = ()
     # Whether later functions can depend on all of its body, as on an inline one's.
     is_shared: bool = True
+    may_be_struct: bool = False
 
     @property
     def is_pragma(self) -> bool:
@@ -52,16 +51,6 @@ class Part:
     @cached_property
     def digest(self) -> bytes:
         return hashlib.sha256(b"\0".join(self.interface)).digest()
-
-    @cached_property
-    def exposed(self) -> set[tuple[bytes, bool]]:
-        """Each word whose address the body may take, and whether an `&` stands before it."""
-        found, follows_ampersand = set(), False
-        for token, following in zip(self.body, self.body[1:], strict=False):
-            if follows_ampersand or following in _AFTER_A_COPY:
-                found.add((token, follows_ampersand))
-            follows_ampersand = token == b"&" or (follows_ampersand and token == b"(")
-        return found
 
 
 def parts_of(tokens: list[bytes]) -> Iterator[Part]:
@@ -94,16 +83,20 @@ def parts_of(tokens: list[bytes]) -> Iterator[Part]:
 
 
 class _Reader:
-    """Remembers which names are types, and which functions were declared inline."""
+    """Remembers which names are types, which may be structs, and which functions are inline."""
 
     def __init__(self) -> None:
         self._types = set(_TYPES)
+        self._struct_words = {b"struct", b"union", b"typeof", b"__typeof", b"typeof_unqual"}
         self._inline: set[bytes] = set()
 
     def declaration(self, tokens: list[bytes], has_value: bool) -> Part:
         is_plain = not has_value and b"typedef" not in tokens and b"{" not in tokens
         name = self._name_of_prototype(tokens) if is_plain else b""
-        part = Part(tokens, {name} if name else self._names_in(tokens))
+        is_struct = not name and not self._struct_words.isdisjoint(tokens)
+        part = Part(tokens, {name} if name else self._names_in(tokens), may_be_struct=is_struct)
+        if is_struct and b"typedef" in tokens:
+            self._struct_words |= part.declares
         if b"inline" in tokens:
             self._inline |= part.declares
         if tokens[0] == b"typedef" and b"(" not in tokens and _NAME.match(tokens[-2]):
@@ -113,7 +106,7 @@ class _Reader:
     def function(self, head: list[bytes], body: list[bytes]) -> Part:
         name = self._name_of_prototype(head) or _first_called(head)
         if b"extern" in body or b"{" in head:
-            return Part(head, self._names_in([*head, *body]), name, tuple(body))
+            return Part(head, self._names_in([*head, *body]), name, tuple(body), may_be_struct=True)
         return Part(head, {name}, name, tuple(body), b"inline" in head or name in self._inline)
 
     def _name_of_prototype(self, tokens: list[bytes]) -> bytes:

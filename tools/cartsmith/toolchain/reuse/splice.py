@@ -12,17 +12,16 @@ from dataclasses import replace
 
 from cartsmith.toolchain.c_compiler import Assembly, CCompiler
 from cartsmith.toolchain.reuse.functions import Unit, unit_of
+from cartsmith.toolchain.reuse.gathering import gathered_warnings
 from cartsmith.toolchain.reuse.listing import START_UP, Listing
-from cartsmith.toolchain.reuse.messages import moved
 from cartsmith.toolchain.reuse.tokens import NotSafe
 
 # These change nothing but the instructions.
 _CAREFUL = ("--max-allocs-per-node", "1", "--no-peep", "--no-c-code-in-asm")
-# These make a draft some five times as quick again. But then its warnings about the flow of control
-# are not the real ones, and it may declare a function whose only call a real compile drops.
+# These make a draft some five times as quick again. But then it lacks the optimiser's warnings, and
+# may declare a function whose only call a real compile drops.
 _HASTY = (*_CAREFUL, "--nogcse", "--noinvariant", "--noinduction", "--nolospre")
 _PROPAGATION_FLAG, _PROPAGATION_SINCE = "--nogenconstprop", 14221
-_FLOW_WARNING = re.compile(r": warning (59|84|110|126): ")
 
 _REVISION = re.compile(rb"^; Version \S+ #(\d+)", re.MULTILINE)
 # From SDCC 4.2.0 to past GBDK 4.5's. In a later one, a body might change another function's code.
@@ -49,9 +48,8 @@ def splice(compiler: CCompiler, text: bytes, last: Assembly) -> Assembly:
         if changed:
             part = compiler.compile(unit.with_only(changed, all_data=START_UP in changed), "part")
         drafted = _ordinary(drafting.result())
-    steady = [each for each in drafted.messages if not _FLOW_WARNING.search(each)]
     if drafted.step.status:  # The user's own error, found sooner than by a whole compile.
-        return drafted.saying(steady)
+        return _careful_draft(compiler, text, should_fail=True)
     if _ordinary(part).step.status:
         raise NotSafe("the changed functions do not compile by themselves")
     fresh = Listing(part.code, unit.words, may_be_partial=True) if changed else old
@@ -59,21 +57,18 @@ def splice(compiler: CCompiler, text: bytes, last: Assembly) -> Assembly:
     draft = Listing(drafted.code, unit.words)
     if draft.functions != {START_UP, *unit.with_code}:
         raise NotSafe("the functions are not those expected")
-    if draft.has_start_up != old.has_start_up and START_UP not in changed:
-        raise NotSafe("the start-up code has come or gone")
     code = {
         name: (fresh if name in changed else old).code_for(name, draft) for name in draft.functions
     }
+    if not draft.sets_up_the_same(code[START_UP]):
+        raise NotSafe("other static locals need a first value")
     result = None
     if not draft.declared_in_vain(code.values()):
         with suppress(NotSafe):
-            flow = _flow_warnings(last, unit.spans.keys() - changed, unit, text)
-            flow += _flow_warnings(part, changed, unit, text)
-            result = replace(drafted, code=draft.with_code(code)).saying([*steady, *flow])
+            messages = gathered_warnings(drafted, last, part if changed else None, changed)
+            result = replace(drafted, code=draft.with_code(code)).saying(messages)
     if result is None:
-        result = _ordinary(compiler.compile(text, "draft", _CAREFUL))
-        if result.step.status:
-            raise NotSafe("a careful draft failed")
+        result = _careful_draft(compiler, text)
         result = replace(result, code=Listing(result.code, unit.words).with_code(code))
     if compiler.is_strict and result.messages:
         raise NotSafe("its warnings are errors")
@@ -87,31 +82,25 @@ def _changed(old: Unit, new: Unit, compiled: Listing) -> set[bytes]:
     }
 
     def start_up_sources(unit: Unit) -> list[object]:
-        parts = (part for part in unit.parts if part.is_shared or b"static" in part.body)
-        return [(part.head, part.body) for part in parts]
+        declarations = [part.digest for part in unit.parts if part.is_shared]
+        return [declarations, *((name, unit.fingerprints[name]) for name in unit.with_statics)]
 
-    with_statics = {part.name for part in new.parts if b"static" in part.body}
-    if changed & with_statics or (
+    if changed.intersection(new.with_statics) or (
         compiled.has_start_up and start_up_sources(old) != start_up_sources(new)
     ):
         # The start-up code is one piece, so all that add to it are compiled together.
-        changed |= {START_UP, *(with_statics if compiled.has_start_up else ())}
+        changed |= {START_UP, *(new.with_statics if compiled.has_start_up else ())}
     sizes = {name: len(span) for name, span in new.spans.items()}
     if sum(sizes.get(name, 0) for name in changed) >= _MOST_CHANGED * sum(sizes.values()):
         raise NotSafe("too little can be kept")
     return changed
 
 
-def _flow_warnings(source: Assembly, functions: set[bytes], unit: Unit, text: bytes) -> list[str]:
-    """Those of `source` about these functions, at their lines in `text`."""
-    messages = list(filter(_FLOW_WARNING.search, source.messages))
-    if not (messages and functions):
-        return []
-    positions: dict[int, int | None] = {}
-    for name, span in unit_of(source.text).spans.items():
-        is_wanted = name in functions
-        positions |= zip(span, unit.spans[name], strict=True) if is_wanted else dict.fromkeys(span)
-    return moved(messages, source.text, text, positions)
+def _careful_draft(compiler: CCompiler, text: bytes, *, should_fail: bool = False) -> Assembly:
+    drafted = _ordinary(compiler.compile(text, "draft", _CAREFUL))
+    if bool(drafted.step.status) != should_fail:
+        raise NotSafe("the drafts disagree")
+    return drafted
 
 
 def _ordinary(assembly: Assembly) -> Assembly:
