@@ -101,10 +101,10 @@ def task_copy():
 
 def test_it_sees_the_cure_in_a_file_outside_that_has_never_compiled(tmp_path):
     root = make_tiny(tmp_path / "game")
-    write(tmp_path, {"lib/src/more.c": '#include "../more.h"\n', "lib/more.h": "int x = ;\n"})
+    write(tmp_path, {"lib/src/more.c": '#include "../more.h"\nint y;', "lib/more.h": "int x\n"})
     add_keys(root, "sources: [src, ../lib/src]")
     with watching(root, "cartsmith", "watch") as next_build:
-        assert "more.h:1: " in next_build()
+        assert "more.c:2: " in next_build()
         write(tmp_path, {"lib/more.h": "int x = 1;\n"})
         assert "Built" in next_build()
 

@@ -36,6 +36,9 @@ class Problem:
 class CartsmithError(Exception):
     """One or more problems that the user can fix."""
 
+    # Further files in which the cause may lie.
+    suspects: Iterable[Path] = ()
+
     def __init__(
         self,
         cause: str | Iterable[Problem],

@@ -136,6 +136,7 @@ class Builder:
         except CartsmithError as error:
             # So that `watch` knows where the cure may be saved.
             blamed = [digests.name(each.file) for each in error.problems if each.file]
+            blamed += map(digests.name, error.suspects)
             with suppress(CartsmithError):
                 write_record(
                     path, Record(inputs=dict.fromkeys([*inputs, *blamed], ABSENT), outputs=claimed)

@@ -112,10 +112,14 @@ def _compile_c(
     else:
         made = compiler.compile_source()
         step = made.step
-    if step.status:
-        refuse_wide_text(included_by(source, folders))
+    suspects = included_by(source, folders) if step.status else []
+    refuse_wide_text(suspects)
     explain = partial(gbdk_only.explain_compiler_message, toolchain)
-    warnings = warnings_of(step, root, source, explain)
+    try:
+        warnings = warnings_of(step, root, source, explain)
+    except CartsmithError as error:
+        error.suspects = suspects
+        raise
     read = [normal(source), *compiler.headers()]
     warnings += source_warnings(toolchain, read, dict(options.defines))
     searches = [*header_searches(read, folders), forced_includes(flags, [root, *folders])]
