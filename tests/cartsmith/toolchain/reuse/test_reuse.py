@@ -240,6 +240,14 @@ def test_warnings_of_the_optimiser_need_no_second_draft(save, work, doubt):
         assert [line for line, _ in save.warnings] == (lines := [line + 1 for line in lines])
 
 
+def test_a_warning_after_a_block_of_assembly_is_where_the_compiler_puts_it(save):
+    block = "uint8_t k;\n__asm\nnop" + "\n" * 12 + "nop\n__endasm;\nif (n) k = 1;\nreturn k;"
+    text = FILE.replace("return n + 2;", block)
+    save(text)
+    assert save(text.replace("k = 1", "k = 4")) == {"draft", "two"}
+    assert [cause for _, cause in save.warnings] == ["warning 84:"]
+
+
 def test_with_werror_a_new_warning_fails(save):
     save(FILE, flags=("--Werror",))
     assert save(FILE.replace("n + 2", "n + 3"), flags=("--Werror",)) == {"draft", "two"}

@@ -44,6 +44,8 @@ def places_of(text: bytes) -> list[Place]:
         end = token.start()
         if text[end] == ord("#") and (marker := _MARKER_LINE.fullmatch(b"\n" + token[0])):
             file, line = decode_output(marker[2].replace(b"\\\\", b"\\")), int(marker[1]) - 1
+        elif b"\n" in token[0]:
+            raise NotSafe("SDCC loses count of the lines in a block of assembly")
         else:
             places.append((file, line))
     return places
