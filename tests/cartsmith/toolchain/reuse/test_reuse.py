@@ -122,6 +122,8 @@ def test_an_edit_compiles_only_what_it_changed(save, old, new, compiled):
         ("level = 1;", "use(&level);"),
         ("level = 1;", "use(&((level)));"),
         ("*row = *row & level;", "*row = *row & level; use(&level);"),
+        ("*row = (*row) & level;", "*row = (*row) & level; use((char *)&level);"),
+        ("level = 1;", "if (*row) ; else &level;"),
         ("{ char level; use(&level); }", "{ use(&level); }"),
         ("{ char level; use(0); use(&level); }", "{ { char level; use(0); } use(&level); }"),
     ],
@@ -193,6 +195,12 @@ def test_each_inlined_call_has_a_static_of_its_own(save, inline):
     save(text)
     assert {"five", "(start-up)"} <= save(text.replace("= 5;", "= next();"))
     assert save(text.replace("level = next()", "level = 4")) != NOTHING
+
+
+def test_an_and_ties_no_functions_together(save):
+    text = FILE.replace("n + 2", "2 + n & level") + LAST
+    save(text)
+    assert save(text.replace("2 + n", "3 + n")) == {"draft", "two"}
 
 
 def test_the_members_of_a_struct_tie_no_functions_together(save):

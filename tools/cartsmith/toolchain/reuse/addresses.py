@@ -6,10 +6,13 @@ alone cannot tell this for sure: `&` may mean "and", and the name may be a local
 effect on a name is described by all that could decide it, and counts as the same only if that is.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Container, Sequence
 
 _STATEMENT_ENDS = {b";", b"{", b"}"}
+# After one of these, `&` surely means "and". A `)` may end a cast.
+_ENDS_A_VALUE = re.compile(rb"\]|(?!(?:return|sizeof|typeof|case|else|do)$)[A-Za-z0-9]\w*")
 _BEFORE_A_MEMBER = {b".", b"->"}
 _AFTER_A_WHOLE_STRUCT = {b".", b"=", b";", b",", b")", b":", b"}"}
 
@@ -28,7 +31,8 @@ def effects(
             and (follows_ampersand or (following in _AFTER_A_WHOLE_STRUCT and token in structs))
         ):
             suspects.add(token)
-        follows_ampersand = token == b"&" or (follows_ampersand and token == b"(")
+        is_unary = token == b"&" and not _ENDS_A_VALUE.fullmatch(lead)
+        follows_ampersand = is_unary or (follows_ampersand and token == b"(")
 
     mentions: dict[bytes, list[object]] = defaultdict(list)
     # The braces still open, each by its position; a name's scope ends with one of them.
