@@ -136,7 +136,7 @@ def slow_row(root: Path) -> None:
     slow, functions, seconds = root / "src/slow.c", 20, 0.0
     slow.write_text(projects.slow_source(1))
     prepare(root)
-    while seconds < SLOW_SECONDS:
+    while seconds < SLOW_SECONDS * 1.1:  # So that the median is over it too.
         functions += 4
         slow.write_text(projects.slow_source(functions))
         seconds = timed(root, *MAKE)

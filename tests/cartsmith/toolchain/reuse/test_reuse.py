@@ -203,6 +203,19 @@ def test_an_and_ties_no_functions_together(save):
     assert save(text.replace("2 + n", "3 + n")) == {"draft", "two"}
 
 
+def test_locals_that_are_named_like_members_tie_no_functions_together(save):
+    text = "typedef struct { char n, to; } pair; pair one_pair;\n" + FILE.replace("n + 2", "2 + n")
+    save(text)
+    assert save(text.replace("2 + n", "3 + n")) == {"draft", "two"}
+
+
+def test_a_struct_that_is_copied_reaches_later_functions(save):
+    text = FILE + "typedef struct { char x; } S; typedef S T; T a, b; void give(T *);\n"
+    text += "void four(void) { level = 4; }\nvoid five(void) { b = a; }\n"
+    save(text)
+    assert save(text.replace("level = 4", "a = b")) == {"draft", "four", "five"}
+
+
 def test_the_members_of_a_struct_tie_no_functions_together(save):
     text = FILE + "struct { char x, y; } hero;\nvoid four(void) { hero.x = 1; }\n"
     text += "void five(void) { hero.y = hero.x; }\n"

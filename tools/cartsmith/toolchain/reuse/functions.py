@@ -113,7 +113,7 @@ class Unit:
 
     @cached_property
     def _effects(self) -> list[dict[bytes, object]]:
-        structs = set[bytes]().union(*(part.declares for part in self.parts if part.may_be_struct))
+        structs = set[bytes]().union(*(part.structs for part in self.parts))
         return [
             addresses.effects(part.head, part.body, self._declarers, structs) if part.body else {}
             for part in self.parts

@@ -2,9 +2,10 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 from cartsmith.toolchain.reuse.tokens import NotSafe
 
@@ -33,7 +34,8 @@ class Part:
     body: tuple[bytes, ...] = ()
     # Whether later functions can depend on all of its body, as on an inline one's.
     is_shared: bool = True
-    may_be_struct: bool = False
+    # Those of `declares` that may be variables of a struct or union type.
+    structs: Set[bytes] = frozenset()
 
     @property
     def is_pragma(self) -> bool:
@@ -93,10 +95,11 @@ class _Reader:
     def declaration(self, tokens: list[bytes], has_value: bool) -> Part:
         is_plain = not has_value and b"typedef" not in tokens and b"{" not in tokens
         name = self._name_of_prototype(tokens) if is_plain else b""
-        is_struct = not name and not self._struct_words.isdisjoint(tokens)
-        part = Part(tokens, {name} if name else self._names_in(tokens), may_be_struct=is_struct)
-        if is_struct and b"typedef" in tokens:
-            self._struct_words |= part.declares
+        declares, structs = {name} if name else self._names_in(tokens), set[bytes]()
+        if not name and not self._struct_words.isdisjoint(tokens):
+            outer = declares & _outside_braces(tokens)
+            (self._struct_words if b"typedef" in tokens else structs).update(outer)
+        part = Part(tokens, declares, structs=structs)
         if b"inline" in tokens:
             self._inline |= part.declares
         if tokens[0] == b"typedef" and b"(" not in tokens and _NAME.match(tokens[-2]):
@@ -106,7 +109,8 @@ class _Reader:
     def function(self, head: list[bytes], body: list[bytes]) -> Part:
         name = self._name_of_prototype(head) or _first_called(head)
         if b"extern" in body or b"{" in head:
-            return Part(head, self._names_in([*head, *body]), name, tuple(body), may_be_struct=True)
+            declares = self._names_in([*head, *body])
+            return Part(head, declares, name, tuple(body), structs=declares)
         return Part(head, {name}, name, tuple(body), b"inline" in head or name in self._inline)
 
     def _name_of_prototype(self, tokens: list[bytes]) -> bytes:
@@ -129,6 +133,11 @@ class _Reader:
             triples = zip(tokens, tokens[1:], tokens[2:], strict=False)
             names.update(tag for kind, tag, brace in triples if brace == b"{" and kind in _TAGGED)
         return names
+
+
+def _outside_braces(tokens: list[bytes]) -> set[bytes]:
+    depths = accumulate((token == b"{") - (token == b"}") for token in tokens)
+    return {token for token, depth in zip(tokens, depths, strict=True) if not depth}
 
 
 def _first_called(head: list[bytes]) -> bytes:
