@@ -1,21 +1,13 @@
-"""Which of a build's ROMs `play` opens."""
+"""Finds the ROMs that `watch` has built, for `play --live`."""
 
 import argparse
 from pathlib import Path
 
-from cartsmith.base.errors import CartsmithError
 from cartsmith.engine.feeders import last_feeders
 from cartsmith.engine.step import TaskTargets
 from cartsmith.project.files import ProjectFiles
 from cartsmith.project.plan import Plan
 from cartsmith.project.request import Request
-
-
-def choose_rom(plan: Plan, target: str | None) -> Path:
-    for path, header in plan.roms.items():
-        if target in (None, header.target):
-            return path
-    raise CartsmithError(f"'targets' does not list {target}", file=plan.cart.file)
 
 
 def last_plan(options: argparse.Namespace) -> Plan:

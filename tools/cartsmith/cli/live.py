@@ -7,7 +7,7 @@ from queue import SimpleQueue
 
 from cartsmith.base.errors import CartsmithError, display_path
 from cartsmith.cli.build import build_aloud
-from cartsmith.cli.built_rom import choose_rom, last_plan
+from cartsmith.cli.built_rom import last_plan
 from cartsmith.cli.live_game import LiveGame, say
 from cartsmith.cli.rebuilds import WATCH, Rebuilds
 from cartsmith.cli.record_file import check_record_file, write_record_file
@@ -30,7 +30,7 @@ _FAST_FRAMES = 8
 
 def play_live(options: argparse.Namespace, build_arguments: list[str]) -> int:
     def cartridge_of(plan: Plan) -> Cartridge:
-        rom = choose_rom(plan, options.target)
+        rom = plan.roms_of(options.target)[0]
         return Cartridge.read(rom, plan.roms[rom])
 
     is_replacing = options.record and check_record_file(options.record)

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError, display_path
 from cartsmith.cli.build import build_aloud, build_parser
-from cartsmith.cli.built_rom import choose_rom
 from cartsmith.emulator.desktop import EMULATOR_VARIABLE, DesktopEmulator, find_desktop_emulator
 from cartsmith.emulator.pyboy_window import KEYS, play_in_pyboy
 from cartsmith.rom import Target
@@ -26,7 +25,7 @@ def main(argv: list[str]) -> int:
         return play_live(options, for_build)
     emulator = find_desktop_emulator()
     plan = build_aloud(options)
-    rom = choose_rom(plan, options.target)
+    rom = plan.roms_of(options.target)[0]
     keys = "" if emulator.command else f": {KEYS}"
     print(f"Opening {display_path(rom)} in {emulator.name}{keys}", flush=True)
     if emulator.command:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from cartsmith.base.paths import name_inside
 from cartsmith.engine.digests import FILE, FOLDER, Digests, is_visible
 from cartsmith.engine.records import RECORDS_FOLDER, written_files
 from cartsmith.engine.step import TaskTargets
@@ -146,13 +147,13 @@ class ProjectFiles:
 
     def shown(self, path: Path) -> str:
         """The path from the root, as users write it."""
-        if name := _inside(self.generated, path):
+        if name := name_inside(self.generated, path):
             return f"{GENERATED_NAME}/{name}"
         return GENERATED_NAME if path == self.generated else self.relative(path)
 
     def relative(self, path: Path) -> str:
         """A name that leads to the file from the root."""
-        if (name := _inside(self.root, path)) and ".." not in name:
+        if (name := name_inside(self.root, path)) and ".." not in name:
             return name
         if path.drive != self.root.drive:
             return path.as_posix()
@@ -205,13 +206,6 @@ class ProjectFiles:
     def _written(self) -> set[Path]:
         builds = {self.build_dir, self.root / BUILD_FOLDER}
         return {file.resolve() for folder in builds for file in written_files(folder)}
-
-
-def _inside(folder: Path, path: Path) -> str:
-    """Empty for a path outside the folder. Every step asks, and pathlib is slow to answer."""
-    lead, name = f"{folder}{os.sep}", str(path)
-    is_inside = os.path.normcase(name).startswith(os.path.normcase(lead))
-    return name[len(lead) :].replace(os.sep, "/") if is_inside else ""
 
 
 def _walking_order(file: Path) -> list[tuple[bool, str]]:

@@ -82,6 +82,12 @@ class Plan:
     def host_library(self) -> Path:
         return self.result(toolchain.SHARED_LIBRARY_SUFFIX)
 
+    def roms_of(self, target: str | None) -> list[Path]:
+        """The ROM of that target, or with None all of them."""
+        if roms := [rom for rom, header in self.roms.items() if target in (None, header.target)]:
+            return roms
+        raise CartsmithError(f"'targets' does not list {target}", file=self.cart.file)
+
     def result(self, suffix: str) -> Path:
         return self.build_dir / f"{self.cart.name}{suffix}"
 

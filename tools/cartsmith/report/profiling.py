@@ -54,10 +54,8 @@ def profile_rom(plan: Plan, script: Script, model: Model, target: str | None = N
 
 def _choose_rom(plan: Plan, model: Model, target: str | None) -> Path:
     """The first that the console runs, as `play` opens the first."""
-    roms = {rom: each.target for rom, each in plan.roms.items() if target in (None, each.target)}
-    if not roms:
-        raise CartsmithError(f"'targets' does not list {target}", file=plan.cart.file)
-    for rom, its_target in roms.items():
-        if model != "dmg" or its_target != Target.CGB:
+    roms = plan.roms_of(target)
+    for rom in roms:
+        if model != "dmg" or plan.roms[rom].target != Target.CGB:
             return rom
-    raise CartsmithError("it runs only on a CGB", file=next(iter(roms)), hint="add --model cgb")
+    raise CartsmithError("it runs only on a CGB", file=roms[0], hint="add --model cgb")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.paths import name_inside
 from cartsmith.base.search import Search
 from cartsmith.base.textfile import SAVE_AS_UTF8, encoding_of
 from cartsmith.toolchain.process import decode_name
@@ -93,9 +94,8 @@ def normal(path: Path) -> Path:
 
 def relative(path: Path, root: Path) -> str:
     """A name for it that the toolchain's programs can use, while they work in `root`."""
-    inside = str(path).removeprefix(f"{root}{os.sep}")
-    if inside != str(path) and ".." not in inside and not inside.startswith("-"):
-        return inside.replace(os.sep, "/")
+    if (inside := name_inside(root, path)) and ".." not in inside and not inside.startswith("-"):
+        return inside
     try:
         name = Path(os.path.relpath(path, root))
     except ValueError:  # It is on another drive.

@@ -17,17 +17,15 @@ def assembly_of(compiler: CCompiler, text: bytes, cache: Cache, output: Path) ->
         "assembly", compiler.identity, text if compiler.debug else b"\0".join(tokens_of(text))
     )
     last_key = cache.key("last", compiler.identity, output)
-    known = _load(cache, key)
+    known, last = _load(cache, key), cache.get(last_key)
     if not (assembly := known and _laid_out_as(known, text)):
-        last = cache.get(last_key)
-        assembly = _compile(
-            compiler, text, known or (last and _load(cache, last[0].decode())) or None
-        )
+        base = known or (_load(cache, last[0].decode()) if last else None)
+        assembly = _compile(compiler, text, base)
         # A debug compile reads the files again, and one may have been saved meanwhile.
         if assembly.step.status or (compiler.debug and compiler.preprocess()[0] != text):
             return assembly
         cache.put(key, text, assembly.code, assembly.debug_records, assembly.step.output.encode())
-    if cache.get(last_key) != [key.encode()]:
+    if last != [key.encode()]:
         cache.put(last_key, key.encode())
     return assembly
 

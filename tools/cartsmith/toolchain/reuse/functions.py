@@ -144,7 +144,8 @@ class Unit:
         while pending:
             word = pending.pop()
             if word.startswith(b"__asm"):  # Assembly can name anything.
-                return {*range(function)}, {*self._declarers}
+                earlier, names = {*range(function)}, {*self._declarers}
+                break
             for at in self._declarers.get(word, ()):
                 if at < function:
                     names.add(word)
