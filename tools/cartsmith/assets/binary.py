@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cartsmith.assets.job import Asset, AssetJob
-from cartsmith.assets.kind import Converted, Kind, Portrait
+from cartsmith.assets.kind import Converted, Kind, Portrait, Targets
 from cartsmith.base.errors import CartsmithError
 from cartsmith.base.textfile import read_bytes
 from cartsmith.base.yamlfile import Node
@@ -23,10 +23,10 @@ class _Binary(Kind):
     def read_options(self, fields: dict[str, Node]) -> _Options:
         return _Options(self.name)
 
-    def convert(self, job: AssetJob, *, dmg: bool) -> list[Converted]:
+    def convert(self, job: AssetJob, targets: Targets) -> list[Converted]:
         return [Converted(_data(asset)) for asset in job.assets]
 
-    def portray(self, job: AssetJob, *, dmg: bool) -> list[Portrait]:
+    def portray(self, job: AssetJob, targets: Targets) -> list[Portrait]:
         return [Portrait([f"from {asset.file.name}"]) for asset in job.assets]
 
 
@@ -35,14 +35,12 @@ def _data(asset: Asset) -> NamedData:
     content = read_bytes(asset.file, max_bytes=SMALLEST_ROM)
     if not content:
         raise CartsmithError("the file is empty, and C has no empty array", file=asset.file)
-    data = NamedData(
+    return NamedData(
         asset.name,
         asset.bank,
         macros={f"{asset.name}_SIZE": len(content)},
-        arrays=[Array("uint8_t", asset.name, in_rows(content))],
+        arrays=[Array("uint8_t", asset.name, in_rows(content), compressible=True)],
     )
-    data.check_fits_bank(asset.file, hint="split the file")
-    return data
 
 
 KINDS = (_Binary(),)

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from cartsmith.assets.job import AssetJob
-from cartsmith.assets.kind import Converted, IllustratedError, Portrait, kind_of
+from cartsmith.assets.kind import Converted, IllustratedError, Portrait, Targets, kind_of
 from cartsmith.base.atomic import write_if_changed
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.codegen import source
@@ -22,20 +22,22 @@ class AssetUsage:
     rom_bytes: int
 
 
-def write_asset(job: AssetJob, folder: Path, *, dmg: bool) -> list[Converted]:
-    """Writes `job.outputs(folder)`. `dmg`: the ROM also runs on a DMG.
+def write_asset(job: AssetJob, folder: Path, *, dmg: bool, cgb: bool = True) -> list[Converted]:
+    """Writes `job.outputs(folder)`. `dmg` and `cgb` say which consoles the game is for.
 
     After an error that has a picture, it writes only `job.error_picture(folder)`.
     """
     picture = job.error_picture(folder)
     picture.unlink(missing_ok=True)
     try:
-        converted = kind_of(job).convert(job, dmg=dmg)
+        converted = kind_of(job).convert(job, Targets(dmg, cgb))
     except IllustratedError as error:
         write_if_changed(picture, error.figure.png)
         pointer = Problem(f"shows {error.figure.caption}", picture)
         raise CartsmithError([*error.problems, pointer]) from None
 
+    for asset, made in zip(job.assets, converted, strict=True):
+        made.data.check_fits_bank(asset.file, kind_of(job).split_hint)
     usage = []
     for asset, made in zip(job.assets, converted, strict=True):
         write_if_changed(asset.output(folder, ".h"), source.header(made.data))
@@ -47,9 +49,10 @@ def write_asset(job: AssetJob, folder: Path, *, dmg: bool) -> list[Converted]:
     return converted
 
 
-def build_asset(job: AssetJob, folder: Path, *, dmg: bool) -> tuple[Problem, ...]:
+def build_asset(job: AssetJob, folder: Path, *, dmg: bool, cgb: bool = True) -> tuple[Problem, ...]:
     """As `write_asset`, but returns only the warnings."""
-    return tuple(warning for made in write_asset(job, folder, dmg=dmg) for warning in made.warnings)
+    converted = write_asset(job, folder, dmg=dmg, cgb=cgb)
+    return tuple(warning for made in converted for warning in made.warnings)
 
 
 def read_usage(job: AssetJob, folder: Path) -> tuple[AssetUsage, ...]:
@@ -62,5 +65,5 @@ def read_usage(job: AssetJob, folder: Path) -> tuple[AssetUsage, ...]:
         raise CartsmithError("missing or damaged", file=summary, hint=hint) from error
 
 
-def portray_assets(job: AssetJob, *, dmg: bool) -> list[Portrait]:
-    return kind_of(job).portray(job, dmg=dmg)
+def portray_assets(job: AssetJob, *, dmg: bool, cgb: bool = True) -> list[Portrait]:
+    return kind_of(job).portray(job, Targets(dmg, cgb))

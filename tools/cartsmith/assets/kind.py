@@ -19,6 +19,9 @@ from cartsmith.codegen.data import NamedData
 # Each of these modules has a tuple, KINDS.
 _MODULES = (
     "cartsmith.assets.picture",
+    "cartsmith.assets.font",
+    "cartsmith.assets.map",
+    "cartsmith.assets.sprites",
     "cartsmith.assets.binary",
 )
 
@@ -28,6 +31,13 @@ class Entry(NamedTuple):
 
     asset: Asset
     fields: dict[str, Node]
+
+
+class Targets(NamedTuple):
+    """The consoles that the game's ROMs are made for."""
+
+    dmg: bool
+    cgb: bool
 
 
 class Converted(NamedTuple):
@@ -74,22 +84,24 @@ class Kind(ABC):
     keys: Sequence[str] = ()
     suffix: str
     noun = "file"
+    # What to do when its data is more than a bank holds.
+    split_hint = "split the file"
 
     @abstractmethod
     def read_options(self, fields: dict[str, Node]) -> object:
         """The keys as a frozen dataclass with a field `kind`. It opens no file."""
 
-    @classmethod
-    def group(cls, entries: dict[str, Entry]) -> list[AssetJob]:
-        """The jobs for all the entries of this class."""
+    @staticmethod
+    def group(entries: dict[str, Entry]) -> list[AssetJob]:
+        """The jobs for the entries of all the kinds that have this same function."""
         return [AssetJob((entry.asset,)) for entry in entries.values()]
 
     @abstractmethod
-    def convert(self, job: AssetJob, *, dmg: bool) -> list[Converted]:
-        """One result for each of the job's assets. `dmg`: the ROM also runs on a DMG."""
+    def convert(self, job: AssetJob, targets: Targets) -> list[Converted]:
+        """One result for each of the job's assets."""
 
     @abstractmethod
-    def portray(self, job: AssetJob, *, dmg: bool) -> list[Portrait]:
+    def portray(self, job: AssetJob, targets: Targets) -> list[Portrait]:
         """One portrait for each of the job's assets."""
 
 

@@ -33,13 +33,13 @@ def load_manifest(path: Path, find: FindFile = _on_disk) -> tuple[AssetJob, ...]
     with yamlfile.read(path) as root:
         nodes = root.entries(required=False)
         _check_names(nodes)
-        by_class: dict[type[Kind], dict[str, Entry]] = {}
+        groups: dict[Callable[[dict[str, Entry]], list[AssetJob]], dict[str, Entry]] = {}
         positions: dict[str, int] = {}
         for typed, node in nodes.items():
             entry = _entry(typed, node, node.fields(*keys), find)
-            by_class.setdefault(type(kinds()[entry.asset.kind]), {})[entry.asset.name] = entry
+            groups.setdefault(kinds()[entry.asset.kind].group, {})[entry.asset.name] = entry
             positions[entry.asset.name] = len(positions)
-        jobs = [job for kind, entries in by_class.items() for job in kind.group(entries)]
+        jobs = [job for group, entries in groups.items() for job in group(entries)]
     return tuple(sorted(jobs, key=lambda job: positions[job.name]))
 
 

@@ -1,24 +1,29 @@
-"""The kinds that come from a PNG: tiles, font, map and sprites. `gfx` does the converting."""
+"""What all kinds of picture share, and the plainest of them: `tiles`. `gfx` does the converting."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, NamedTuple, cast
 
-from cartsmith.assets import picture_keys
+from cartsmith.assets import picture_keys, picture_sharing
 from cartsmith.assets.job import Asset, AssetJob
 from cartsmith.assets.kind import (
     Converted,
-    Entry,
     Figure,
     IllustratedError,
     Kind,
     Portrait,
+    Targets,
     kind_of,
+    kinds,
 )
+from cartsmith.base.errors import Problem
 from cartsmith.base.yamlfile import Node
+from cartsmith.codegen.data import NamedData
 from cartsmith.gfx import options
 
 if TYPE_CHECKING:
     from cartsmith.gfx.graphics import Graphics
+    from cartsmith.gfx.picture import Picture
 
 
 @dataclass(frozen=True)
@@ -32,33 +37,54 @@ class AssetPictures:
     dmg: bytes
 
 
-class _Picture(Kind):
+class Made(NamedTuple):
+    """One asset's picture, and what it was converted to."""
+
+    asset: Asset
+    picture: "Picture"
+    graphics: "Graphics"
+
+
+class PictureKind(Kind):
+    """Kinds of picture can be converted together, so each adds its own part through these steps:
+    `read_options`, `load`, `add_to` and `facts`.
+    """
+
     name: options.Kind
+    keys: Sequence[str] = picture_keys.KEYS
     suffix = ".png"
     noun = "picture"
-
-    def __init__(self, name: options.Kind) -> None:
-        self.name, self.keys = name, picture_keys.keys_of(name)
+    split_hint = "split it into pictures that share their tiles"
+    group = staticmethod(picture_sharing.group_sharing)
 
     def read_options(self, fields: dict[str, Node]) -> options.Options:
         return picture_keys.read_options(self.name, fields)
 
-    @classmethod
-    def group(cls, entries: dict[str, Entry]) -> list[AssetJob]:
-        return picture_keys.group_sharing(entries)
+    def load(self, asset: Asset) -> "Picture":
+        from cartsmith.gfx.loading import load_picture
 
-    def convert(self, job: AssetJob, *, dmg: bool) -> list[Converted]:
+        return load_picture(asset.file)
+
+    def add_to(self, data: NamedData, made: Made) -> Sequence[Problem]:
+        """Adds this kind's own macros and arrays to png2asset's. Returns any warnings."""
+        return ()
+
+    def facts(self, made: Made) -> Sequence[str]:
+        """For the report."""
+        return ()
+
+    def convert(self, job: AssetJob, targets: Targets) -> list[Converted]:
         from cartsmith.gfx.picture_errors import PictureError
 
         try:
-            converted = _graphics(job, dmg)
+            return [_named(made, job.assets[0]) for made in _make(job, targets)]
         except PictureError as error:
             raise IllustratedError.of(error.problems, "those tiles", error.outlined()) from None
-        return [_named(*pair, job.assets[0]) for pair in zip(job.assets, converted, strict=True)]
 
-    def portray(self, job: AssetJob, *, dmg: bool) -> list[Portrait]:
+    def portray(self, job: AssetJob, targets: Targets) -> list[Portrait]:
         portraits = []
-        for asset, drawn in zip(job.assets, draw_assets(job, dmg=dmg), strict=True):
+        for made in _make(job, targets):
+            asset, drawn = made.asset, _draw(made)
             zoom = 2 if asset.kind in ("map", "font") else 3
             figures = [
                 Figure("tiles", drawn.tiles, zoom),
@@ -68,44 +94,56 @@ class _Picture(Kind):
             ]
             shared = "tiles and palettes" if asset.share_tiles else "palettes"
             facts = [] if asset.name == job.name else [f"uses the {shared} of {job.name}"]
-            portraits.append(Portrait(facts, figures))
+            portraits.append(Portrait([*facts, *_kind(asset).facts(made)], figures))
         return portraits
+
+
+class _Tiles(PictureKind):
+    name = "tiles"
+    keys = (*PictureKind.keys, "unique", "structs")
 
 
 def draw_assets(job: AssetJob, *, dmg: bool) -> tuple[AssetPictures, ...]:
     """Nothing for a job that holds no pictures."""
+    if not isinstance(kind_of(job), PictureKind):
+        return ()
+    return tuple(map(_draw, _make(job, Targets(dmg, cgb=True))))
+
+
+def _kind(asset: Asset) -> PictureKind:
+    return cast(PictureKind, kinds()[asset.kind])
+
+
+def _draw(made: Made) -> AssetPictures:
     from cartsmith.gfx.drawing import preview, render_palettes, render_tiles
     from cartsmith.gfx.png import png_bytes
 
-    if not isinstance(kind_of(job), _Picture):
-        return ()
-    return tuple(
-        AssetPictures(
-            asset.name,
-            png_bytes(render_tiles(graphics)),
-            png_bytes(render_palettes(graphics)),
-            png_bytes(preview(graphics, "cgb")),
-            png_bytes(preview(graphics, "dmg")),
-        )
-        for asset, graphics in zip(job.assets, _graphics(job, dmg), strict=True)
+    return AssetPictures(
+        made.asset.name,
+        png_bytes(render_tiles(made.graphics)),
+        png_bytes(render_palettes(made.graphics)),
+        png_bytes(preview(made.graphics, "cgb")),
+        png_bytes(preview(made.graphics, "dmg")),
     )
 
 
-def _graphics(job: AssetJob, dmg: bool) -> list["Graphics"]:
+def _make(job: AssetJob, targets: Targets) -> list[Made]:
     from cartsmith.gfx.pipeline import convert, convert_together
-    from cartsmith.gfx.png import load_picture
 
-    pictures = [(load_picture(a.file), replace(a.options, dmg=dmg)) for a in job.assets]
+    pictures = [(_kind(a).load(a), replace(a.options, dmg=targets.dmg)) for a in job.assets]
     if len(pictures) == 1:
-        return [convert(*pictures[0])]
-    tile_sets = [0 if asset.share_tiles else n for n, asset in enumerate(job.assets)]
-    return convert_together(pictures, tile_sets)
+        converted = [convert(*pictures[0])]
+    else:
+        tile_sets = [0 if asset.share_tiles else n for n, asset in enumerate(job.assets)]
+        converted = convert_together(pictures, tile_sets)
+    return list(map(Made, job.assets, (picture for picture, _ in pictures), converted))
 
 
-def _named(asset: Asset, graphics: "Graphics", owner: Asset) -> Converted:
+def _named(made: Made, owner: Asset) -> Converted:
     from cartsmith.assets.picture_structs import structs_of
     from cartsmith.gfx.symbols import describe
 
+    asset, picture, graphics = made
     shares = asset is not owner
     data = describe(
         graphics,
@@ -115,14 +153,18 @@ def _named(asset: Asset, graphics: "Graphics", owner: Asset) -> Converted:
         tiles_of=owner.name if asset.share_tiles else None,
         palettes_of=owner.name if shares else None,
     )
+    if shares:
+        data.includes[0] = f'"{owner.header_seen_from(asset)}"'
+    warnings = [*graphics.warnings, *_kind(asset).add_to(data, made)]
     if asset.options.structs:
         data.structs.extend(structs_of(asset, data, owner if asset.share_tiles else asset))
     return Converted(
-        replace(data, includes=[owner.header_seen_from(asset)] if shares else []),
+        data,
         tiles=0 if asset.share_tiles else graphics.tile_count,
         palettes=0 if shares else len(graphics.palettes),
-        warnings=graphics.warnings,
+        warnings=warnings,
+        read=picture.read,
     )
 
 
-KINDS = tuple(map(_Picture, get_args(options.Kind)))
+KINDS = (_Tiles(),)

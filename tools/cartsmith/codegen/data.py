@@ -1,30 +1,73 @@
 """An asset's macros and arrays, before they are written in any language."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import cycle
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.rom.header import BANK_SIZE
 
 AUTO_BANK = 255
 SYMBOL_NAME = r"[A-Za-z][A-Za-z0-9_]{0,47}"
-Element = Literal["uint8_t", "palette_color_t", "metasprite_t", "metasprite_t* const"]
 
-_ELEMENT_BYTES = {"uint8_t": 1, "palette_color_t": 2, "metasprite_t": 4, "metasprite_t* const": 2}
+# A number, or the name of an array, which stands for its address.
+Value = int | str
+
+_POINTER_BYTES = 2
+_TYPE_BYTES = {
+    **dict.fromkeys(("char", "int8_t", "uint8_t"), 1),
+    **dict.fromkeys(("int16_t", "uint16_t", "palette_color_t"), 2),
+}
 _LONGEST_ROW = 32
 
 
-class Array(NamedTuple):
-    """`rows` are lines of the source. A row of a metasprite is one element."""
+class Record(NamedTuple):
+    """A C struct type. `fields` are (type, name), in order; SDCC puts no gaps between them.
 
-    element: Element
+    With `is_new`, the asset's header defines the type. Otherwise a header that it includes does.
+    """
+
     name: str
-    rows: list[tuple[int, ...]] | list[tuple[str, ...]]
+    fields: tuple[tuple[str, str], ...]
+    is_new: bool = False
+
+
+class Array(NamedTuple):
+    """`rows` are lines of the source. A row of records is one element.
+
+    `element` is a record, a pointer type such as `uint8_t* const`, or a type of _TYPE_BYTES.
+    """
+
+    element: str | Record
+    name: str
+    rows: Sequence[Sequence[Value]]
+    # Bytes that a game copies to VRAM or RAM, and so may have compressed.
+    compressible: bool = False
+    in_header: bool = True
+    # One record, declared as `NAME` and not as `NAME[1]`.
+    is_single: bool = False
+    # Further names for the same bytes.
+    aliases: Sequence[str] = ()
 
     @property
     def length(self) -> int:
-        return len(self.rows) if self.element == "metasprite_t" else sum(map(len, self.rows))
+        return len(self.rows) if isinstance(self.element, Record) else sum(map(len, self.rows))
+
+    @property
+    def rom_bytes(self) -> int:
+        return self.length * sum(self._widths)
+
+    def with_widths(self, row: Sequence[Value]) -> Iterator[tuple[Value, int]]:
+        """Each value of a row, with the number of bytes that it takes."""
+        return zip(row, cycle(self._widths))
+
+    @property
+    def _widths(self) -> list[int]:
+        element = self.element
+        types = [each for each, _ in element.fields] if isinstance(element, Record) else [element]
+        return [_POINTER_BYTES if "*" in each else _TYPE_BYTES[each] for each in types]
 
 
 class Struct(NamedTuple):
@@ -37,7 +80,10 @@ class Struct(NamedTuple):
 
 @dataclass(frozen=True)
 class NamedData:
-    """`bank` is None when unbanked, and 255 when the linker chooses."""
+    """`bank` is None when unbanked, and 255 when the linker chooses.
+
+    `includes` are spelled as after `#include`, with their quotes or angle brackets.
+    """
 
     name: str
     bank: int | None
@@ -46,9 +92,18 @@ class NamedData:
     arrays: list[Array] = field(default_factory=list)
     structs: list[Struct] = field(default_factory=list)
 
+    def define(self, **macros: int | str) -> None:
+        """Adds a macro NAME_KEY for each."""
+        self.macros.update({f"{self.name}_{key}": value for key, value in macros.items()})
+
+    def add_bytes(self, suffix: str, content: bytes, line: int = _LONGEST_ROW) -> None:
+        """Adds the array NAME_SUFFIX, which `compress` applies to."""
+        rows = in_rows(content, line)
+        self.arrays.append(Array("uint8_t", f"{self.name}_{suffix}", rows, compressible=True))
+
     @property
     def rom_bytes(self) -> int:
-        return sum(array.length * _ELEMENT_BYTES[array.element] for array in self.arrays)
+        return sum(array.rom_bytes for array in self.arrays)
 
     def check_fits_bank(self, file: Path | str, hint: str) -> None:
         if self.bank is not None and self.rom_bytes > BANK_SIZE:
@@ -60,6 +115,6 @@ class NamedData:
             )
 
 
-def in_rows(data: bytes, length: int = _LONGEST_ROW) -> list[tuple[int, ...]]:
+def in_rows(data: Sequence[int], length: int = _LONGEST_ROW) -> list[tuple[int, ...]]:
     length = min(length, _LONGEST_ROW)
     return [tuple(data[start : start + length]) for start in range(0, len(data), length)]

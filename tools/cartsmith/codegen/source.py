@@ -3,7 +3,10 @@
 Structs can be written only as C.
 """
 
-from cartsmith.codegen.data import Array, NamedData
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from cartsmith.codegen.data import Array, NamedData, Record, Value
 
 _NOTICE = "Made by cartsmith. Changes here will be lost."
 _GBDK_HEADERS = ("stdint.h", "gbdk/platform.h", "gbdk/metasprites.h")
@@ -17,14 +20,20 @@ def header(data: NamedData) -> str:
         f"#define {guard}",
         "",
         *(f"#include <{name}>" for name in _GBDK_HEADERS),
-        *(f'#include "{name}"' for name in data.includes),
+        *(f"#include {name}" for name in data.includes),
         *(f'#include "{struct.tag}.h"' for struct in data.structs),
         "",
         *(f"#define {name} {value}" for name, value in data.macros.items()),
         "",
         f"BANKREF_EXTERN({data.name})",
         "",
-        *(f"extern {_declared(a)};" for a in data.arrays if a.element != "metasprite_t"),
+        *_new_types(data),
+        *(
+            f"extern {_declared(array, name)};"
+            for array in data.arrays
+            if array.in_header
+            for name in (array.name, *array.aliases)
+        ),
         *(f"extern const struct {struct.tag} {struct.name};" for struct in data.structs),
         "",
         "#endif",
@@ -36,17 +45,15 @@ def c_source(data: NamedData) -> str:
     if data.bank is not None:
         lines.append(f"#pragma bank {data.bank}")
     lines += ["", *(f"#include <{name}>" for name in _GBDK_HEADERS)]
-    if data.structs:
+    if data.structs or _new_types(data):
         lines.append(f'#include "{data.name}.h"')
     lines += ["", f"BANKREF({data.name})"]
     for array in data.arrays:
-        lines += ["", f"{_declared(array)} = {{"]
-        for row in array.rows:
-            if array.element == "metasprite_t":
-                lines.append(f"    {{{', '.join(map(str, row))}}},")
-            else:
-                lines.append(f"    {_values(array, row, '')},")
-        lines.append("};")
+        rows = [_c_row(array, row) for row in array.rows]
+        value = rows[0] if array.is_single else "{\n" + "".join(f"    {r},\n" for r in rows) + "}"
+        # C has no second name for an array, so each alias is a copy.
+        for name in (array.name, *array.aliases):
+            lines += ["", f"{_declared(array, name)} = {value};"]
     for struct in data.structs:
         lines += ["", f"const struct {struct.tag} {struct.name} = {{"]
         lines += [*(f"    .{key} = {value}," for key, value in struct.values.items()), "};"]
@@ -63,22 +70,48 @@ def assembly(data: NamedData) -> str:
         f"___bank_{data.name} = {data.bank or 0}",
     ]
     for array in data.arrays:
-        directive = ".db" if array.element in ("uint8_t", "metasprite_t") else ".dw"
-        lines += ["", f"_{array.name}::"]
-        lines += [f"\t{directive} {_values(array, row, '_')}" for row in array.rows]
+        lines += ["", *(f"_{name}::" for name in (array.name, *array.aliases))]
+        lines += [line for row in array.rows for line in _assembly_row(array, row)]
     return _text(*lines)
 
 
-def _declared(array: Array) -> str:
-    return f"const {array.element} {array.name}[{array.length}]"
+def _new_types(data: NamedData) -> list[str]:
+    records = dict.fromkeys(a.element for a in data.arrays if isinstance(a.element, Record))
+    return [
+        line
+        for record in records
+        if record.is_new
+        for line in (
+            f"typedef struct {record.name} {{",
+            *(f"    {c_type} {name};" for c_type, name in record.fields),
+            f"}} {record.name};",
+            "",
+        )
+    ]
 
 
-def _values(array: Array, row: tuple[int | str, ...], name_prefix: str) -> str:
-    digits = 4 if array.element == "palette_color_t" else 2
+def _declared(array: Array, name: str) -> str:
+    element = array.element.name if isinstance(array.element, Record) else array.element
+    return f"const {element} {name}" + ("" if array.is_single else f"[{array.length}]")
+
+
+def _c_row(array: Array, row: Sequence[Value]) -> str:
+    if isinstance(array.element, Record):
+        return f"{{{', '.join(map(str, row))}}}"
     return ",".join(
-        name_prefix + value if isinstance(value, str) else f"0x{value % 16**digits:0{digits}x}"
-        for value in row
+        str(value) if isinstance(value, str) or value < 0 else _hex(value, width)
+        for value, width in array.with_widths(row)
     )
+
+
+def _assembly_row(array: Array, row: Sequence[Value]) -> Iterator[str]:
+    for width, run in groupby(array.with_widths(row), key=lambda pair: pair[1]):
+        values = (f"_{value}" if isinstance(value, str) else _hex(value, width) for value, _ in run)
+        yield f"\t{'.db' if width == 1 else '.dw'} {','.join(values)}"
+
+
+def _hex(value: int, width: int) -> str:
+    return f"0x{value % 256**width:0{2 * width}x}"
 
 
 def _text(*lines: str) -> str:

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from cartsmith.gfx.drawing import preview, render
     from cartsmith.gfx.graphics import Graphics
+    from cartsmith.gfx.loading import load_picture
     from cartsmith.gfx.options import Options
+    from cartsmith.gfx.picture import Picture
     from cartsmith.gfx.picture_errors import PictureError
     from cartsmith.gfx.pipeline import convert, convert_together
-    from cartsmith.gfx.png import Picture, load_picture
     from cartsmith.gfx.reverse import from_bytes
     from cartsmith.gfx.symbols import c_files
 
@@ -32,7 +33,8 @@ __all__ = [
 ]
 _HOMES = (
     "options",
-    "png",
+    "picture",
+    "loading",
     "graphics",
     "picture_errors",
     "pipeline",

@@ -16,7 +16,8 @@ from cartsmith.base.errors import CartsmithError
 from cartsmith.gfx.color import TRANSPARENT, is_opaque
 from cartsmith.gfx.export_mistakes import scale_note
 from cartsmith.gfx.options import TILE_SIDE, Options
-from cartsmith.gfx.png import ALPHA_OPAQUE, ALPHA_VISIBLE, Picture
+from cartsmith.gfx.picture import Picture
+from cartsmith.gfx.png import ALPHA_OPAQUE, ALPHA_VISIBLE
 
 HALF_TRANSPARENT = TRANSPARENT + 1
 MAX_FRAMES = 4096

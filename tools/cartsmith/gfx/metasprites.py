@@ -8,10 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError
+from cartsmith.codegen.data import Array, NamedData, Record
 from cartsmith.gfx.graphics import NOTHING, Graphics
 from cartsmith.gfx.options import HARDWARE_PALETTES, TILE_SIDE
 
 END = -128
+_METASPRITE = Record(
+    "metasprite_t", (("int8_t", "dy"), ("int8_t", "dx"), ("uint8_t", "dtile"), ("uint8_t", "props"))
+)
 
 
 class Item(NamedTuple):
@@ -19,6 +23,20 @@ class Item(NamedTuple):
     dx: int
     tile: int
     props: int
+
+
+def describe_frames(graphics: Graphics, data: NamedData, file: Path | str) -> None:
+    """Adds the macros and arrays that only sprites have."""
+    (x, y), (width, height) = pivot(graphics), graphics.options.hitbox or graphics.frame
+    data.define(PIVOT_X=x, PIVOT_Y=y, PIVOT_W=width, PIVOT_H=height)
+    frames = [
+        Array(_METASPRITE, f"{data.name}_metasprite{n}", [*items, (END, 0, 0, 0)], in_header=False)
+        for n, items in enumerate(metasprites(graphics, file))
+    ]
+    pointers = [(frame.name,) for frame in frames]
+    data.arrays.extend(
+        [*frames, Array("metasprite_t* const", f"{data.name}_metasprites", pointers)]
+    )
 
 
 def pivot(graphics: Graphics) -> tuple[int, int]:

@@ -42,6 +42,9 @@ class Options:
     dither: bool = False
     attributes: bool = True
     structs: bool = False
+    optimize: bool = False
+    stream: bool | None = None
+    favor_color: bool = False
 
     def __post_init__(self) -> None:
         if self.bpp not in (1, 2) or self.max_palettes < 1 or self.trim < 0:

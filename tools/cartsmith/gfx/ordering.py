@@ -14,7 +14,8 @@ from cartsmith.gfx.color import (
     light_first,
 )
 from cartsmith.gfx.options import Palette
-from cartsmith.gfx.png import ALPHA_VISIBLE, Picture
+from cartsmith.gfx.picture import Picture
+from cartsmith.gfx.png import ALPHA_VISIBLE
 
 # A colour that is one shade in this palette and another in that shows as a seam on a DMG,
 # which is worse than a shade that is a little too light or dark.

@@ -9,8 +9,10 @@ from cartsmith.base.errors import CartsmithError
 from cartsmith.base.textfile import read_text
 from cartsmith.gfx import ordering
 from cartsmith.gfx.color import EMPTY, TRANSPARENT, from_rgb, is_opaque, parse_color
+from cartsmith.gfx.loading import load_picture
 from cartsmith.gfx.options import Palette
-from cartsmith.gfx.png import ALPHA_VISIBLE, Picture, load_picture
+from cartsmith.gfx.picture import Picture
+from cartsmith.gfx.png import ALPHA_VISIBLE
 
 USUAL_BGP = 0xE4
 _MAX_PALETTES = 256

@@ -9,8 +9,8 @@ from cartsmith.gfx.cells import Cell, Sheet
 from cartsmith.gfx.color import EMPTY, TRANSPARENT, darkness, is_opaque, light_first
 from cartsmith.gfx.options import Options, Palette
 from cartsmith.gfx.packing import PROVING_STEPS, Packing, pack
+from cartsmith.gfx.picture import Picture
 from cartsmith.gfx.picture_warnings import stray_transparency
-from cartsmith.gfx.png import Picture
 from cartsmith.gfx.tiles import allowed_flips
 
 Seat = tuple[int, tuple[int, ...]]

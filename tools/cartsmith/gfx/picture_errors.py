@@ -14,8 +14,9 @@ from cartsmith.gfx.export_mistakes import has_blend, scale_note
 from cartsmith.gfx.graphics import Graphics
 from cartsmith.gfx.options import TILE_SIDE, Palette
 from cartsmith.gfx.packing import Packing
+from cartsmith.gfx.picture import Picture
 from cartsmith.gfx.picture_warnings import stray_transparency
-from cartsmith.gfx.png import Picture, png_bytes
+from cartsmith.gfx.png import png_bytes
 
 _MAX_LISTED_COLORS = 12
 _MAX_COMPARED_TILES = 1024

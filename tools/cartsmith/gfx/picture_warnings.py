@@ -1,6 +1,7 @@
 """Warnings about pictures that convert, but perhaps not as the artist meant."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import pairwise
 
 from cartsmith.base.errors import Problem
@@ -19,7 +20,14 @@ _SAME_SHADE = 32 / 85
 _CELLS_TO_JUDGE_SCALE = 4
 
 
-def warnings_about(sheet: Sheet, graphics: Graphics) -> list[Problem]:
+def warnings_about(
+    sheets: Sequence[Sheet], converted: Sequence[Graphics], tile_sets: Sequence[int]
+) -> list[list[Problem]]:
+    """For each of the pictures that were converted together."""
+    return [_about_one(*pair) for pair in zip(sheets, converted, strict=True)]
+
+
+def _about_one(sheet: Sheet, graphics: Graphics) -> list[Problem]:
     found = [stray_transparency(sheet), _scaled(sheet), _wraps(sheet, graphics)]
     if sheet.options.dmg and not sheet.options.quantize:
         found += [*_same_shades(sheet), _out_of_order(sheet, graphics)]

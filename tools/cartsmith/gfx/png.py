@@ -8,7 +8,6 @@ leaves rows black when the data ends early.
 import io
 import struct
 import zlib
-from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -16,6 +15,7 @@ from PIL import Image, ImageChops
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.gfx.color import TRANSPARENT, from_rgb
+from cartsmith.gfx.picture import Picture
 
 MAX_PIXELS = 4096 * 4096
 MAX_FILE_BYTES = 256 << 20
@@ -56,16 +56,6 @@ _FORMAT_HINTS = {
 }
 
 
-@dataclass(frozen=True)
-class Picture:
-    """`image` is RGBA. An indexed file also keeps its `indices` and its `entries`' colours."""
-
-    file: Path | str
-    image: Image.Image
-    indices: Image.Image | None = None
-    entries: tuple[int, ...] = ()
-
-
 class _Header(NamedTuple):
     width: int
     height: int
@@ -78,14 +68,6 @@ class _Header(NamedTuple):
 
 class _DamagedError(Exception):
     pass
-
-
-def load_picture(path: Path | str) -> Picture:
-    try:
-        with Path(path).open("rb") as stream:
-            return read_picture(stream, path)
-    except OSError as error:
-        raise CartsmithError(f"cannot read it: {error.strerror}", file=path) from error
 
 
 def read_picture(stream: BinaryIO, file: Path | str) -> Picture:

@@ -12,7 +12,7 @@ from cartsmith.gfx.clustering import Bytes, Fit
 from cartsmith.gfx.color import TRANSPARENT, from_rgb, is_opaque, to_rgb
 from cartsmith.gfx.options import TILE_SIDE, Options, Palette
 from cartsmith.gfx.palettes import given_palettes, shifted
-from cartsmith.gfx.png import Picture
+from cartsmith.gfx.picture import Picture
 
 _HALF_ALPHA = 128
 _MAX_ENTRIES = 256

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from cartsmith.assets.kind import kind_of
+from cartsmith.assets.kind import Targets, kind_of
 from cartsmith.assets.manifest import load_manifest
 from cartsmith.base.errors import CartsmithError
 from cartsmith.codegen.data import AUTO_BANK, NamedData
@@ -150,7 +150,7 @@ class Pictures:
         with scratch_folder() as (scratch, _), suppress(CartsmithError):
             (scratch / "assets.yaml").write_text(yaml_text.dump(entries), encoding="utf-8")
             [job] = load_manifest(scratch / "assets.yaml")
-            return [each.data for each in kind_of(job).convert(job, dmg=self._dmg)]
+            return [each.data for each in kind_of(job).convert(job, Targets(self._dmg, cgb=True))]
         return None
 
     def _is_same(self, theirs: Reference, data: Sequence[NamedData]) -> bool:

@@ -39,6 +39,7 @@ class Plan:
         self.roms = {self.result(ROM_SUFFIXES[header.target]): header for header in cart.headers}
         self.map_file = self.result(".map")
         self.runs_on_dmg = any(header.target != Target.CGB for header in cart.headers)
+        self.has_color = any(header.target != Target.DMG for header in cart.headers)
         self.is_debug = profile == "debug"
         self.flags = cart.options.flags + cart.profiles[profile].flags
         self.defines = self.overridden(cart.options.defines | cart.profiles[profile].defines)

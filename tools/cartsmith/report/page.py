@@ -54,7 +54,9 @@ def render_page(plan: Plan, script: Script | None = None) -> str:
     regions = read_map(plan.map_file).regions
     usages = plan.asset_usage()
     portraits = [
-        each for job in plan.jobs for each in assets.portray_assets(job, dmg=plan.runs_on_dmg)
+        each
+        for job in plan.jobs
+        for each in assets.portray_assets(job, dmg=plan.runs_on_dmg, cgb=plan.has_color)
     ]
     meters = [
         Meter(name, sum(each.used for each in same), sum(each.capacity for each in same), "bytes")

@@ -10,7 +10,7 @@ from pathlib import Path
 from cartsmith.base.errors import CartsmithError
 from cartsmith.toolchain.dependencies import files_of_rule, read_input, relative
 from cartsmith.toolchain.flags import files_named, sort_flags
-from cartsmith.toolchain.installation import GBDK, RUNTIME, Toolchain
+from cartsmith.toolchain.installation import GBDK, KIT, RUNTIME, Toolchain
 from cartsmith.toolchain.objects import module_name
 from cartsmith.toolchain.options import CompileOptions
 from cartsmith.toolchain.process import Finished, in_code_page, run, survive_lcc
@@ -74,6 +74,7 @@ class CCompiler:
             if not in_code_page(word):
                 cause = f"on this Windows, the compiler cannot read the letters of '{word}'"
                 raise CartsmithError(cause, file=source, hint="rename that file or folder")
+        self._flags.append(f"-I{KIT / 'include'}")
         if "{" in self._name:  # SDCC would take that for one of its own macros, and drop it.
             (scratch / "source.c").write_bytes(b'#include "%b"\n' % os.fsencode(self._name))
             self._flags, self._name = [*self._flags, "-Wp-iquote."], str(scratch_name / "source.c")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from cartsmith.toolchain.c_compiler import PLATFORM
 from cartsmith.toolchain.flags import sort_flags
-from cartsmith.toolchain.installation import GBDK, RUNTIME, Toolchain
+from cartsmith.toolchain.installation import GBDK, KIT, RUNTIME, Toolchain
 from cartsmith.toolchain.options import CompileOptions
 
 _SDCC_KEYWORDS = (
@@ -31,7 +31,7 @@ def clangd_arguments(toolchain: Toolchain, source: Path, options: CompileOptions
         *(f"-D{name}={value}" for name, value in options.defines),
         *(flag for flag in sort_flags(options.flags).compiler if flag.startswith(("-D", "-I"))),
         *(f"-I{options.root / folder}" for folder in options.includes),
-        *(f"-isystem{folder}" for folder in (first, toolchain.home / "include")),
+        *(f"-isystem{folder}" for folder in (first, KIT / "include", toolchain.home / "include")),
         "-c",
         str(source),
     ]

@@ -14,6 +14,8 @@ from cartsmith.toolchain.process import in_code_page, run
 
 GBDK, SDCC = "gbdk", "sdcc"
 RUNTIME = Path(__file__).parent / "runtime"
+# The routines that go with assets, for games built with either toolchain.
+KIT = RUNTIME.with_name("kit")
 PROGRAM_SUFFIX = ".exe" if sys.platform == "win32" else ""
 
 _SDCC_PROGRAMS = ("sdcc", "sdasgb", "sdldgb")

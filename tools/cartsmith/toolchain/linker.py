@@ -96,13 +96,14 @@ def link(
             game = libraries.add_to([read_object(path) for path in objects], wanted)
             automatic = assign_banks(game, cartridge.mapper, reserve or {})
             warnings = [*hide_namesakes(game), *switching_warnings(game, cartridge.mapper)]
+            with_kit = [*game, *_kit(toolchain, game, scratch)]
             if toolchain.name == GBDK:  # lcc adds the start-up code itself.
                 start_up = parse_object(read_output(toolchain.start_up), "GBDK's crt0.s")
-                ours, everything = game, [start_up, *game]
+                ours, everything = with_kit, [start_up, *with_kit]
             else:
                 from cartsmith.toolchain.runtime_modules import with_runtime
 
-                runtime = with_runtime(toolchain, game, libraries.other_flags, root, scratch)
+                runtime = with_runtime(toolchain, with_kit, libraries.other_flags, root, scratch)
                 ours = everything = runtime.objects
                 warnings += runtime.warnings
             _raise_any(_defined_twice(everything))
@@ -139,6 +140,14 @@ def link(
     for path in link_outputs(roms, debug):
         write_atomic(path, images[path] if path in images else texts[path.suffix])
     return Linked(usage, tuple(warnings), tuple(dict.fromkeys(libraries.read)))
+
+
+def _kit(toolchain: Toolchain, game: list[Object], scratch: Path) -> list[Object]:
+    if not any(name.startswith("_cs_") for each in game for name in each.references):
+        return []
+    from cartsmith.toolchain.kit_modules import kit_modules
+
+    return kit_modules(toolchain, game, scratch)
 
 
 def _differences(

@@ -15,12 +15,14 @@ from cartsmith.codegen import source
 from cartsmith.gfx import reverse
 from cartsmith.gfx.drawing import preview
 from cartsmith.gfx.graphics import Graphics
+from cartsmith.gfx.loading import load_picture
 from cartsmith.gfx.options import HARDWARE_PALETTES, TILES_PER_BANK, Options
 from cartsmith.gfx.palette_spec import PaletteSpec, in_palettes, parse_spec, read_gbc
+from cartsmith.gfx.picture import Picture
 from cartsmith.gfx.picture_errors import PictureError
 from cartsmith.gfx.pipeline import convert, convert_together
-from cartsmith.gfx.png import Picture, is_artwork, load_picture, png_bytes, read_picture
-from cartsmith.gfx.symbols import describe
+from cartsmith.gfx.png import is_artwork, png_bytes, read_picture
+from cartsmith.gfx.symbols import SPLIT_HINT, describe
 
 Paths = dict[str, str]
 
@@ -94,6 +96,7 @@ def _convert(
             made = describe(
                 graphics, path.stem, path, bank=args.bank, tiles_of=owner, palettes_of=owner
             )
+            made.check_fits_bank(path, SPLIT_HINT)
             text = source.c_source(made) if path.suffix == ".c" else source.assembly(made)
             files |= {paths["source"]: text.encode(), paths["header"]: source.header(made).encode()}
             owner = owner or path.stem

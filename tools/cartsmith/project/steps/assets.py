@@ -14,7 +14,9 @@ def _steps(plan: Plan) -> Iterator[Step]:
 
 def _step(plan: Plan, job: assets.AssetJob) -> Step:
     def convert() -> Outcome:
-        converted = assets.write_asset(job, plan.generated, dmg=plan.runs_on_dmg)
+        converted = assets.write_asset(
+            job, plan.generated, dmg=plan.runs_on_dmg, cgb=plan.has_color
+        )
         return Outcome(
             read=[file for each in converted for file in each.read],
             warnings=[warning for each in converted for warning in each.warnings],
@@ -25,7 +27,10 @@ def _step(plan: Plan, job: assets.AssetJob) -> Step:
         job.name,
         job.inputs,
         job.outputs(plan.generated),
-        lambda: {"its entry in assets.yaml": job, "the targets": plan.runs_on_dmg},
+        lambda: {
+            "its entry in assets.yaml": job,
+            "the targets": (plan.runs_on_dmg, plan.has_color),
+        },
         convert,
         after=[TIDY],
         byproducts=[job.error_picture(plan.generated)],
