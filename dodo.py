@@ -16,7 +16,7 @@ def task_test() -> object:
 
 
 def task_bench() -> object:
-    doc = "run the benchmarks, or those named: frames, no_guess, build, tracking, gfx"
+    doc = "run the benchmarks, or those named: frames, no_guess, build, tracking, gfx, compression"
     return python_task("bench", "-m", "bench", doc=doc, task_dep=BUILT)
 
 

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-BENCHMARKS = ("frames", "no_guess", "build", "tracking", "gfx")
+BENCHMARKS = ("frames", "no_guess", "build", "tracking", "gfx", "compression")
 
 
 def main() -> int:

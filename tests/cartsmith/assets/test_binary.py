@@ -24,10 +24,12 @@ def project(root, entry, code="", data=DATA):
 
 @pytest.mark.parametrize(("key", "bank"), [("", 0), (", bank: auto", 1), (", bank: 3", 3)])
 def test_its_bytes_size_and_bank(tmp_path, key, bank):
-    code = '#include "blob.h"\n_Static_assert(blob_SIZE == 259 && sizeof blob == 259, "");\n'
+    code = '#include "blob.h"\nconst uint16_t sizes[] = {blob_SIZE, sizeof blob};\n'
     code += "char bank(void) { return BANK(blob); }\n"
     rom = build(project(tmp_path, f"blob: {{kind: binary{key}}}", code)).roms["dual"]
-    symbol = read_symbols(rom.with_suffix(".sym"))["_blob"]
+    symbols = read_symbols(rom.with_suffix(".sym"))
+    symbol = symbols["_blob"]
+    assert rom.read_bytes()[symbols["_sizes"].address :][:4] == (259).to_bytes(2, "little") * 2
     assert symbol.bank == bank
     assert rom.read_bytes()[bank * 0x4000 + symbol.address % 0x4000 :].startswith(DATA)
     write(tmp_path, {"art/blob.bin": b"\7" + DATA[1:]})

@@ -122,18 +122,29 @@ def test_a_mistake_gets_its_line_and_cause(load, line, message):
     assert message in str(problem)
 
 
-@pytest.mark.parametrize(
-    "name", ['a"b', "a\\b", "%s", "*/", "??/", "{{ x }}", "<b>", "1.10", "../a"]
-)
-def test_a_name_that_is_not_c_is_refused(load, name):
+@pytest.mark.parametrize("name", ['a"b', "a\\b", "%s", "*/", "??/", "{{ x }}", "<b>", "a.", "../a"])
+def test_a_name_that_no_header_can_have_is_refused(load, name):
     (problem,) = problems(load, f"'{name}': {{kind: map, file: a.png}}")
-    assert "cannot start a name in C" in problem.cause
+    assert "cannot be the name of a header" in problem.cause
 
 
 @pytest.mark.parametrize("name", ["stdint", "Types", "aux"])
 def test_a_name_whose_header_would_hide_another_is_refused(load, name):
     (problem,) = problems(load, f"{name}: {{kind: map, file: a.png}}")
     assert f"'{name}.h' is the name of" in problem.cause
+
+
+def test_names_that_are_one_in_c_are_refused(load):
+    (problem,) = problems(load, "a-1: {kind: map, file: a.png}\na 1: {kind: map, file: b.png}")
+    assert (problem.line, "same names in C" in problem.cause) == (2, True)
+
+
+def test_an_entry_finds_its_file_in_any_format_and_a_png_first(load, tmp_path):
+    for name in ("a.aseprite", "run.aseprite", "c.gif"):
+        (tmp_path / name).touch()
+    jobs = load("a: {kind: map}\nrun: {kind: sprites}\nc.gif: {kind: tiles}")
+    found = [(job.name, job.inputs[0].name) for job in jobs]
+    assert found == [("a", "a.png"), ("run", "run.aseprite"), ("c", "c.gif")]
 
 
 def test_every_mistake_comes_in_one_run(load):
@@ -167,6 +178,8 @@ def test_reading_the_manifest_imports_nothing_heavy():
             "a: {kind: map, structs: true, share_tiles: b}\nb: {kind: tiles}",
             "needs 'structs: true'",
         ),
+        ("a: {kind: map, structs: true, compress: gb}", "cannot be compressed"),
+        ("a: {kind: map, compress: zip}", "rle"),
         ("a: {kind: font, structs: true}", "is for tiles, map and sprites"),
     ],
 )

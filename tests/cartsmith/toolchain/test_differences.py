@@ -87,7 +87,7 @@ REFUSED = {
         game("shared = 1;", "extern SFR shared;") | {"hram.c": "__sfr shared;\n"},
     ),
     ".memcpy_simple is part of GBDK": ("more.s", game("", assembly=" call .memcpy_simple")),
-    "gb_decompress is part of GBDK": ("more.s", game("", assembly=" call _gb_decompress")),
+    "font_init is part of GBDK": ("more.s", game("", assembly=" call _font_init")),
     "putchar has standard C's types": (
         "main.c:4",
         game("", "#include <stdio.h>\nvoid putchar(char c) OLDCALL { SB_REG = c; }"),

@@ -10,6 +10,8 @@ from cartsmith.base.yamlfile import Node
 from cartsmith.codegen.data import Array, NamedData, in_rows
 from cartsmith.rom.header import SMALLEST_ROM
 
+_MOST_TO_COMPRESS = 256 * 1024
+
 
 @dataclass(frozen=True)
 class _Options:
@@ -18,7 +20,8 @@ class _Options:
 
 class _Binary(Kind):
     name = "binary"
-    suffix = ".bin"
+    keys = ("compress",)
+    suffixes = (".bin",)
 
     def read_options(self, fields: dict[str, Node]) -> _Options:
         return _Options(self.name)
@@ -32,7 +35,9 @@ class _Binary(Kind):
 
 def _data(asset: Asset) -> NamedData:
     # The CPU sees no more of a ROM at once than the smallest cartridge holds.
-    content = read_bytes(asset.file, max_bytes=SMALLEST_ROM)
+    content = read_bytes(
+        asset.file, max_bytes=_MOST_TO_COMPRESS if asset.compress else SMALLEST_ROM
+    )
     if not content:
         raise CartsmithError("the file is empty, and C has no empty array", file=asset.file)
     return NamedData(

@@ -1,14 +1,17 @@
 """Runs an asset job of any kind, and tells the build what came of it."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from cartsmith.assets.job import AssetJob
-from cartsmith.assets.kind import Converted, IllustratedError, Portrait, Targets, kind_of
+from cartsmith.assets.banks import apart_from_owner, joining_the_owner
+from cartsmith.assets.job import Asset, AssetJob
+from cartsmith.assets.kind import Converted, IllustratedError, Portrait, Targets, kind_of, kinds
 from cartsmith.base.atomic import write_if_changed
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.codegen import source
+from cartsmith.codegen.data import NamedData
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,8 @@ class AssetUsage:
     tiles: int
     palettes: int
     rom_bytes: int
+    # By compression.
+    saved_bytes: int = 0
 
 
 def write_asset(job: AssetJob, folder: Path, *, dmg: bool, cgb: bool = True) -> list[Converted]:
@@ -36,17 +41,39 @@ def write_asset(job: AssetJob, folder: Path, *, dmg: bool, cgb: bool = True) -> 
         pointer = Problem(f"shows {error.figure.caption}", picture)
         raise CartsmithError([*error.problems, pointer]) from None
 
-    for asset, made in zip(job.assets, converted, strict=True):
-        made.data.check_fits_bank(asset.file, kind_of(job).split_hint)
+    converted = list(map(_finished, job.assets, converted))
+    joining = joining_the_owner(job.assets, [made.data.rom_bytes for made in converted])
+    sources: dict[str, list[NamedData]] = {asset.name: [] for asset in job.assets}
     usage = []
     for asset, made in zip(job.assets, converted, strict=True):
-        write_if_changed(asset.output(folder, ".h"), source.header(made.data))
-        write_source = source.c_source if asset.is_c else source.assembly
-        write_if_changed(asset.source(folder), write_source(made.data))
-        counts = AssetUsage(asset.name, asset.kind, made.tiles, made.palettes, made.data.rom_bytes)
-        usage.append(asdict(counts))
+        sources[job.name if asset in joining else asset.name].append(made.data)
+        counts = made.tiles, made.palettes, made.data.rom_bytes, made.saved_bytes
+        usage.append(asdict(AssetUsage(asset.name, asset.kind, *counts)))
+    for asset, made in zip(job.assets, converted, strict=True):
+        header, *other_spellings = asset.headers(folder)
+        write_if_changed(header, source.header(made.data))
+        for other in other_spellings:
+            write_if_changed(other, source.forwarding_header(made.data))
+        text = source.c_source(made.data) if asset.is_c else source.assembly(*sources[asset.name])
+        write_if_changed(asset.source(folder), text)
     write_if_changed(job.summary(folder), json.dumps(usage, indent=1) + "\n")
-    return converted
+    return [
+        _with_warnings(asset, made, apart_from_owner(asset, job.assets[0], joining))
+        for asset, made in zip(job.assets, converted, strict=True)
+    ]
+
+
+def _finished(asset: Asset, made: Converted) -> Converted:
+    if asset.compress:
+        from cartsmith.assets.compress import compressed
+
+        made = compressed(asset, made)
+    made.data.check_fits_bank(asset.file, kinds()[asset.kind].split_hint)
+    return made
+
+
+def _with_warnings(asset: Asset, made: Converted, more: Sequence[Problem]) -> Converted:
+    return made._replace(warnings=() if asset.silence else (*made.warnings, *more))
 
 
 def build_asset(job: AssetJob, folder: Path, *, dmg: bool, cgb: bool = True) -> tuple[Problem, ...]:

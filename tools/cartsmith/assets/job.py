@@ -20,6 +20,10 @@ class Asset:
     bank: int | None = None
     share_tiles: bool = False
     folder: str = ""
+    compress: str | None = None
+    silence: bool = False
+    # The entry's name as it was typed, if that is no name in C.
+    spelled: str | None = None
     line: int | None = field(default=None, repr=False, compare=False)
 
     @property
@@ -41,6 +45,11 @@ class Asset:
 
     def output(self, generated: Path, suffix: str) -> Path:
         return generated / self.folder / f"{self.name}{suffix}"
+
+    def headers(self, generated: Path) -> list[Path]:
+        """NAME.h, then any that includes it under the name as it was typed."""
+        names = filter(None, (self.name, self.spelled))
+        return [generated / self.folder / f"{name}.h" for name in names]
 
     def header_seen_from(self, other: "Asset") -> str:
         """How the other's header spells an #include of this one's."""
@@ -67,7 +76,7 @@ class AssetJob:
         return any(asset.bank is not None for asset in self.assets)
 
     def headers(self, folder: Path) -> tuple[Path, ...]:
-        return tuple(asset.output(folder, ".h") for asset in self.assets)
+        return tuple(header for asset in self.assets for header in asset.headers(folder))
 
     def sources(self, folder: Path) -> tuple[Path, ...]:
         return tuple(asset.source(folder) for asset in self.assets)

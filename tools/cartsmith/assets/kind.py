@@ -15,6 +15,7 @@ from cartsmith.assets.job import Asset, AssetJob
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.yamlfile import Node
 from cartsmith.codegen.data import NamedData
+from cartsmith.codegen.names import c_name
 
 # Each of these modules has a tuple, KINDS.
 _MODULES = (
@@ -48,6 +49,7 @@ class Converted(NamedTuple):
     palettes: int = 0
     warnings: Sequence[Problem] = ()
     read: Sequence[Path] = ()
+    saved_bytes: int = 0
 
 
 class Figure(NamedTuple):
@@ -76,16 +78,20 @@ class IllustratedError(CartsmithError):
 
 
 class Kind(ABC):
-    """`keys` are its own, beside `kind`, `file` and `bank`. An entry with no `file` reads
-    NAME + `suffix`, and messages call that file a `noun`.
+    """`keys` are its own, beside those of every entry. With `compress` among them, the arrays that
+    it marks as compressible can be compressed. An entry with no `file` reads NAME with the first of
+    `suffixes` that exists, and messages call that file a `noun`.
     """
 
     name: str
     keys: Sequence[str] = ()
-    suffix: str
+    suffixes: Sequence[str]
     noun = "file"
     # What to do when its data is more than a bank holds.
     split_hint = "split the file"
+
+    def name_in_c(self, typed: str) -> str:
+        return c_name(typed)
 
     @abstractmethod
     def read_options(self, fields: dict[str, Node]) -> object:

@@ -9,14 +9,20 @@ from cartsmith.assets.job import Asset, AssetJob
 from cartsmith.assets.kind import Entry, Kind, kinds
 from cartsmith.base import yamlfile
 from cartsmith.base.yamlfile import Node, shown
-from cartsmith.codegen.data import AUTO_BANK, SYMBOL_NAME
+from cartsmith.codegen.data import AUTO_BANK
 
 # Given a folder and a name that counts from it: the file, or None if there is none.
 FindFile = Callable[[Path, str], Path | None]
 
-_COMMON_KEYS = ("kind", "file", "bank")
-_FOLDERS = r"(?:\w(?:[\w .-]{0,62}\w)?/){0,8}"
-_TAKEN_NAME = re.compile(r"std[a-z]+|string|types|con|prn|aux|nul|(com|lpt)[1-9]", re.IGNORECASE)
+_COMMON_KEYS = ("kind", "file", "bank", "silence")
+# A file's or folder's name that every system takes, and that can stand in an #include.
+_FILE_NAME = r"""(?![. ])[^\x00-\x1f"*/:<>?\\|{}%]{1,120}(?<![. ])"""
+_ENTRY_NAME = re.compile(rf"(?:{_FILE_NAME}/){{0,8}}{_FILE_NAME}")
+_TAKEN_NAME = re.compile(
+    r"std(align|arg|atomic|bit|bool|ckdint|def|int|io|lib|noreturn)|string|types"
+    r"|con|prn|aux|nul|(com|lpt)[1-9]",
+    re.IGNORECASE,
+)
 
 
 def _on_disk(folder: Path, name: str) -> Path | None:
@@ -32,39 +38,39 @@ def load_manifest(path: Path, find: FindFile = _on_disk) -> tuple[AssetJob, ...]
     keys = dict.fromkeys([*_COMMON_KEYS, *(key for kind in kinds().values() for key in kind.keys)])
     with yamlfile.read(path) as root:
         nodes = root.entries(required=False)
-        _check_names(nodes)
+        seen: dict[str, tuple[str, str]] = {}
         groups: dict[Callable[[dict[str, Entry]], list[AssetJob]], dict[str, Entry]] = {}
         positions: dict[str, int] = {}
         for typed, node in nodes.items():
             entry = _entry(typed, node, node.fields(*keys), find)
+            _check_name(typed, entry.asset.name, node, seen)
             groups.setdefault(kinds()[entry.asset.kind].group, {})[entry.asset.name] = entry
             positions[entry.asset.name] = len(positions)
         jobs = [job for group, entries in groups.items() for job in group(entries)]
     return tuple(sorted(jobs, key=lambda job: positions[job.name]))
 
 
-def _check_names(nodes: dict[str, Node]) -> None:
-    seen: dict[str, str] = {}
-    for typed, node in nodes.items():
-        name = typed.rpartition("/")[2]
-        if not re.fullmatch(_FOLDERS + SYMBOL_NAME, typed):
-            node.problem(
-                f"{shown(typed)} cannot start a name in C",
-                "use up to 48 letters, digits and _, starting with a letter, after any folders; "
-                "the file's own name goes in 'file'",
-            )
-        elif _TAKEN_NAME.fullmatch(name):
-            node.problem(
-                f"'{name}.h' is the name of a compiler's header or of a Windows device",
-                "rename the entry; the file's own name goes in 'file'",
-            )
-        elif (other := seen.setdefault(name.lower(), typed)).rpartition("/")[2] != name:
-            node.problem(
-                f"'{typed}' and '{other}' differ only in case",
-                "their files would be the same on Windows and macOS",
-            )
-        elif other != typed:
-            node.problem(f"'{typed}' and '{other}' would have the same names in C", "rename one")
+def _check_name(typed: str, name: str, node: Node, seen: dict[str, tuple[str, str]]) -> None:
+    """`seen` holds the earlier entries, as typed and as named in C."""
+    if not _ENTRY_NAME.fullmatch(typed):
+        node.problem(
+            f"{shown(typed)} cannot be the name of a header",
+            "use letters, digits and _, after any folders; the file's own name goes in 'file'",
+        )
+        return
+    other, others_name = seen.setdefault(name.lower(), (typed, name))
+    if _TAKEN_NAME.fullmatch(name):
+        node.problem(
+            f"'{name}.h' is the name of a compiler's header or of a Windows device",
+            "rename the entry; the file's own name goes in 'file'",
+        )
+    elif others_name != name:
+        node.problem(
+            f"'{typed}' and '{other}' differ only in case",
+            "their files would be the same on Windows and macOS",
+        )
+    elif other != typed:
+        node.problem(f"'{typed}' and '{other}' would have the same names in C", "rename one")
 
 
 def _entry(typed: str, node: Node, fields: dict[str, Node], find: FindFile) -> Entry:
@@ -74,23 +80,38 @@ def _entry(typed: str, node: Node, fields: dict[str, Node], find: FindFile) -> E
             *most, last = (other.name for other in kinds().values() if key in other.keys)
             takers = f"{', '.join(most)} and {last}" if most else last
             field.problem(f"'{key}' is for {takers}, but this is {kind.name}")
-    folder, _, name = typed.rpartition("/")
-    file = _file(fields["file"], node, kind, typed, find)
-    options, bank = kind.read_options(fields), _bank(fields["bank"])
-    return Entry(Asset(name, file, options, bank, folder=folder, line=node.line), fields)
+    stem, _, suffix = typed.rpartition(".")
+    if stem and f".{suffix.lower()}" in kind.suffixes:
+        usual_files = [typed]
+    else:
+        stem, usual_files = typed, [typed + each for each in kind.suffixes]
+    folder, _, spelled = stem.rpartition("/")
+    name = kind.name_in_c(spelled)
+    asset = Asset(
+        name,
+        _file(fields["file"], node, kind, usual_files, find),
+        kind.read_options(fields),
+        _bank(fields["bank"]),
+        folder=folder,
+        compress=fields["compress"].choice(("gb", "rle")) if fields["compress"].present else None,
+        silence=fields["silence"].boolean(default=False),
+        spelled=None if spelled.lower() == name.lower() else spelled,
+        line=node.line,
+    )
+    return Entry(asset, fields)
 
 
-def _file(field: Node, entry: Node, kind: Kind, entry_name: str, find: FindFile) -> Path:
-    typed = field.text(default=f"{entry_name}{kind.suffix}").strip()
-    folder, name = entry.file.parent, typed.replace("\\", "/")
-    file = find(folder, name)
+def _file(field: Node, entry: Node, kind: Kind, usual: list[str], find: FindFile) -> Path:
+    typed = [field.text().strip()] if field.present else usual
+    folder, names = entry.file.parent, [each.replace("\\", "/") for each in typed]
+    file = next(filter(None, (find(folder, name) for name in names)), None)
     place = field if field.present else entry
     if place.ok and file is None:
-        beside = [path.name for path in folder.iterdir() if path.suffix.lower() == kind.suffix]
-        nearest = yamlfile.suggest(typed, sorted(beside))
+        beside = [path.name for path in folder.iterdir() if path.suffix.lower() in kind.suffixes]
+        nearest = yamlfile.suggest(typed[0], sorted(beside))
         hint = f"did you mean '{nearest}'?" if nearest else "paths start at this file's folder"
-        place.problem(f"there is no {kind.noun} {shown(typed)}", hint)
-    return file or folder / name
+        place.problem(f"there is no {kind.noun} {shown(typed[0])}", hint)
+    return file or folder / names[0]
 
 
 def _bank(field: Node) -> int | None:

@@ -19,6 +19,7 @@ from cartsmith.assets.kind import (
 from cartsmith.base.errors import Problem
 from cartsmith.base.yamlfile import Node
 from cartsmith.codegen.data import NamedData
+from cartsmith.codegen.names import c_prefix
 from cartsmith.gfx import options
 
 if TYPE_CHECKING:
@@ -52,10 +53,14 @@ class PictureKind(Kind):
 
     name: options.Kind
     keys: Sequence[str] = picture_keys.KEYS
-    suffix = ".png"
+    suffixes: Sequence[str] = (".png", ".aseprite", ".ase", ".gif")
     noun = "picture"
     split_hint = "split it into pictures that share their tiles"
     group = staticmethod(picture_sharing.group_sharing)
+
+    def name_in_c(self, typed: str) -> str:
+        """A picture's name only starts its symbols, so it may be a keyword, such as `switch`."""
+        return c_prefix(typed)
 
     def read_options(self, fields: dict[str, Node]) -> options.Options:
         return picture_keys.read_options(self.name, fields)
@@ -130,13 +135,18 @@ def _draw(made: Made) -> AssetPictures:
 def _make(job: AssetJob, targets: Targets) -> list[Made]:
     from cartsmith.gfx.pipeline import convert, convert_together
 
-    pictures = [(_kind(a).load(a), replace(a.options, dmg=targets.dmg)) for a in job.assets]
+    pictures = [(_kind(a).load(a), _options(a, targets)) for a in job.assets]
     if len(pictures) == 1:
         converted = [convert(*pictures[0])]
     else:
         tile_sets = [0 if asset.share_tiles else n for n, asset in enumerate(job.assets)]
         converted = convert_together(pictures, tile_sets)
     return list(map(Made, job.assets, (picture for picture, _ in pictures), converted))
+
+
+def _options(asset: Asset, targets: Targets) -> options.Options:
+    own: options.Options = asset.options
+    return replace(own, dmg=targets.dmg, cgb=targets.cgb or own.cgb)
 
 
 def _named(made: Made, owner: Asset) -> Converted:

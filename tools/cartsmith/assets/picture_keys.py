@@ -6,7 +6,15 @@ from cartsmith.gfx.options import HARDWARE_PALETTES, TILES_PER_BANK, Kind, Optio
 
 PALETTE_KEYS = ("bpp", "base_palette", "max_palettes", "palettes", "keep_palette_order")
 TILE_KEYS = ("base_tile", "max_tiles")
-KEYS = ("transparent", "share_palettes", "quantize", "dither", *PALETTE_KEYS, *TILE_KEYS)
+KEYS = (
+    "transparent",
+    "share_palettes",
+    "quantize",
+    "dither",
+    "compress",
+    *PALETTE_KEYS,
+    *TILE_KEYS,
+)
 
 
 def read_options(kind: Kind, fields: dict[str, Node]) -> Options:
@@ -36,10 +44,16 @@ def read_options(kind: Kind, fields: dict[str, Node]) -> Options:
         favor_color=favor_color,
         dither=fields["dither"].boolean(default=False),
         attributes=attributes,
+        # Attributes that are asked for by name are stored even if no target has colour.
+        cgb=fields["attributes"].present,
         structs=fields["structs"].boolean(default=False),
     )
     if flips and not attributes:
         fields["flips"].problem("a map without attributes cannot flip its tiles")
+    if options.structs and fields["compress"].present:
+        fields["compress"].problem(
+            "ZGB reads its structs' data as it is, so it cannot be compressed"
+        )
     if options.dither and not options.quantize:
         fields["dither"].problem("'dither' needs 'quantize: true'")
     if options.keep_palette_order and options.palettes:

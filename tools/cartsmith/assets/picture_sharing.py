@@ -6,6 +6,7 @@ from cartsmith.assets.job import Asset, AssetJob
 from cartsmith.assets.kind import Entry
 from cartsmith.assets.picture_keys import PALETTE_KEYS, TILE_KEYS, in_banks
 from cartsmith.base.yamlfile import Node, shown, suggest
+from cartsmith.codegen.names import c_prefix
 
 
 def group_sharing(entries: dict[str, Entry]) -> list[AssetJob]:
@@ -28,7 +29,8 @@ def _link(entry: Entry) -> Node:
 def _owner(entry: Entry, entries: dict[str, Entry]) -> Entry | None:
     link = _link(entry)
     name = link.text().strip()
-    owner = entries.get(name.rpartition("/")[2])
+    bare = name.rpartition("/")[2]
+    owner = entries.get(bare) or entries.get(c_prefix(bare))
     if not link.ok:
         return None
     if owner is None:

@@ -40,6 +40,10 @@ def header(data: NamedData) -> str:
     )
 
 
+def forwarding_header(data: NamedData) -> str:
+    return _text(f"/* {_NOTICE} */", f'#include "{data.name}.h"')
+
+
 def c_source(data: NamedData) -> str:
     lines = [f"/* {_NOTICE} */"]
     if data.bank is not None:
@@ -60,10 +64,14 @@ def c_source(data: NamedData) -> str:
     return _text(*lines)
 
 
-def assembly(data: NamedData) -> str:
+def assembly(*together: NamedData) -> str:
+    """One module, which the linker keeps in one bank."""
+    start = [f"\t.module {first.name}" for first in together[:1]]
+    return _text(f"; {_NOTICE}", *start, *(line for data in together for line in _assembly(data)))
+
+
+def _assembly(data: NamedData) -> list[str]:
     lines = [
-        f"; {_NOTICE}",
-        f"\t.module {data.name}",
         "\t.area _CODE" + ("" if data.bank is None else f"_{data.bank}"),
         "",
         f"\t.globl ___bank_{data.name}",
@@ -72,7 +80,7 @@ def assembly(data: NamedData) -> str:
     for array in data.arrays:
         lines += ["", *(f"_{name}::" for name in (array.name, *array.aliases))]
         lines += [line for row in array.rows for line in _assembly_row(array, row)]
-    return _text(*lines)
+    return lines
 
 
 def _new_types(data: NamedData) -> list[str]:

@@ -45,6 +45,7 @@ class Options:
     optimize: bool = False
     stream: bool | None = None
     favor_color: bool = False
+    cgb: bool = True
 
     def __post_init__(self) -> None:
         if self.bpp not in (1, 2) or self.max_palettes < 1 or self.trim < 0:

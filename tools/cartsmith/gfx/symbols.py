@@ -1,10 +1,10 @@
 """A converted picture as png2asset's macros and arrays, to be written as C or assembly."""
 
-import re
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
-from cartsmith.codegen.data import SYMBOL_NAME, Array, NamedData, in_rows
+from cartsmith.codegen.data import Array, NamedData, in_rows
+from cartsmith.codegen.names import c_prefix
 from cartsmith.codegen.source import c_source, header
 from cartsmith.gfx.color import BLACK, EMPTY, TRANSPARENT, WHITE
 from cartsmith.gfx.graphics import Graphics
@@ -25,7 +25,7 @@ def describe(
     palettes_of: str | None = None,
 ) -> NamedData:
     """`tiles_of` and `palettes_of` name the asset that holds that data for this one."""
-    if not re.fullmatch(SYMBOL_NAME, name):
+    if name != c_prefix(name):
         hint = "use up to 48 letters, digits and _, starting with a letter"
         raise CartsmithError(f"{name!r} cannot start a name in C", file=file, hint=hint)
     options = graphics.options
@@ -74,7 +74,11 @@ def describe(
             MAP_ATTRIBUTES_PACKED_HEIGHT=graphics.rows,
         )
         made.add_bytes("map", graphics.tilemap, line)
-        made.add_bytes("map_attributes", graphics.attrmap, line)
+        if options.cgb:
+            made.add_bytes("map_attributes", graphics.attrmap, line)
+        else:
+            # A DMG has no VRAM bank 1, so code that loads attributes writes the map once more.
+            made.arrays[-1] = made.arrays[-1]._replace(aliases=[f"{name}_map_attributes"])
     return made
 
 

@@ -189,9 +189,9 @@ def _entry(call: Call, owner: Call | None) -> Entry:
         entry["bank"] = "auto" if bank == AUTO_BANK else bank
     if is_unique == (kind == "tiles"):
         entry["unique"] = is_unique
-    if kind == "map" and "-use_map_attributes" not in options:
-        entry["attributes"] = False
-    elif kind != "tiles" and "-noflip" in options:
+    if kind == "map":
+        entry["attributes"] = "-use_map_attributes" in options
+    if kind != "tiles" and "-noflip" in options and entry.get("attributes", True):
         entry["flips"] = False
     if kind == "sprites":
         entry |= _sprite_keys(call, number)

@@ -1,0 +1,199 @@
+import os
+import random
+import shutil
+import subprocess
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from cartsmith.assets import build_asset, load_manifest, read_usage
+from cartsmith.codegen.compression import compress_gb, compress_rle
+from cartsmith.errors import CartsmithError
+from cartsmith.gfx import Options, convert, load_picture
+from cartsmith.testing import boot
+from tests.cartsmith.assets.game import build_game
+from tests.cartsmith.gfx.pictures import legal, save
+
+GBCOMPRESS = shutil.which("gbcompress", path=Path(os.environ.get("GBDK_HOME", "absent"), "bin"))
+
+
+def sample(seed, size):
+    """Runs, pairs, repeats and noise, of lengths on both sides of each format's limits."""
+    chance, data = random.Random(seed), b""
+    while len(data) < size:
+        count = chance.choice([1, 2, 3, 4, 5, 9, 63, 64, 65, 127, 128, 130])
+        start = chance.randrange(len(data) + 1)
+        runs = [chance.randbytes(1) * count, chance.randbytes(2) * count]
+        noise = [chance.randbytes(count), bytes(chance.choices(b"\0\1", k=count))]
+        data += chance.choice([*runs, *noise, data[start : start + count]])
+    return data[:size]
+
+
+def unpack_gb(packed):
+    stream, data = iter(packed), bytearray()
+    while command := next(stream):
+        kind, count = command >> 6, command % 64 + 1
+        operands = bytes(next(stream) for _ in range([1, 2, 2, count][kind]))
+        if kind == 2:
+            for _ in range(count):
+                data.append(data[int.from_bytes(operands, "little") - 0x10000])
+        else:
+            data += operands * (1 if kind == 3 else count)
+    assert not list(stream)
+    return data
+
+
+def unpack_rle(packed):
+    stream, data = iter(packed), b""
+    while command := next(stream):
+        assert command != 128
+        if command > 128:
+            data += bytes([next(stream)]) * (256 - command)
+        else:
+            data += bytes(next(stream) for _ in range(command))
+    assert not list(stream)
+    return data
+
+
+def least_gb_size(data):
+    """By trying every command at every place."""
+
+    @cache
+    def tail(at):
+        if at == len(data):
+            return 1
+        sizes = []
+        for end in range(at + 1, min(len(data), at + 128) + 1):
+            part, count = data[at:end], end - at
+            if count <= 64:
+                sizes.append(1 + count + tail(end))
+                if count > 1 and part == part[:1] * count:
+                    sizes.append(2 + tail(end))
+                if data.find(part) < at:
+                    sizes.append(3 + tail(end))
+            if part == part[:2] * (count // 2):
+                sizes.append(3 + tail(end))
+        return min(sizes)
+
+    return [tail(at) for at in reversed(range(len(data) + 1))][-1]
+
+
+@pytest.mark.parametrize(("pack", "unpack"), [(compress_gb, unpack_gb), (compress_rle, unpack_rle)])
+def test_round_trips(pack, unpack):
+    for seed in range(120):
+        data = sample(seed, seed * 9)
+        assert unpack(pack(data)) == data
+
+
+def test_no_gb_encoding_is_shorter():
+    for seed in range(60):
+        data = sample(seed, 200) if seed % 2 else bytes(random.Random(seed).choices(b"\0a", k=90))
+        assert len(compress_gb(data)) == least_gb_size(data)
+
+
+def test_rle_splits_a_run_where_that_is_shorter():
+    assert compress_rle(b"aabb") == b"\xfea\xfeb\0"
+    assert compress_rle(b"abbc") == b"\x04abbc\0"
+    assert len(compress_rle(b"xy" + b"a" * 128)) == 4 + 2 + 1
+
+
+@pytest.mark.skipif(GBCOMPRESS is None, reason="GBDK_HOME has no gbcompress")
+@pytest.mark.parametrize(("name", "pack"), [("gb", compress_gb), ("rle", compress_rle)])
+def test_gbcompress_reads_ours_and_makes_nothing_smaller(tmp_path, name, pack):
+    def run(data, *flags):
+        (tmp_path / "in").write_bytes(data)
+        subprocess.run([GBCOMPRESS, f"--alg={name}", *flags, "in", "out"], cwd=tmp_path, check=True)
+        return (tmp_path / "out").read_bytes()
+
+    for seed in range(20):
+        data = sample(seed, 1500)
+        assert run(pack(data), "-d") == data
+        assert len(pack(data)) <= len(run(data))
+
+
+UNPACKS = """
+#include <gbdk/gbdecompress.h>
+#include <gbdk/rledecompress.h>
+#include "tiles.h"
+#include "runs.h"
+
+uint8_t from_gb[tiles_SIZE], from_rle[runs_SIZE + 7], done;
+uint16_t size, parts;
+
+void main(void)
+{
+    SWITCH_ROM(BANK(tiles));
+    size = gb_decompress(tiles, from_gb);
+    gb_decompress_bkg_data(100, tiles);
+    gb_decompress_sprite_data(3, tiles_head);
+    SWITCH_ROM(BANK(runs));
+    rle_init((void *)runs);
+    while (rle_decompress(from_rle + 7 * parts, 7))
+        parts++;
+    done = rle_decompress(from_rle, 1) == RLE_STOP;
+    for (;;)
+        wait_vbl_done();
+}
+"""
+
+
+@pytest.mark.usefixtures("either_toolchain")
+def test_the_console_unpacks_both_with_its_screen_on(tmp_path):
+    """The background's tiles run from $9640 past $97FF and on from $8800."""
+    tiles, head, runs = sample(1, 150 * 16), sample(2, 100 * 16), sample(3, 2000)
+    for name, data in {"tiles": tiles, "tiles_head": head, "runs": runs}.items():
+        (tmp_path / f"{name}.bin").write_bytes(data)
+    assets = """
+        tiles: {kind: binary, compress: gb, bank: 2}
+        tiles_head: {kind: binary, compress: gb}
+        runs: {kind: binary, compress: rle, bank: 3}
+    """
+    rom = build_game(tmp_path, assets, '#include "tiles_head.h"' + UNPACKS)
+    with boot(rom, "dmg", emulator="watchdog") as console:
+        console.tick(5)
+        console.run_until(lambda: console.read_int("done"))
+        vram = console.vram()
+        assert console.read("from_gb", console.read_int("size", 2)) == tiles
+        assert (console.read("from_rle", 2000), console.read_int("parts", 2)) == (runs, 2000 // 7)
+        assert vram[0x1640:0x1800] + vram[0x800 : 0x800 + 122 * 16] == tiles
+        assert vram[3 * 16 : 103 * 16] == head
+
+
+def built(folder, text):
+    (folder / "assets.yaml").write_text(text)
+    (job,) = load_manifest(folder / "assets.yaml")
+    return build_asset(job, folder, dmg=False), read_usage(job, folder)[0]
+
+
+def test_a_map_has_three_arrays_compressed_and_its_palettes_as_they_are(tmp_path):
+    save(tmp_path / "a.png", legal(1).repeat(2, 0))
+    main = '#include "a.h"\nconst uint16_t size = a_map_SIZE;\nvoid main(void) {}'
+    rom = build_game(tmp_path, "a: {kind: map, compress: gb, flips: false}", main, "cgb")
+    graphics = convert(load_picture(tmp_path / "a.png"), Options(kind="map", unique=True))
+    plain = {"tiles": "tile_data", "map": "tilemap", "map_attributes": "attrmap"}
+    with boot(rom, "cgb") as console:
+        for name, field in plain.items():
+            packed = compress_gb(getattr(graphics, field))
+            assert console.read(f"a_{name}", len(packed)) == packed
+        assert console.read("a_palettes", 2) == graphics.palette_data[:2]
+        assert console.read_int("size", 2) == len(graphics.tilemap)
+
+
+def test_only_the_compressed_size_must_fit_a_bank(tmp_path):
+    (tmp_path / "a.bin").write_bytes(bytes(127 * 1000))
+    warnings, usage = built(tmp_path, "a: {kind: binary, compress: rle, bank: auto}")
+    assert (warnings, usage.rom_bytes, usage.saved_bytes) == ((), 2001, 127_000 - 2001)
+    with pytest.raises(CartsmithError, match="`compress: gb` takes 65,535"):
+        built(tmp_path, "a: {kind: binary, compress: gb}")
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [(bytes(range(200)), "5 bytes larger"), (bytes(9000), "unpacks to 9,000 bytes")],
+)
+def test_compression_that_cannot_serve_gets_a_warning(tmp_path, data, words):
+    (tmp_path / "a.bin").write_bytes(data)
+    (warning,), _ = built(tmp_path, "a: {kind: binary, compress: gb}")
+    assert words in warning.cause
+    assert built(tmp_path, "a: {kind: binary, compress: gb, silence: true}")[0] == ()
