@@ -24,6 +24,7 @@ _MODULES = (
     "cartsmith.assets.map",
     "cartsmith.assets.sprites",
     "cartsmith.assets.binary",
+    "cartsmith.assets.music",
 )
 
 

@@ -27,6 +27,9 @@ def explain_compiler_message(toolchain: Toolchain, problem: Problem) -> Problem:
         return problem
     if (header := _MISSING_HEADER.search(problem.cause)) and _GBDK_HEADER.fullmatch(header[1]):
         return _lacks(problem, f"<{header[1]}>")
+    # SDCC 4.2 has no __has_include, with which <cartsmith/music.h> would say this itself.
+    if header and header[1] == "hUGEDriver.h":
+        return replace(problem, hint="the game supplies hUGEDriver 6: add its folder to 'include'")
     if unknown := _UNKNOWN_NAME.search(problem.cause):
         name = unknown[1] or unknown[2]
         if name in missing_names():
