@@ -9,7 +9,7 @@ from PIL import Image
 
 from cartsmith.errors import CartsmithError
 from cartsmith.gfx import convert, load_picture
-from cartsmith.gfx.png import read_picture
+from cartsmith.gfx.loading import read_picture
 from tests.cartsmith.gfx.pictures import CLEAR, colors_of, draw_graphics
 
 GREY, RGB, INDEXED, GREY_ALPHA, RGBA = 0, 2, 3, 4, 6
@@ -103,7 +103,7 @@ def test_a_huge_picture_is_refused_from_its_header():
         read(header_alone)
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "GIF", "BMP"])
+@pytest.mark.parametrize("kind", ["JPEG", "TIFF", "BMP"])
 def test_another_format_named_png_is_named(tmp_path, kind):
     Image.new("RGB", (8, 8)).save(tmp_path / "art.png", kind)
     with pytest.raises(CartsmithError, match=f"art.png: this is a {kind}, not a PNG"):

@@ -68,7 +68,7 @@ class PictureKind(Kind):
     def load(self, asset: Asset) -> "Picture":
         from cartsmith.gfx.loading import load_picture
 
-        return load_picture(asset.file)
+        return load_picture(asset.file, asset.options)
 
     def add_to(self, data: NamedData, made: Made) -> Sequence[Problem]:
         """Adds this kind's own macros and arrays to png2asset's. Returns any warnings."""

@@ -12,6 +12,7 @@ KEYS = (
     "quantize",
     "dither",
     "compress",
+    "animated",
     *PALETTE_KEYS,
     *TILE_KEYS,
 )
@@ -46,6 +47,7 @@ def read_options(kind: Kind, fields: dict[str, Node]) -> Options:
         attributes=attributes,
         # Attributes that are asked for by name are stored even if no target has colour.
         cgb=fields["attributes"].present,
+        animated=fields["animated"].boolean() if fields["animated"].present else None,
         structs=fields["structs"].boolean(default=False),
     )
     if flips and not attributes:

@@ -46,6 +46,7 @@ class Options:
     stream: bool | None = None
     favor_color: bool = False
     cgb: bool = True
+    animated: bool | None = None
 
     def __post_init__(self) -> None:
         if self.bpp not in (1, 2) or self.max_palettes < 1 or self.trim < 0:

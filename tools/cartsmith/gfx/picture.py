@@ -1,12 +1,18 @@
 """A picture as its file gives it, before anything is converted."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PIL import Image
 
-from cartsmith.base.errors import Problem
+from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.gfx.options import Options
+
+if TYPE_CHECKING:
+    from cartsmith.gfx.timeline import Timeline
 
 
 @dataclass(frozen=True)
@@ -21,9 +27,35 @@ class Picture:
     frame: tuple[int, int] | None = field(default=None, kw_only=True)
     pivot: tuple[int, int] | None = field(default=None, kw_only=True)
     hitbox: tuple[int, int] | None = field(default=None, kw_only=True)
+    # Set if `image` holds the file's frames, one below another.
+    timeline: "Timeline | None" = field(default=None, kw_only=True)
     warnings: tuple[Problem, ...] = field(default=(), kw_only=True)
     # The files that were read besides `file`.
     read: tuple[Path, ...] = field(default=(), kw_only=True)
+
+    def in_frames(self, problems: Iterable[Problem]) -> tuple[Problem, ...]:
+        """Gives each place as the artist's editor shows it: in a frame, counted from 1."""
+        count = len(self.timeline.durations) if self.timeline else 1
+        placed = []
+        for problem in problems:
+            if count > 1 and problem.at and problem.file == self.file:
+                number, y = divmod(problem.at[1], self.image.height // count)
+                cause = f"in frame {number + 1}, {problem.cause}"
+                placed.append(replace(problem, cause=cause, at=(problem.at[0], y)))
+            else:
+                placed.append(problem)
+        return tuple(placed)
+
+
+@contextmanager
+def placing_in_frames(pictures: Iterable[Picture]) -> Iterator[None]:
+    """Applies `in_frames` to an error."""
+    try:
+        yield
+    except CartsmithError as error:
+        for picture in {picture.file: picture for picture in pictures}.values():
+            error.problems = picture.in_frames(error.problems)
+        raise
 
 
 def options_for(picture: Picture, options: Options) -> Options:

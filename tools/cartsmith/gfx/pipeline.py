@@ -7,7 +7,7 @@ from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.gfx.graphics import Graphics
 from cartsmith.gfx.grid import convert_on_grid
 from cartsmith.gfx.options import Options
-from cartsmith.gfx.picture import Picture, options_for
+from cartsmith.gfx.picture import Picture, options_for, placing_in_frames
 
 
 def convert(picture: Picture, options: Options | None = None) -> Graphics:
@@ -39,9 +39,9 @@ def convert_together(
     if tile_sets is None:
         tile_sets = [0] * len(pictures)
     pictures = [(picture, options_for(picture, options)) for picture, options in pictures]
+    with placing_in_frames(picture for picture, _ in pictures):
+        converted = convert_on_grid(pictures, tile_sets)
     return [
-        replace(graphics, warnings=(*picture.warnings, *graphics.warnings))
-        for (picture, _), graphics in zip(
-            pictures, convert_on_grid(pictures, tile_sets), strict=True
-        )
+        replace(graphics, warnings=(*picture.warnings, *picture.in_frames(graphics.warnings)))
+        for (picture, _), graphics in zip(pictures, converted, strict=True)
     ]

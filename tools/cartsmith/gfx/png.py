@@ -8,22 +8,27 @@ leaves rows black when the data ends early.
 import io
 import struct
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from PIL import Image, ImageChops
 
-from cartsmith.base.errors import CartsmithError
 from cartsmith.gfx.color import TRANSPARENT, from_rgb
+from cartsmith.gfx.formats import (
+    MAX_FILE_FRAMES,
+    DamagedError,
+    check_size,
+    format_of,
+    naming_damage,
+)
 from cartsmith.gfx.picture import Picture
 
-MAX_PIXELS = 4096 * 4096
 MAX_FILE_BYTES = 256 << 20
 # rgbgfx's thresholds: an alpha between the two is neither transparent nor opaque.
 ALPHA_VISIBLE = 16
 ALPHA_OPAQUE = 240
 
-_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _HEADER_END = 33
 _STAMP = b"tEXtSoftware\0cartsmith"
 _GREY, _RGB, _INDEXED, _GREY_ALPHA, _RGBA = 0, 2, 3, 4, 6
@@ -39,21 +44,6 @@ _ADAM7 = (
     (1, 0, 2, 2),
     (0, 1, 1, 2),
 )
-_OTHER_FORMATS = {
-    b"\xff\xd8\xff": "a JPEG",
-    b"GIF8": "a GIF",
-    b"BM": "a BMP",
-    b"RIFF": "a WebP",
-    b"8BPS": "a Photoshop file",
-    b"gimp xcf": "a GIMP file",
-    b"II*\0": "a TIFF",
-    b"MM\0*": "a TIFF",
-    b"version https://git-lfs": "a Git LFS pointer",
-}
-_FORMAT_HINTS = {
-    "a JPEG": "JPEG blurs colours, and converting it keeps the blur: export the original as PNG",
-    "a Git LFS pointer": "run `git lfs pull`",
-}
 
 
 class _Header(NamedTuple):
@@ -66,19 +56,25 @@ class _Header(NamedTuple):
     interlaced: int
 
 
-class _DamagedError(Exception):
-    pass
+class Png(NamedTuple):
+    """`picture` is the default image. The rest is kept unread, for `apng`.
+
+    `frames` pairs each fcTL chunk with the compressed pixels that follow it.
+    """
+
+    picture: Picture
+    header: _Header
+    chunks: dict[bytes, bytearray]
+    frames: list[tuple[bytes, bytearray]]
 
 
-def read_picture(stream: BinaryIO, file: Path | str) -> Picture:
-    try:
-        _check_signature(stream, file)
+def read_png(stream: BinaryIO, file: Path | str) -> Png:
+    """`stream` is just past the signature."""
+    with naming_damage("PNG", file):
         header = _read_header(stream, file)
-        return _decode(header, _read_chunks(stream), file)
-    except _DamagedError as error:
-        raise CartsmithError(
-            f"the PNG is damaged: {error}", file=file, hint="export it again"
-        ) from error
+        chunks, frames = _read_chunks(stream)
+        picture = decode(header, chunks.get(b"IDAT", b""), chunks, file)
+    return Png(picture, header, chunks, frames)
 
 
 def png_bytes(image: Image.Image) -> bytes:
@@ -90,41 +86,24 @@ def png_bytes(image: Image.Image) -> bytes:
 
 
 def is_artwork(path: Path) -> bool:
-    """Whether the file is a PNG that `png_bytes` did not make."""
+    """Whether the file is a picture that `png_bytes` did not make."""
     if not path.is_file():
         return False
     with path.open("rb") as stream:
         start = stream.read(_HEADER_END + 4 + len(_STAMP))
-    return start.startswith(_SIGNATURE) and not start.endswith(_STAMP)
-
-
-def _check_signature(stream: BinaryIO, file: Path | str) -> None:
-    start = stream.read(len(_SIGNATURE))
-    if start == _SIGNATURE:
-        return
-    if not start:
-        raise CartsmithError("the file is empty", file=file, hint="export it again")
-    if start[1:4] == b"PNG":
-        raise _DamagedError("it was cut short, or copied as text")
-    start += stream.read(max(map(len, _OTHER_FORMATS)))
-    found = next((name for magic, name in _OTHER_FORMATS.items() if start.startswith(magic)), "")
-    raise CartsmithError(
-        f"this is {found}, not a PNG" if found else "this is not a PNG",
-        file=file,
-        hint=_FORMAT_HINTS.get(found, "export it as PNG; renaming a file does not convert it"),
-    )
+    return format_of(start) is not None and not start.endswith(_STAMP)
 
 
 def _read_chunk(stream: BinaryIO, room: int) -> tuple[bytes, bytes]:
     start = stream.read(8)
     length, name = int.from_bytes(start[:4]), start[4:]
     if length > room:
-        raise _DamagedError(f"its chunks claim more than {MAX_FILE_BYTES >> 20} MiB")
+        raise DamagedError(f"its chunks claim more than {MAX_FILE_BYTES >> 20} MiB")
     data, checksum = stream.read(length), stream.read(4)
     if len(checksum) < 4:
-        raise _DamagedError("the file ends early")
+        raise DamagedError("the file ends early")
     if zlib.crc32(data, zlib.crc32(name)) != int.from_bytes(checksum):
-        raise _DamagedError("a checksum is wrong")
+        raise DamagedError("a checksum is wrong")
     return name, data
 
 
@@ -132,15 +111,9 @@ def _read_header(stream: BinaryIO, file: Path | str) -> _Header:
     layout = struct.Struct(">IIBBBBB")
     name, data = _read_chunk(stream, MAX_FILE_BYTES)
     if name != b"IHDR" or len(data) != layout.size:
-        raise _DamagedError("it has no header")
+        raise DamagedError("it has no header")
     header = _Header(*layout.unpack(data))
-    if header.width * header.height > MAX_PIXELS:
-        raise CartsmithError(
-            f"the picture is {header.width}x{header.height}, "
-            f"past the limit of {MAX_PIXELS:,} pixels (4096x4096)",
-            file=file,
-            hint="export it at 100%, or split it",
-        )
+    check_size((header.width, header.height), file)
     if (
         header.color_type not in _CHANNELS
         or header.depth not in _SMALL_DEPTHS.get(header.color_type, (8, 16))
@@ -149,25 +122,31 @@ def _read_header(stream: BinaryIO, file: Path | str) -> _Header:
         or header.filter
         or header.interlaced > 1
     ):
-        raise _DamagedError("its header is not valid")
+        raise DamagedError("its header is not valid")
     return header
 
 
-def _read_chunks(stream: BinaryIO) -> dict[bytes, bytearray]:
+def _read_chunks(stream: BinaryIO) -> tuple[dict[bytes, bytearray], list[tuple[bytes, bytearray]]]:
     chunks: dict[bytes, bytearray] = {}
+    frames: list[tuple[bytes, bytearray]] = []
     room = MAX_FILE_BYTES
     while True:
         name, data = _read_chunk(stream, room)
         room -= len(data) + 12
         if name == b"IEND":
-            return chunks
+            return chunks, frames
         if not name.isalpha():
-            raise _DamagedError("a chunk has no name")
-        if name in (b"IDAT", b"PLTE", b"tRNS"):
+            raise DamagedError("a chunk has no name")
+        if name in (b"IDAT", b"PLTE", b"tRNS", b"acTL"):
             chunks.setdefault(name, bytearray()).extend(data)
+        if name == b"fcTL" and len(frames) <= MAX_FILE_FRAMES:
+            frames.append((data, bytearray()))
+        elif frames and name in (b"IDAT", b"fdAT"):
+            # An fdAT chunk starts with its sequence number.
+            frames[-1][1].extend(data[4:] if name == b"fdAT" else data)
 
 
-def _checked_stream(header: _Header, data: bytes) -> bytes:
+def _checked_stream(header: _Header, data: bytes | bytearray) -> bytes:
     """The same zlib stream, whole, and stored so that Pillow need not inflate it again."""
     bits = header.depth * _CHANNELS[header.color_type]
     expected = 0
@@ -177,9 +156,9 @@ def _checked_stream(header: _Header, data: bytes) -> bytes:
     try:
         rows = zlib.decompressobj().decompress(data, expected + 1)
     except zlib.error as error:
-        raise _DamagedError("its pixels cannot be decompressed") from error
+        raise DamagedError("its pixels cannot be decompressed") from error
     if len(rows) < expected:
-        raise _DamagedError("some rows are missing")
+        raise DamagedError("some rows are missing")
     return zlib.compress(rows, 0)
 
 
@@ -187,12 +166,14 @@ def _unpack(header: _Header, data: bytes, mode: str, layout: str) -> Image.Image
     try:
         return Image.frombytes(mode, header[:2], data, "zip", layout, header.interlaced)
     except ValueError as error:
-        raise _DamagedError("its pixels cannot be decoded") from error
+        raise DamagedError("its pixels cannot be decoded") from error
 
 
-def _decode(header: _Header, chunks: dict[bytes, bytearray], file: Path | str) -> Picture:
-    data, plte, trns = (bytes(chunks.get(name, b"")) for name in (b"IDAT", b"PLTE", b"tRNS"))
-    data = _checked_stream(header, data)
+def decode(
+    header: _Header, pixels: bytes | bytearray, chunks: dict[bytes, bytearray], file: Path | str
+) -> Picture:
+    plte, trns = (bytes(chunks.get(name, b"")) for name in (b"PLTE", b"tRNS"))
+    data = _checked_stream(header, pixels)
     wide = header.depth == 16
     if header.color_type == _INDEXED or (header.color_type == _GREY and not wide):
         return _decode_indexed(header, data, plte, trns, file)
@@ -234,11 +215,14 @@ def _decode_indexed(
     else:
         alphas = trns.ljust(256, b"\xff")
         colors = [plte[3 * n : 3 * n + 3] + alphas[n : n + 1] for n in range(len(plte) // 3)[:256]]
+    picture = indexed_picture(indices, colors, file)
+    return Picture(file, picture.image) if header.color_type == _GREY else picture
+
+
+def indexed_picture(indices: Image.Image, colors: Sequence[bytes], file: Path | str) -> Picture:
+    """`indices` has the mode P. Each of `colors` is red, green, blue and alpha."""
     if any(indices.histogram()[len(colors) :]):
-        raise _DamagedError(f"a pixel is past the {len(colors)} entries of its palette")
+        raise DamagedError(f"a pixel is past the {len(colors)} entries of its palette")
     indices.putpalette(b"".join(colors), "RGBA")
-    image = indices.convert("RGBA")
-    if header.color_type == _GREY:
-        return Picture(file, image)
     entries = (from_rgb(*rgb) if alpha >= ALPHA_VISIBLE else TRANSPARENT for *rgb, alpha in colors)
-    return Picture(file, image, indices, tuple(entries))
+    return Picture(file, indices.convert("RGBA"), indices, tuple(entries))

@@ -120,7 +120,8 @@ def _picture(source: Picture, indices: Bytes, palettes: tuple[Palette, ...], fir
         for slot, color in enumerate(palette)
     )
     rgba = np.array([(*to_rgb(c), 255) if is_opaque(c) else (0,) * 4 for c in entries], np.uint8)
-    return Picture(source.file, Image.fromarray(rgba[indices]), Image.fromarray(indices), entries)
+    image, numbers = Image.fromarray(rgba[indices]), Image.fromarray(indices)
+    return Picture(source.file, image, numbers, entries, warnings=source.warnings)
 
 
 def _report(before: Bytes, after: Bytes, palettes: int) -> str:

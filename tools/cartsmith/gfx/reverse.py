@@ -9,11 +9,11 @@ from PIL import Image
 from cartsmith.base.errors import CartsmithError
 from cartsmith.gfx.color import channels, darkness, from_rgb, is_opaque
 from cartsmith.gfx.drawing import render, render_indexed
+from cartsmith.gfx.formats import MAX_PIXELS
 from cartsmith.gfx.graphics import SECOND_BANK, Graphics, Placement
 from cartsmith.gfx.options import HARDWARE_PALETTES, TILE_SIDE, TILES_PER_BANK, Options, Palette
 from cartsmith.gfx.ordering import packed
 from cartsmith.gfx.palette_spec import USUAL_BGP, bgp_shades
-from cartsmith.gfx.png import MAX_PIXELS
 from cartsmith.gfx.tiles import FLIP_X, FLIP_Y, TILE_AREA, decode_tiles
 
 MAX_TILES = MAX_PIXELS // TILE_AREA

@@ -15,13 +15,13 @@ from cartsmith.codegen import source
 from cartsmith.gfx import reverse
 from cartsmith.gfx.drawing import preview
 from cartsmith.gfx.graphics import Graphics
-from cartsmith.gfx.loading import load_picture
+from cartsmith.gfx.loading import load_picture, read_picture
 from cartsmith.gfx.options import HARDWARE_PALETTES, TILES_PER_BANK, Options
 from cartsmith.gfx.palette_spec import PaletteSpec, in_palettes, parse_spec, read_gbc
 from cartsmith.gfx.picture import Picture
 from cartsmith.gfx.picture_errors import PictureError
 from cartsmith.gfx.pipeline import convert, convert_together
-from cartsmith.gfx.png import is_artwork, png_bytes, read_picture
+from cartsmith.gfx.png import is_artwork, png_bytes
 from cartsmith.gfx.symbols import SPLIT_HINT, describe
 
 Paths = dict[str, str]
@@ -64,16 +64,16 @@ def _attempt(
         return True, error.problems
 
 
-def _load(name: str) -> Picture:
-    return (
-        read_picture(sys.stdin.buffer, "<stdin>") if name == STANDARD_STREAM else load_picture(name)
-    )
+def _load(name: str, options: Options) -> Picture:
+    if name == STANDARD_STREAM:
+        return read_picture(sys.stdin.buffer, "<stdin>", options)
+    return load_picture(name, options)
 
 
 def _convert(
     args: argparse.Namespace, options: Options, spec: PaletteSpec, group: list[tuple[str, Paths]]
 ) -> list[Problem]:
-    pictures = [_load(name) for name, _ in group]
+    pictures = [_load(name, options) for name, _ in group]
     options = replace(options, palettes=spec.for_picture(pictures[0], options.palette_size))
     outline = _outline_path(*group[0])
     try:

@@ -144,6 +144,7 @@ def _add_kinds(parser: argparse.ArgumentParser) -> None:
     add("--characters", metavar="TEXT", help="font: the sheet's characters (ASCII 32 to 126)")
     add("--sprite-size", choices=("8x8", "8x16"), help="sprites: the size of an object (8x8)")
     add("--frame", type=_pair(1, _MAX_SIDE, "x", None), metavar="WxH", help="sprites: one frame")
+    add("--animated", action=argparse.BooleanOptionalAction, help="take all of a file's frames")
     point = _pair(-_MAX_SIDE, _MAX_SIDE, ",", None)
     add("--pivot", type=point, metavar="X,Y", help="sprites: the point placed (the centre)")
 
@@ -235,4 +236,5 @@ def to_options(args: argparse.Namespace) -> Options:
         pivot=args.pivot,
         quantize=args.quantize,
         dither=args.dither,
+        animated=args.animated,
     )
