@@ -10,7 +10,7 @@ from cartsmith.base.errors import CartsmithError
 from cartsmith.rom.header import BANK_SIZE
 
 AUTO_BANK = 255
-SYMBOL_NAME = r"[A-Za-z][A-Za-z0-9_]{0,47}"
+SYMBOL_NAME = r"[A-Za-z_][A-Za-z0-9_]{0,47}"
 
 # A number, or the name of an array, which stands for its address.
 Value = int | str

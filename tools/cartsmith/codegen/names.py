@@ -10,16 +10,14 @@ import zlib
 LONGEST_NAME = 48
 
 # C's keywords, SDCC's own, and the macros of the standard headers that generated code includes.
-_RESERVED = re.compile(
-    r"""alignas|alignof|asm|auto|bool|break|case|char|const|constexpr|continue|default|do|double
+_RESERVED = r"""(?x)
+    alignas|alignof|asm|auto|bool|break|case|char|const|constexpr|continue|default|do|double
     |else|enum|extern|false|float|for|goto|if|inline|int|long|nullptr|register|restrict|return
     |short|signed|sizeof|static|static_assert|struct|switch|thread_local|true|typedef|typeof
     |typeof_unqual|union|unsigned|void|volatile|while|NULL|TRUE|FALSE|u?int(8|16|32|64)_t
     |_(Alignas|Alignof|Atomic|BitInt|Bool|Complex|Generic|Imaginary|Noreturn|Pragma)
     |_(Static_assert|Thread_local)
-    |__(addressmod|asm|at|banked|critical|endasm|interrupt|naked|nonbanked|reentrant|sfr)""",
-    re.VERBOSE,
-)
+    |__(addressmod|asm|at|banked|critical|endasm|interrupt|naked|nonbanked|reentrant|sfr)"""
 # Latin letters that Unicode does not take apart into a plain letter and an accent.
 _SPELLINGS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th"}
 
@@ -44,7 +42,7 @@ def c_prefix(text: str) -> str:
 def c_name(text: str) -> str:
     """A name that can stand alone: as `c_prefix`, but a keyword gets `_` after it."""
     name = c_prefix(text)
-    return f"{name}_" if _RESERVED.fullmatch(name) else name
+    return f"{name}_" if re.fullmatch(_RESERVED, name) else name
 
 
 def _spelled(character: str) -> str:

@@ -1,16 +1,16 @@
 """Cuts a picture into cells: its 8x8 (or 8x16) squares, before they have palettes.
 
-The work is done with Pillow and string methods, whose loops are in C. That keeps numpy, which
-takes longer to import than most pictures take to convert, out of a rebuild.
+The work is done with Pillow, long numbers and string methods, whose loops are in C. That keeps
+numpy, which takes longer to import than most pictures take to convert, out of a rebuild.
 """
 
-from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
+from struct import Struct
 from typing import NamedTuple
 
-from PIL import Image, ImageChops
+from PIL import Image
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.gfx.color import TRANSPARENT, is_opaque
@@ -28,13 +28,23 @@ Box = tuple[int, int, int, int]
 
 # A pixel is one UTF-16 character: its colour plus this, clear of the labels that replace it.
 _CHARACTER_BASE = 0x100
-_LABELS = ["".join(map(chr, range(count))) for count in range(2 * TILE_SIDE**2 + 1)]
-_RED_LOW = [level >> 3 for level in range(256)]
-_GREEN_LOW = [(level >> 3 & 7) << 5 for level in range(256)]
-_GREEN_HIGH = [(level >> 6) + (_CHARACTER_BASE >> 8) for level in range(256)]
-_BLUE_HIGH = [level >> 3 << 2 for level in range(256)]
-_NOT_OPAQUE = [255 * (alpha < ALPHA_OPAQUE) for alpha in range(256)]
-_NOT_VISIBLE = [255 * (alpha < ALPHA_VISIBLE) for alpha in range(256)]
+_ALL_LABELS = "".join(map(chr, range(2 * TILE_SIDE**2)))
+# Each label, and the labels up to it.
+_LABELS = [(label, _ALL_LABELS[: count + 1]) for count, label in enumerate(_ALL_LABELS)]
+# What each channel adds to the low and the high byte of that character.
+_RED_LOW = bytes(level >> 3 for level in range(256))
+_GREEN_LOW = bytes((level >> 3 & 7) << 5 for level in range(256))
+_GREEN_HIGH = bytes((level >> 6) + (_CHARACTER_BASE >> 8) for level in range(256))
+_BLUE_HIGH = bytes(level >> 3 << 2 for level in range(256))
+_ENTRY_HIGH = bytes([_CHARACTER_BASE >> 8]) * 256
+# By alpha: whether a pixel keeps its colour, and if not, the character that it gets.
+_OPAQUE_MASK = bytes(ALPHA_OPAQUE).ljust(256, b"\xff")
+_CLEAR = [
+    _CHARACTER_BASE + (TRANSPARENT if alpha < ALPHA_VISIBLE else HALF_TRANSPARENT)
+    for alpha in range(ALPHA_OPAQUE)
+]
+_CLEAR_LOW = bytes(character & 0xFF for character in _CLEAR).ljust(256, b"\0")
+_CLEAR_HIGH = bytes(character >> 8 for character in _CLEAR).ljust(256, b"\0")
 
 
 class Cell(NamedTuple):
@@ -94,13 +104,13 @@ def cut(picture: Picture, options: Options) -> Sheet:
     columns, rows = -(-frame[0] // TILE_SIDE), -(-frame[1] // options.cell_height)
 
     by_entry = options.keep_palette_order
-    texts: Iterable[str]
+    bands: Iterable[Image.Image]
     if options.kind == "sprites":
         padded = columns * TILE_SIDE, rows * options.cell_height
-        texts = _cell_texts(_stack_frames(_pixels(picture, box, by_entry), frame, padded), options)
+        bands = [_stack_frames(_pixels(picture, box, by_entry), frame, padded)]
     else:
         bands = (_pixels(picture, band, by_entry) for band in _bands(box, options.columns))
-        texts = chain.from_iterable(_cell_texts(band, options) for band in bands)
+    texts: Iterable[str] = chain.from_iterable(_cell_texts(band, options) for band in bands)
     if options.characters is not None:
         _check_characters(picture, len(options.characters), columns * rows)
         texts = islice(texts, len(options.characters))
@@ -181,32 +191,20 @@ def _check_characters(picture: Picture, characters: int, tiles: int) -> None:
         )
 
 
-def _character(color: int) -> tuple[int, int]:
-    high, low = divmod(_CHARACTER_BASE + color, 256)
-    return low, high
-
-
 def _pixels(picture: Picture, box: Box, by_entry: bool) -> Image.Image:
-    """A two-band picture whose bytes are little-endian characters."""
+    """RGBA. With `by_entry`, red is the pixel's entry in the file's palette."""
     whole = box == (0, 0, *picture.image.size)
-    red, green, blue, alpha = (picture.image if whole else picture.image.crop(box)).split()
+    pixels = picture.image if whole else picture.image.crop(box)
     if not by_entry:
-        low = ImageChops.add_modulo(red.point(_RED_LOW), green.point(_GREEN_LOW))
-        high = ImageChops.add_modulo(green.point(_GREEN_HIGH), blue.point(_BLUE_HIGH))
-    elif picture.indices is not None:
-        low = Image.frombytes("L", alpha.size, picture.indices.crop(box).tobytes())
-        high = Image.new("L", alpha.size, _CHARACTER_BASE >> 8)
-    else:
+        return pixels
+    if picture.indices is None:
         raise CartsmithError(
             "its palette's order cannot be kept, since the picture is not indexed",
             file=picture.file,
             hint="save it as an indexed PNG, or give fixed palettes",
         )
-    pixels = Image.merge("LA", (low, high))
-    if alpha.tobytes() != b"\xff" * (alpha.width * alpha.height):
-        pixels.paste(_character(HALF_TRANSPARENT), mask=alpha.point(_NOT_OPAQUE))
-        pixels.paste(_character(TRANSPARENT), mask=alpha.point(_NOT_VISIBLE))
-    return pixels
+    entries = Image.frombytes("L", pixels.size, picture.indices.crop(box).tobytes())
+    return Image.merge("RGBA", (entries, entries, entries, pixels.getchannel("A")))
 
 
 def _stack_frames(
@@ -216,24 +214,46 @@ def _stack_frames(
     corners = [
         (x, y) for y in range(0, pixels.height, frame[1]) for x in range(0, pixels.width, frame[0])
     ]
-    stack = Image.new("LA", (padded[0], padded[1] * len(corners)), _character(TRANSPARENT))
+    stack = Image.new("RGBA", (padded[0], padded[1] * len(corners)))
     for number, (x, y) in enumerate(corners):
         stack.paste(pixels.crop((x, y, x + frame[0], y + frame[1])), (0, number * padded[1]))
     return stack
 
 
-def _cell_texts(pixels: Image.Image, options: Options) -> list[str]:
-    area = TILE_SIDE * options.cell_height
-    # An 8-byte item is four pixels, so a column of cells is two columns of items.
-    items, width = array("Q", pixels.tobytes()), pixels.width // 4
-    column = items[: 2 * pixels.height]
-    columns = []
-    for left in range(0, width, 2):
-        column[::2], column[1::2] = items[left::width], items[left + 1 :: width]
-        strip = str(column, "utf-16-le")
-        columns.append([strip[start : start + area] for start in range(0, len(strip), area)])
-    lines = columns if options.columns else zip(*columns, strict=True)
-    return [text for line in lines for text in line]
+def _cell_texts(pixels: Image.Image, options: Options) -> Iterator[str]:
+    across, area = pixels.width // TILE_SIDE, TILE_SIDE * options.cell_height
+    # Seen as a table whose rows are 8 pixels each, a column of cells is every Nth row.
+    rows = memoryview(pixels.tobytes()).cast("B", (across * pixels.height, 4 * TILE_SIDE))
+    column = Struct(f"{4 * area}s" * (pixels.height // options.cell_height))
+    columns = [column.unpack(rows[left::across].tobytes()) for left in range(across)]
+    cells = list(chain.from_iterable(columns if options.columns else zip(*columns, strict=True)))
+
+    distinct = dict.fromkeys(cells)
+    text = _as_text(b"".join(distinct), options.keep_palette_order)
+    texts = [text[start : start + area] for start in range(0, len(text), area)]
+    return map(dict(zip(distinct, texts, strict=True)).__getitem__, cells)
+
+
+def _as_text(rgba: bytes, by_entry: bool) -> str:
+    """A character for each pixel."""
+    red, green, blue, alpha = (rgba[band::4] for band in range(4))
+    if by_entry:
+        low, high = int.from_bytes(red), _lookup(red, _ENTRY_HIGH)
+    else:
+        # Each long number has a byte a pixel, so that one operation does them all.
+        low = _lookup(red, _RED_LOW) + _lookup(green, _GREEN_LOW)
+        high = _lookup(green, _GREEN_HIGH) + _lookup(blue, _BLUE_HIGH)
+    if alpha != b"\xff" * len(alpha):
+        opaque = _lookup(alpha, _OPAQUE_MASK)
+        low = low & opaque | _lookup(alpha, _CLEAR_LOW)
+        high = high & opaque | _lookup(alpha, _CLEAR_HIGH)
+    data = bytearray(2 * len(red))
+    data[::2], data[1::2] = low.to_bytes(len(red)), high.to_bytes(len(red))
+    return data.decode("utf-16-le")
+
+
+def _lookup(band: bytes, table: bytes) -> int:
+    return int.from_bytes(band.translate(table))
 
 
 def _label_all(texts: Iterable[str], most_colors: int) -> list[Cell]:
@@ -250,11 +270,13 @@ def _label_all(texts: Iterable[str], most_colors: int) -> list[Cell]:
 
 
 def _label(text: str) -> Cell:
-    colors: list[int] = []
-    while unlabelled := text.lstrip(_LABELS[len(colors)]):
-        text = text.replace(unlabelled[0], chr(len(colors)))
-        colors.append(ord(unlabelled[0]) - _CHARACTER_BASE)
-    return Cell(tuple(colors), text.encode("ascii"))
+    colors, rest = [], text
+    for label, labels in _LABELS:
+        colors.append(ord(rest[0]) - _CHARACTER_BASE)
+        text = text.replace(rest[0], label)
+        if not (rest := text.lstrip(labels)):
+            break
+    return Cell(tuple(colors), text.encode())
 
 
 def _with_entries(cell: Cell, picture: Picture, options: Options) -> Cell:

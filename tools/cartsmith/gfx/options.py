@@ -27,6 +27,9 @@ class Options:
     palettes: tuple[Palette, ...] | None = None
     keep_palette_order: bool = False
     transparent: int | None = None
+    colors_per_palette: int | None = None
+    backdrop: int | None = None
+    input_tiles: tuple[bytes, ...] | None = None
     max_tiles: tuple[int, int] | None = None
     base_tiles: tuple[int, int] = (0, 0)
     trim: int = 0
@@ -53,10 +56,12 @@ class Options:
             raise ValueError("bpp must be 1 or 2, max_palettes positive, and trim not negative")
         if self.kind != "sprites" and (self.tall or self.frame):
             raise ValueError("only sprites are tall or have frames")
+        if not 0 < self.palette_size <= 1 << self.bpp:
+            raise ValueError("colors_per_palette must be 1 to 4, or 1 to 2 at 1bpp")
 
     @property
     def palette_size(self) -> int:
-        return 1 << self.bpp
+        return self.colors_per_palette or 1 << self.bpp
 
     @property
     def cell_height(self) -> int:

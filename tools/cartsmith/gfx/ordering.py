@@ -1,6 +1,6 @@
 """Puts each palette's colours into slots."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 
 from PIL import ImageChops
@@ -21,6 +21,9 @@ from cartsmith.gfx.png import ALPHA_VISIBLE
 # which is worse than a shade that is a little too light or dark.
 _SEAM_COST = 4
 
+# From 8-bit red, green and blue to a 15-bit colour.
+ToColor = Callable[[int, int, int], int]
+
 
 def packed(colors: Sequence[int], size: int) -> Palette:
     return (*colors, *[EMPTY] * (size - len(colors)))
@@ -38,7 +41,7 @@ def by_shade(palettes: Sequence[frozenset[int]], size: int) -> list[Palette]:
 
     def misfit(colors: list[int], slots: tuple[int, ...]) -> float:
         return sum(
-            (darkness(color) - slot * DARKEST_SHADE / (size - 1)) ** 2
+            (darkness(color) - slot * DARKEST_SHADE / max(size - 1, 1)) ** 2
             + _SEAM_COST * (settled.get(color, slot) != slot)
             for color, slot in zip(colors, slots, strict=True)
         )
@@ -58,20 +61,20 @@ def by_shade(palettes: Sequence[frozenset[int]], size: int) -> list[Palette]:
     return [ordered[number] for number in range(len(palettes))]
 
 
-def grey_levels(picture: Picture) -> dict[int, int] | None:
+def grey_levels(picture: Picture, to_color: ToColor = from_rgb) -> dict[int, int] | None:
     """Each opaque colour's 8-bit level, or None if the picture is not all grey."""
     red, green, blue, alpha = picture.image.split()
     visible = alpha.point([255 * (value >= ALPHA_VISIBLE) for value in range(256)])
     if any(any(ImageChops.difference(red, band).histogram(visible)[1:]) for band in (green, blue)):
         return None
     counts = red.histogram(visible)
-    return {from_rgb(level, level, level): level for level in range(256) if counts[level]}
+    return {to_color(level, level, level): level for level in range(256) if counts[level]}
 
 
 def by_grey_bin(levels: dict[int, int], size: int, *, transparent: bool) -> Palette | None:
     """rgbgfx's rule: white to black in equal bins, a slot each. None if two greys share a bin."""
     first = int(transparent)
     placed = {first + (255 - level) * (size - first) // 256: c for c, level in levels.items()}
-    if len(placed) < len(levels):
+    if len(placed) < len(levels) or size in placed:
         return None
     return tuple(placed.get(slot, TRANSPARENT) for slot in range(size))

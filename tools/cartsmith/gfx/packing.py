@@ -6,7 +6,6 @@ Where it stalls, as on pictures of two-colour tiles, a local search looks for th
 Sets of colours and groups of sets are both bit masks, so a step costs a few operations a palette.
 """
 
-import random
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
@@ -38,7 +37,7 @@ class Packing:
 
 class _Bin(NamedTuple):
     colors: int
-    members: tuple[int, ...]
+    members: list[int]
     free: int
     fits: int  # the sets that it could still take
     covers: int  # the sets that it holds
@@ -80,20 +79,33 @@ def pack(color_sets: Iterable[frozenset[int]], size: int, limit: int) -> Packing
 
 def _largest_sets(color_sets: Iterable[frozenset[int]]) -> list[frozenset[int]]:
     """Those that are not within another, largest first, in an order that depends on no input's."""
-    distinct = {tuple(sorted(colors)) for colors in color_sets if colors}
-    inner = {
-        part
-        for colors in distinct
-        for length in range(1, len(colors))
-        for part in combinations(colors, length)
-    }
-    return [frozenset(c) for c in sorted(distinct - inner, key=lambda c: (-len(c), c))]
+    distinct = sorted(tuple(sorted(colors)) for colors in set(color_sets) if colors)
+    largest, inner = [], set[tuple[int, ...]]()
+    for colors in sorted(distinct, key=len, reverse=True):
+        if colors not in inner:
+            largest.append(frozenset(colors))
+            for length in range(1, len(colors)):
+                inner.update(combinations(colors, length))
+    return largest
 
 
-def _bits(mask: int) -> Iterator[int]:
+def _bits(mask: int) -> list[int]:
+    bits = []
     while mask:
-        yield (mask & -mask).bit_length() - 1
+        bits.append((mask & -mask).bit_length() - 1)
         mask &= mask - 1
+    return bits
+
+
+def _hardest(todo: int, fits_of_bins: Iterable[int]) -> tuple[int, int]:
+    """Of the sets in `todo`: the one that the fewest bins can take, and those that none can."""
+    once = twice = thrice = 0
+    for fits in fits_of_bins:
+        thrice |= twice & fits
+        twice |= once & fits
+        once |= fits
+    hardest = todo & ~once or todo & ~twice or todo & ~thrice or todo
+    return hardest & -hardest, todo & ~once
 
 
 class _Search:
@@ -104,32 +116,36 @@ class _Search:
         number = {color: n for n, color in enumerate(self.colors)}
         # A colour that meets no other needs only a free slot, so it is placed after the search.
         self.loners = [color for colors in sets if len(colors) == 1 for color in colors]
-        self.sets = [sum(1 << number[c] for c in colors) for colors in sets if len(colors) > 1]
+        self.sets: list[int] = []
         self.with_color = [0] * len(self.colors)
-        self.of_length = [0] * (size + 1)
-        for index, colors in enumerate(self.sets):
-            self.of_length[colors.bit_count()] |= 1 << index
-            for color in _bits(colors):
-                self.with_color[color] |= 1 << index
         self.neighbors = [0] * len(self.colors)
-        for colors in self.sets:
-            for color in _bits(colors):
-                self.neighbors[color] |= colors & ~(1 << color)
+        self.of_length = [0] * (size + 1)
+        for colors in sets:
+            if len(colors) > 1:
+                members, mask, bit = [number[color] for color in colors], 0, 1 << len(self.sets)
+                for member in members:
+                    mask |= 1 << member
+                for member in members:
+                    self.with_color[member] |= bit
+                    self.neighbors[member] |= mask ^ 1 << member
+                self.of_length[len(members)] |= bit
+                self.sets.append(mask)
         self.everything = (1 << len(self.sets)) - 1
         self.known_bins: dict[int, _Bin] = {}
 
     def bin(self, colors: int) -> _Bin:
         if (known := self.known_bins.get(colors)) is not None:
             return known
+        members = _bits(colors)
         sharing = [self.everything] + [0] * self.size  # [n]: the sets with n or more of `colors`
-        members = tuple(_bits(colors))
-        for color in members:
-            for count in range(self.size, 0, -1):
-                sharing[count] |= sharing[count - 1] & self.with_color[color]
-        free = self.size - colors.bit_count()
+        for seen, color in enumerate(members):
+            users = self.with_color[color]
+            for count in range(seen, -1, -1):
+                sharing[count + 1] |= sharing[count] & users
+        free = self.size - len(members)
         fits = covers = 0
         for length in range(2, self.size + 1):
-            fits |= self.of_length[length] & sharing[max(length - free, 0)]
+            fits |= self.of_length[length] & sharing[length - free if length > free else 0]
             covers |= self.of_length[length] & sharing[length]
         if len(self.known_bins) == _MAX_KNOWN_BINS:
             self.known_bins.clear()
@@ -161,10 +177,20 @@ class _Search:
         return count
 
     def first_found(self) -> Palettes:
-        node = _Node(self.everything, (), ())
-        while node.todo:
-            node = next(self.children(node, None))
-        return self.palettes(held.colors for held in node.bins)
+        """The path that `children` offers first, when there is no limit on palettes."""
+        todo, bins = self.everything, list[_Bin]()
+        while todo:
+            chosen, _ = _hardest(todo, [held.fits for held in bins])
+            colors, most = self.sets[chosen.bit_length() - 1], 0
+            home, grown = len(bins), None
+            for n, held in enumerate(bins):
+                if held.fits & chosen:
+                    larger = self.bin(held.colors | colors)
+                    if (gain := (larger.covers & todo).bit_count()) > most:
+                        home, grown, most = n, larger, gain
+            bins[home : home + 1] = [grown or self.bin(colors)]
+            todo &= ~(grown.covers if grown else chosen)
+        return self.palettes(held.colors for held in bins)
 
     def decide(self, count: int, best: Palettes, deadline: int) -> Palettes | None:
         """A packing in `count` palettes; () if there is none, or None if the steps ran out."""
@@ -197,7 +223,9 @@ class _Search:
 
         A set weighs more each time that it is missing, which leads away from dead ends.
         """
-        chance = random.Random(0)
+        from random import Random
+
+        chance = Random(0)
         number = {color: n for n, color in enumerate(self.colors)}
         bins = [self.bin(sum(1 << number[c] for c in colors)) for colors in start[:count]]
         weights, last = [1] * len(self.sets), -1
@@ -207,7 +235,7 @@ class _Search:
             for held in bins:
                 twice |= once & held.covers
                 once |= held.covers
-            missing = list(_bits(self.everything & ~once))
+            missing = _bits(self.everything & ~once)
             if not missing:
                 if len(palettes := self.palettes(self.trimmed(bins))) <= count:
                     yield palettes
@@ -236,24 +264,17 @@ class _Search:
                 yield reduce(or_, (self.sets[index] for index in _bits(held.covers & todo)))
             todo &= ~held.covers
 
-    def children(self, node: _Node, count: int | None) -> Iterator[_Node]:
+    def children(self, node: _Node, count: int) -> Iterator[_Node]:
         """The homes for the set that has fewest, if `count` palettes might still be enough."""
         todo, bins, bans = node
-        spare = 1 if count is None else count - len(bins)
-        once = twice = thrice = 0
-        free = spare * self.size
-        for held, banned in zip(bins, bans, strict=True):
-            fits = held.fits & ~banned
-            thrice |= twice & fits
-            twice |= once & fits
-            once |= fits
-            free += held.free
-        homeless = todo & ~once
-        if count and (self.strangers(homeless) > spare or self.slots_needed(bins) > free):
+        spare = count - len(bins)
+        chosen, homeless = _hardest(
+            todo, [held.fits & ~banned for held, banned in zip(bins, bans, strict=True)]
+        )
+        free = spare * self.size + sum([held.free for held in bins])
+        if self.strangers(homeless) > spare or self.slots_needed(bins) > free:
             return
 
-        hardest = homeless or todo & ~twice or todo & ~thrice or todo
-        chosen = hardest & -hardest
         colors = self.sets[chosen.bit_length() - 1]
         homes = [
             (self.bin(held.colors | colors), n)

@@ -1,11 +1,13 @@
 """Gives every cell a palette, and each of its colours a slot."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
+from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.gfx import ordering, picture_errors, sharing
-from cartsmith.gfx.cells import Cell, Sheet
+from cartsmith.gfx.cells import HALF_TRANSPARENT, Cell, Sheet, cut
 from cartsmith.gfx.color import EMPTY, TRANSPARENT, darkness, is_opaque, light_first
 from cartsmith.gfx.options import Options, Palette
 from cartsmith.gfx.packing import PROVING_STEPS, Packing, pack
@@ -29,23 +31,28 @@ class Coloring:
 def choose_palettes(sheets: Sequence[Sheet], tile_sets: Sequence[int]) -> Coloring:
     """`tile_sets` numbers each sheet's tile set. The first sheet's options rule the palettes."""
     options = sheets[0].options
-    picture_errors.check_colors(sheets)
     cells = [cell for sheet in sheets for cell in sheet.cells]
+    cell_sets = [frozenset(cell.colors) for cell in cells]
+    sets = list(dict.fromkeys(cell_sets))
+    room = options.palette_size - (options.kind == "sprites")
+    if any(len(colors) > room or HALF_TRANSPARENT in colors for colors in sets):
+        picture_errors.check_colors(sheets)
     if options.palettes is not None or options.keep_palette_order:
         return _fixed(sheets, cells)
 
-    sets = {cell.colors: frozenset(cell.colors) for cell in cells}
-    groups, warnings = _pack(sheets, list(dict.fromkeys(sets.values())))
+    groups, warnings = _pack(sheets, sets)
     palettes, free_order = _order(sheets, groups)
-    fitting = {
-        colors: [number for number, group in enumerate(groups) if colors <= group]
-        for colors in set(sets.values())
-    }
+    fitting: dict[frozenset[int], list[int]] = {colors: [] for colors in sets}
+    for number, group in enumerate(groups):
+        for colors in filter(group.issuperset, sets):
+            fitting[colors].append(number)
     if options.dmg:
         fitting = {colors: [_truest(colors, palettes, fit)] for colors, fit in fitting.items()}
-    choices = [fitting[sets[cell.colors]] for cell in cells]
+    choices = [fitting[colors] for colors in cell_sets]
     homes = [fit[0] for fit in choices]
-    if len(palettes) > 1 and not options.dmg and any(sheet.options.unique for sheet in sheets):
+    # Input tiles were drawn in the usual order of slots, so that order must stay.
+    may_match = len(palettes) > 1 and not options.dmg and options.input_tiles is None
+    if may_match and any(sheet.options.unique for sheet in sheets):
         flips, numbers = [], []
         for sheet, number in zip(sheets, tile_sets, strict=True):
             flips += [allowed_flips(sheet.options)] * len(sheet.cells)
@@ -95,28 +102,38 @@ def _pack(
 
     drawn = _entry_groups(sheets, sets, everywhere=frozenset.intersection(*packing.palettes))
     if drawn and len(drawn) <= len(packing.palettes):
-        return drawn, warnings
+        return list(drawn), warnings
     return sorted(packing.palettes, key=lambda group: _first_use(group, sets)), warnings
 
 
 def _first_use(group: frozenset[int], sets: Sequence[frozenset[int]]) -> int:
-    return next(number for number, colors in enumerate(sets) if colors <= group)
+    return sets.index(next(filter(group.issuperset, sets)))
 
 
 def _entry_groups(
     sheets: Sequence[Sheet], sets: Sequence[frozenset[int]], everywhere: frozenset[int]
-) -> list[frozenset[int]]:
-    """An indexed picture's own palettes, if its entries were laid out in fours that fit."""
+) -> dict[frozenset[int], Sequence[int]]:
+    """An indexed picture's own palettes and their entries, if those are in fours that fit."""
     entries, size = sheets[0].picture.entries, sheets[0].options.palette_size
-    used = frozenset[int]().union(*sets)
-    groups = []
+    used = frozenset[int]().union(*sets) if entries else frozenset()
+    groups: dict[frozenset[int], Sequence[int]] = {}
     for start in range(0, len(entries), size):
         group = used.intersection(entries[start : start + size]) | everywhere & _CLEAR
         needed = [colors for colors in sets if colors <= group]
         if needed and len(group) <= size:
-            groups.append(group)
+            groups[group] = entries[start : start + size]
             sets = [colors for colors in sets if not colors <= group]
-    return [] if sets else groups
+    return {} if sets else groups
+
+
+def _drawn_in_fours(sheet: Sheet) -> bool:
+    """Whether each cell keeps to one palette's entries, even for a colour that others have too."""
+    options = replace(sheet.options, keep_palette_order=True)
+    return sheet.picture.indices is not None and all(
+        len({entry // options.palette_size for entry in own}) <= 1
+        for colors, _, entries in cut(sheet.picture, options).cells
+        for own in [compress(entries, map(is_opaque, colors))]
+    )
 
 
 def _order(sheets: Sequence[Sheet], groups: list[frozenset[int]]) -> tuple[list[Palette], bool]:
@@ -126,23 +143,28 @@ def _order(sheets: Sequence[Sheet], groups: list[frozenset[int]]) -> tuple[list[
     light_to_dark = [sorted(group, key=light_first) for group in groups]
     free = not options.dmg
     if free and picture.entries and all(group - _CLEAR <= {*picture.entries} for group in groups):
-        free = groups != _entry_groups(sheets, groups, frozenset.intersection(*groups))
+        fours = _entry_groups(sheets, groups, frozenset.intersection(*groups))
+        free = groups != list(fours)
         as_saved = [ordering.by_entry(group, picture.entries) for group in groups]
+        # A colour that several palettes have may be at another place in each.
+        in_own_four = [ordering.by_entry(group, four) for group, four in fours.items()]
+        if not free and len(fours) > 1 and in_own_four != as_saved and _drawn_in_fours(sheets[0]):
+            as_saved = in_own_four
         if options.kind is None or as_saved != light_to_dark:
             return [ordering.packed(colors, size) for colors in as_saved], free
-    if len(groups) == len(sheets) == 1 and (grey := _grey_palette(picture, groups[0], size)):
+    if len(groups) == len(sheets) == 1 and (grey := _grey_palette(sheets[0], groups[0])):
         return [grey], False
     if options.dmg or options.kind is not None:
         return ordering.by_shade(groups, size), free
     return [ordering.packed(colors, size) for colors in light_to_dark], free
 
 
-def _grey_palette(picture: Picture, colors: frozenset[int], size: int) -> Palette | None:
-    levels = ordering.grey_levels(picture)
+def _grey_palette(sheet: Sheet, colors: frozenset[int]) -> Palette | None:
+    levels, options = ordering.grey_levels(sheet.picture), sheet.options
     if levels is None:
         return None
-    used = {color: level for color, level in levels.items() if color in colors}
-    return ordering.by_grey_bin(used, size, transparent=TRANSPARENT in colors)
+    used = {c: level for c, level in levels.items() if c in colors or c == options.backdrop}
+    return ordering.by_grey_bin(used, options.palette_size, transparent=TRANSPARENT in colors)
 
 
 def _truest(colors: frozenset[int], palettes: Sequence[Palette], numbers: Iterable[int]) -> int:
@@ -186,12 +208,21 @@ def given_palettes(picture: Picture, options: Options) -> tuple[Palette, ...]:
     if given is None:
         starts = range(0, len(picture.entries), size)[: options.max_palettes]
         given = tuple(picture.entries[start : start + size] for start in starts)
+    return filled_out(given, options, picture.file)
+
+
+def filled_out(
+    given: Sequence[Palette], options: Options, file: Path | str | None
+) -> tuple[Palette, ...]:
+    """Each palette at its full size. Too many palettes, or colours in one, are an error."""
+    size = options.palette_size
     if not 0 < len(given) <= options.max_palettes:
         cause = f"{len(given)} palettes were given; there must be 1 to {options.max_palettes}"
-        raise CartsmithError(cause, file=picture.file)
+        raise CartsmithError(cause, file=file)
     if any(color != EMPTY for palette in given for color in palette[size:]):
-        cause = f"a given palette has more than the {size} colours of {options.bpp}bpp"
-        raise CartsmithError(cause, file=picture.file)
+        limit = "-s" if options.colors_per_palette else f"{options.bpp}bpp"
+        cause = f"a given palette has more than the {size} colours of {limit}"
+        raise CartsmithError(cause, file=file)
     return tuple(ordering.packed(palette[:size], size) for palette in given)
 
 

@@ -146,8 +146,7 @@ def _read_chunks(stream: BinaryIO) -> tuple[dict[bytes, bytearray], list[tuple[b
             frames[-1][1].extend(data[4:] if name == b"fdAT" else data)
 
 
-def _checked_stream(header: _Header, data: bytes | bytearray) -> bytes:
-    """The same zlib stream, whole, and stored so that Pillow need not inflate it again."""
+def _check_stream(header: _Header, data: bytes) -> None:
     bits = header.depth * _CHANNELS[header.color_type]
     expected = 0
     for left, top, across, down in _ADAM7 if header.interlaced else ((0, 0, 1, 1),):
@@ -159,21 +158,29 @@ def _checked_stream(header: _Header, data: bytes | bytearray) -> bytes:
         raise DamagedError("its pixels cannot be decompressed") from error
     if len(rows) < expected:
         raise DamagedError("some rows are missing")
-    return zlib.compress(rows, 0)
 
 
 def _unpack(header: _Header, data: bytes, mode: str, layout: str) -> Image.Image:
     try:
-        return Image.frombytes(mode, header[:2], data, "zip", layout, header.interlaced)
+        image = Image.frombytes(mode, header[:2], data, "zip", layout, header.interlaced)
     except ValueError as error:
+        _check_stream(header, data)
         raise DamagedError("its pixels cannot be decoded") from error
+    # Rows that are missing stay zero, so a last row that is not shows that all are there.
+    last_row = image.crop((0, header.height - 1, header.width, header.height))
+    if header.interlaced or not any(last_row.tobytes()):
+        _check_stream(header, data)
+    return image
 
 
 def decode(
     header: _Header, pixels: bytes | bytearray, chunks: dict[bytes, bytearray], file: Path | str
 ) -> Picture:
-    plte, trns = (bytes(chunks.get(name, b"")) for name in (b"PLTE", b"tRNS"))
-    data = _checked_stream(header, pixels)
+    data, plte, trns = (
+        bytes(pixels),
+        bytes(chunks.get(b"PLTE", b"")),
+        bytes(chunks.get(b"tRNS", b"")),
+    )
     wide = header.depth == 16
     if header.color_type == _INDEXED or (header.color_type == _GREY and not wide):
         return _decode_indexed(header, data, plte, trns, file)

@@ -21,8 +21,16 @@ _PNG_ENTRIES = 256
 
 
 def greys(size: int, bgp: int = USUAL_BGP) -> Palette:
-    shades = [shade for shade in bgp_shades(bgp) if size == 4 or shade in (0, 3)]
+    shades = [shade for shade in bgp_shades(bgp) if shade in (0, 3, 2, 1)[:size]]
     return tuple(from_rgb(*[255 - 85 * shade] * 3) for shade in shades)
+
+
+def read_tiles(data: bytes, options: Options, file: Path | str | None) -> list[bytes]:
+    tile_bytes = TILE_SIDE * options.bpp
+    if len(data) % tile_bytes:
+        cause = f"{len(data)} bytes are not whole tiles of {tile_bytes}"
+        raise CartsmithError(cause, file=file, hint="-d gives the bits a pixel")
+    return decode_tiles(data, options.bpp)
 
 
 def from_bytes(
@@ -37,11 +45,11 @@ def from_bytes(
 ) -> Graphics:
     """`options.palettes` colours it, or else greys do. With 0 `columns` it is near to square."""
     options = options or Options()
-    tile_bytes, size = TILE_SIDE * options.bpp, options.palette_size
-    if len(tile_data) % tile_bytes:
-        cause = f"{len(tile_data)} bytes are not whole tiles of {tile_bytes}"
-        raise CartsmithError(cause, file=file, hint="-d gives the bits a pixel")
-    tiles = decode_tiles(tile_data, options.bpp) + [bytes(TILE_AREA)] * options.trim
+    size = options.palette_size
+    tiles = read_tiles(tile_data, options, file) + [bytes(TILE_AREA)] * options.trim
+    if size < 1 << options.bpp and (slot := max(b"".join(tiles), default=0)) >= size:
+        cause = f"the tiles use colour {slot}, but a palette's last is {size - 1}"
+        raise CartsmithError(cause, file=file, hint="give the same -s as when converting")
     count = len(tiles if tilemap is None else tilemap)
     if not 0 < count <= MAX_TILES:
         raise CartsmithError(f"there must be 1 to {MAX_TILES} tiles, not {count}", file=file)

@@ -5,16 +5,17 @@ when their colours take the same slots. Each palette in turn takes the order tha
 most tiles of the other palettes, until none can do better.
 """
 
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
-from itertools import permutations
+from itertools import accumulate, pairwise, permutations
 from typing import NamedTuple
 
 from cartsmith.gfx.cells import Cell
 from cartsmith.gfx.color import TRANSPARENT
 from cartsmith.gfx.options import Palette
-from cartsmith.gfx.tiles import mirror_images, upside_down
+from cartsmith.gfx.tiles import mirror_images
 
 _MAX_ROUNDS = 6
 _IS_ZERO = b"\1".ljust(256, b"\0")
@@ -33,8 +34,9 @@ def families(
 ) -> list[list[Member]]:
     """The families of two or more. Each cell has its allowed flips and its tile set's number."""
     lookalikes = defaultdict(list)
-    for number, cell in enumerate(cells):
-        lookalikes[tile_sets[number], _fingerprint(cell.shape)].append(number)
+    prints = _fingerprints([cell.shape for cell in cells])
+    for number, look in enumerate(zip(tile_sets, prints, strict=True)):
+        lookalikes[look].append(number)
 
     found = defaultdict(list)
     plain_forms: dict[tuple[bytes, tuple[int, ...]], tuple[bytes, list[Slots]]] = {}
@@ -50,11 +52,18 @@ def families(
     return [family for family in found.values() if len(family) > 1]
 
 
-def _fingerprint(shape: bytes) -> bytes:
+def _fingerprints(shapes: Sequence[bytes]) -> list[bytes]:
     """Which pixels match their opposite across the centre. It is the same for a whole family."""
-    turned = int.from_bytes(shape, "big") ^ int.from_bytes(shape, "little")
-    matches = turned.to_bytes(len(shape)).translate(_IS_ZERO)
-    return min(matches, upside_down(matches))
+    pixels, turned = b"".join(shapes), b"".join([shape[::-1] for shape in shapes])
+    differences = int.from_bytes(pixels) ^ int.from_bytes(turned)
+    matches = differences.to_bytes(len(pixels)).translate(_IS_ZERO)
+    rows = array("Q", matches)
+    rows.byteswap()  # a row is one 8-byte item, so this mirrors every shape
+    mirrored = rows.tobytes()
+    return [
+        one if (one := matches[start:end]) < (other := mirrored[start:end]) else other
+        for start, end in pairwise(accumulate(map(len, shapes), initial=0))
+    ]
 
 
 @cache

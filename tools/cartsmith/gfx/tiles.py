@@ -27,7 +27,9 @@ def allowed_flips(options: Options) -> tuple[int, ...]:
 
 
 def upside_down(tile: bytes) -> bytes:
-    return array("Q", tile)[::-1].tobytes()  # a row is one 8-byte item
+    rows = array("Q", tile)  # a row is one 8-byte item
+    rows.reverse()
+    return rows.tobytes()
 
 
 def mirror_images(tile: bytes) -> dict[int, bytes]:
@@ -75,11 +77,17 @@ class TileSet:
 
     def find_or_append(self, tile: bytes, palette: int, flips: tuple[int, ...]) -> tuple[int, int]:
         """The tile's number, and the flip that turns the stored tile into this one."""
-        if tile in self._numbers:
-            return self._numbers[tile], 0
+        numbers = self._numbers
+        if tile in numbers:
+            return numbers[tile], 0
         if len(flips) > 1:
-            images = mirror_images(tile)
-            for flip in flips[1:]:
-                if images[flip] in self._numbers:
-                    return self._numbers[images[flip]], flip
-        return self.append(tile, palette), 0
+            inverted = upside_down(tile)
+            if inverted in numbers or inverted[::-1] in numbers or tile[::-1] in numbers:
+                images = mirror_images(tile)
+                for flip in flips:
+                    if images[flip] in numbers:
+                        return numbers[images[flip]], flip
+        numbers[tile] = number = len(self.tiles)
+        self.tiles.append(tile)
+        self.palettes.append(palette)
+        return number, 0

@@ -7,24 +7,32 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from cartsmith import cli
 from cartsmith.base.errors import EXIT_FAILURE, CartsmithError, Problem, report, run_command
-from cartsmith.cli.gfx import arguments
-from cartsmith.cli.gfx.destinations import SHARED, STANDARD_STREAM, check, destinations, write
+from cartsmith.cli.gfx import arguments, colors
+from cartsmith.cli.gfx.destinations import (
+    SHARED,
+    STANDARD_STREAM,
+    Paths,
+    check,
+    check_names,
+    destinations,
+    previews,
+    read,
+    write,
+)
 from cartsmith.cli.gfx.parallel import in_parallel
-from cartsmith.codegen import source
-from cartsmith.gfx import reverse
-from cartsmith.gfx.drawing import preview
+from cartsmith.cli.gfx.warning_flags import WarningFlags, embedded_order, trimmed_art
+from cartsmith.codegen.names import c_prefix
+from cartsmith.gfx.cells import cut
 from cartsmith.gfx.graphics import Graphics
 from cartsmith.gfx.loading import load_picture, read_picture
 from cartsmith.gfx.options import HARDWARE_PALETTES, TILES_PER_BANK, Options
-from cartsmith.gfx.palette_spec import PaletteSpec, in_palettes, parse_spec, read_gbc
+from cartsmith.gfx.palette_spec import PaletteSpec, parse_spec
 from cartsmith.gfx.picture import Picture
 from cartsmith.gfx.picture_errors import PictureError
 from cartsmith.gfx.pipeline import convert, convert_together
-from cartsmith.gfx.png import is_artwork, png_bytes
-from cartsmith.gfx.symbols import SPLIT_HINT, describe
-
-Paths = dict[str, str]
+from cartsmith.gfx.png import is_artwork
 
 
 def main(argv: list[str]) -> int:
@@ -32,17 +40,37 @@ def main(argv: list[str]) -> int:
 
 
 def _run(args: argparse.Namespace) -> int:
-    options = arguments.to_options(args)
-    spec = parse_spec(args.colors or "auto", options.palette_size)
-    spec_files = [str(spec.file)] if spec.file else []
+    if args.version:
+        return cli.main(["--version"])
+    options = arguments.to_options(args, colors.reduction(args))
+    spec = parse_spec(args.colors or "auto", options, colors.reduction(args))
+    flags = WarningFlags(args.warning or (), quiet=args.quiet)
+    for problem in (*flags.about_flags(), *flags.to_print("picture", spec.warnings)):
+        report(problem)
+    inputs = [str(spec.file)] if spec.file else []
+    if not args.pictures:
+        check(inputs, [args.palette_data])
+        write({args.palette_data: colors.palette_data(spec, options)})
+        return 0
     plans = [destinations(args, picture) for picture in args.pictures]
     if args.reverse is not None:
-        return _reverse(args, options, spec, plans[0], spec_files)
+        from cartsmith.cli.gfx.reversing import write_picture
 
+        write_picture(args, options, spec, plans[0])
+        return 0
+
+    if args.input_tileset:
+        from cartsmith.gfx.reverse import read_tiles
+
+        tiles = read_tiles(read(args.input_tileset), options, args.input_tileset)
+        options = replace(options, input_tiles=tuple(tiles))
+        # -o may name the same file, to add each picture's new tiles to it.
+        inputs += [args.input_tileset] if args.input_tileset != args.tile_data else []
     if args.share:
         plans[1:] = [{k: v for k, v in paths.items() if k not in SHARED} for paths in plans[1:]]
-    check([*args.pictures, *spec_files], [path for paths in plans for path in paths.values()])
     jobs = list(zip(args.pictures, plans, strict=True))
+    check_names(args, jobs)
+    check([*args.pictures, *inputs], [path for paths in plans for path in paths.values()])
     groups = [jobs] if args.share else [[job] for job in jobs]
     streams = any(STANDARD_STREAM in (name, *paths.values()) for name, paths in jobs)
     attempt = partial(_attempt, args, options, spec)
@@ -74,7 +102,7 @@ def _convert(
     args: argparse.Namespace, options: Options, spec: PaletteSpec, group: list[tuple[str, Paths]]
 ) -> list[Problem]:
     pictures = [_load(name, options) for name, _ in group]
-    options = replace(options, palettes=spec.for_picture(pictures[0], options.palette_size))
+    pictures, options = colors.prepared(pictures, options, spec, args)
     outline = _outline_path(*group[0])
     try:
         if len(pictures) == 1:
@@ -82,25 +110,25 @@ def _convert(
         else:
             converted = convert_together([(picture, options) for picture in pictures])
     except PictureError as error:
-        raise CartsmithError([*error.problems, _outline(error, outline)]) from None
+        curve = [Problem(colors.CURVE_NOTE, pictures[0].file)] if args.color_curve else []
+        raise CartsmithError([*error.problems, *curve, _outline(error, outline)]) from None
 
     files: dict[str, bytes] = {}
     notes: list[Problem] = []
+    flags = WarningFlags(args.warning or (), quiet=args.quiet)
     owner = None
     for picture, graphics, (_, paths) in zip(pictures, converted, group, strict=True):
+        if options.input_tiles is not None and not (args.tile_data or args.source):
+            _check_no_new_tiles(picture, graphics, args.input_tileset)
         graphics = _fit_maps(graphics, paths, picture.file)
         files |= {paths[n]: getattr(graphics, n) for n in arguments.OUTPUTS if n in paths}
-        files |= _previews(graphics, paths)
+        files |= previews(graphics, paths)
         if "source" in paths:
-            path = Path(paths["source"])
-            made = describe(
-                graphics, path.stem, path, bank=args.bank, tiles_of=owner, palettes_of=owner
-            )
-            made.check_fits_bank(path, SPLIT_HINT)
-            text = source.c_source(made) if path.suffix == ".c" else source.assembly(made)
-            files |= {paths["source"]: text.encode(), paths["header"]: source.header(made).encode()}
-            owner = owner or path.stem
-        notes += () if args.quiet else graphics.warnings
+            files |= _sources(graphics, paths, args.bank, owner)
+            owner = owner or Path(paths["header"])
+        notes += flags.to_print("picture", graphics.warnings)
+        notes += flags.to_print("embedded", embedded_order(picture, graphics))
+        notes += flags.to_print("trim-nonempty", trimmed_art(picture, graphics))
         if args.verbose:
             counts = f"tiles: {graphics.tile_count}, palettes: {len(graphics.palettes)}"
             notes.append(Problem(counts, picture.file))
@@ -108,6 +136,37 @@ def _convert(
         outline.unlink(missing_ok=True)  # it shows tiles that have since been mended
     write(files)
     return notes
+
+
+def _sources(
+    graphics: Graphics, paths: Paths, bank: int | None, owner: Path | None
+) -> dict[str, bytes]:
+    """`owner` is the header of the picture that holds this one's tiles and palettes."""
+    from cartsmith.codegen import source
+    from cartsmith.gfx.symbols import SPLIT_HINT, describe
+
+    path, shared = Path(paths["source"]), c_prefix(owner.stem) if owner else None
+    made = describe(
+        graphics, c_prefix(path.stem), path, bank=bank, tiles_of=shared, palettes_of=shared
+    )
+    if owner:  # a header has its file's name, which may not be its name in C
+        made.includes[made.includes.index(f'"{shared}.h"')] = f'"{owner.name}"'
+    made.check_fits_bank(path, SPLIT_HINT)
+    text = source.c_source(made) if path.suffix == ".c" else source.assembly(made)
+    return {paths["source"]: text.encode(), paths["header"]: source.header(made).encode()}
+
+
+def _check_no_new_tiles(picture: Picture, graphics: Graphics, tile_file: str) -> None:
+    known = len(graphics.options.input_tiles or ())
+    places = [n for n, placed in enumerate(graphics.placements) if placed.tile >= known]
+    if places:
+        more = f", nor are {len(places) - 1} more" if places[1:] else ""
+        raise CartsmithError(
+            f"this tile is not in {tile_file}{more}",
+            file=picture.file,
+            at=cut(picture, graphics.options).origin(places[0]),
+            hint="give -o to write the new tiles too, or -c with the input tiles' palettes",
+        )
 
 
 def _fit_maps(graphics: Graphics, paths: Paths, file: Path | str) -> Graphics:
@@ -129,18 +188,10 @@ def _fit_maps(graphics: Graphics, paths: Paths, file: Path | str) -> Graphics:
     return replace(graphics, options=options, warnings=warnings)
 
 
-def _previews(graphics: Graphics, paths: Paths) -> dict[str, bytes]:
-    return {
-        path: png_bytes(preview(graphics, screen))
-        for screen in ("dmg", "cgb")
-        if (path := paths.get(f"preview_{screen}"))
-    }
-
-
 def _outline_path(picture: str, paths: Paths) -> Path:
     """PICTURE.errors.png, beside the first output or, if that is no plain file, the picture."""
     first = Path(next((path for path in paths.values() if path != STANDARD_STREAM), picture))
-    beside = first if first.is_file() or not first.exists() else Path(picture)
+    beside = Path(picture) if first.exists() and not first.is_file() else first
     stem = "stdin" if picture == STANDARD_STREAM else Path(picture).stem
     return beside.with_name(f"{stem}.errors.png")
 
@@ -153,48 +204,3 @@ def _outline(error: PictureError, path: Path) -> Problem:
     except CartsmithError as failure:
         return failure.problems[0]
     return Problem("shows those tiles", path)
-
-
-def _read(name: str) -> bytes:
-    most = reverse.MAX_TILES * 16
-    if name == STANDARD_STREAM:
-        data = sys.stdin.buffer.read(most + 1)
-    else:
-        with Path(name).open("rb") as stream:
-            data = stream.read(most + 1)
-    if len(data) > most:
-        raise CartsmithError(f"the file is past the limit of {most >> 20} MiB", file=name)
-    return data
-
-
-def _reverse(
-    args: argparse.Namespace,
-    options: Options,
-    spec: PaletteSpec,
-    paths: Paths,
-    spec_files: Sequence[str],
-) -> int:
-    inputs = {name: path for name, path in paths.items() if name in arguments.OUTPUTS}
-    previews = [path for name, path in paths.items() if name not in inputs]
-    check([*inputs.values(), *spec_files], [args.pictures[0], *previews], over_artwork=True)
-    check([], previews)
-    if args.pictures[0] != STANDARD_STREAM and Path(args.pictures[0]).suffix.lower() != ".png":
-        raise CartsmithError(
-            "-r writes a picture, whose name must end in .png", file=args.pictures[0]
-        )
-    size, palettes = options.palette_size, spec.palettes
-    if spec.embedded:
-        raise CartsmithError("-c embedded has no picture to read with -r")
-    if "palette_data" in paths:
-        palettes = in_palettes(read_gbc(Path(paths["palette_data"]), size), size)
-    elif spec.bgp is not None:
-        palettes = (reverse.greys(size, spec.bgp),)
-    graphics = reverse.from_bytes(
-        _read(paths["tile_data"]),
-        args.reverse,
-        replace(options, palettes=palettes),
-        file=paths.get("tilemap", paths["tile_data"]),
-        **{name: _read(paths[name]) for name in ("tilemap", "attrmap", "palmap") if name in paths},
-    )
-    write({args.pictures[0]: png_bytes(reverse.editable(graphics))} | _previews(graphics, paths))
-    return 0

@@ -4,12 +4,13 @@ import argparse
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
 
 from cartsmith.base.textfile import read_text
-from cartsmith.codegen.data import AUTO_BANK
-from cartsmith.gfx.color import is_opaque, parse_color
+from cartsmith.gfx.color import TRANSPARENT, is_opaque, parse_color
 from cartsmith.gfx.options import ASCII, HARDWARE_PALETTES, TILES_PER_BANK, Kind, Options
+from cartsmith.gfx.ordering import ToColor
+from cartsmith.gfx.palette_files import color_of, swatch_of
 
 # Each binary output: its flag, long name, usual suffix, and what it holds.
 OUTPUTS = {
@@ -19,25 +20,9 @@ OUTPUTS = {
     "attrmap": ("-a", "attr-map", ".attrmap", "each place's CGB attributes"),
     "palmap": ("-q", "palette-map", ".palmap", "each place's palette"),
 }
-_LACKING = {
-    ("-B", "--background-color"): "--transparent reads a colour as transparent",
-    ("-C", "--color-curve"): "--preview-cgb shows the colours as a CGB's screen does",
-    ("-i", "--input-tileset"): "convert the pictures in one run, with --share",
-    ("-s", "--palette-size"): "a palette has 4 colours, or 2 with -d 1",
-    ("-V", "--version"): "use `cartsmith --version`",
-    ("-W", "--warning"): "-w turns all warnings off",
-    ("--color",): "messages are plain text",
-}
 _BASES = {"$": 16, "0x": 16, "&": 8, "0o": 8, "%": 2, "0b": 2, "": 10}
 _NUMBER = re.compile(r"(-?)(\$|0x|&|0o|%|0b|)([0-9a-f]{1,16})")
 _MAX_SIDE = 0xFFFF
-
-
-class _Refuse(argparse.Action):
-    def __call__(
-        self, parser: argparse.ArgumentParser, _: Any, __: Any, flag: str | None = None
-    ) -> None:
-        parser.error(f"rgbgfx's {flag} is not supported; {self.const}")
 
 
 def _number(low: int, high: int) -> Callable[[str], int]:
@@ -71,14 +56,21 @@ def _slice(text: str) -> tuple[int, ...]:
     return tuple(_number(low, _MAX_SIDE)(part) for low, part in parts)
 
 
-def _color(text: str) -> int:
+def _color(text: str) -> str:
+    """It stays text until it is known whether -C applies."""
     color = parse_color(text)
     if color is None or not is_opaque(color):
         raise argparse.ArgumentTypeError(f"{text!r} is not a colour, as #rrggbb")
-    return color
+    return text
+
+
+def _backdrop(text: str) -> str:
+    return "transparent" if text.lower() == "transparent" else _color(text)
 
 
 def _bank(text: str) -> int | None:
+    from cartsmith.codegen.data import AUTO_BANK  # a run without --source needs no codegen
+
     return AUTO_BANK if text.lower() == "auto" else _number(0, AUTO_BANK)(text) or None
 
 
@@ -108,6 +100,9 @@ def _add_outputs(parser: argparse.ArgumentParser) -> None:
     add("--preview-cgb", type=_path, metavar="PNG", help="the picture as a CGB shows it")
     add("-v", "--verbose", action="count", help="print the counts of tiles and palettes")
     add("-w", dest="quiet", action="store_true", help="print no warnings")
+    add("-W", "--warning", action="append", metavar="NAME", help="all, error, no-NAME, ...")
+    add("--color", choices=("always", "never", "auto"), help="ignored: messages are plain text")
+    add("-V", "--version", action="store_true", help="print cartsmith's version")
 
 
 def _add_tiles(parser: argparse.ArgumentParser) -> None:
@@ -123,6 +118,8 @@ def _add_tiles(parser: argparse.ArgumentParser) -> None:
     add("-N", "--nb-tiles", type=counts, metavar="N[,N]", help="most tiles in each VRAM bank")
     add("-x", "--trim-end", type=_number(0, _MAX_SIDE), metavar="N", help="omit the last N tiles")
     add("-L", "--slice", type=_slice, metavar="X,Y:W,H", help="only W by H tiles, from pixel X,Y")
+    add("-i", "--input-tileset", type=_path, metavar="FILE", help="-u, starting with these tiles")
+    add("-B", "--background-color", type=_backdrop, metavar="COLOR", help="omit tiles of only this")
     add("--share", action="store_true", help="one set of tiles and palettes for all the pictures")
 
 
@@ -131,6 +128,8 @@ def _add_palettes(parser: argparse.ArgumentParser) -> None:
     add("-c", "--colors", metavar="SPEC", help="fixed: '#fff,#000', gpl:FILE, embedded, dmg, ...")
     add("-n", "--nb-palettes", type=_number(1, 256), metavar="N", help="most palettes (8)")
     add("-l", "--base-palette", type=_number(0, 255), metavar="N", help="first palette's number")
+    add("-s", "--palette-size", type=_number(1, 4), metavar="N", help="colours in a palette")
+    add("-C", "--color-curve", action="store_true", help="make up for a CGB's paler screen")
     add("--keep-palette-order", action="store_true", help="an indexed PNG's entries, in fours")
     add("--transparent", type=_color, metavar="COLOR", help="read this colour as transparent")
     add("--dmg", action="store_true", help="also for a DMG: light to dark, no flips, one bank")
@@ -166,14 +165,14 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     )
     for add_group in (_add_outputs, _add_tiles, _add_palettes, _add_kinds):
         add_group(parser)
-    for flags, instead in _LACKING.items():
-        parser.add_argument(
-            *flags, action=_Refuse, nargs="?", const=instead, help=argparse.SUPPRESS
-        )
 
     args = parser.parse_intermixed_args([word for given in argv for word in _expand(given)])
+    if args.version:
+        return args
     if args.source and not args.kind:
         args.kind = "map"
+    automatic = (getattr(args, f"auto_{name}", False) for name in OUTPUTS)
+    by_place = args.input_tileset or args.background_color
     for flag, allowed, needs in (
         ("characters", args.kind == "font", "--kind font"),
         ("sprite_size", args.kind == "sprites", "--kind sprites"),
@@ -181,7 +180,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         ("pivot", args.kind == "sprites", "--kind sprites"),
         ("dither", args.quantize, "--quantize"),
         ("bank", args.source, "--source"),
-        ("group_outputs", args.tile_data, "-o"),
+        ("group_outputs", args.tile_data or not any(automatic), "-o"),
     ):
         if getattr(args, flag) and not allowed:
             parser.error(f"--{flag.replace('_', '-')} needs {needs}")
@@ -191,13 +190,18 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         (args.kind == "sprites" and args.columns, "--kind sprites and -Z"),
         (args.kind == "sprites" and (args.tilemap or args.auto_tilemap), "--kind sprites and -t"),
         (args.reverse is not None and (args.kind or args.quantize), "-r and --kind or --quantize"),
-        (args.reverse is not None and (args.slice or args.share), "-r and -L or --share"),
+        (args.reverse is not None and args.share, "-r and --share"),
+        (by_place and args.quantize, "--quantize and -i or -B"),
+        (by_place and args.kind == "sprites", "--kind sprites and -i or -B"),
+        (args.background_color and args.kind == "font", "--kind font and -B"),
+        (args.depth == 1 and (args.palette_size or 0) > 2, f"-d 1 and -s {args.palette_size}"),
     ):
         if clash:
             parser.error(f"{flags_given} cannot go together")
     if args.source and Path(args.source).suffix not in (".c", ".s"):
         parser.error("--source must end in .c or .s")
-    if not args.pictures:
+    only_palettes = args.colors and args.palette_data and not args.tile_data
+    if not args.pictures and not only_palettes:
         parser.error("no picture was given; is a flag before it missing its value?")
     if args.reverse is not None and (len(args.pictures) > 1 or not args.tile_data):
         parser.error("-r needs the tiles, as -o FILE, and one picture to write")
@@ -212,19 +216,25 @@ def _expand(argument: str) -> list[str]:
     return [word for line in lines if not line.lstrip().startswith("#") for word in line.split()]
 
 
-def to_options(args: argparse.Namespace) -> Options:
+def to_options(args: argparse.Namespace, to_color: ToColor) -> Options:
+    def color(text: str | None) -> int | None:
+        swatch = TRANSPARENT if text == "transparent" else swatch_of(text or "")
+        return None if swatch is None else color_of(swatch, to_color)
+
     flip_x, flip_y = args.mirror_x or args.mirror_tiles, args.mirror_y or args.mirror_tiles
     return Options(
         kind=args.kind,
         bpp=args.depth,
-        unique=args.unique_tiles or flip_x or flip_y,
+        unique=args.unique_tiles or flip_x or flip_y or args.input_tileset is not None,
         flip_x=flip_x,
         flip_y=flip_y,
         dmg=args.dmg,
         max_palettes=args.nb_palettes or HARDWARE_PALETTES,
         base_palette=args.base_palette or 0,
         keep_palette_order=args.keep_palette_order,
-        transparent=args.transparent,
+        transparent=color(args.transparent),
+        colors_per_palette=args.palette_size,
+        backdrop=color(args.background_color),
         max_tiles=args.nb_tiles,
         base_tiles=args.base_tiles or (0, 0),
         trim=args.trim_end or 0,

@@ -1,22 +1,29 @@
-"""Where `cartsmith gfx` writes, checked before it writes anything."""
+"""The files of `cartsmith gfx`. Where it writes is checked before it writes anything."""
 
 import argparse
 import os
 import stat
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from cartsmith.base.atomic import write_atomic
 from cartsmith.base.errors import CartsmithError
+from cartsmith.base.textfile import read_bytes
 from cartsmith.cli.gfx.arguments import OUTPUTS
-from cartsmith.gfx.png import is_artwork
+from cartsmith.codegen.names import c_prefix
+from cartsmith.gfx.graphics import Graphics
+from cartsmith.gfx.png import is_artwork, png_bytes
 
 STANDARD_STREAM = "-"
 SHARED = ("tile_data", "palette_data")
+# The tiles of the largest picture.
+_MAX_INPUT_BYTES = 4 << 20
+
+Paths = dict[str, str]
 
 
-def destinations(args: argparse.Namespace, picture: str) -> dict[str, str]:
+def destinations(args: argparse.Namespace, picture: str) -> Paths:
     """The path of each output that was asked for, by the name of its argument."""
     names = (*OUTPUTS, "source", "preview_dmg", "preview_cgb")
     stem = Path(picture).stem
@@ -30,6 +37,26 @@ def destinations(args: argparse.Namespace, picture: str) -> dict[str, str]:
     if "source" in paths:
         paths["header"] = str(Path(paths["source"]).with_suffix(".h"))
     return paths
+
+
+def check_names(args: argparse.Namespace, jobs: Sequence[tuple[str, Paths]]) -> None:
+    """No two pictures may come to one name in C, or through {} to one output."""
+    firsts: dict[str, tuple[str, str]] = {}
+    for picture, paths in jobs:
+        names = {
+            f"be written to {path}": picture
+            for output, path in paths.items()
+            if "{}" in (getattr(args, output, None) or "")
+        }
+        if "source" in paths:
+            stem = Path(paths["source"]).stem
+            # Sources of one name in several folders were asked for, and may be for several ROMs.
+            names[f"be named {c_prefix(stem)} in C"] = stem
+        for outcome, origin in names.items():
+            first, its_origin = firsts.setdefault(outcome, (picture, origin))
+            if its_origin != origin:
+                cause = f"this picture and {first} would both {outcome}"
+                raise CartsmithError(cause, file=picture, hint="rename one of them")
 
 
 def _status(path: Path, *, follow: bool = True) -> os.stat_result | None:
@@ -69,6 +96,26 @@ def check(inputs: Iterable[str], outputs: Iterable[str], *, over_artwork: bool =
         if status and not over_artwork and is_artwork(path):
             hint = "is the flag before it missing its value? If not, delete the file first"
             raise CartsmithError("an output would overwrite this picture", file=name, hint=hint)
+
+
+def previews(graphics: Graphics, paths: Paths) -> dict[str, bytes]:
+    files = {}
+    for screen in ("dmg", "cgb"):
+        if path := paths.get(f"preview_{screen}"):
+            from cartsmith.gfx.drawing import preview
+
+            files[path] = png_bytes(preview(graphics, screen))
+    return files
+
+
+def read(name: str) -> bytes:
+    """Tiles or a map."""
+    if name != STANDARD_STREAM:
+        return read_bytes(Path(name), _MAX_INPUT_BYTES)
+    data = sys.stdin.buffer.read(_MAX_INPUT_BYTES + 1)
+    if len(data) > _MAX_INPUT_BYTES:
+        raise CartsmithError(f"it is over the limit of {_MAX_INPUT_BYTES:,} bytes", file="<stdin>")
+    return data
 
 
 def write(files: Mapping[str, bytes]) -> None:

@@ -1,0 +1,45 @@
+"""`cartsmith gfx -r`: the files that are otherwise written are read, to make a picture."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from cartsmith.base.errors import CartsmithError
+from cartsmith.cli.gfx.arguments import OUTPUTS
+from cartsmith.cli.gfx.destinations import STANDARD_STREAM, Paths, check, previews, read, write
+from cartsmith.gfx import reverse
+from cartsmith.gfx.color_curve import off_curve
+from cartsmith.gfx.options import Options
+from cartsmith.gfx.palette_files import color_of, read_swatches
+from cartsmith.gfx.palette_spec import PaletteSpec, in_palettes
+from cartsmith.gfx.png import png_bytes
+
+
+def write_picture(
+    args: argparse.Namespace, options: Options, spec: PaletteSpec, paths: Paths
+) -> None:
+    picture = args.pictures[0]
+    inputs = [path for name, path in paths.items() if name in OUTPUTS]
+    inputs += [str(spec.file)] if spec.file else []
+    views = [path for name, path in paths.items() if name not in OUTPUTS]
+    check(inputs, [picture, *views], over_artwork=True)
+    check([], views)
+    if picture != STANDARD_STREAM and Path(picture).suffix.lower() != ".png":
+        raise CartsmithError("-r writes a picture, whose name must end in .png", file=picture)
+    size, palettes = options.palette_size, spec.palettes
+    if "palette_data" in paths:
+        swatches = read_swatches(Path(paths["palette_data"]), "gbc", size)
+        palettes = in_palettes(list(map(color_of, swatches)), size)
+    # Greys that only stand for shades never went through the curve.
+    curved = args.color_curve and palettes is not None
+    if palettes is None and spec.bgp is not None:
+        palettes = (reverse.greys(size, spec.bgp),)
+    graphics = reverse.from_bytes(
+        read(paths["tile_data"]),
+        args.reverse,
+        replace(options, palettes=palettes),
+        file=paths.get("tilemap", paths["tile_data"]),
+        **{name: read(paths[name]) for name in ("tilemap", "attrmap", "palmap") if name in paths},
+    )
+    image = reverse.editable(graphics)
+    write({picture: png_bytes(off_curve(image) if curved else image)} | previews(graphics, paths))
