@@ -1,4 +1,5 @@
 /* Shows the animation that `wanted` names. Setting `again` restarts it. */
+#include <gb/cgb.h>
 #include <gb/gb.h>
 #include <gb/metasprites.h>
 
@@ -15,6 +16,7 @@ void main(void)
     set_sprite_data(0, hero_TILE_COUNT, hero_tiles);
     OBP0_REG = 0xE4;
     if (_cpu == CGB_TYPE) {
+        set_bkg_palette_entry(0, 0, RGB_WHITE);
         set_sprite_palette(0, hero_PALETTE_COUNT, hero_palettes);
     }
     SHOW_SPRITES;

@@ -50,9 +50,7 @@ def files():
     return {str(path): path.read_bytes() for path in HERE.rglob("*") if path.is_file()}
 
 
-@pytest.mark.parametrize(
-    "flag", ["-B", "-C", "-i", "-s", "-W", "--color", "--color-curve", "--input-tileset", "--nope"]
-)
+@pytest.mark.parametrize("flag", ["--color", "--color-cur", "--nope"])
 def test_a_flag_that_we_lack_is_refused_by_name(flag, capsys):
     assert run(f"in.png -o out.2bpp {flag} 2") == 2
     assert flag in capsys.readouterr().err.splitlines()[-1]
@@ -122,7 +120,7 @@ def test_many_pictures_in_one_run_and_a_bad_one_among_them(count, capsys):
     names = [str(save(Path(f"p{seed}.png"), legal(seed))) for seed in range(count)]
     save(Path("p1.png"), FIVE_COLOURS)
     assert run([*names, "-m", "-o", "out/{}.2bpp", "-OPTA"]) == 1
-    assert capsys.readouterr().err.startswith("p1.png: at (0, 0)")
+    assert capsys.readouterr().err.startswith("p1.png: a tile can have 4 colours")
     for seed in (0, 2, count - 1):
         data = [
             Path(f"out/p{seed}.{e}").read_bytes() for e in ("2bpp", "pal", "tilemap", "attrmap")
@@ -183,7 +181,7 @@ def test_each_way_to_give_palettes(spec, content):
     [
         ("#fff,#ggg", "'#ggg' is not a colour"),
         ("#000,#111,#222,#333,#444", "more than the 4 colours"),
-        ("act:x.act", "act:x.act is not supported"),
+        ("act:x.act", "x.act: cannot read it"),
         ("hex:bad", "bad:2: expected a colour"),
         ("gpl:bad", "bad:1: expected 'GIMP Palette'"),
         ("gbc:missing", "missing: "),

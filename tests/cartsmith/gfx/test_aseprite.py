@@ -227,7 +227,7 @@ def test_no_tile_lies_across_two_frames():
 def test_an_error_names_the_frame_and_the_place_in_it():
     faint = Cel(solid((9, 9, 9, 128)), 3, 5)
     data = aseprite_bytes((8, 8), [Layer("a", [solid(RED), None, faint])], durations=[9] * 3)
-    with pytest.raises(CartsmithError, match=r"at \(3, 5\): in frame 3, "):
+    with pytest.raises(CartsmithError, match=r"at \(0, 0\): in frame 3, .* at \(3, 5\) of frame 3"):
         convert(read(data), SPRITES)
 
 

@@ -135,7 +135,7 @@ def test_for_a_dmg_there_is_no_second_bank():
 
 def test_for_a_dmg_two_colours_of_one_shade_are_pointed_out():
     colors = row(tile(WHITE, BLACK), tile(WHITE, RED, from_rgb(0, 72, 0)))
-    assert "at (8, 0): #ff0000 and #004a00 in this tile become the same shade" in warnings(
+    assert "at (8, 0): warning: #ff0000 and #004a00 in this tile become the same shade" in warnings(
         convert(picture_of(colors), Options(dmg=True))
     )
     assert not convert(picture_of(colors)).warnings
@@ -159,7 +159,7 @@ def test_a_stray_transparent_pixel_is_pointed_out_and_costs_one_slot(kind):
     colors = row(tile(WHITE, LIGHT, DARK, BLACK), tile(RED, GREEN, BLUE))
     colors[5, 11] = CLEAR
     graphics = convert(picture_of(colors), Options(kind=kind))
-    assert "at (11, 5): only this pixel is transparent" in warnings(graphics)
+    assert "at (11, 5): warning: only this pixel is transparent" in warnings(graphics)
     assert graphics.palettes == ((WHITE, LIGHT, DARK, BLACK), (CLEAR, GREEN, RED, BLUE))
 
 

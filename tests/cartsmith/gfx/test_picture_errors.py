@@ -7,7 +7,6 @@ from PIL import Image, ImageDraw
 
 from cartsmith.errors import CartsmithError
 from cartsmith.gfx import Options, Picture, PictureError, c_files, convert
-from cartsmith.gfx.cells import MAX_LISTED_TILES
 from tests.cartsmith.gfx.pictures import (
     BLACK,
     BLUE,
@@ -49,7 +48,8 @@ def test_every_tile_with_five_colours_is_said_to_have_five():
     image.putpixel((1, 15), (0xFF, 0, 0))
     error = refusal(image)
     assert places(error) == [(8, 0), (0, 8)]
-    first = str(error.problems[0])
+    assert error.problems[0].cause == "a tile can have 4 colours"
+    first = str(error.problems[1])
     assert first.startswith("test.png: at (8, 0): this tile has 5 colours, 1 over the limit of 4")
     assert first.endswith("#1234f6 (1 px); the rarest is at (10, 3)")
     assert first.count("#") == 5
@@ -57,12 +57,15 @@ def test_every_tile_with_five_colours_is_said_to_have_five():
 
 
 def test_the_offending_tiles_are_outlined():
-    error = refusal(row(GREYS, tile(WHITE, LIGHT, DARK, BLACK, BLUE), GREYS))
+    spoilt = tile(WHITE, LIGHT, DARK, BLACK, BLUE)
+    error = refusal(row(GREYS, spoilt, GREYS))
     outlined = colors_of(io.BytesIO(pickle.loads(pickle.dumps(error)).outlined()))
     assert outlined.shape == (32, 96)
-    assert (outlined[[0, -1], 32:64] == RED).all()
-    assert (outlined[::4, :32:4] == GREYS).all()
-    assert (outlined[::4, 64::4] == GREYS).all()
+    assert (outlined[:, [29, 66]] == RED).all()
+    assert (outlined[::4, 32:64:4] == spoilt).all()
+    dimmed = outlined[::4, :24:4]
+    assert len(np.unique(dimmed)) == 4
+    assert ((dimmed & 31 >= 12) & (dimmed & 31 <= 19)).all()
 
 
 def test_a_stray_transparent_pixel_as_fifth_colour():
@@ -99,7 +102,7 @@ def test_too_many_tiles_names_the_near_repeats():
     slip[0, 0] ^= WHITE
     error = refusal(row(*tiles, slip, tiles[0]), unique=True, max_tiles=(4, 0))
     assert "needs 5 tiles, 1 over the limit of 4" in str(error)
-    assert str(error.problems[0]).endswith(
+    assert str(error.problems[1]).endswith(
         "at (32, 0): this tile is used once, and differs by 1 pixel from the tile at (8, 0)"
     )
 
@@ -158,10 +161,12 @@ def test_a_font_with_too_few_tiles():
     assert "3 characters, but the picture has only 1" in str(refusal(GREYS, characters="abc"))
 
 
-def test_a_photograph_gets_a_list_that_ends():
-    error = refusal(np.random.default_rng(0).integers(0, CLEAR, (8, 8 * (MAX_LISTED_TILES + 6))))
-    assert len(places(error)) == MAX_LISTED_TILES
-    assert "and 6 more tiles" in str(error)
+@pytest.mark.parametrize("options", [{}, {"kind": "sprites"}, {"palettes": ((WHITE, BLACK),)}])
+def test_a_photograph_is_refused_with_its_cause_first_and_in_a_screenful(options):
+    error = refusal(np.random.default_rng(0).integers(0, CLEAR, (8, 8 * 1100)), **options)
+    assert error.problems[0].cause.startswith("a tile can have")
+    assert sum(-(-len(line) // 80) for line in str(error).splitlines()) <= 22
+    assert str(error).endswith(f"and {1100 - len(places(error))} more tiles")
 
 
 def test_a_frame_too_large_for_a_metasprite():

@@ -45,6 +45,8 @@ def _owner(entry: Entry, entries: dict[str, Entry]) -> Entry | None:
         link.problem(f"{shown(name)} shares from another entry", "name that one here")
     elif (owner.asset.options.kind == "sprites") != (entry.asset.options.kind == "sprites"):
         link.problem("sprites and backgrounds cannot share: their palettes are separate")
+    elif owner.asset.options.stream and entry.fields["share_tiles"].present:
+        link.problem(f"{shown(name)} loads its tiles a frame at a time, so they cannot be shared")
     elif entry.asset.options.structs and not owner.asset.options.structs:
         link.problem(f"{shown(name)} needs 'structs: true' too")
     else:
@@ -59,6 +61,10 @@ def _inherit(entry: Entry, owner: Entry) -> Asset:
         if entry.fields[key].present:
             hint = f"put it on '{owner.asset.name}'"
             entry.fields[key].problem(f"'{key}' is about what is shared", hint)
+    if asset.options.optimize and not ruling.optimize:
+        entry.fields["optimize"].problem(
+            "sprites that share are optimized together", f"put it on '{owner.asset.name}'"
+        )
     for each in (entry, owner):
         if each.asset.options.quantize:
             each.fields["quantize"].problem(
@@ -68,6 +74,7 @@ def _inherit(entry: Entry, owner: Entry) -> Asset:
     options = replace(
         asset.options,
         bpp=ruling.bpp,
+        optimize=ruling.optimize,
         base_palette=ruling.base_palette,
         max_palettes=ruling.max_palettes,
     )

@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 
 from cartsmith.base.yamlfile import Node, shown
-from cartsmith.gfx.options import Options
+from cartsmith.gfx.options import ODD_BASE, Options
 
-KEYS = ("frame", "sprite_size", "pivot", "hitbox", "props")
+KEYS = ("frame", "sprite_size", "pivot", "hitbox", "props", "optimize", "stream")
 _MAX_SIDE = 4096
 _OBJECT_FLAGS = 0x10 | 0x80  # OBP1, and behind the background
 _PAIR = re.compile(r"\s*(-?[0-9]{1,4})\s*[x\u00d7, ]\s*(-?[0-9]{1,4})\s*", re.IGNORECASE)
@@ -20,7 +20,16 @@ def with_sprite_keys(options: Options, fields: dict[str, Node]) -> Options:
         pivot=_pair(fields["pivot"], -_MAX_SIDE, "a point, such as [8, 12]"),
         hitbox=_pair(fields["hitbox"], 0, "a size in pixels, such as 16x24"),
         props=fields["props"].integer(0, 255, default=0),
+        optimize=fields["optimize"].boolean(default=False),
+        stream=fields["stream"].boolean() if fields["stream"].present else None,
     )
+    if options.tall and options.base_tiles[0] % 2:
+        fields["base_tile"].problem(ODD_BASE, f"use {options.base_tiles[0] + 1}")
+    if options.optimize and not options.unique:
+        fields["unique"].problem("'optimize' always stores a repeated tile once", "remove this")
+    for key in ("compress", "structs", "share_tiles") if options.stream else ():
+        if fields[key].present and fields[key].data() is not False:
+            fields[key].problem(f"tiles that are loaded a frame at a time cannot have '{key}'")
     if options.props & ~_OBJECT_FLAGS:
         fields["props"].problem(
             "'props' must be 0, 16, 128 or 144", "the converter sets the flips and the palette"

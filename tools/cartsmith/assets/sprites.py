@@ -18,7 +18,7 @@ class _Sprites(PictureKind):
         return sprite_keys.with_sprite_keys(super().read_options(fields), fields)
 
     def add_to(self, data: NamedData, made: Made) -> Sequence[Problem]:
-        count = _frame_count(made)
+        count = len(made.graphics.frames)
         data.define(FRAME_COUNT=count)
         if made.picture.timeline is None:
             return ()
@@ -27,16 +27,21 @@ class _Sprites(PictureKind):
         return add_timeline(data, made.picture.timeline, count, made.picture.file)
 
     def facts(self, made: Made) -> Sequence[str]:
-        count, timeline = _frame_count(made), made.picture.timeline
-        facts = [f"{count} frames"] if count > 1 else []
+        from cartsmith.gfx.covering import most_on_a_line
+
+        frames, options, timeline = (
+            made.graphics.frames,
+            made.graphics.options,
+            made.picture.timeline,
+        )
+        on_a_line = (most_on_a_line([s.y for s in each], options.cell_height) for each in frames)
+        facts = [f"{len(frames)} frames"] if len(frames) > 1 else []
+        facts.append(f"up to {max(map(len, frames))} objects, {max(on_a_line)} on a line")
+        if options.stream:
+            facts.append("loaded a frame at a time")
         if timeline and timeline.tags:
             facts.append("animations: " + ", ".join(tag.name for tag in timeline.tags))
         return facts
-
-
-def _frame_count(made: Made) -> int:
-    image, (width, height) = made.picture.image, made.graphics.frame
-    return image.width // width * (image.height // height)
 
 
 KINDS = (_Sprites(),)

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.gfx.cells import Cell, Sheet
-from cartsmith.gfx.color import color_name
 from cartsmith.gfx.graphics import SECOND_BANK, Graphics
 
 BLANK = Cell((), b"")
@@ -52,8 +51,9 @@ def clear(sheet: Sheet) -> Sheet:
         raise CartsmithError("the whole picture is the background colour of -B", file=file)
     if mixed := [place for place, number in enumerate(sheet.grid) if color in cells[number].colors]:
         more = f", and so do {len(mixed) - 1} more" if mixed[1:] else ""
+        name = sheet.color_as_saved(mixed[0], color)
         raise CartsmithError(
-            f"this tile has the background colour, {color_name(color)}, among others{more}",
+            f"this tile has the background colour, {name}, among others{more}",
             file=file,
             at=sheet.pixel_of(mixed[0], color),
             hint="-B leaves out whole tiles: give it a colour that the art does not use",

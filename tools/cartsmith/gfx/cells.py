@@ -13,7 +13,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from cartsmith.base.errors import CartsmithError
-from cartsmith.gfx.color import TRANSPARENT, is_opaque
+from cartsmith.gfx.color import TRANSPARENT, color_name, is_opaque
 from cartsmith.gfx.export_mistakes import scale_note
 from cartsmith.gfx.options import TILE_SIDE, Options
 from cartsmith.gfx.picture import Picture
@@ -21,7 +21,8 @@ from cartsmith.gfx.png import ALPHA_OPAQUE, ALPHA_VISIBLE
 
 HALF_TRANSPARENT = TRANSPARENT + 1
 MAX_FRAMES = 4096
-MAX_LISTED_TILES = 1024
+# An error looks closely at this many of the tiles that are wrong.
+MAX_STUDIED_TILES = 1024
 _BAND_PIXELS = 1 << 18
 
 Box = tuple[int, int, int, int]
@@ -95,6 +96,18 @@ class Sheet:
         x, y = self.origin(place)
         return x + across, y + down
 
+    def first_with(self, color: int) -> int | None:
+        """The first place that has `color`."""
+        cells = (number for number, cell in enumerate(self.cells) if color in cell.colors)
+        return next(map(self.grid.index, cells), None)
+
+    def color_as_saved(self, place: int, color: int) -> str:
+        """The colour as the artist's editor shows it, before it was cut to 15 bits."""
+        if not is_opaque(color):
+            return color_name(color)
+        x, y = self.pixel_of(place, color)
+        return "#" + self.picture.image.crop((x, y, x + 1, y + 1)).tobytes()[:3].hex()
+
 
 def cut(picture: Picture, options: Options) -> Sheet:
     box = region_box(picture, options)
@@ -123,7 +136,8 @@ def cut(picture: Picture, options: Options) -> Sheet:
     if by_entry:
         cells = [_with_entries(_label(text), picture, options) for text in numbers]
     else:
-        cells = _label_all(numbers, options.palette_size)
+        layers = options.max_palettes if options.optimize else 1
+        cells = _label_all(numbers, options.palette_size * layers)
     return Sheet(picture, options, cells, grid, columns, rows, box, frame)
 
 
@@ -257,10 +271,10 @@ def _lookup(band: bytes, table: bytes) -> int:
 
 
 def _label_all(texts: Iterable[str], most_colors: int) -> list[Cell]:
-    """Past the crowded cells that an error lists, one stands for the rest: a photo has many."""
+    """Past the crowded cells that an error studies, one stands for the rest: a photo has many."""
     cells, crowded = [], list[Cell]()
     for text in texts:
-        if len(crowded) == MAX_LISTED_TILES and len(set(text)) > most_colors:
+        if len(crowded) == MAX_STUDIED_TILES and len(set(text)) > most_colors:
             cells.append(crowded[-1])
             continue
         cells.append(cell := _label(text))

@@ -8,6 +8,7 @@ from PIL import Image
 
 from cartsmith.gfx.color import DARKEST_SHADE, WHITE, channels, is_opaque, to_rgb
 from cartsmith.gfx.graphics import NOTHING, Graphics, Placement
+from cartsmith.gfx.object_shades import shading
 from cartsmith.gfx.options import TILE_SIDE
 from cartsmith.gfx.tiles import mirror_images, recoloring
 
@@ -20,6 +21,7 @@ _DMG_SHADES = ((202, 220, 159), (139, 172, 96), (64, 110, 66), (20, 48, 32))
 # from red, green and blue, in 32nds.
 _CGB_MIX = ((26, 4, 2), (0, 24, 8), (6, 4, 22))
 _CGB_BLACK, _CGB_WHITE = 16, 240
+_SHOWN = b"\0".ljust(256, b"\xff")
 _SHEET_COLUMNS = 16
 _SWATCH_SIDE = 16
 
@@ -27,7 +29,10 @@ _SWATCH_SIDE = 16
 def render(graphics: Graphics, screen: Screen | None = None) -> Image.Image:
     """An RGBA picture; frames go side by side. With no `screen`, it is the input at 15 bits."""
     paint = _painter(graphics, screen)
-    colors = [list(map(paint, palette, range(len(palette)))) for palette in graphics.palettes]
+    colors = [
+        [paint(number, slot) for slot in range(len(palette))]
+        for number, palette in enumerate(graphics.palettes)
+    ]
     bands = [_draw(graphics, [[rgba[band] for rgba in row] for row in colors]) for band in range(4)]
     return Image.merge("RGBA", bands)
 
@@ -52,6 +57,8 @@ def _draw(graphics: Graphics, values: Sequence[Sequence[int]]) -> Image.Image:
     """One band, in which slot S of palette P has `values[P][S]`."""
     height = graphics.options.cell_height
     tables = [recoloring(tuple(row)) for row in values]
+    if graphics.layout is not None:
+        return _draw_objects(graphics, tables)
     drawn = {NOTHING: bytes(TILE_SIDE * height)}
     for placement in set(graphics.placements) - {NOTHING}:
         tile = mirror_images(graphics.tiles[placement.tile])[placement.flip]
@@ -74,6 +81,18 @@ def _draw(graphics: Graphics, values: Sequence[Sequence[int]]) -> Image.Image:
     return image
 
 
+def _draw_objects(graphics: Graphics, tables: Sequence[bytes]) -> Image.Image:
+    size, width = (TILE_SIDE, graphics.options.cell_height), graphics.frame[0]
+    image = Image.new("L", (len(graphics.frames) * width, graphics.frame[1]))
+    for number, objects in enumerate(graphics.frames):
+        for x, y, tile, palette, flip in objects:
+            slots = mirror_images(graphics.tiles[tile])[flip]
+            drawn, mask = (slots.translate(table) for table in (tables[palette], _SHOWN))
+            corner = number * width + x, y
+            image.paste(Image.frombytes("L", size, drawn), corner, Image.frombytes("L", size, mask))
+    return image
+
+
 def render_tiles(graphics: Graphics) -> Image.Image:
     """The stored tiles, 16 to a row, each in the palette that it was first used with."""
     columns = min(_SHEET_COLUMNS, len(graphics.tiles))
@@ -82,6 +101,7 @@ def render_tiles(graphics: Graphics) -> Image.Image:
         graphics,
         options=replace(graphics.options, columns=False),
         placements=tuple(Placement(n, p, 0) for n, p in enumerate(graphics.tile_palettes)),
+        layout=None,
         columns=columns,
         rows=rows,
         frame=(columns * TILE_SIDE, rows * graphics.options.cell_height),
@@ -114,11 +134,16 @@ def _on_cgb(color: int) -> Rgba:
 
 
 def _painter(graphics: Graphics, screen: Screen | None) -> Callable[[int, int], Rgba]:
-    def paint(color: int, slot: int) -> Rgba:
-        if slot == 0 and graphics.options.kind == "sprites":
+    """What a slot of a palette looks like."""
+    objects = shading(graphics) if graphics.options.kind == "sprites" else None
+
+    def paint(palette: int, slot: int) -> Rgba:
+        if slot == 0 and objects:
             return _CLEAR
         if screen == "dmg":
-            return (*_DMG_SHADES[slot * DARKEST_SHADE if graphics.options.bpp == 1 else slot], 255)
+            loaded = slot * DARKEST_SHADE if graphics.options.bpp == 1 else slot
+            return (*_DMG_SHADES[objects.shade(palette, loaded) if objects else loaded], 255)
+        color = graphics.palettes[palette][slot]
         return _on_cgb(color) if screen == "cgb" else _exact(color)
 
     return paint

@@ -6,11 +6,11 @@ attrmap   a byte a place: bits 0-2 palette, 3 VRAM bank, 5 flip X, 6 flip Y
 palmap    a byte a place: the palette's whole number
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cartsmith.base.errors import Problem
-from cartsmith.gfx.options import HARDWARE_PALETTES, TILES_PER_BANK, Options, Palette
+from cartsmith.gfx.options import HARDWARE_PALETTES, TILE_SIDE, TILES_PER_BANK, Options, Palette
 from cartsmith.gfx.tiles import encode_tiles
 
 SECOND_BANK = 0x08
@@ -27,12 +27,23 @@ class Placement(NamedTuple):
 NOTHING = Placement(-1, 0, 0)
 
 
+class Sprite(NamedTuple):
+    """One hardware object. `x` and `y` count from its frame's top left."""
+
+    x: int
+    y: int
+    tile: int
+    palette: int
+    flip: int
+
+
 @dataclass(frozen=True)
 class Graphics:
     """`tiles` hold a byte a pixel; an 8x16 object is one of them.
 
     `placements` run through each frame in turn, `columns` by `rows`; only sprites have several
-    frames, and only sprites have NOTHING at a place.
+    frames, and only sprites have NOTHING at a place. Sprites that are off the grid have a `layout`
+    in place of them.
     """
 
     options: Options
@@ -44,6 +55,22 @@ class Graphics:
     rows: int
     frame: tuple[int, int]
     warnings: tuple[Problem, ...] = ()
+    layout: tuple[tuple[Sprite, ...], ...] | None = field(default=None, kw_only=True)
+
+    @property
+    def frames(self) -> tuple[tuple[Sprite, ...], ...]:
+        """The objects of each frame of sprites."""
+        if self.layout is not None:
+            return self.layout
+        count, height = self.columns * self.rows, self.options.cell_height
+        return tuple(
+            tuple(
+                Sprite(place % self.columns * TILE_SIDE, place // self.columns * height, *placed)
+                for place, placed in enumerate(self.placements[start : start + count])
+                if placed != NOTHING
+            )
+            for start in range(0, len(self.placements), count)
+        )
 
     @property
     def tile_count(self) -> int:

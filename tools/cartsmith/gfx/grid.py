@@ -1,25 +1,19 @@
-"""The stages in order: cut into cells, choose palettes, store tiles, check the limits."""
+"""A tile for each cell: chooses the palettes, then stores the tiles."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from cartsmith.base.errors import CartsmithError
-from cartsmith.gfx import backdrop, picture_errors
-from cartsmith.gfx.cells import Sheet, cut
+from cartsmith.gfx import backdrop
+from cartsmith.gfx.cells import Sheet
 from cartsmith.gfx.color import TRANSPARENT
 from cartsmith.gfx.graphics import NOTHING, Graphics, Placement
 from cartsmith.gfx.options import Options
 from cartsmith.gfx.palettes import Seat, choose_palettes
-from cartsmith.gfx.picture import Picture
-from cartsmith.gfx.picture_warnings import warnings_about
 from cartsmith.gfx.tiles import TileSet, allowed_flips, recoloring
 
 
-def convert_on_grid(
-    pictures: Sequence[tuple[Picture, Options]], tile_sets: Sequence[int]
-) -> list[Graphics]:
-    sheets = [backdrop.clear(cut(picture, options)) for picture, options in pictures]
+def on_grid(sheets: Sequence[Sheet], tile_sets: Sequence[int]) -> list[Graphics]:
     coloring = choose_palettes(sheets, tile_sets)
     stores = {number: _new_store(sheets[0].options) for number in dict.fromkeys(tile_sets)}
     seats = iter(coloring.seats)
@@ -40,15 +34,9 @@ def convert_on_grid(
         )
         for sheet, number, placed in zip(sheets, tile_sets, placements, strict=True)
     ]
-    converted = list(map(backdrop.with_stand_ins, converted, sheets))
-    for number in stores:
-        users = [n for n, used in enumerate(tile_sets) if used == number]
-        _check_tile_count([sheets[n] for n in users], [converted[n] for n in users])
-    warnings = warnings_about(sheets, converted, tile_sets)
-    warnings[0][:0] = coloring.warnings
-    return [
-        replace(each, warnings=tuple(own)) for each, own in zip(converted, warnings, strict=True)
-    ]
+    if coloring.warnings:
+        converted[0] = replace(converted[0], warnings=coloring.warnings)
+    return list(map(backdrop.with_stand_ins, converted, sheets))
 
 
 def _new_store(options: Options) -> TileSet:
@@ -81,13 +69,3 @@ def _place(sheet: Sheet, seats: Iterable[Seat], store: TileSet) -> tuple[Placeme
             number, flip = store.find_or_append(tile, palette, flips)
             placed.append(Placement(number, palette, flip))
     return tuple(map(placed.__getitem__, sheet.grid))
-
-
-def _check_tile_count(sheets: Sequence[Sheet], converted: Sequence[Graphics]) -> None:
-    limits = [sum(sizes) for sheet in sheets if (sizes := sheet.options.bank_sizes) is not None]
-    if limits and converted[0].tile_count > min(limits):
-        if given := sheets[0].options.input_tiles:
-            cause = f"with the {len(given)} input tiles it needs {converted[0].tile_count}"
-            file = sheets[0].picture.file
-            raise CartsmithError(f"{cause}, over the limit of {min(limits)}", file=file)
-        raise picture_errors.too_many_tiles(sheets, converted, min(limits))

@@ -10,6 +10,7 @@ TILE_SIDE = 8
 TILES_PER_BANK = 256
 HARDWARE_PALETTES = 8
 ASCII = "".join(map(chr, range(32, 127)))
+ODD_BASE = "8x16 objects ignore bit 0 of a tile's number, so the first tile must be even"
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,8 @@ class Options:
     def __post_init__(self) -> None:
         if self.bpp not in (1, 2) or self.max_palettes < 1 or self.trim < 0:
             raise ValueError("bpp must be 1 or 2, max_palettes positive, and trim not negative")
-        if self.kind != "sprites" and (self.tall or self.frame):
-            raise ValueError("only sprites are tall or have frames")
+        if self.kind != "sprites" and (self.tall or self.frame or self.optimize or self.stream):
+            raise ValueError("only sprites are tall, have frames, or are optimized or streamed")
         if not 0 < self.palette_size <= 1 << self.bpp:
             raise ValueError("colors_per_palette must be 1 to 4, or 1 to 2 at 1bpp")
 

@@ -89,14 +89,14 @@ def _pack(
     if packing is None or (maybe_objects and len(packing.palettes) > limit):
         packing = pack(sets, size, limit)
         if maybe_objects and not all(TRANSPARENT in colors for colors in packing.palettes):
-            cause = "the picture fits only as a background: some palettes have an opaque colour 0"
+            cause = "warning: the picture fits only as a background: some palettes show colour 0"
             warnings.append(Problem(cause, file, hint="objects never show colour 0"))
     if len(packing.palettes) > limit:
         raise picture_errors.too_many_palettes(sheets, packing)
     if not packing.proven:
         cause = (
-            f"{len(packing.palettes)} palettes are the fewest found in {PROVING_STEPS:,} steps; "
-            f"the search did not rule out {packing.at_least}"
+            f"warning: {len(packing.palettes)} palettes are the fewest found in "
+            f"{PROVING_STEPS:,} steps; the search did not rule out {packing.at_least}"
         )
         warnings.append(Problem(cause, file))
 
@@ -196,7 +196,7 @@ def _fixed(sheets: Sequence[Sheet], cells: Sequence[Cell]) -> Coloring:
         )
     warnings = []
     if transparent and first == 0 and any(is_opaque(palette[0]) for palette in palettes):
-        cause = "transparent pixels take slot 0, so they show as their palette's first colour"
+        cause = "warning: transparent pixels take slot 0, and show as their palette's first colour"
         warnings.append(Problem(cause, picture.file))
     return Coloring(palettes, [seat for seat in seats if seat is not None], tuple(warnings))
 

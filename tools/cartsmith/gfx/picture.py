@@ -33,6 +33,12 @@ class Picture:
     # The files that were read besides `file`.
     read: tuple[Path, ...] = field(default=(), kw_only=True)
 
+    def named_place(self, at: tuple[int, int]) -> str:
+        """A pixel, for the text of a problem."""
+        count = len(self.timeline.durations) if self.timeline else 1
+        number, y = divmod(at[1], self.image.height // count)
+        return f"({at[0]}, {y})" + (f" of frame {number + 1}" if count > 1 else "")
+
     def in_frames(self, problems: Iterable[Problem]) -> tuple[Problem, ...]:
         """Gives each place as the artist's editor shows it: in a frame, counted from 1."""
         count = len(self.timeline.durations) if self.timeline else 1

@@ -1,62 +1,37 @@
-"""Says where and why a picture does not fit the hardware."""
+"""Says why and where a picture does not fit the hardware: the cause first, then a few tiles."""
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 
-from PIL import Image
-
 from cartsmith.base.errors import CartsmithError, Problem
-from cartsmith.gfx.cells import HALF_TRANSPARENT, MAX_LISTED_TILES, Box, Cell, Sheet
-from cartsmith.gfx.color import TRANSPARENT, color_name, is_opaque
+from cartsmith.gfx.cells import HALF_TRANSPARENT, MAX_STUDIED_TILES, Cell, Sheet
+from cartsmith.gfx.color import TRANSPARENT, is_opaque
+from cartsmith.gfx.error_picture import Marked, marked_png
 from cartsmith.gfx.export_mistakes import has_blend, scale_note
 from cartsmith.gfx.graphics import Graphics
 from cartsmith.gfx.options import TILE_SIDE, Palette
 from cartsmith.gfx.packing import Packing
-from cartsmith.gfx.picture import Picture
 from cartsmith.gfx.picture_warnings import stray_transparency
-from cartsmith.gfx.png import png_bytes
 
-_MAX_LISTED_COLORS = 12
-_MAX_COMPARED_TILES = 1024
+QUANTIZE_HINT = "or let the converter change the picture, with --quantize or `quantize: true`"
+# With the cause and its hint, these fill a terminal of 80 by 24.
+MAX_LISTED_TILES = 5
+_MAX_LISTED_COLORS = 5
+_MAX_MARKED_PIXELS = 8
 _MAX_RANKED_PALETTES = 512
-_OUTLINE_ZOOM = 4
-_OUTLINE_MAX_SIDE = 4096
-_QUANTIZE_HINT = "or let the converter change the picture, with --quantize or `quantize: true`"
 
 
 class PictureError(CartsmithError):
-    """Tiles that do not fit. `marked` pairs each picture with its offending tiles' boxes."""
+    """Tiles that do not fit."""
 
-    marked: Sequence[tuple[Picture, Sequence[Box]]] = ()
+    marked: Sequence[Marked] = ()
 
     def outlined(self) -> bytes:
-        """A PNG of the pictures, enlarged, one below another, with those tiles outlined."""
-        width = max(picture.image.width for picture, _ in self.marked)
-        height = sum(picture.image.height for picture, _ in self.marked)
-        zoom = max(1, min(_OUTLINE_ZOOM, _OUTLINE_MAX_SIDE // max(width, height)))
-        page = Image.new("RGB", (width * zoom, height * zoom), (128, 128, 128))
-        top = 0
-        for picture, boxes in self.marked:
-            size = picture.image.width * zoom, picture.image.height * zoom
-            large = picture.image.resize(size, Image.Resampling.NEAREST)
-            page.paste(large, (0, top), large)
-            outline = _outline(TILE_SIDE * zoom, (boxes[0][3] - boxes[0][1]) * zoom, zoom)
-            for box in boxes:
-                page.paste(outline, (box[0] * zoom, top + box[1] * zoom), outline)
-            top += size[1]
-        return png_bytes(page)
-
-
-def _outline(width: int, height: int, zoom: int) -> Image.Image:
-    """Red with white inside it, to show on any colour."""
-    outline = Image.new("RGBA", (width, height), (255, 0, 0, 255))
-    if zoom == _OUTLINE_ZOOM:
-        outline.paste((255, 255, 255, 255), (2, 2, width - 2, height - 2))
-    edge = 3 if zoom == _OUTLINE_ZOOM else 1
-    outline.paste((0, 0, 0, 0), (edge, edge, width - edge, height - edge))
-    return outline
+        """A PNG of the pictures, dimmed but for those tiles, with the pixels to blame ringed."""
+        return marked_png(self.marked)
 
 
 def _error(
@@ -64,31 +39,44 @@ def _error(
     places: Sequence[Sequence[int]],
     describe: Callable[[Sheet, int], str],
     summary: Iterable[Problem],
+    to_blame: Callable[[Cell], Iterable[int]] = lambda _: (),
 ) -> PictureError:
-    """A line for each of each sheet's `places`, then the summary, where a terminal leaves it."""
+    """`places` has those of each sheet. `to_blame` gives the colours that spoil a cell."""
     found = [(sheet, chosen) for sheet, chosen in zip(sheets, places, strict=True) if chosen]
+    notes = islice((note for sheet in sheets for note in _likely_causes(sheet)), 2)
+    problems = [*summary, *notes]
     every = ((sheet, place) for sheet, chosen in found for place in chosen)
-    problems = [
+    listed = [
         Problem(describe(sheet, place), sheet.picture.file, at=sheet.origin(place))
-        for sheet, place in islice(every, MAX_LISTED_TILES)
+        for sheet, place in islice(every, MAX_LISTED_TILES + 1 - len(problems))
     ]
-    if (unlisted := sum(map(len, places)) - len(problems)) > 0:
-        problems.append(Problem(f"and {unlisted} more tiles", found[-1][0].picture.file))
-    problems += summary
-    for sheet in sheets:
-        if note := scale_note(sheet.picture.image):
-            problems.append(Problem(note, sheet.picture.file))
-        if stray := stray_transparency(sheet):
-            problems.append(stray)
-    error = PictureError(problems)
-    error.marked = [
-        (
-            sheet.picture,
-            [(x, y, x + TILE_SIDE, y + sheet.options.cell_height) for x, y in map(sheet.origin, c)],
-        )
-        for sheet, c in found
-    ]
+    if unlisted := sum(map(len, places)) - len(listed):
+        listed.append(Problem(f"and {_count(unlisted, 'more tile')}", found[-1][0].picture.file))
+    error = PictureError([*problems, *listed])
+    error.marked = [_marked(sheet, chosen, to_blame) for sheet, chosen in found]
     return error
+
+
+def _likely_causes(sheet: Sheet) -> Iterator[Problem]:
+    if note := scale_note(sheet.picture.image):
+        yield Problem(note, sheet.picture.file)
+    if stray := stray_transparency(sheet):
+        yield replace(stray, cause=stray.cause.removeprefix("warning: "))
+
+
+def _marked(
+    sheet: Sheet, places: Sequence[int], to_blame: Callable[[Cell], Iterable[int]]
+) -> Marked:
+    corners = list(map(sheet.origin, places))
+    pixels = []
+    for place, (x, y) in zip(places[:MAX_STUDIED_TILES], corners, strict=False):
+        cell = sheet.cells[sheet.grid[place]]
+        colors = set(to_blame(cell))
+        spoilt = [n for n, label in enumerate(cell.shape) if cell.colors[label] in colors]
+        if len(spoilt) <= _MAX_MARKED_PIXELS:
+            pixels += [(x + n % TILE_SIDE, y + n // TILE_SIDE) for n in spoilt]
+    tiles = [(x, y, x + TILE_SIDE, y + sheet.options.cell_height) for x, y in corners]
+    return Marked(sheet.picture, tiles, pixels)
 
 
 def _places(sheets: Sequence[Sheet], wrong: Iterable[bool]) -> list[list[int]]:
@@ -112,26 +100,18 @@ def _pixel_counts(cell: Cell) -> Counter[int]:
     return counts
 
 
-def _as_saved(sheet: Sheet, place: int, color: int) -> str:
-    """The colour as the artist's editor shows it, before it was cut to 15 bits."""
-    if not is_opaque(color):
-        return color_name(color)
-    x, y = sheet.pixel_of(place, color)
-    return "#" + sheet.picture.image.crop((x, y, x + 1, y + 1)).tobytes()[:3].hex()
-
-
 def _color_list(sheet: Sheet, place: int, counts: Mapping[int, int]) -> str:
     ranked = Counter(counts).most_common()
-    names = [f"{_as_saved(sheet, place, c)} ({n} px)" for c, n in ranked[:_MAX_LISTED_COLORS]]
+    names = [f"{sheet.color_as_saved(place, c)} ({n} px)" for c, n in ranked[:_MAX_LISTED_COLORS]]
     more = len(ranked) - len(names)
     return ", ".join(names) + (f" and {more} more" if more else "")
 
 
-def check_colors(sheets: Sequence[Sheet]) -> None:
-    """Refuses every cell that no palette could draw."""
+def check_colors(sheets: Sequence[Sheet], *, stacked: bool = False) -> None:
+    """Refuses every cell that no palette could draw. If `stacked`, it may have any colours."""
     options = sheets[0].options
     objects = options.kind == "sprites"
-    limit = options.palette_size - objects
+    limit = TILE_SIDE * options.cell_height if stacked else options.palette_size - objects
 
     def excess(colors: Iterable[int]) -> int:
         return (
@@ -147,26 +127,33 @@ def check_colors(sheets: Sequence[Sheet]) -> None:
         counts = _pixel_counts(sheet.cells[sheet.grid[place]])
         parts = []
         if half := counts.pop(HALF_TRANSPARENT, 0):
-            first = sheet.pixel_of(place, HALF_TRANSPARENT)
+            first = sheet.picture.named_place(sheet.pixel_of(place, HALF_TRANSPARENT))
             parts.append(f"{_count(half, 'half-transparent pixel')}, the first at {first}")
         if excess(counts) > 0:
             if objects:
                 del counts[TRANSPARENT]
-            rarest = sheet.pixel_of(place, counts.most_common()[-1][0])
+            rarest = sheet.picture.named_place(sheet.pixel_of(place, counts.most_common()[-1][0]))
             parts.append(
                 f"{len(counts)} colours, {excess(counts)} over the limit of {limit}: "
                 f"{_color_list(sheet, place, counts)}; the rarest is at {rarest}"
             )
         return "this tile has " + "; and ".join(parts)
 
+    def to_blame(cell: Cell) -> list[int]:
+        counts = _pixel_counts(cell)
+        del counts[HALF_TRANSPARENT]
+        if objects:
+            del counts[TRANSPARENT]
+        return [HALF_TRANSPARENT, *(color for color, _ in counts.most_common()[limit:])]
+
     places = _places(sheets, (cell.colors in wrong for cell in cells))
     file = next(sheet.picture.file for sheet, found in zip(sheets, places, strict=True) if found)
-    sample = list(islice((cell for cell in cells if cell.colors in wrong), MAX_LISTED_TILES))
+    sample = list(islice((cell for cell in cells if cell.colors in wrong), MAX_STUDIED_TILES))
     crowded = [cell for cell in sample if excess(cell.colors) > 0]
     summary = []
     if any(HALF_TRANSPARENT in colors for colors in wrong):
         cause = "the hardware has no partial transparency; these look like anti-aliased edges"
-        hint = f"use a hard pencil and eraser, and layers at full opacity; {_QUANTIZE_HINT}"
+        hint = f"use a hard pencil and eraser, and layers at full opacity; {QUANTIZE_HINT}"
         summary.append(Problem(cause, file, hint=hint))
     if crowded:
         cause = f"a tile can have {_count(limit, 'colour')}" + " besides transparent" * objects
@@ -176,8 +163,9 @@ def check_colors(sheets: Sequence[Sheet]) -> None:
         elif 2 * sum(has_blend(_pixel_counts(cell)) for cell in crowded) > len(crowded):
             cause += "; the rare ones are blends of the others, as on anti-aliased edges"
             hint = "draw with a hard pencil, and scale with 'nearest neighbour'"
-        summary.append(Problem(cause, file, hint=f"{hint}; {_QUANTIZE_HINT}"))
-    raise _error(sheets, places, describe, summary)
+        hint += "; or stack objects, with `optimize: true`" * objects
+        summary.append(Problem(cause, file, hint=f"{hint}; {QUANTIZE_HINT}"))
+    raise _error(sheets, places, describe, summary, to_blame)
 
 
 def _describe_colors(sheet: Sheet, place: int) -> str:
@@ -206,8 +194,8 @@ def too_many_palettes(sheets: Sequence[Sheet], packing: Packing) -> PictureError
         cause = f"the search reached its bound; the best it found is {found} palettes, "
         cause += str(found - limit)
     hint = (
-        f"the {_count(sum(map(len, places)), 'tile')} listed cost the most: redrawn in the colours "
-        f"of other tiles, the picture fits; {_QUANTIZE_HINT}"
+        f"the {_count(sum(map(len, places)), 'tile')} marked cost the most: redrawn in the colours "
+        f"of other tiles, the picture fits; {QUANTIZE_HINT}"
     )
     return _error(
         sheets,
@@ -229,11 +217,13 @@ def not_in_palettes(
 ) -> PictureError:
     usable = [{*palette[first_slot:], TRANSPARENT} for palette in palettes]
 
+    def nearest_palette(cell: Cell) -> tuple[int, list[int]]:
+        lacking = [[color for color in cell.colors if color not in palette] for palette in usable]
+        return min(enumerate(lacking), key=lambda each: len(each[1]))
+
     def describe(sheet: Sheet, place: int) -> str:
-        colors = sheet.cells[sheet.grid[place]].colors
-        lacking = [[color for color in colors if color not in palette] for palette in usable]
-        nearest = min(range(len(lacking)), key=lambda number: len(lacking[number]))
-        names = ", ".join(_as_saved(sheet, place, color) for color in lacking[nearest])
+        nearest, lacking = nearest_palette(sheet.cells[sheet.grid[place]])
+        names = ", ".join(sheet.color_as_saved(place, color) for color in lacking)
         return (
             f"no given palette has this tile's colours, {_describe_colors(sheet, place)}; "
             f"the nearest is palette {nearest}, which lacks {names}"
@@ -242,7 +232,8 @@ def not_in_palettes(
     places = _places(sheets, wrong)
     cause = f"the given palettes cannot draw {_count(sum(map(len, places)), 'tile')}"
     hint = "slot 0 of each palette is transparent here" if first_slot else None
-    return _error(sheets, places, describe, [Problem(cause, sheets[0].picture.file, hint=hint)])
+    summary = [Problem(cause, sheets[0].picture.file, hint=hint)]
+    return _error(sheets, places, describe, summary, lambda cell: nearest_palette(cell)[1])
 
 
 def too_many_tiles(
@@ -257,7 +248,7 @@ def too_many_tiles(
         for place, placement in enumerate(each.placements):
             first_use.setdefault(placement.tile, (number, place))
     unique = any(sheet.options.unique for sheet in sheets)
-    twins = _nearest_earlier(tiles) if unique and len(tiles) <= _MAX_COMPARED_TILES else {}
+    twins = _nearest_earlier(tiles) if unique and len(tiles) <= MAX_STUDIED_TILES else {}
     ranked = sorted(range(len(tiles)), key=lambda n: (uses[n], twins.get(n, (len(tiles[n]),)), -n))
     costly = sorted(ranked[: -(-over // 2) if options.tall else over])
 
@@ -270,12 +261,13 @@ def too_many_tiles(
         text = f"this tile is used {'once' if uses[tile.tile] == 1 else f'{uses[tile.tile]} times'}"
         if tile.tile in twins:
             pixels, twin = twins[tile.tile]
-            at = sheets[first_use[twin][0]].origin(first_use[twin][1])
+            other = sheets[first_use[twin][0]]
+            at = other.picture.named_place(other.origin(first_use[twin][1]))
             text += f", and differs by {_count(pixels, 'pixel')} from the tile at {at}"
         return text
 
     places = [[first_use[t][1] for t in costly if first_use[t][0] == n] for n in range(len(sheets))]
-    hint = f"the tiles listed cost the most: make them repeat others; {_QUANTIZE_HINT}"
+    hint = f"the tiles marked cost the most: make them repeat others; {QUANTIZE_HINT}"
     if not unique:
         hint = "store repeated tiles once, with -u or `unique: true`"
     cause = f"the picture needs {graphics.tile_count} tiles, {over} over the limit of {limit}"

@@ -1,37 +1,49 @@
 """Warnings about pictures that convert, but perhaps not as the artist meant."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
-from cartsmith.base.errors import Problem
-from cartsmith.gfx.cells import Sheet
+from cartsmith.base.errors import Problem, display_path
+from cartsmith.gfx.cells import Sheet, cut
 from cartsmith.gfx.color import TRANSPARENT, color_name, darkness, is_opaque
 from cartsmith.gfx.export_mistakes import scale_note
 from cartsmith.gfx.graphics import Graphics
 from cartsmith.gfx.options import TILE_SIDE, TILES_PER_BANK
+from cartsmith.gfx.rounded_colors import rounding_warnings
 
 SCREEN = (160, 144)
 # Transparency is taken for a slip when it is one pixel, or at most this share of the picture.
 _STRAY_SHARE = 1 / 256
 # Closer than this, in shades, two colours are the same grey to the eye.
 _SAME_SHADE = 32 / 85
-# A few cells can be made of 2x2 squares by chance.
-_CELLS_TO_JUDGE_SCALE = 4
+# A few cells can be made of 2x2 squares by chance, and a cursor or an icon by design.
+_CELLS_TO_JUDGE_SCALE, _PLACES_TO_JUDGE_SCALE = 4, 8
+_MAX_LISTED_PAIRS = 3
 
 
 def warnings_about(
-    sheets: Sequence[Sheet], converted: Sequence[Graphics], tile_sets: Sequence[int]
-) -> list[list[Problem]]:
-    """For each of the pictures that were converted together."""
-    return [_about_one(*pair) for pair in zip(sheets, converted, strict=True)]
-
-
-def _about_one(sheet: Sheet, graphics: Graphics) -> list[Problem]:
-    found = [stray_transparency(sheet), _scaled(sheet), _wraps(sheet, graphics)]
-    if sheet.options.dmg and not sheet.options.quantize:
+    sheet: Sheet, graphics: Graphics, owner: Sheet, owners_graphics: Graphics
+) -> Iterator[Problem]:
+    """`owner` is the first of the pictures that share this one's tiles, and may be this one."""
+    options = sheet.options
+    found = [
+        stray_transparency(sheet),
+        _nothing_keyed(sheet),
+        _scaled(sheet),
+        _wraps(sheet, graphics),
+        _glyphs_left_out(sheet),
+        _not_in_tile_set(sheet, graphics, owner, owners_graphics),
+    ]
+    if options.dmg and not options.quantize:
         found += [*_same_shades(sheet), _out_of_order(sheet, graphics)]
-    return [problem for problem in found if problem is not None]
+    yield from filter(None, found)
+    yield from rounding_warnings(sheet)
+    if options.kind == "sprites":
+        from cartsmith.gfx.sprite_warnings import sprite_warnings
+
+        yield from sprite_warnings(sheet, graphics)
 
 
 def stray_transparency(sheet: Sheet) -> Problem | None:
@@ -47,10 +59,70 @@ def stray_transparency(sheet: Sheet) -> Problem | None:
         return None
     which = "this pixel is" if count == 1 else f"this pixel and {count - 1} more are"
     return Problem(
-        f"only {which} transparent, which takes colour 0 of a palette",
+        f"warning: only {which} transparent, which takes colour 0 of a palette",
         sheet.picture.file,
         at=sheet.pixel_of(sheet.grid.index(min(clear)), TRANSPARENT),
         hint="a background has no transparency: paint it over, or convert the picture as sprites",
+    )
+
+
+def _nothing_keyed(sheet: Sheet) -> Problem | None:
+    color = sheet.options.transparent
+    if color is None:
+        return None
+    unkeyed = cut(sheet.picture, replace(sheet.options, transparent=None, keep_palette_order=False))
+    if unkeyed.first_with(color) is not None:
+        return None
+    x, y = sheet.origin(0)
+    corner = sheet.picture.image.crop((x, y, x + 1, y + 1)).tobytes()
+    if not corner[3]:
+        return None  # The file has transparency of its own.
+    return Problem(
+        "warning: no pixel has the colour that is given as transparent",
+        sheet.picture.file,
+        hint=f"the top left pixel is #{corner[:3].hex()}",
+    )
+
+
+def _glyphs_left_out(sheet: Sheet) -> Problem | None:
+    characters = sheet.options.characters
+    if characters is None or len(characters) == sheet.columns * sheet.rows:
+        return None
+    whole = cut(sheet.picture, replace(sheet.options, characters=None))
+    spare = range(len(characters), len(whole.grid))
+    drawn = [place for place in spare if len(whole.cells[whole.grid[place]].colors) > 1]
+    if not drawn:
+        return None
+    more = f", and so are {len(drawn) - 1} more" if drawn[1:] else ""
+    return Problem(
+        f"warning: this tile is past the font's {len(characters)} characters and is left out{more}",
+        sheet.picture.file,
+        at=whole.origin(drawn[0]),
+        hint="give all the sheet's characters, in order, as 'characters'",
+    )
+
+
+def _not_in_tile_set(
+    sheet: Sheet, graphics: Graphics, owner: Sheet, owners_graphics: Graphics
+) -> Problem | None:
+    """Maps that share with one another are meant to add tiles, but a sheet of tiles is finished."""
+    if sheet.options.kind != "map" or owner.options.kind not in ("tiles", "font"):
+        return None
+    known = {placed.tile for placed in owners_graphics.placements}
+    added = {
+        p.tile: n for n, p in reversed([*enumerate(graphics.placements)]) if p.tile not in known
+    }
+    if not added:
+        return None
+    first, *others = sorted(added.values())
+    places = ", ".join(sheet.picture.named_place(sheet.origin(n)) for n in others[:3])
+    more = f"; so were those at {places}" if others else ""
+    return Problem(
+        f"warning: this tile is not in the tile set {display_path(owner.picture.file)}, "
+        f"and was added{more}" + (f" and {len(others) - 3} more" if others[3:] else ""),
+        sheet.picture.file,
+        at=sheet.origin(first),
+        hint="redraw it or add it to the set; if it is meant, add `silence: true`",
     )
 
 
@@ -58,13 +130,14 @@ def _scaled(sheet: Sheet) -> Problem | None:
     width, height = sheet.picture.image.size
     # Chunky art is a style, and a build repeats its warnings: there, say so only of large pictures.
     fits_screen = width <= SCREEN[0] and height <= SCREEN[1]
-    if len(sheet.cells) < _CELLS_TO_JUDGE_SCALE or (sheet.options.kind and fits_screen):
+    is_small = len(sheet.cells) < _CELLS_TO_JUDGE_SCALE or len(sheet.grid) < _PLACES_TO_JUDGE_SCALE
+    if is_small or (sheet.options.kind and fits_screen):
         return None
     # A scaled picture repeats its rows. Few others do throughout, so this spares them the test.
     if not all(_repeats_a_row(cell.shape) for cell in sheet.cells):
         return None
     note = scale_note(sheet.picture.image)
-    return Problem(note, sheet.picture.file) if note else None
+    return Problem(f"warning: {note}", sheet.picture.file) if note else None
 
 
 def _repeats_a_row(shape: bytes) -> bool:
@@ -75,12 +148,13 @@ def _wraps(sheet: Sheet, graphics: Graphics) -> Problem | None:
     base = sheet.options.base_tiles[0]
     if (
         sheet.options.kind is None
+        or graphics.options.stream
         or not 0 < TILES_PER_BANK - base < graphics.tile_count
         or not base
     ):
         return None
     cause = f"{graphics.tile_count} tiles from tile {base} run past 255, and go on from tile 0"
-    return Problem(cause, sheet.picture.file)
+    return Problem(f"warning: {cause}", sheet.picture.file)
 
 
 def _same_shades(sheet: Sheet) -> list[Problem]:
@@ -89,30 +163,41 @@ def _same_shades(sheet: Sheet) -> list[Problem]:
         first_cells.setdefault(cell.colors, number)
     pairs: dict[tuple[int, int], int] = {}
     for colors, number in first_cells.items():
-        for light, dark in pairwise(sorted(filter(is_opaque, sorted({*colors})), key=darkness)):
+        ordered = sorted(filter(is_opaque, sorted({*colors})), key=darkness)
+        is_stacked = len(ordered) >= sheet.options.palette_size and sheet.options.optimize
+        for light, dark in pairwise(() if is_stacked else ordered):
             if darkness(dark) - darkness(light) < _SAME_SHADE:
                 pairs.setdefault((light, dark), number)
-    return [
-        Problem(
-            f"{color_name(light)} and {color_name(dark)} in this tile become the same shade "
-            "of grey; they were kept apart, so a DMG shows one of them too light or too dark",
-            sheet.picture.file,
-            at=sheet.origin(sheet.grid.index(number)),
-            hint="make one of them lighter or darker",
+    warnings = []
+    for pair, number in list(pairs.items())[:_MAX_LISTED_PAIRS]:
+        place = sheet.grid.index(number)
+        one, other = (sheet.color_as_saved(place, color) for color in pair)
+        cause = (
+            f"warning: {one} and {other} in this tile become the same shade of grey; "
+            "they were kept apart, so a DMG shows one of them too light or too dark"
         )
-        for (light, dark), number in pairs.items()
-    ]
+        hint = "make one of them lighter or darker"
+        warnings.append(Problem(cause, sheet.picture.file, at=sheet.origin(place), hint=hint))
+    if unlisted := len(pairs) - len(warnings):
+        warnings.append(Problem(f"warning: and so do {unlisted} more pairs", sheet.picture.file))
+    return warnings
 
 
 def _out_of_order(sheet: Sheet, graphics: Graphics) -> Problem | None:
     """Only given palettes can be out of order."""
     first = int(sheet.options.kind == "sprites")
+
+    def name(color: int) -> str:
+        place = sheet.first_with(color)
+        return color_name(color) if place is None else sheet.color_as_saved(place, color)
+
     for number in sorted({placement.palette for placement in graphics.placements}):
         for light, dark in pairwise(filter(is_opaque, graphics.palettes[number][first:])):
             if darkness(light) - darkness(dark) >= _SAME_SHADE:
                 return Problem(
-                    f"palette {number} has {color_name(light)} before the lighter "
-                    f"{color_name(dark)}, so a DMG with the usual palette shows them swapped",
+                    f"warning: palette {number} has {name(light)} before the lighter "
+                    f"{name(dark)}, so a DMG with the usual palette shows them swapped",
                     sheet.picture.file,
+                    hint="the header's NAME_OBP is the value to use instead" if first else None,
                 )
     return None

@@ -1,13 +1,17 @@
-"""The converter's front door: it chooses a way to convert, and gathers the warnings."""
+"""The stages in order: cut into cells, lay out and store tiles, check the limits, and warn."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.gfx import backdrop
+from cartsmith.gfx.cells import cut
 from cartsmith.gfx.graphics import Graphics
-from cartsmith.gfx.grid import convert_on_grid
+from cartsmith.gfx.grid import on_grid
+from cartsmith.gfx.limits import within_vram
 from cartsmith.gfx.options import Options
 from cartsmith.gfx.picture import Picture, options_for, placing_in_frames
+from cartsmith.gfx.picture_warnings import warnings_about
 
 
 def convert(picture: Picture, options: Options | None = None) -> Graphics:
@@ -38,10 +42,20 @@ def convert_together(
     """
     if tile_sets is None:
         tile_sets = [0] * len(pictures)
-    pictures = [(picture, options_for(picture, options)) for picture, options in pictures]
     with placing_in_frames(picture for picture, _ in pictures):
-        converted = convert_on_grid(pictures, tile_sets)
-    return [
-        replace(graphics, warnings=(*picture.warnings, *picture.in_frames(graphics.warnings)))
-        for (picture, _), graphics in zip(pictures, converted, strict=True)
-    ]
+        sheets = [backdrop.clear(cut(each, options_for(each, own))) for each, own in pictures]
+        if sheets[0].options.optimize:
+            from cartsmith.gfx.off_grid import off_grid
+
+            converted = off_grid(sheets, tile_sets)
+        else:
+            converted = on_grid(sheets, tile_sets)
+        for tile_set in dict.fromkeys(tile_sets):
+            users = [n for n, used in enumerate(tile_sets) if used == tile_set]
+            fitted = within_vram([sheets[n] for n in users], [converted[n] for n in users])
+            for number, graphics in zip(users, fitted, strict=True):
+                picture, owner = sheets[number].picture, (sheets[users[0]], fitted[0])
+                found = *graphics.warnings, *warnings_about(sheets[number], graphics, *owner)
+                warnings = *picture.warnings, *picture.in_frames(found)
+                converted[number] = replace(graphics, warnings=warnings) if warnings else graphics
+    return converted

@@ -8,7 +8,7 @@ from cartsmith.codegen.names import c_prefix
 from cartsmith.codegen.source import c_source, header
 from cartsmith.gfx.color import BLACK, EMPTY, TRANSPARENT, WHITE
 from cartsmith.gfx.graphics import Graphics
-from cartsmith.gfx.metasprites import describe_frames
+from cartsmith.gfx.metasprites import describe_frames, describe_stream
 from cartsmith.gfx.options import HARDWARE_PALETTES, TILE_SIDE
 
 SPLIT_HINT = "split it into pictures that share their tiles"
@@ -51,6 +51,8 @@ def describe(
         made.define(tiles=f"{tiles_of}_tiles")
     elif not graphics.tile_count:
         raise CartsmithError("there are no tiles to write: nothing is drawn", file=file)
+    elif options.stream:
+        graphics = describe_stream(graphics, made)
     else:
         made.add_bytes("tiles", graphics.tile_data, TILE_SIDE * options.bpp)
 

@@ -184,7 +184,7 @@ def _fit_maps(graphics: Graphics, paths: Paths, file: Path | str) -> Graphics:
         notes.append(f"the last palette is {palettes - 1}, but an attribute's numbers wrap at 8")
     if not notes:
         return graphics
-    warnings = *graphics.warnings, *(Problem(note, file) for note in notes)
+    warnings = *graphics.warnings, *(Problem(f"warning: {note}", file) for note in notes)
     return replace(graphics, options=options, warnings=warnings)
 
 

@@ -144,6 +144,8 @@ def _add_kinds(parser: argparse.ArgumentParser) -> None:
     add("--sprite-size", choices=("8x8", "8x16"), help="sprites: the size of an object (8x8)")
     add("--frame", type=_pair(1, _MAX_SIDE, "x", None), metavar="WxH", help="sprites: one frame")
     add("--animated", action=argparse.BooleanOptionalAction, help="take all of a file's frames")
+    add("--optimize", action="store_true", help="sprites: objects off the grid, and stacked")
+    add("--stream", action=argparse.BooleanOptionalAction, help="sprites: tiles frame by frame")
     point = _pair(-_MAX_SIDE, _MAX_SIDE, ",", None)
     add("--pivot", type=point, metavar="X,Y", help="sprites: the point placed (the centre)")
 
@@ -178,6 +180,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         ("sprite_size", args.kind == "sprites", "--kind sprites"),
         ("frame", args.kind == "sprites", "--kind sprites"),
         ("pivot", args.kind == "sprites", "--kind sprites"),
+        ("optimize", args.kind == "sprites", "--kind sprites"),
+        ("stream", args.kind == "sprites" and args.source, "--kind sprites and --source"),
         ("dither", args.quantize, "--quantize"),
         ("bank", args.source, "--source"),
         ("group_outputs", args.tile_data or not any(automatic), "-o"),
@@ -186,6 +190,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
             parser.error(f"--{flag.replace('_', '-')} needs {needs}")
     for clash, flags_given in (
         (args.quantize and args.share, "--quantize and --share"),
+        (args.stream and args.share, "--stream and --share"),
         (args.keep_palette_order and args.colors, "--keep-palette-order and -c"),
         (args.kind == "sprites" and args.columns, "--kind sprites and -Z"),
         (args.kind == "sprites" and (args.tilemap or args.auto_tilemap), "--kind sprites and -t"),
@@ -225,7 +230,7 @@ def to_options(args: argparse.Namespace, to_color: ToColor) -> Options:
     return Options(
         kind=args.kind,
         bpp=args.depth,
-        unique=args.unique_tiles or flip_x or flip_y or args.input_tileset is not None,
+        unique=any((args.unique_tiles, flip_x, flip_y, args.input_tileset, args.optimize)),
         flip_x=flip_x,
         flip_y=flip_y,
         dmg=args.dmg,
@@ -247,4 +252,6 @@ def to_options(args: argparse.Namespace, to_color: ToColor) -> Options:
         quantize=args.quantize,
         dither=args.dither,
         animated=args.animated,
+        optimize=args.optimize,
+        stream=args.stream if args.source else False,
     )

@@ -28,7 +28,7 @@ def destinations(args: argparse.Namespace, picture: str) -> Paths:
     names = (*OUTPUTS, "source", "preview_dmg", "preview_cgb")
     stem = Path(picture).stem
     paths = {name: path.replace("{}", stem) for name in names if (path := getattr(args, name))}
-    base = Path(paths["tile_data"] if args.group_outputs else picture)
+    base = Path(paths.get("tile_data", picture) if args.group_outputs else picture)
     for name, (flag, _, suffix, _) in OUTPUTS.items():
         if getattr(args, f"auto_{name}", False) and name not in paths:
             if str(base) == STANDARD_STREAM or not base.name:

@@ -16,6 +16,7 @@ _GROUPS = {
     "trim-nonempty": ("all", "everything"),
     "embedded": ("everything",),
 }
+_WARNING = "warning: "
 _ON_BY_DEFAULT = ("picture", "obsolete")
 # What each prefix of a name says: whether the warning is on, and whether it is an error.
 _PREFIXES = {"error=": (True, True), "no-error=": (None, False), "no-": (False, None)}
@@ -53,21 +54,25 @@ class WarningFlags:
                     is_error = is_error if error is None else error
         if self._quiet or not is_on:
             return []
-        bare = [replace(each, cause=each.cause.removeprefix("warning: ")) for each in warnings]
-        if is_error and bare:
-            raise CartsmithError(replace(p, cause=f"{p.cause} [-Werror={name}]") for p in bare)
-        return [replace(each, cause=f"warning: {each.cause}") for each in bare]
+        problems = list(warnings)
+        # Any other is a report on what the user asked for, such as quantizing.
+        if is_error and (real := [each for each in problems if each.cause.startswith(_WARNING)]):
+            raise CartsmithError(
+                replace(each, cause=f"{each.cause.removeprefix(_WARNING)} [-Werror={name}]")
+                for each in real
+            )
+        return problems
 
 
 def embedded_order(picture: Picture, graphics: Graphics) -> Iterator[Problem]:
     options = graphics.options
     given = options.palettes is not None or options.keep_palette_order
     if picture.entries and not given and not options.dmg:
-        cause = "the colours are in the order of the file's palette, which an editor may change"
+        cause = "warning: the colours are in the order of the file's palette, which may change"
         yield Problem(cause, picture.file, hint="to settle the order, give -c")
 
 
 def trimmed_art(picture: Picture, graphics: Graphics) -> Iterator[Problem]:
     pixels = b"".join(graphics.tiles)
     if any(pixels[graphics.tile_count * TILE_AREA :]):
-        yield Problem("-x leaves out a tile that is not blank", picture.file)
+        yield Problem("warning: -x leaves out a tile that is not blank", picture.file)

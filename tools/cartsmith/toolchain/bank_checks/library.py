@@ -16,6 +16,8 @@ _READERS = {
     "P.": "gprintf printf",
     "Pb": "hblank_copy_vram hblank_cpy_vram",
     "Pbbbb": "move_metasprite",
+    "Pbbbbb": "move_metasprite_ex move_metasprite_flipx move_metasprite_flipy "
+    "move_metasprite_flipxy",
     "Pw": "gb_decompress",
     "PP": "strcmp",
     "PPw": "memcmp strncmp",

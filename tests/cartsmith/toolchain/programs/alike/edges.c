@@ -82,6 +82,15 @@ void sprites(void)
     hide_sprites_range(1, 1);
     scroll_sprite(0, -9, 9);
     RESULT(SPRITES(), 0x2036);
+
+    RESULT(move_metasprite_ex(trio, 3, S_PALETTE | 1, 0, 250, 2), 3);
+    RESULT(move_metasprite_flipx(trio, 4, 1, 3, 5, 60), 3);
+    RESULT(move_metasprite_flipy(trio, 5, 0, 6, 50, 3), 3);
+    SPRITES_8x16;
+    RESULT(move_metasprite_flipy(trio, 6, 0, 9, 50, 60), 3);
+    RESULT(move_metasprite_flipxy(trio, 7, S_FLIPX, 38, 50, 60), 2);
+    RESULT(move_metasprite_flipx(trio, 7, 0, 40, 50, 60), 0);
+    RESULT(SPRITES(), 0x3D74);
 }
 
 void colors(void)
