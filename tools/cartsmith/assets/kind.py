@@ -25,6 +25,7 @@ _MODULES = (
     "cartsmith.assets.sprites",
     "cartsmith.assets.binary",
     "cartsmith.assets.music",
+    "cartsmith.assets.sound",
 )
 
 
@@ -66,6 +67,20 @@ class Portrait(NamedTuple):
     figures: Sequence[Figure] = ()
 
 
+class Audition(NamedTuple):
+    """How `cartsmith wav` plays one asset, in a ROM of its own.
+
+    `program` is C that defines `void audition_start(void)`, which is called with sound switched on.
+    `driver` is a function that the game's sources must supply.
+    """
+
+    made: Converted
+    program: str
+    seconds: float
+    driver: str | None = None
+    driver_hint: str | None = None
+
+
 class IllustratedError(CartsmithError):
     """An error that comes with a picture of what is wrong."""
 
@@ -88,6 +103,8 @@ class Kind(ABC):
     keys: Sequence[str] = ()
     suffixes: Sequence[str]
     noun = "file"
+    # A key that holds what the file would. With it, the asset's `file` is assets.yaml itself.
+    inline_key: str | None = None
     # What to do when its data is more than a bank holds.
     split_hint = "split the file"
 
@@ -110,6 +127,10 @@ class Kind(ABC):
     @abstractmethod
     def portray(self, job: AssetJob, targets: Targets) -> list[Portrait]:
         """One portrait for each of the job's assets."""
+
+    def audition(self, asset: Asset) -> Audition | None:
+        """None if this kind makes no sound."""
+        return None
 
 
 @cache

@@ -89,7 +89,7 @@ def _entry(typed: str, node: Node, fields: dict[str, Node], find: FindFile) -> E
     name = kind.name_in_c(spelled)
     asset = Asset(
         name,
-        _file(fields["file"], node, kind, usual_files, find),
+        _inline(fields, kind) or _file(fields["file"], node, kind, usual_files, find),
         kind.read_options(fields),
         _bank(fields["bank"]),
         folder=folder,
@@ -99,6 +99,14 @@ def _entry(typed: str, node: Node, fields: dict[str, Node], find: FindFile) -> E
         line=node.line,
     )
     return Entry(asset, fields)
+
+
+def _inline(fields: dict[str, Node], kind: Kind) -> Path | None:
+    if kind.inline_key is None or not fields[kind.inline_key].present:
+        return None
+    if fields["file"].present:
+        fields["file"].problem(f"the entry has both 'file' and '{kind.inline_key}'", "keep one")
+    return fields[kind.inline_key].file
 
 
 def _file(field: Node, entry: Node, kind: Kind, usual: list[str], find: FindFile) -> Path:

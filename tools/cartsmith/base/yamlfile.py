@@ -92,6 +92,11 @@ class Node:
         """Whether the key is there with nothing after it."""
         return self._tree is not None and self._tree.is_empty
 
+    @property
+    def block_line(self) -> int | None:
+        """Where the text of a `|` block starts. YAML may join the lines of any other text."""
+        return self._tree.line + 1 if self._tree and self._tree.is_literal else None
+
     def problem(self, cause: str, hint: str | None = None) -> None:
         """Notes a problem with this value, at its line."""
         self._failed = True

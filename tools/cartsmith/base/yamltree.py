@@ -35,6 +35,7 @@ class Tree:
     text: str | None = None
     quoted: bool = False
     before_number_sign: bool = False  # As in `Level #1`, where YAML sees a comment.
+    is_literal: bool = False  # A `|` block, whose lines are the file's.
     is_mapping: bool = False
     children: list["Tree"] = field(default_factory=list)
     height: int = 0
@@ -134,6 +135,7 @@ class _Builder:
         if isinstance(event, yaml.ScalarEvent):
             refuse_stray_bytes(event.value, self.file, line)
             tree = Tree(line, event.value, bool(event.style or tag))
+            tree.is_literal = event.style == "|"
             tree.size = len(event.value.encode())
             if not tree.quoted and event.end_mark:
                 tree.before_number_sign = bool(_NUMBER_SIGN.match(text, event.end_mark.index))
