@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from cartsmith.assets.job import Asset, AssetJob
-from cartsmith.assets.kind import Converted, Figure, Kind, Portrait, Targets
+from cartsmith.assets.kind import Audition, Converted, Figure, Kind, Portrait, Targets
 from cartsmith.base.errors import Problem
 from cartsmith.base.yamlfile import Node, shown
 from cartsmith.codegen.data import SYMBOL_NAME, NamedData
@@ -17,6 +17,14 @@ if TYPE_CHECKING:
 
 # With this modulo the timer ticks 59.4 times a second, its nearest to once a frame.
 _ONCE_A_FRAME = 187
+_AUDITION = """\
+#include <gb/gb.h>
+extern const uint8_t {name}[];
+void hUGE_init(const void *song);
+void hUGE_dosound(void);
+void audition_start(void) {{ hUGE_init({name}); {ticking} }}
+"""
+_ON_TIMER = "TIMA_REG = TMA_REG = {}; TAC_REG = 4; add_TIM(hUGE_dosound); IE_REG |= TIM_IFLAG;"
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,23 @@ class _Music(Kind):
 
     def portray(self, job: AssetJob, targets: Targets) -> list[Portrait]:
         return list(map(_portray, job.assets))
+
+    def audition(self, asset: Asset) -> Audition:
+        from cartsmith.audio.song import timeline
+        from cartsmith.audio.uge import read_uge
+
+        song = read_uge(asset.file)
+        # The routines are the game's code, which is not in this ROM.
+        alone = _convert(replace(asset, options=replace(asset.options, routines=None)))
+        modulo = song.timer_modulo
+        ticking = "add_VBL(hUGE_dosound);" if modulo is None else _ON_TIMER.format(modulo)
+        return Audition(
+            alone._replace(warnings=song.warnings),
+            _AUDITION.format(name=asset.name, ticking=ticking),
+            timeline(song).ticks / song.ticks_per_second,
+            "hUGE_dosound",
+            "add hUGEDriver to 'sources', as cartsmith's docs/music.md shows",
+        )
 
 
 def _convert(asset: Asset) -> Converted:

@@ -19,6 +19,7 @@ _COMMANDS = {
     "report": ("cartsmith.cli.report", "write a page of memory maps, assets, screens and cycles"),
     "clean": ("cartsmith.cli.clean", "remove what was built; saved games stay"),
     "gfx": ("cartsmith.cli.gfx", "convert one picture, as rgbgfx does"),
+    "wav": ("cartsmith.cli.wav", "write a sound effect or a song as a WAV file"),
     "inspect": ("cartsmith.cli.inspect", "explain and check a cartridge's header"),
     "doctor": ("cartsmith.cli.doctor", "say what was found and what is missing"),
     "toolchain": ("cartsmith.cli.toolchain", "install a compiler"),

@@ -1,0 +1,146 @@
+"""`cartsmith wav`."""
+
+import argparse
+import json
+import math
+import os
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from cartsmith.assets import Asset, load_manifest
+from cartsmith.assets.kind import Audition, Kind, kinds
+from cartsmith.audio.chip import FRAMES_A_SECOND
+from cartsmith.audio.wav import STAMP, is_wav, wav_bytes
+from cartsmith.base.atomic import write_atomic
+from cartsmith.base.errors import CartsmithError, display_path, report
+from cartsmith.base.yamlfile import shown, suggest
+from cartsmith.cli.built_rom import last_plan
+from cartsmith.emulator.pyboy import PyBoyConsole
+from cartsmith.project.audition import WAITING, build_audition
+from cartsmith.project.plan import Plan
+
+_MOST_SECONDS = 600
+
+
+def main(argv: list[str]) -> int:
+    options = _parser().parse_intermixed_args(argv)
+    with tempfile.TemporaryDirectory(prefix="cartsmith-wav-") as scratch:
+        folder, typed = Path(scratch).resolve(), Path(options.name)
+        if typed.suffix and os.path.isfile(typed):
+            plan, asset, stem = None, _file_as_asset(typed, folder), typed.stem
+        else:
+            plan = last_plan(options)
+            asset = _entry(plan, options.name)
+            stem = asset.name
+        # Resolved once, so that the file that is checked is the one that is written.
+        output = Path(os.path.realpath(options.output or f"{stem}.wav"))
+        _check_output(output, is_chosen=bool(options.output))
+        audition = _audition(asset)
+        for warning in () if asset.silence else audition.made.warnings:
+            report(warning)
+        if audition.driver and plan is None:
+            plan = last_plan(options)
+        seconds = options.seconds or min(audition.seconds, _MOST_SECONDS)
+        content = _record(build_audition(audition, plan, folder), seconds)
+    _check_output(output, is_chosen=bool(options.output))  # Again, since recording takes a while.
+    write_atomic(output, content)
+    is_cut = not options.seconds and seconds < audition.seconds
+    whole = f" of its {audition.seconds:.0f}" if is_cut else ""
+    print(f"Wrote {display_path(output)}: {seconds:.2f} seconds{whole}")
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="cartsmith wav",
+        description="Play a sound effect or a song in an emulator, and write it as a WAV file.",
+    )
+    parser.add_argument("name", metavar="NAME", help="an entry of assets.yaml, or a file")
+    parser.add_argument(
+        "dir", nargs="?", type=Path, default=Path(), metavar="DIR", help="the game (default: here)"
+    )
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: NAME.wav")
+    parser.add_argument(
+        "--seconds",
+        type=_seconds,
+        metavar="N",
+        help="default: the effect, or the song once through",
+    )
+    parser.add_argument("--variant", metavar="NAME", help="one of cart.yaml's `variants`")
+    parser.set_defaults(profile=None)
+    return parser
+
+
+def _seconds(text: str) -> float:
+    try:
+        if 0 < float(text) <= _MOST_SECONDS:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"must be a number above 0, up to {_MOST_SECONDS}")
+
+
+def _audible_kinds() -> list[Kind]:
+    return [kind for kind in kinds().values() if type(kind).audition is not Kind.audition]
+
+
+def _entry(plan: Plan, typed: str) -> Asset:
+    assets = {asset.name: asset for job in plan.jobs for asset in job.assets}
+    for asset in assets.values():
+        names = [name for name in (asset.name, asset.spelled) if name]
+        if typed in (*names, *(f"{asset.folder}/{name}" for name in names)):
+            return asset
+    audible = [name for name, each in assets.items() if kinds()[each.kind] in _audible_kinds()]
+    nearest = suggest(typed, audible)
+    listed = f"use {', '.join(audible)}" if audible else "the game has no sound or music"
+    raise CartsmithError(
+        f"there is no entry or file {shown(typed)}",
+        file=plan.cart.assets or plan.cart.file,
+        hint=f"did you mean '{nearest}'?" if nearest else listed,
+    )
+
+
+def _file_as_asset(file: Path, folder: Path) -> Asset:
+    """As an entry with no other keys would give it."""
+    by_suffix = {suffix: kind for kind in _audible_kinds() for suffix in kind.suffixes}
+    if not (kind := by_suffix.get(file.suffix.lower())):
+        hint = f"give an entry's name, or a file that ends in {', '.join(by_suffix)}"
+        raise CartsmithError("it is no sound effect or song", file=file, hint=hint)
+    manifest = folder / "assets.yaml"
+    manifest.write_text(json.dumps({"heard": {"kind": kind.name}}), encoding="utf-8")
+    return load_manifest(manifest, lambda _folder, _name: file)[0].assets[0]
+
+
+def _audition(asset: Asset) -> Audition:
+    if audition := kinds()[asset.kind].audition(replace(asset, bank=None)):
+        return audition
+    hint = f"name an entry of kind {' or '.join(kind.name for kind in _audible_kinds())}"
+    raise CartsmithError(f"{asset.name} is of kind {asset.kind}, which makes no sound", hint=hint)
+
+
+def _check_output(path: Path, *, is_chosen: bool) -> None:
+    """A name that the user chose may replace any WAV; the default, only one of cartsmith's."""
+    if not os.path.exists(path):
+        return
+    hint = "choose another name with -o"
+    if not path.is_file():
+        raise CartsmithError("it is not a plain file", file=path, hint=hint)
+    with path.open("rb") as stream:
+        start = stream.read(12)
+        stream.seek(max(0, path.stat().st_size - len(STAMP)))
+        end = stream.read()
+    if start and not is_wav(start):
+        raise CartsmithError("it exists, and is not a WAV file", file=path, hint=hint)
+    if start and not is_chosen and end != STAMP:
+        hint = "name it with -o to replace it, or choose another name"
+        raise CartsmithError("it exists, and cartsmith did not write it", file=path, hint=hint)
+
+
+def _record(rom: Path, seconds: float) -> bytes:
+    with PyBoyConsole(rom) as console:
+        console.run_until(lambda: console.read_int(WAITING) == 1)
+        console.audio(1)  # PyBoy takes samples only once it is asked for them.
+        console.write_int(WAITING, 0)
+        frames = math.ceil(round(seconds * FRAMES_A_SECOND, 6))
+        return wav_bytes(console.audio(1) for _ in range(frames))
