@@ -1,11 +1,17 @@
 import re
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image, ImageFilter
 
+from cartsmith.assets import load_manifest, write_asset
+from cartsmith.cli.gfx import main
 from cartsmith.errors import CartsmithError
 from cartsmith.gfx import Options, Picture, convert, render
+from cartsmith.gfx.color import darkness
 from tests.cartsmith.gfx.pictures import (
     BLACK,
     BLUE,
@@ -75,6 +81,39 @@ def test_for_a_dmg_each_pixel_keeps_its_shade():
     luma = np.asarray(photograph().image)[..., :3] @ [0.2126, 0.7152, 0.0722]
     shades = (3 - luma / 85).reshape(8, 8, 12, 8).swapaxes(1, 2).reshape(-1, 64)
     assert np.abs(slots - shades).max() < 0.51
+
+
+@pytest.mark.parametrize("dither", [False, True])
+def test_favouring_colour_gives_up_the_shades_but_not_the_dmgs_limits(dither):
+    picture = photograph((160, 144))
+    options = Options(kind="map", unique=True, flip_x=True, dmg=True, quantize=True, dither=dither)
+    shaded, colorful = (convert(picture, replace(options, favor_color=on)) for on in (False, True))
+    assert rms(colorful, picture) < 0.8 * rms(shaded, picture)
+    assert colorful.tile_count <= 256
+    assert not any(placement.flip for placement in colorful.placements)
+    for palette in colorful.palettes:
+        assert all(darkness(a) < darkness(b) + 0.1 for a, b in pairwise(palette))
+    assert "a DMG's shades" in str(colorful.warnings[0])
+
+
+def test_colour_is_not_favoured_when_no_target_has_any():
+    options = Options(quantize=True, dmg=True, cgb=False)
+    plain, asked = (convert(photograph(), replace(options, favor_color=on)) for on in (False, True))
+    assert asked.tile_data == plain.tile_data
+
+
+def test_the_flag_and_the_key_favour_colour_alike(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    photograph().image.save("photo.png")
+    results = []
+    for key, flags in ("true", ""), ("color", "--favor-color"):
+        command = f"photo.png --kind tiles --dmg --quantize {flags} -o photo.2bpp"
+        assert main(command.split()) == 0
+        Path("assets.yaml").write_text(f"photo: {{kind: tiles, quantize: {key}}}")
+        (made,) = write_asset(load_manifest(tmp_path / "assets.yaml")[0], tmp_path, dmg=True)
+        results.append(Path("photo.2bpp").read_bytes())
+        assert b"".join(map(bytes, made.data.arrays[1].rows)) == results[-1]
+    assert results[0] != results[1]
 
 
 @pytest.mark.parametrize("dither", [False, True])

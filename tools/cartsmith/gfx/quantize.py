@@ -43,7 +43,9 @@ def quantize(picture: Picture, options: Options) -> Quantized:
 
     size = options.palette_size
     first = int(options.kind == "sprites" or not visible.all())
-    fit = Fit(size, first, dmg=options.dmg, dither=options.dither)
+    # Without this, a DMG shows each palette's colours as its four shades, from light to dark.
+    keeps_shades = options.dmg and not (options.favor_color and options.cgb)
+    fit = Fit(size, first, dmg=keeps_shades, dither=options.dither)
     if options.palettes is not None or options.keep_palette_order:
         palettes = given_palettes(picture, options)[: _MAX_ENTRIES // size]
         if first and any(is_opaque(palette[0]) for palette in palettes):
@@ -59,7 +61,7 @@ def quantize(picture: Picture, options: Options) -> Quantized:
     if options.unique and options.bank_sizes is not None:
         budget = max(sum(options.bank_sizes) * TILE_SIDE // options.cell_height, 1)
         if len(np.unique(slots, axis=0)) > budget:
-            if options.dither and not options.dmg:  # aim at the pattern, so that it survives
+            if options.dither and not keeps_shades:  # aim at the pattern, so that it survives
                 rgb = colors.clip(0, 255).astype(np.uint8)[homes[:, None], slots]
             slots = clustering.merge_tiles(rgb, visible, colors, homes, budget, fit)
             homes = clustering.rehome(rgb, visible, colors, slots)
@@ -70,6 +72,8 @@ def quantize(picture: Picture, options: Options) -> Quantized:
     indices = grid.join((homes[:, None] * size + slots).astype(np.uint8))
     fitted = _picture(picture, indices, palettes, first)
     report = _report(source, np.asarray(fitted.image), len(palettes))
+    if options.dmg and not keeps_shades:
+        report += "; colour came first, so a DMG's shades may jump from tile to tile"
     if source.shape[:2] != (height, width):
         report += f"; its edges were extended to {source.shape[1]}x{source.shape[0]}"
     exact = replace(

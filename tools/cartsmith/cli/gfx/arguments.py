@@ -134,6 +134,7 @@ def _add_palettes(parser: argparse.ArgumentParser) -> None:
     add("--transparent", type=_color, metavar="COLOR", help="read this colour as transparent")
     add("--dmg", action="store_true", help="also for a DMG: light to dark, no flips, one bank")
     add("--quantize", action="store_true", help="change the picture to fit -n and -N")
+    add("--favor-color", action="store_true", help="with --quantize --dmg: colours before shades")
     add("--dither", action="store_true", help="with --quantize: mix colours in a pattern")
 
 
@@ -183,6 +184,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         ("optimize", args.kind == "sprites", "--kind sprites"),
         ("stream", args.kind == "sprites" and args.source, "--kind sprites and --source"),
         ("dither", args.quantize, "--quantize"),
+        ("favor_color", args.quantize, "--quantize"),
         ("bank", args.source, "--source"),
         ("group_outputs", args.tile_data or not any(automatic), "-o"),
     ):
@@ -251,6 +253,7 @@ def to_options(args: argparse.Namespace, to_color: ToColor) -> Options:
         pivot=args.pivot,
         quantize=args.quantize,
         dither=args.dither,
+        favor_color=args.favor_color,
         animated=args.animated,
         optimize=args.optimize,
         stream=args.stream if args.source else False,
