@@ -2,11 +2,16 @@
 
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
-from cartsmith.assets.picture import PictureKind
+from cartsmith.assets.picture import Made, PictureKind
+from cartsmith.base.errors import Problem
 from cartsmith.base.yamlfile import Node, shown
-from cartsmith.gfx.options import ASCII, Options
+from cartsmith.codegen.data import NamedData
+from cartsmith.gfx.options import ASCII, TILES_PER_BANK, Options
+
+_ASCII_CODES = 128
 
 
 class _Font(PictureKind):
@@ -15,6 +20,40 @@ class _Font(PictureKind):
 
     def read_options(self, fields: dict[str, Node]) -> Options:
         return replace(super().read_options(fields), characters=_characters(fields["characters"]))
+
+    def add_to(self, data: NamedData, made: Made) -> Sequence[Problem]:
+        """Only macros, so a game that does not use them pays nothing."""
+        graphics, characters = made.graphics, made.asset.characters or ""
+        tiles: dict[str, int] = {}
+        beyond = ""
+        for character, placed, number in zip(
+            characters, graphics.placements, graphics.tilemap, strict=True
+        ):
+            if placed.tile < TILES_PER_BANK:
+                tiles.setdefault(character, number)  # of several spaces, the first counts
+            elif character != " ":
+                beyond += character
+        tiles.pop("\0", None)  # it ends a string
+        missing = tiles.get("?", tiles.get(" ", graphics.tilemap[0]))
+        table = ",".join(map(str, _charmap(tiles, missing)))
+        data.define(MISSING_TILE=missing, CHARMAP=f"{{{table}}}")
+        if not beyond:
+            return ()
+        cause = (
+            f"warning: a tile's number is one byte, so {data.name}_CHARMAP lacks "
+            f"the font's last {len(beyond)} characters, from {shown(beyond[0])}"
+        )
+        hint = "split the font; if the game has its own table, add 'silence: true'"
+        return [Problem(cause, made.asset.file, hint=hint)]
+
+
+def _charmap(tiles: dict[str, int], missing: int) -> list[int]:
+    """<cartsmith/font.h> gives the layout."""
+    table = [tiles.get(chr(code), missing) for code in range(_ASCII_CODES)]
+    for character, tile in tiles.items():
+        if not character.isascii():
+            table += [*character.encode(errors="surrogatepass"), 0, tile]
+    return [*table, 0]
 
 
 def _characters(field: Node) -> str:

@@ -1,0 +1,85 @@
+"""A font's character table, and <cartsmith/font.h>."""
+
+import re
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from cartsmith.assets import build_asset, load_manifest
+from cartsmith.testing import boot
+from tests.cartsmith.assets.game import build_game
+from tests.files import write
+
+MAIN = r"""
+#include <gb/gb.h>
+#include <cartsmith/font.h>
+#include "font.h"
+
+static const uint8_t charmap[] = font_CHARMAP;
+uint8_t stayed;
+
+void print(uint8_t x, uint8_t y, const char *text) {
+    while (*text) set_bkg_tile_xy(x++, y, cs_font_next(charmap, &text));
+}
+
+void main(void) {
+    const char *empty = "", *text = empty;
+    set_bkg_data(font_TILE_ORIGIN, font_TILE_COUNT, font_tiles);
+    print(0, 0, "Aé è\"\\あ😀B");
+    print(0, 1, "aêい😁\xE9" "A\xE3\x81");
+    stayed = cs_font_next(charmap, &text) == font_MISSING_TILE && text == empty;
+    SHOW_BKG;
+    while (1) vsync();
+}
+"""
+
+
+def draw_font(path, count):
+    """Returns each tile's pixels: true for black."""
+    glyphs = np.random.default_rng(0).random((count, 8, 8)) < 0.5
+    Image.fromarray(~np.hstack(glyphs)).save(path)
+    return glyphs
+
+
+@pytest.mark.usefixtures("either_toolchain")
+def test_printing(tmp_path):
+    characters = ' AB?"\\ èéあ😀'
+    glyphs = draw_font(tmp_path / "font.png", len(characters))
+    assets = f"font: {{kind: font, base_tile: 120, characters: '{characters}'}}"
+    with boot(build_game(tmp_path, assets, MAIN)) as console:
+        console.tick(20)
+        screen = np.asarray(console.screenshot().convert("L")) < 128
+        for row, text in enumerate(['Aé è"\\あ😀B', "?????A?"]):
+            wanted = np.hstack([glyphs[characters.index(c)] for c in text])
+            assert (screen[8 * row : 8 * row + 8, : 8 * len(text)] == wanted).all()
+        assert console.read(0x9820 + 7) == b"\0"
+        assert console.read_int("stayed") == 1
+
+
+def table_of(folder, characters, keys=""):
+    draw_font(folder / "font.png", len(characters))
+    entry = f"font: {{kind: font, characters: '{characters}', {keys}}}"
+    write(folder, {"assets.yaml": entry})
+    warnings = build_asset(load_manifest(folder / "assets.yaml")[0], folder, dmg=True)
+    numbers = re.search(r"font_CHARMAP {(.*)}", (folder / "font.h").read_text())[1]
+    return bytes(map(int, numbers.split(","))), "".join(map(str, warnings))
+
+
+@pytest.mark.parametrize(("characters", "missing"), [("A ?", 0), ("A B", 255), ("AB", 254)])
+def test_the_stand_in_is_a_question_mark_or_a_space_or_the_first(tmp_path, characters, missing):
+    table, _ = table_of(tmp_path, characters, "base_tile: 254")
+    assert (table[ord("A")], table[ord("z")], len(table)) == (254, missing, 129)
+
+
+def test_characters_past_the_256th_are_left_out_with_a_warning(tmp_path):
+    table, warning = table_of(tmp_path, "".join(map(chr, range(0x4E00, 0x4E00 + 258))))
+    assert table.endswith(chr(0x4EFF).encode() + b"\0\xff\0")
+    assert "lacks the font's last 2 characters" in warning
+
+
+def test_the_table_takes_no_rom_by_itself(tmp_path):
+    table_of(tmp_path, "Aé")
+    assert re.findall(r"(\w+)::", (tmp_path / "font.s").read_text()) == [
+        f"_font_{name}" for name in ("palettes", "tiles", "tile_pals")
+    ]
