@@ -40,7 +40,7 @@ jobs:
           key: gbdk-${{ env.GBDK_VERSION }}-${{ runner.os }}-${{ runner.arch }}
       - name: Install the second emulator
         if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y libretro-gambatte
+        run: sudo apt-get update && sudo apt-get install -y libretro-gambatte libretro-mgba
       - name: Build
         run: python doit
         env:

@@ -27,15 +27,17 @@ class AssetUsage:
     saved_bytes: int = 0
 
 
-def write_asset(job: AssetJob, folder: Path, *, dmg: bool, cgb: bool = True) -> list[Converted]:
-    """Writes `job.outputs(folder)`. `dmg` and `cgb` say which consoles the game is for.
+def write_asset(
+    job: AssetJob, folder: Path, *, dmg: bool, cgb: bool = True, sgb: bool = True
+) -> list[Converted]:
+    """Writes `job.outputs(folder)`. `dmg`, `cgb` and `sgb` say which consoles the game is for.
 
     After an error that has a picture, it writes only `job.error_picture(folder)`.
     """
     picture = job.error_picture(folder)
     picture.unlink(missing_ok=True)
     try:
-        converted = kind_of(job).convert(job, Targets(dmg, cgb))
+        converted = kind_of(job).convert(job, Targets(dmg, cgb, sgb))
     except IllustratedError as error:
         write_if_changed(picture, error.figure.png)
         pointer = Problem(f"shows {error.figure.caption}", picture)

@@ -23,6 +23,7 @@ _MODULES = (
     "cartsmith.assets.font",
     "cartsmith.assets.map",
     "cartsmith.assets.sprites",
+    "cartsmith.assets.sgb_border",
     "cartsmith.assets.binary",
     "cartsmith.assets.music",
     "cartsmith.assets.sound",
@@ -41,6 +42,7 @@ class Targets(NamedTuple):
 
     dmg: bool
     cgb: bool
+    sgb: bool = True
 
 
 class Converted(NamedTuple):

@@ -38,7 +38,7 @@ def read_options(kind: Kind, fields: dict[str, Node]) -> Options:
         base_palette=base_palette,
         palettes=_palettes(fields["palettes"], 1 << bpp, max_palettes),
         keep_palette_order=fields["keep_palette_order"].boolean(default=False),
-        transparent=_transparent(fields["transparent"]),
+        transparent=read_transparent(fields["transparent"]),
         max_tiles=in_banks(max_tiles, kind),
         base_tiles=(base_tile, base_tile),
         quantize=favor_color or fields["quantize"].boolean(default=False),
@@ -77,7 +77,7 @@ def _color(field: Node, text: str) -> int:
     return color or 0
 
 
-def _transparent(field: Node) -> int | None:
+def read_transparent(field: Node) -> int | None:
     color = _color(field, field.text()) if field.present else None
     return color if color is not None and is_opaque(color) else None
 

@@ -8,9 +8,10 @@ from cartsmith.emulator.console import Console, Model
 from cartsmith.emulator.debugger import Debugger
 
 if TYPE_CHECKING:
+    from cartsmith.emulator.super_game_boy import SuperGameBoy
     from cartsmith.testing.watchdog import Watchdog
 
-Emulator = Literal["pyboy", "gambatte", "watchdog"]
+Emulator = Literal["pyboy", "gambatte", "watchdog", "sgb"]
 
 
 @overload
@@ -31,6 +32,15 @@ def boot(
     sram: bytes | None = ...,
     noise: int | None = ...,
 ) -> "Watchdog": ...
+@overload
+def boot(
+    rom: Path | str,
+    model: Model = ...,
+    *,
+    emulator: Literal["sgb"],
+    sram: bytes | None = ...,
+    noise: int | None = ...,
+) -> "SuperGameBoy": ...
 @overload
 def boot(
     rom: Path | str,
@@ -65,4 +75,8 @@ def boot(
         from cartsmith.testing.watchdog import Watchdog
 
         return Watchdog(Path(rom), model, sram, noise)
+    if emulator == "sgb":
+        from cartsmith.emulator.super_game_boy import SuperGameBoy
+
+        return SuperGameBoy(Path(rom), model, sram, noise)
     raise CartsmithError(f"no emulator is named {emulator!r}", hint=", ".join(get_args(Emulator)))

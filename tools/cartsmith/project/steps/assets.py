@@ -13,9 +13,11 @@ def _steps(plan: Plan) -> Iterator[Step]:
 
 
 def _step(plan: Plan, job: assets.AssetJob) -> Step:
+    sgb = any(header.sgb for header in plan.cart.headers)
+
     def convert() -> Outcome:
         converted = assets.write_asset(
-            job, plan.generated, dmg=plan.runs_on_dmg, cgb=plan.has_color
+            job, plan.generated, dmg=plan.runs_on_dmg, cgb=plan.has_color, sgb=sgb
         )
         return Outcome(
             read=[file for each in converted for file in each.read],
@@ -29,7 +31,7 @@ def _step(plan: Plan, job: assets.AssetJob) -> Step:
         job.outputs(plan.generated),
         lambda: {
             "its entry in assets.yaml": job,
-            "the targets": (plan.runs_on_dmg, plan.has_color),
+            "the targets": (plan.runs_on_dmg, plan.has_color, sgb),
         },
         convert,
         after=[TIDY],
