@@ -22,6 +22,7 @@ class Asset:
     folder: str = ""
     compress: str | None = None
     silence: bool = False
+    other_files: tuple[Path, ...] = ()
     # The entry's name as it was typed, if that is no name in C.
     spelled: str | None = None
     line: int | None = field(default=None, repr=False, compare=False)
@@ -69,7 +70,8 @@ class AssetJob:
     @property
     def inputs(self) -> tuple[Path, ...]:
         """The entries' files. The job's repr holds all of their settings."""
-        return tuple(dict.fromkeys(asset.file for asset in self.assets))
+        files = (file for asset in self.assets for file in (asset.file, *asset.other_files))
+        return tuple(dict.fromkeys(files))
 
     @property
     def banked(self) -> bool:

@@ -117,6 +117,10 @@ class Kind(ABC):
     def read_options(self, fields: dict[str, Node]) -> object:
         """The keys as a frozen dataclass with a field `kind`. It opens no file."""
 
+    def other_files(self, fields: dict[str, Node]) -> Sequence[Node]:
+        """Keys that name further files. They are found as `file` is, for `Asset.other_files`."""
+        return ()
+
     @staticmethod
     def group(entries: dict[str, Entry]) -> list[AssetJob]:
         """The jobs for the entries of all the kinds that have this same function."""

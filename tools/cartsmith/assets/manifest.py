@@ -89,12 +89,13 @@ def _entry(typed: str, node: Node, fields: dict[str, Node], find: FindFile) -> E
     name = kind.name_in_c(spelled)
     asset = Asset(
         name,
-        _inline(fields, kind) or _file(fields["file"], node, kind, usual_files, find),
+        _inline(fields, kind) or _file(fields["file"], node, kind.noun, usual_files, find),
         kind.read_options(fields),
         _bank(fields["bank"]),
         folder=folder,
         compress=fields["compress"].choice(("gb", "rle")) if fields["compress"].present else None,
         silence=fields["silence"].boolean(default=False),
+        other_files=tuple(_file(each, node, "file", [], find) for each in kind.other_files(fields)),
         spelled=None if spelled.lower() == name.lower() else spelled,
         line=node.line,
     )
@@ -109,16 +110,17 @@ def _inline(fields: dict[str, Node], kind: Kind) -> Path | None:
     return fields[kind.inline_key].file
 
 
-def _file(field: Node, entry: Node, kind: Kind, usual: list[str], find: FindFile) -> Path:
+def _file(field: Node, entry: Node, noun: str, usual: list[str], find: FindFile) -> Path:
     typed = [field.text().strip()] if field.present else usual
     folder, names = entry.file.parent, [each.replace("\\", "/") for each in typed]
     file = next(filter(None, (find(folder, name) for name in names)), None)
     place = field if field.present else entry
     if place.ok and file is None:
-        beside = [path.name for path in folder.iterdir() if path.suffix.lower() in kind.suffixes]
+        suffixes = {Path(name).suffix.lower() for name in (*names, *usual)}
+        beside = [path.name for path in folder.iterdir() if path.suffix.lower() in suffixes]
         nearest = yamlfile.suggest(typed[0], sorted(beside))
         hint = f"did you mean '{nearest}'?" if nearest else "paths start at this file's folder"
-        place.problem(f"there is no {kind.noun} {shown(typed[0])}", hint)
+        place.problem(f"there is no {noun} {shown(typed[0])}", hint)
     return file or folder / names[0]
 
 

@@ -65,6 +65,9 @@ class PictureKind(Kind):
     def read_options(self, fields: dict[str, Node]) -> options.Options:
         return picture_keys.read_options(self.name, fields)
 
+    def other_files(self, fields: dict[str, Node]) -> Sequence[Node]:
+        return [fields["palettes"]] if picture_keys.names_a_file(fields["palettes"]) else []
+
     def load(self, asset: Asset) -> "Picture":
         from cartsmith.gfx.loading import load_picture
 
@@ -146,6 +149,10 @@ def _make(job: AssetJob, targets: Targets) -> list[Made]:
 
 def _options(asset: Asset, targets: Targets) -> options.Options:
     own: options.Options = asset.options
+    if asset.other_files:
+        from cartsmith.gfx.palette_spec import read_palettes
+
+        own = replace(own, palettes=read_palettes(asset.other_files[0], own))
     return replace(own, dmg=targets.dmg, cgb=targets.cgb or own.cgb)
 
 

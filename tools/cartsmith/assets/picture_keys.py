@@ -58,9 +58,14 @@ def read_options(kind: Kind, fields: dict[str, Node]) -> Options:
         )
     if options.dither and not options.quantize:
         fields["dither"].problem("'dither' needs 'quantize: true'")
-    if options.keep_palette_order and options.palettes:
+    if options.keep_palette_order and fields["palettes"].present:
         fields["palettes"].problem("'palettes' and 'keep_palette_order' both give the palettes")
     return options
+
+
+def names_a_file(palettes: Node) -> bool:
+    """A file's name has a suffix, and no colour has a dot."""
+    return palettes.present and isinstance(palettes.data(), str) and "." in str(palettes.data())
 
 
 def in_banks(tiles: int, kind: Kind | None) -> tuple[int, int] | None:
@@ -83,7 +88,7 @@ def read_transparent(field: Node) -> int | None:
 
 
 def _palettes(field: Node, size: int, limit: int) -> tuple[Palette, ...] | None:
-    if not field.present:
+    if not field.present or names_a_file(field):
         return None
     rows = field.items()
     if len(rows) > 1 and not any(row.is_list or "," in str(row.data()) for row in rows):

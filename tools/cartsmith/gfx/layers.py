@@ -1,14 +1,14 @@
 """Palettes for sprites whose objects may be stacked, so that a cell can take several."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.gfx import ordering, picture_errors
-from cartsmith.gfx.cells import Sheet
+from cartsmith.gfx.cells import Cell, Sheet
 from cartsmith.gfx.color import TRANSPARENT, is_opaque, light_first
-from cartsmith.gfx.options import Palette
+from cartsmith.gfx.options import TILE_SIDE, Palette
 from cartsmith.gfx.palettes import given_palettes, shifted
 
 # The commonest sets of colours decide which colours go together.
@@ -23,7 +23,8 @@ def stacking_palettes(sheets: Sequence[Sheet]) -> tuple[Palette, ...]:
     sets: Counter[frozenset[int]] = Counter()
     for sheet in sheets:
         for number, uses in Counter(sheet.grid).items():
-            sets[frozenset(filter(is_opaque, sheet.cells[number].colors))] += uses
+            for part in _color_sets(sheet.cells[number]):
+                sets[part] += uses
     colors = sorted(frozenset[int]().union(*sets), key=light_first)
 
     if options.palettes is not None or options.keep_palette_order:
@@ -45,6 +46,16 @@ def stacking_palettes(sheets: Sequence[Sheet]) -> tuple[Palette, ...]:
         raise _refusal(sheets, rarest, cause, f"use fewer; {picture_errors.QUANTIZE_HINT}")
     groups = _grouped(colors, room, dict(sets.most_common(_SETS_WEIGHED)))
     return tuple(ordering.by_shade([group | {TRANSPARENT} for group in groups], room + 1))
+
+
+def _color_sets(cell: Cell) -> Iterator[frozenset[int]]:
+    """Of the cell and of each 4x4 square, since a layer can lie across cells that have all."""
+    half = TILE_SIDE // 2
+    runs = [cell.shape[start : start + half] for start in range(0, len(cell.shape), half)]
+    sides = runs[::2] + runs[1::2]
+    squares = (b"".join(sides[start : start + half]) for start in range(0, len(sides), half))
+    for labels in (cell.shape, *squares):
+        yield frozenset(filter(is_opaque, (cell.colors[label] for label in set(labels))))
 
 
 def _lacking(colors: Sequence[int], palettes: Sequence[Palette]) -> list[int]:

@@ -36,14 +36,17 @@ class PaletteSpec:
     warnings: tuple[Problem, ...] = ()
 
 
-def read_palettes(path: Path, size: int) -> tuple[Palette, ...]:
-    """The palettes of `size` colours in a file of any format that `palette_files` reads.
-
-    There is at least one, and the last is filled out with empty slots. The caller checks that
-    there are not too many.
-    """
-    colors = list(map(color_of, read_swatches(path, format_of(path), size)))
-    return in_palettes(_without_padding(colors, size), size)
+def read_palettes(path: Path, options: Options) -> tuple[Palette, ...]:
+    """From a file of any format that `palette_files` reads. Empty slots fill out the last one."""
+    size, most = options.palette_size, options.palette_size * options.max_palettes
+    colors = _without_padding(list(map(color_of, read_swatches(path, format_of(path), size))), size)
+    if len(colors) > most:
+        raise CartsmithError(
+            f"it has {len(colors)} colours, but {options.max_palettes} palettes hold {most}",
+            file=path,
+            hint=f"its colours, {size} at a time, are the palettes",
+        )
+    return in_palettes(colors, size)
 
 
 def parse_spec(text: str, options: Options, to_color: ToColor = from_rgb) -> PaletteSpec:
