@@ -9,7 +9,7 @@ from cartsmith.assets.banks import apart_from_owner, joining_the_owner
 from cartsmith.assets.job import Asset, AssetJob
 from cartsmith.assets.kind import Converted, IllustratedError, Portrait, Targets, kind_of, kinds
 from cartsmith.base.atomic import write_if_changed
-from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.errors import CartsmithError, Problem, suspecting
 from cartsmith.codegen import source
 from cartsmith.codegen.data import NamedData
 
@@ -41,9 +41,11 @@ def write_asset(
     except IllustratedError as error:
         write_if_changed(picture, error.figure.png)
         pointer = Problem(f"shows {error.figure.caption}", picture)
-        raise CartsmithError([*error.problems, pointer]) from None
+        with suspecting(error.suspects):
+            raise CartsmithError([*error.problems, pointer]) from None
 
-    converted = list(map(_finished, job.assets, converted))
+    with suspecting(file for made in converted for file in made.read):
+        converted = list(map(_finished, job.assets, converted))
     joining = joining_the_owner(job.assets, [made.data.rom_bytes for made in converted])
     sources: dict[str, list[NamedData]] = {asset.name: [] for asset in job.assets}
     usage = []

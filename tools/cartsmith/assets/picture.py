@@ -16,7 +16,7 @@ from cartsmith.assets.kind import (
     kind_of,
     kinds,
 )
-from cartsmith.base.errors import Problem
+from cartsmith.base.errors import Problem, suspecting
 from cartsmith.base.yamlfile import Node
 from cartsmith.codegen.data import NamedData
 from cartsmith.codegen.names import c_prefix
@@ -84,14 +84,16 @@ class PictureKind(Kind):
     def convert(self, job: AssetJob, targets: Targets) -> list[Converted]:
         from cartsmith.gfx.picture_errors import PictureError
 
-        try:
-            return [_named(made, job.assets[0]) for made in _make(job, targets)]
-        except PictureError as error:
-            raise IllustratedError.of(error.problems, "those tiles", error.outlined()) from None
+        pictures = _load(job)
+        with suspecting(file for picture in pictures for file in picture.read):
+            try:
+                return [_named(made, job.assets[0]) for made in _make(job, targets, pictures)]
+            except PictureError as error:
+                raise IllustratedError.of(error.problems, "those tiles", error.outlined()) from None
 
     def portray(self, job: AssetJob, targets: Targets) -> list[Portrait]:
         portraits = []
-        for made in _make(job, targets):
+        for made in _make(job, targets, _load(job)):
             asset, drawn = made.asset, _draw(made)
             zoom = 2 if asset.kind in ("map", "font") else 3
             figures = [
@@ -115,7 +117,7 @@ def draw_assets(job: AssetJob, *, dmg: bool) -> tuple[AssetPictures, ...]:
     """Nothing for a job that holds no pictures."""
     if not isinstance(kind_of(job), PictureKind):
         return ()
-    return tuple(map(_draw, _make(job, Targets(dmg, cgb=True))))
+    return tuple(map(_draw, _make(job, Targets(dmg, cgb=True), _load(job))))
 
 
 def _kind(asset: Asset) -> PictureKind:
@@ -135,10 +137,14 @@ def _draw(made: Made) -> AssetPictures:
     )
 
 
-def _make(job: AssetJob, targets: Targets) -> list[Made]:
+def _load(job: AssetJob) -> list["Picture"]:
+    return [_kind(asset).load(asset) for asset in job.assets]
+
+
+def _make(job: AssetJob, targets: Targets, loaded: Sequence["Picture"]) -> list[Made]:
     from cartsmith.gfx.pipeline import convert, convert_together
 
-    pictures = [(_kind(a).load(a), _options(a, targets)) for a in job.assets]
+    pictures = [(p, _options(a, targets)) for p, a in zip(loaded, job.assets, strict=True)]
     if len(pictures) == 1:
         converted = [convert(*pictures[0])]
     else:

@@ -58,6 +58,16 @@ class CartsmithError(Exception):
         return "\n".join(map(str, self.problems))
 
 
+@contextmanager
+def suspecting(files: Iterable[Path]) -> Iterator[None]:
+    """Adds `files` to the suspects of an error."""
+    try:
+        yield
+    except CartsmithError as error:
+        error.suspects = (*error.suspects, *files)
+        raise
+
+
 def display_path(file: Path | str) -> str:
     """The path as the user would type it from the current folder."""
     path, here = Path(file), _users_folder[0] if _users_folder else Path.cwd()

@@ -8,6 +8,7 @@ from cartsmith.gfx import backdrop
 from cartsmith.gfx.cells import Sheet
 from cartsmith.gfx.color import TRANSPARENT
 from cartsmith.gfx.graphics import NOTHING, Graphics, Placement
+from cartsmith.gfx.marks import keep_apart
 from cartsmith.gfx.options import Options
 from cartsmith.gfx.palettes import Seat, choose_palettes
 from cartsmith.gfx.tiles import TileSet, allowed_flips, recoloring
@@ -68,4 +69,5 @@ def _place(sheet: Sheet, seats: Iterable[Seat], store: TileSet) -> tuple[Placeme
         else:
             number, flip = store.find_or_append(tile, palette, flips)
             placed.append(Placement(number, palette, flip))
-    return tuple(map(placed.__getitem__, sheet.grid))
+    placements = tuple(map(placed.__getitem__, sheet.grid))
+    return keep_apart(placements, sheet.picture.marks, store) if sheet.picture.marks else placements

@@ -7,6 +7,7 @@ from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.gfx import picture_errors
 from cartsmith.gfx.cells import Sheet
 from cartsmith.gfx.graphics import Graphics
+from cartsmith.gfx.marks import pair_across_banks
 from cartsmith.gfx.options import ODD_BASE, TILE_SIDE, TILES_PER_BANK
 
 
@@ -21,7 +22,8 @@ def within_vram(sheets: Sequence[Sheet], converted: Sequence[Graphics]) -> Seque
     if options.stream:
         return [_streamed(sheets[0], first, limit)]
     if count <= limit:
-        return converted
+        marks = sheets[0].picture.marks
+        return [pair_across_banks(first, marks)] if marks and len(sheets) == 1 else converted
 
     is_free = options.stream is None and not (options.max_tiles or options.quantize)
     if options.kind == "sprites" and is_free and not options.structs and len(sheets) == 1:

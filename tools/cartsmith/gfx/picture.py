@@ -1,6 +1,6 @@
 """A picture as its file gives it, before anything is converted."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -32,6 +32,8 @@ class Picture:
     warnings: tuple[Problem, ...] = field(default=(), kw_only=True)
     # The files that were read besides `file`.
     read: tuple[Path, ...] = field(default=(), kw_only=True)
+    # One for each 8x8 square of a map. Squares whose marks differ never share a tile.
+    marks: Sequence[Hashable] = field(default=(), kw_only=True)
 
     def named_place(self, at: tuple[int, int]) -> str:
         """A pixel, for the text of a problem."""

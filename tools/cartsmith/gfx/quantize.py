@@ -125,7 +125,9 @@ def _picture(source: Picture, indices: Bytes, palettes: tuple[Palette, ...], fir
     )
     rgba = np.array([(*to_rgb(c), 255) if is_opaque(c) else (0,) * 4 for c in entries], np.uint8)
     image, numbers = Image.fromarray(rgba[indices]), Image.fromarray(indices)
-    return Picture(source.file, image, numbers, entries, warnings=source.warnings)
+    return Picture(
+        source.file, image, numbers, entries, warnings=source.warnings, marks=source.marks
+    )
 
 
 def _report(before: Bytes, after: Bytes, palettes: int) -> str:

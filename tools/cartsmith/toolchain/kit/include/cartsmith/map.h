@@ -1,0 +1,81 @@
+/* Shows a `map` asset of any size, plain or with metatiles, and scrolls over it.
+ *
+ *     const cs_map_t level = CS_MAP(cave);
+ *
+ *     cs_map_load(&level);
+ *     for (;;) {
+ *         if (!cs_map_lookup(x, y + 16, cave_solid)) y++;
+ *         cs_map_scroll(x - 80, y - 72);
+ *         vsync();
+ *         move_bkg(cs_map_x, cs_map_y);
+ *     }
+ *
+ * Each function switches to the map's ROM bank and back, so it can be called from any bank. All are
+ * safe with the screen on, as GBDK's are. VBK_REG must be 0. Do not draw from an interrupt.
+ */
+#ifndef CARTSMITH_MAP_H
+#define CARTSMITH_MAP_H
+
+#include <stdint.h>
+
+/* Fill it with CS_MAP. A cell is what a byte of NAME_map covers: a tile, or a metatile.
+ * map.s knows the order of the fields. */
+typedef struct cs_map_t {
+    int16_t last_x, last_y;               /* the pixel at the bottom right */
+    int16_t last_camera_x, last_camera_y; /* as far as the camera goes */
+    uint16_t columns;                     /* cells in a row of the map */
+    uint8_t view_columns, view_rows;      /* cells that the screen can touch */
+    uint8_t has_metatiles;
+    uint8_t bank;
+    const uint8_t *cells;
+    const uint8_t *tile_numbers, *attributes; /* one for each cell, or four for each metatile */
+    uint8_t tiles_bank, first_tile;
+    uint16_t tile_count;
+    const uint8_t *tiles;
+    uint8_t palettes_bank, first_palette, palette_count;
+    const uint16_t *palettes;
+} cs_map_t;
+
+/* The initializer of a cs_map_t, for the asset `name`. It must not be compressed, or 1bpp. */
+#define CS_MAP(name) name##_CS_MAP
+
+/* A copy of the map that was loaded last. Read it, but do not change it. */
+extern cs_map_t cs_map_current;
+
+/* The camera: the map's pixel at the screen's top left. Give it to move_bkg after vsync, and take
+ * it from a sprite's place in the map to get its place on the screen. */
+extern int16_t cs_map_x, cs_map_y;
+
+/* Makes `map` the one that the other functions use, and loads its tiles and, on a CGB, its palettes.
+ * As with set_bkg_data, LCDC_REG decides where tiles go. The next cs_map_scroll draws the view. */
+void cs_map_load(const cs_map_t *map);
+
+/* Moves the camera to (x, y), or as near as the map's edges allow, and draws the cells that come
+ * into view. It can be called at any time in a frame: after a move of up to 64 pixels, those cells
+ * are off the screen until move_bkg. A longer move is drawn rightly too, but may be seen. */
+void cs_map_scroll(int16_t x, int16_t y);
+
+/* As cs_map_scroll, but draws the whole view: for after something else has used the background. */
+void cs_map_draw(int16_t x, int16_t y);
+
+/* The byte of NAME_map at a pixel. Outside the map, it is that of the nearest pixel inside. */
+uint8_t cs_map_at(int16_t x, int16_t y);
+
+/* table[cs_map_at(x, y)], read from the map's bank. `table` is a tile property, as NAME_solid. */
+uint8_t cs_map_lookup(int16_t x, int16_t y, const uint8_t *table);
+
+/* The rest serves NAME_CS_MAP, in a map's header. */
+#define CS_MAP_PAST(size, screen) ((size) > (screen) ? (size) - (screen) : 0)
+#define CS_MAP_VIEW(size, screen, big) (((size) > (screen) ? (screen) + 8 + 8 * big : (size)) >> (3 + big))
+#define CS_MAP_FROM(name, big, numbers, attributes, tiles_of, palettes_of)                         \
+    {                                                                                              \
+        name##_WIDTH - 1, name##_HEIGHT - 1,                                                       \
+        CS_MAP_PAST(name##_WIDTH, 160), CS_MAP_PAST(name##_HEIGHT, 144),                           \
+        name##_WIDTH >> (3 + big),                                                                 \
+        CS_MAP_VIEW(name##_WIDTH, 160, big), CS_MAP_VIEW(name##_HEIGHT, 144, big),                 \
+        big, BANK(name), name##_map, numbers, attributes,                                          \
+        BANK(tiles_of), name##_TILE_ORIGIN, name##_TILE_COUNT, name##_tiles,                       \
+        BANK(palettes_of), name##_PALETTE_ORIGIN, name##_PALETTE_COUNT, name##_palettes            \
+    }
+
+#endif
