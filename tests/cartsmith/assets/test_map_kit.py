@@ -109,3 +109,15 @@ def test_the_compiler_says_why_a_compressed_map_cannot_be_drawn(tmp_path):
     main = '#include <cartsmith/map.h>\n#include "cave.h"\nconst cs_map_t level = CS_MAP(cave);\n'
     with pytest.raises(CartsmithError, match="CS_MAP_cannot_draw_a_map_that_is_compressed"):
         build_game(tmp_path, "cave: {kind: map, compress: gb}", main + "void main(void) {}\n")
+
+
+def test_a_changed_tile_set_changes_the_rom(tmp_path):
+    main = '#include "cave.h"\nvoid main(void) {}\n'
+    text = tmx((1, 1), '<tileset firstgid="1" source="art.tsx"/>', layer([[1]]))
+    (tmp_path / "cave.tmx").write_text(text)
+    roms = set()
+    for seed, depth in (0, 1), (1, 1), (1, 2):
+        noise((8, 8), seed).save(tmp_path / "art.png")
+        (tmp_path / "art.tsx").write_text(tile_set({0: {"depth": depth}}, more=""))
+        roms.add(build_game(tmp_path, "cave: {kind: map}", main).read_bytes())
+    assert len(roms) == 3

@@ -1,5 +1,6 @@
 """Draws a map's tile layers as one picture, and notes the properties of each 8x8 square."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -19,6 +20,7 @@ from cartsmith.gfx.tiled.tile_sets import Art, Images
 
 MAX_PROPERTIES = 64
 _MAX_PAINTED_PIXELS = 8 * MAX_PIXELS
+_PIXEL = re.compile(r"\(\d+, \d+\)")
 # In the order in which Tiled applies them.
 _FLIPS = {
     FLIPPED_DIAGONALLY: Image.Transpose.TRANSPOSE,
@@ -64,7 +66,7 @@ class TiledPicture(Picture):
             if problem.at and problem.file == self.file and (strokes := self._under(*problem.at)):
                 x, y = problem.at
                 look = tuple((each.stamp.number, x - each.left, y - each.top) for each in strokes)
-                if (key := (look, problem.hint, problem.cause[:16])) in seen:
+                if (key := (look, _PIXEL.sub("", problem.cause))) in seen:
                     continue
                 seen.add(key)
                 sources = ", over ".join(_source(each, x, y) for each in reversed(strokes))

@@ -26,7 +26,7 @@ palettes:		.ds 4		; first_palette, palette_count, palettes
 MAP_BYTES = . - _cs_map_current
 _cs_map_x::		.ds 2
 _cs_map_y::		.ds 2
-_cs_map_view_left::	.ds 2		; The first column of the view. mapvram.s reads these two as a pair.
+_cs_map_view_left::	.ds 2		; In cells. mapvram.s reads these two as a pair.
 _cs_map_view_top::	.ds 2
 
 	.area _HOME

@@ -46,7 +46,7 @@ extern cs_map_t cs_map_current;
  * it from a sprite's place in the map to get its place on the screen. */
 extern int16_t cs_map_x, cs_map_y;
 
-/* Makes `map` the one that the other functions use, and loads its tiles and, on a CGB, its palettes.
+/* Makes `map` the one that the other functions use, and loads its tiles, and its palettes on a CGB.
  * As with set_bkg_data, LCDC_REG decides where tiles go. The next cs_map_scroll draws the view. */
 void cs_map_load(const cs_map_t *map);
 
@@ -66,7 +66,8 @@ uint8_t cs_map_lookup(int16_t x, int16_t y, const uint8_t *table);
 
 /* The rest serves NAME_CS_MAP, in a map's header. */
 #define CS_MAP_PAST(size, screen) ((size) > (screen) ? (size) - (screen) : 0)
-#define CS_MAP_VIEW(size, screen, big) (((size) > (screen) ? (screen) + 8 + 8 * big : (size)) >> (3 + big))
+#define CS_MAP_VIEW(size, screen, big)                                                             \
+    (((size) > (screen) ? (screen) + 8 + 8 * big : (size)) >> (3 + big))
 #define CS_MAP_FROM(name, big, numbers, attributes, tiles_of, palettes_of)                         \
     {                                                                                              \
         name##_WIDTH - 1, name##_HEIGHT - 1,                                                       \
