@@ -106,7 +106,7 @@ def test_the_layout_is_the_same_on_every_machine():
     sheet, size = random_sheet(5)
     graphics = convert(picture_of(sheet), options(frame=size))
     digest = hashlib.sha256(graphics.tile_data + repr(graphics.frames).encode())
-    assert digest.hexdigest()[:16] == "DIGEST"
+    assert digest.hexdigest()[:16] == "31d84a8fbf4155d7"
 
 
 def test_a_part_that_moves_keeps_its_tile():

@@ -91,7 +91,5 @@ def test_a_file_that_is_missing_or_too_long(tmp_path, monkeypatch):
     written(tmp_path, "gpl", list(range(33)))
     with pytest.raises(CartsmithError, match=r"assets.yaml:3: .*\n.*did you mean 'colors.gpl'"):
         converted(Path(), "colours.gpl")
-    with pytest.raises(
-        CartsmithError, match=r"colors\.gpl: it has 33 colours, but 8 palettes"
-    ):
+    with pytest.raises(CartsmithError, match=r"colors\.gpl: it has 33 colours, but 8 palettes"):
         converted(Path(), "colors.gpl")

@@ -16,11 +16,13 @@ from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.gfx import sgb_palettes
 from cartsmith.gfx.cells import HALF_TRANSPARENT, Cell, Sheet, cut
 from cartsmith.gfx.color import BLACK, WHITE, color_name, is_opaque, light_first, to_rgb
+from cartsmith.gfx.error_picture import Marked
 from cartsmith.gfx.export_mistakes import scale_note
 from cartsmith.gfx.graphics import Placement
 from cartsmith.gfx.options import TILE_SIDE, Options, Palette
 from cartsmith.gfx.picture import Picture
-from cartsmith.gfx.picture_errors import PictureError
+from cartsmith.gfx.picture_errors import MAX_LISTED_TILES, PictureError
+from cartsmith.gfx.rounded_colors import rounding_warnings
 from cartsmith.gfx.sgb_palettes import COLORS, PALETTES
 from cartsmith.gfx.tiles import FLIP_X, FLIP_Y, TILE_AREA, TileSet, encode_tiles, mirror_images
 
@@ -34,7 +36,6 @@ WINDOW = 48, 40, 208, 184
 _FIRST_PALETTE = 4
 _FLIPS = 0, FLIP_X, FLIP_Y, FLIP_X | FLIP_Y
 _LOW_BITS, _HIGH_BITS = bytes(n & 3 for n in range(256)), bytes(n >> 2 for n in range(256))
-_MAX_LISTED = 8
 
 # A palette's number, and a slot in it for each of a cell's colours.
 _Seat = tuple[int, bytes]
@@ -85,7 +86,8 @@ def convert_border(picture: Picture, transparent: int | None = None) -> Border:
     border = _in_the_files_palettes(sheet) or _in_new_palettes(sheet)
     if len(border.tiles) > MAX_TILES:
         raise _too_many_tiles(sheet, border)
-    return replace(border, warnings=(*picture.warnings, *_warnings(sheet)))
+    warnings = *picture.warnings, *_warnings(sheet), *rounding_warnings(sheet)
+    return replace(border, warnings=warnings)
 
 
 def _in_the_files_palettes(plain: Sheet) -> Border | None:
@@ -159,7 +161,7 @@ def _box(place: int) -> tuple[int, int, int, int]:
 
 def _error(sheet: Sheet, problems: Sequence[Problem], places: Sequence[int]) -> PictureError:
     error = PictureError(problems)
-    error.marked = [(sheet.picture, list(map(_box, places)))]
+    error.marked = [Marked(sheet.picture, list(map(_box, places)), ())]
     return error
 
 
@@ -173,12 +175,13 @@ def _check_colors(sheet: Sheet) -> None:
         elif len(colors := _opaque(cell)) > COLORS:
             rarest = min(sorted(colors), key=lambda c: cell.shape.count(cell.colors.index(c)))
             cause = f"this tile has {len(colors)} colours, and a border's palette has {COLORS}"
-            hint = f"the rarest is {color_name(rarest)}, at {sheet.pixel_of(place, rarest)}"
+            name, at = sheet.color_as_saved(place, rarest), sheet.pixel_of(place, rarest)
+            hint = f"the rarest is {name}, at {at}"
             faults[place] = Problem(cause, file, at=sheet.origin(place), hint=hint)
     if faults:
-        problems = list(faults.values())[:_MAX_LISTED]
-        if len(faults) > _MAX_LISTED:
-            problems.append(Problem(f"and {len(faults) - _MAX_LISTED} more tiles", file))
+        problems = list(faults.values())[:MAX_LISTED_TILES]
+        if len(faults) > MAX_LISTED_TILES:
+            problems.append(Problem(f"and {len(faults) - MAX_LISTED_TILES} more tiles", file))
         raise _error(sheet, problems, list(faults))
 
 
@@ -191,7 +194,7 @@ def _too_many_palettes(sheet: Sheet, verdict: str) -> PictureError:
     first = next(place for place in places if rarest[0] in sets[place])
     problem = Problem(
         f"the border has {len(uses)} colours, and {verdict} {PALETTES} palettes of {COLORS}; "
-        f"this one, {color_name(rarest[0])}, is in the fewest tiles",
+        f"this one, {sheet.color_as_saved(first, rarest[0])}, is in the fewest tiles",
         sheet.picture.file,
         at=sheet.pixel_of(first, rarest[0]),
         hint="each tile takes all its colours from one palette: use fewer or mix them less, "
