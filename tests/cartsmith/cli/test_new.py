@@ -13,6 +13,7 @@ from cartsmith.project import build
 from cartsmith.project.cart import load_cart
 from cartsmith.testing import boot
 from tests.cartsmith.project.tiny import command, replace
+from tests.cartsmith.toolchain.game import toolchain_named
 from tests.files import write
 
 
@@ -65,10 +66,40 @@ def test_any_folder_gives_a_usable_name(tmp_path, folder, name):
     assert load_cart(tmp_path / folder).name == name
 
 
+def tutorial_code(half):
+    text = (Path(__file__).parents[3] / "docs/tutorial.md").read_text(encoding="utf-8")
+    text = text.split("## A platformer")[half]
+    return re.findall(r"```(?:yaml|c|python|xml)\n(.*?)```", text, re.DOTALL)
+
+
+@pytest.mark.parametrize("toolchain", ["sdcc", "gbdk"])
+def test_the_platformer_passes_its_tests_before_and_after_the_tutorial(
+    tmp_path, monkeypatch, toolchain
+):
+    toolchain_named(toolchain)
+    monkeypatch.setenv("CARTSMITH_TOOLCHAIN", toolchain)
+    assert main(["new", str(tmp_path), "--template", "platformer"]) == 0
+    result = command("doit", "test", "-q", cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "8 passed" in result.stdout
+
+    tile, entry, top, bounce, test = tutorial_code(half=1)
+    for name, old, new in [
+        ("assets/world.tsx", "</tileset>", f"{tile}</tileset>"),
+        ("assets/assets.yaml", "win:", f"{entry}win:"),
+        ("src/player.c", '#include "ouch.h"\n', f'#include "ouch.h"\n{top}'),
+        ("src/player.c", "    rise_and_fall();\n", f"{bounce}    rise_and_fall();\n"),
+        ("tests/test_game.py", "def start(", f"{test}\n\ndef start("),
+    ]:
+        replace(tmp_path / name, old, new)
+    result = command("doit", "test", "-q", cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "10 passed" in result.stdout
+
+
 @pytest.mark.parametrize("target", ["dual", "dmg"])
 def test_the_tutorial_can_be_followed(tmp_path, target):
-    text = (Path(__file__).parents[3] / "docs/tutorial.md").read_text(encoding="utf-8")
-    entry, top, load, move, test = re.findall(r"```(?:yaml|c|python)\n(.*?)```", text, re.DOTALL)
+    entry, top, load, move, test = tutorial_code(half=0)
     create_project(tmp_path)
     bee = Image.new("RGBA", (8, 8))
     bee.paste("gold", (1, 2, 7, 6))

@@ -1,0 +1,14 @@
+# Paths count from this folder.
+name: "@NAME@"
+title: "@TITLE@"
+targets: [dual]        # both consoles; in colour on a CGB
+mapper: MBC5
+ram: 8                 # KiB, for the save
+battery: true
+
+sources: [src]
+assets: assets/assets.yaml
+
+profiles:
+  debug:
+    defines: {DEBUG: 1}
