@@ -18,20 +18,15 @@ from cartsmith.gfx.tiles import TileSet, allowed_flips
 
 # A metasprite's offsets are signed bytes.
 MAX_FRAME_SIDE = 256
+# The search keeps up to 400 bytes for each pixel.
+MAX_AREA = 1024 * 1024
 
 # A frame's pixels, for each opaque colour.
 _Drawing = tuple[tuple[int, int], ...]
 
 
 def off_grid(sheets: Sequence[Sheet], tile_sets: Sequence[int]) -> list[Graphics]:
-    for sheet in sheets:
-        if max(sheet.frame) > MAX_FRAME_SIDE:
-            cause = f"a frame is {sheet.frame[0]}x{sheet.frame[1]}"
-            raise CartsmithError(
-                f"{cause}, and 'optimize' takes up to {MAX_FRAME_SIDE}x{MAX_FRAME_SIDE}",
-                file=sheet.picture.file,
-                hint="give the size of one frame, in pixels, as 'frame'",
-            )
+    _check_size(sheets)
     try:
         grids = on_grid(sheets, tile_sets)
         palettes = grids[0].palettes
@@ -47,6 +42,25 @@ def off_grid(sheets: Sequence[Sheet], tile_sets: Sequence[int]) -> list[Graphics
     if grids:
         converted[0] = replace(converted[0], warnings=grids[0].warnings)
     return [converted[number] for number in range(len(sheets))]
+
+
+def _check_size(sheets: Sequence[Sheet]) -> None:
+    area = 0
+    for sheet in sheets:
+        if max(sheet.frame) > MAX_FRAME_SIDE:
+            cause = f"a frame is {sheet.frame[0]}x{sheet.frame[1]}"
+            raise CartsmithError(
+                f"{cause}, and 'optimize' takes up to {MAX_FRAME_SIDE}x{MAX_FRAME_SIDE}",
+                file=sheet.picture.file,
+                hint="give the size of one frame, in pixels, as 'frame'",
+            )
+        area += len(sheet.grid) * TILE_SIDE * sheet.options.cell_height
+        if area > MAX_AREA:
+            raise CartsmithError(
+                f"the frames come to {area:,} pixels, and 'optimize' takes up to {MAX_AREA:,}",
+                file=sheet.picture.file,
+                hint="crop the frames, or split them among entries that share nothing",
+            )
 
 
 def _sharing_tiles(
