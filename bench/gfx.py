@@ -4,6 +4,7 @@ import gc
 import os
 import random
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -16,13 +17,13 @@ from pathlib import Path
 from PIL import Image
 
 PICTURES = 200
-RUNS = 5
+RUNS = 11
 COLOR_COUNTS = (10, 14, 18, 24)
 SCALING_SIDES = (1296, 4096)  # 10 times the area
 # Enough palettes that rgbgfx refuses nothing, so both do all the work.
 FLAGS = ("-m", "-n", "32", "-N", "256,256")
 OUTPUTS = {"-o": "2bpp", "-p": "pal", "-t": "tilemap", "-a": "attrmap"}
-RUN = "import sys; from cartsmith.cli.gfx import main; status = main(sys.argv[1:]); "
+RUN = "import sys; from cartsmith.cli import main; status = main(['gfx', *sys.argv[1:]]); "
 CARTSMITH = (sys.executable, "-c", RUN + "sys.exit(status)")
 # Linux gives a child its parent's ru_maxrss, but starts VmHWM afresh.
 PEAK = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
@@ -82,17 +83,23 @@ def compare(folder: Path, rgbgfx: str | None) -> None:
             (out := folder / f"{name}{run}").mkdir()
             times[name].append(timed(commands(out)))
 
-    print(f"{PICTURES} full-screen pictures, {' '.join(FLAGS)}, best of {RUNS}")
+    print(f"{PICTURES} full-screen pictures, {' '.join(FLAGS)}, median of {RUNS}")
     for name, runs in times.items():
         palettes = [file.stat().st_size // 8 for file in (folder / f"{name}0").glob("*.pal")]
         tiles = sum(file.stat().st_size // 16 for file in (folder / f"{name}0").glob("*.2bpp"))
+        clock, cpu = map(statistics.median, zip(*runs, strict=True))
         print(
-            f"  {name:10}{min(runs)[0]:5.2f} s, {min(cpu for _, cpu in runs):.2f} s of CPU; "
+            f"  {name:10}{clock:5.2f} s, {cpu:.2f} s of CPU; "
             f"{sum(count <= 8 for count in palettes)} fit 8 palettes; "
             f"{sum(palettes)} palettes, {tiles} tiles"
         )
     if rgbgfx:
-        print(f"  time, to rgbgfx's: {min(times['cartsmith'])[0] / min(times['rgbgfx'])[0]:.2f}")
+        # A machine's speed drifts, so each run is set against the one beside it.
+        pairs = list(zip(times["cartsmith"], times["rgbgfx"], strict=True))
+        for column, label in enumerate(("time", "CPU")):
+            ratios = [ours[column] / theirs[column] for ours, theirs in pairs]
+            spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
+            print(f"  {label}, to rgbgfx's: {statistics.median(ratios):.2f} ({spread})")
     else:
         print("  rgbgfx is not on PATH, so there is nothing to compare with")
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from cartsmith.gfx.cells import Box
 from cartsmith.gfx.picture import Picture
@@ -36,6 +36,8 @@ def marked_png(marked: Sequence[Marked]) -> bytes:
 
 
 def _draw(marked: Marked, zoom: int) -> Image.Image:
+    from PIL import ImageDraw  # slow to import, and most pictures have no error
+
     image = marked.picture.image
     large = image.resize((image.width * zoom, image.height * zoom), Image.Resampling.NEAREST)
     grey = Image.new("RGB", large.size, _GREY)

@@ -7,7 +7,7 @@ from typing import TypeVar
 from cartsmith.base.cores import core_count
 
 # Workers add about a quarter to the CPU time, so a shorter run stays in this process.
-_SECONDS_WORTH_WORKERS = 1.0
+_SECONDS_WORTH_WORKERS = 2.0
 # The first pictures are the slowest, so the pace is judged only after this long.
 _SECONDS_TO_JUDGE = 0.1
 _MAX_BATCH = 8
