@@ -14,17 +14,24 @@ PARTIAL_NAME = r"\..+\.\d+-\d+\.partial"
 def write_atomic(path: Path, content: bytes | str) -> None:
     """Replaces `path` in one step, making its folder if need be. Text is written as UTF-8."""
     partial = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}.partial")
+    data = content.encode() if isinstance(content, str) else content
     try:
-        if not path.parent.is_dir():
-            path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            partial.write_bytes(content.encode() if isinstance(content, str) else content)
+            _write(partial, data)
             in_use.replace(partial, path)
         except BaseException:
             partial.unlink(missing_ok=True)
             raise
     except OSError as error:
         raise CartsmithError(f"cannot write it: {error.strerror}", file=path) from error
+
+
+def _write(path: Path, data: bytes) -> None:
+    try:
+        path.write_bytes(data)
+    except FileNotFoundError:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
 
 
 def write_if_changed(path: Path, content: bytes | str) -> None:

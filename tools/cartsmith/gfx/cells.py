@@ -284,12 +284,13 @@ def _label_all(texts: Iterable[str], most_colors: int) -> list[Cell]:
 
 
 def _label(text: str) -> Cell:
-    colors, rest = [], text
+    colors, pixel = [], text[0]
     for label, labels in _LABELS:
-        colors.append(ord(rest[0]) - _CHARACTER_BASE)
-        text = text.replace(rest[0], label)
-        if not (rest := text.lstrip(labels)):
+        colors.append(ord(pixel) - _CHARACTER_BASE)
+        text = text.replace(pixel, label)
+        if text.isascii():  # only labels are left
             break
+        pixel = text.lstrip(labels)[0]
     return Cell(tuple(colors), text.encode())
 
 

@@ -89,18 +89,20 @@ class Graphics:
     @property
     def tilemap(self) -> bytes:
         split, (first, second) = self._first_bank_size, self.options.base_tiles
-        return bytes(
+        numbers = [
             (tile + first if tile < split else tile - split + second) % TILES_PER_BANK
             for tile, _, _ in self.placements
-        )
+        ]
+        return bytes(numbers)
 
     @property
     def attrmap(self) -> bytes:
         split, base = self._first_bank_size, self.options.base_palette
-        return bytes(
+        attributes = [
             (palette + base) % HARDWARE_PALETTES | flip | (SECOND_BANK if tile >= split else 0)
             for tile, palette, flip in self.placements
-        )
+        ]
+        return bytes(attributes)
 
     @property
     def palmap(self) -> bytes:

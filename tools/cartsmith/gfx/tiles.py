@@ -27,9 +27,7 @@ def allowed_flips(options: Options) -> tuple[int, ...]:
 
 
 def upside_down(tile: bytes) -> bytes:
-    rows = array("Q", tile)  # a row is one 8-byte item
-    rows.reverse()
-    return rows.tobytes()
+    return array("Q", tile)[::-1].tobytes()  # a row is one 8-byte item
 
 
 def mirror_images(tile: bytes) -> dict[int, bytes]:
