@@ -99,7 +99,11 @@ def compare(folder: Path, rgbgfx: str | None) -> None:
         for column, label in enumerate(("time", "CPU")):
             ratios = [ours[column] / theirs[column] for ours, theirs in pairs]
             spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
-            print(f"  {label}, to rgbgfx's: {statistics.median(ratios):.2f} ({spread})")
+            best = [min(run[column] for run in runs) for runs in times.values()]
+            print(
+                f"  {label}, to rgbgfx's: {statistics.median(ratios):.2f} ({spread}); "
+                f"best run to best run, {best[0] / best[1]:.2f}"
+            )
     else:
         print("  rgbgfx is not on PATH, so there is nothing to compare with")
 

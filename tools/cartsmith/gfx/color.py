@@ -1,6 +1,7 @@
 """Colours as the CGB holds them: 15 bits, red in the low five."""
 
 import re
+from functools import cache
 
 # The two values that rgbgfx writes in a palette for "no colour".
 TRANSPARENT = 0x8000
@@ -30,6 +31,7 @@ def to_rgb(color: int) -> tuple[int, int, int]:
     return red, green, blue
 
 
+@cache
 def darkness(color: int) -> float:
     """0 for white to 3 for black: the DMG shade, before rounding. Transparent sorts first."""
     if not is_opaque(color):

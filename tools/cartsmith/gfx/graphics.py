@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cartsmith.base.errors import Problem
-from cartsmith.gfx.options import HARDWARE_PALETTES, TILE_SIDE, TILES_PER_BANK, Options, Palette
+from cartsmith.gfx.options import HARDWARE_PALETTES, TILE_SIDE, Options, Palette
 from cartsmith.gfx.tiles import encode_tiles
 
 SECOND_BANK = 0x08
@@ -90,8 +90,8 @@ class Graphics:
     def tilemap(self) -> bytes:
         split, (first, second) = self._first_bank_size, self.options.base_tiles
         numbers = [
-            (tile + first if tile < split else tile - split + second) % TILES_PER_BANK
-            for tile, _, _ in self.placements
+            (tile + first if (tile := placed.tile) < split else tile - split + second) & 0xFF
+            for placed in self.placements
         ]
         return bytes(numbers)
 
@@ -99,8 +99,10 @@ class Graphics:
     def attrmap(self) -> bytes:
         split, base = self._first_bank_size, self.options.base_palette
         attributes = [
-            (palette + base) % HARDWARE_PALETTES | flip | (SECOND_BANK if tile >= split else 0)
-            for tile, palette, flip in self.placements
+            (placed.palette + base) % HARDWARE_PALETTES
+            | placed.flip
+            | (SECOND_BANK if placed.tile >= split else 0)
+            for placed in self.placements
         ]
         return bytes(attributes)
 

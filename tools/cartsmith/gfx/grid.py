@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 
 from cartsmith.gfx import backdrop
@@ -12,6 +13,9 @@ from cartsmith.gfx.marks import keep_apart
 from cartsmith.gfx.options import Options
 from cartsmith.gfx.palettes import Seat, choose_palettes
 from cartsmith.gfx.tiles import TileSet, allowed_flips, recoloring
+
+# Pictures repeat the same few, and finding one is quicker than making it.
+_placement = lru_cache(4096)(Placement)
 
 
 def on_grid(sheets: Sequence[Sheet], tile_sets: Sequence[int]) -> list[Graphics]:
@@ -68,6 +72,6 @@ def _place(sheet: Sheet, seats: Iterable[Seat], store: TileSet) -> tuple[Placeme
             placed.append(stand_in)
         else:
             number, flip = store.find_or_append(tile, palette, flips)
-            placed.append(Placement(number, palette, flip))
+            placed.append(_placement(number, palette, flip))
     placements = tuple(map(placed.__getitem__, sheet.grid))
     return keep_apart(placements, sheet.picture.marks, store) if sheet.picture.marks else placements

@@ -79,12 +79,13 @@ def pack(color_sets: Iterable[frozenset[int]], size: int, limit: int) -> Packing
 
 def _largest_sets(color_sets: Iterable[frozenset[int]]) -> list[frozenset[int]]:
     """Those that are not within another, largest first, in an order that depends on no input's."""
-    distinct = sorted(tuple(sorted(colors)) for colors in set(color_sets) if colors)
+    distinct = sorted([tuple(sorted(colors)) for colors in set(color_sets) if colors])
     largest, inner = [], set[tuple[int, ...]]()
+    shortest = min(map(len, distinct), default=0)
     for colors in sorted(distinct, key=len, reverse=True):
         if colors not in inner:
             largest.append(frozenset(colors))
-            for length in range(1, len(colors)):
+            for length in range(shortest, len(colors)):
                 inner.update(combinations(colors, length))
     return largest
 

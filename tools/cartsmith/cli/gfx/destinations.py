@@ -59,41 +59,42 @@ def check_names(args: argparse.Namespace, jobs: Sequence[tuple[str, Paths]]) -> 
                 raise CartsmithError(cause, file=picture, hint="rename one of them")
 
 
-def _status(path: Path, *, follow: bool = True) -> os.stat_result | None:
+def _status(path: str, *, follow: bool = True) -> os.stat_result | None:
     try:
-        return path.stat() if follow else path.lstat()
+        return os.stat(path, follow_symlinks=follow)
     except FileNotFoundError:
         return None
 
 
-def _identity(path: Path, status: os.stat_result | None, folders: dict[Path, Path]) -> object:
+def _identity(path: str, status: os.stat_result | None, folders: dict[str, str]) -> object:
     """The same for any two names of one file, present or not: links, `..`, another letter case."""
     if status is not None and status.st_ino:
         return status.st_dev, status.st_ino
-    if (folder := path.parent) not in folders:
-        folders[folder] = folder.resolve()
-    return folders[folder], os.path.normcase(path.name)
+    folder, name = os.path.split(path)
+    if folder not in folders:
+        folders[folder] = os.path.realpath(folder)
+    return folders[folder], os.path.normcase(name)
 
 
 def check(inputs: Iterable[str], outputs: Iterable[str], *, over_artwork: bool = False) -> None:
-    folders: dict[Path, Path] = {}
-    paths = (Path(name) for name in inputs if name != STANDARD_STREAM)
+    folders: dict[str, str] = {}
+    paths = (str(Path(name)) for name in inputs if name != STANDARD_STREAM)
     read = {_identity(path, _status(path), folders) for path in paths}
     written = set()
     for name in outputs:
         # Writing makes missing folders, through which `..` may then lead back.
-        path = Path(name).resolve() if ".." in name else Path(name)
+        path = os.path.realpath(name) if ".." in name else os.path.normpath(name)
         status = None if name == STANDARD_STREAM else _status(path)
         identity = _identity(path, status, folders)
         if identity in read:
             raise CartsmithError("this is an input, and an output too", file=name)
-        if identity in written and not path.is_char_device():
+        if identity in written and not Path(path).is_char_device():
             hint = "with several pictures, put {} in each output's path"
             raise CartsmithError("two outputs would be written here", file=name, hint=hint)
         written.add(identity)
         if (status and stat.S_ISDIR(status.st_mode)) or name.endswith(("/", "\\")):
             raise CartsmithError("this is a folder; an output must be a file", file=name)
-        if status and not over_artwork and is_artwork(path):
+        if status and not over_artwork and is_artwork(Path(path)):
             hint = "is the flag before it missing its value? If not, delete the file first"
             raise CartsmithError("an output would overwrite this picture", file=name, hint=hint)
 
@@ -123,7 +124,7 @@ def write(files: Mapping[str, bytes]) -> None:
         path = Path(name)
         if name == STANDARD_STREAM:
             sys.stdout.buffer.write(data)
-        elif (status := _status(path, follow=False)) is None or stat.S_ISREG(status.st_mode):
+        elif (status := _status(name, follow=False)) is None or stat.S_ISREG(status.st_mode):
             write_atomic(path, data)
         elif path.exists() and not path.is_file():
             path.write_bytes(data)  # a device or a pipe, which must not be replaced
