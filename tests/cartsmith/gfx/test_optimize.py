@@ -157,7 +157,7 @@ def test_sheets_that_share_are_laid_out_together():
     [
         (tile(*range(7)), {"max_palettes": 2}, "7 colours, and 2 palettes hold 6; the rarest is"),
         (np.full((8, 264), RED), {}, "a frame is 264x8, and 'optimize' takes up to 256x256"),
-        (np.full((1024, 1032), RED), {"frame": (8, 8)}, "1,056,768 pixels, and 'optimize' takes"),
+        (np.full((1024, 1032), RED), {"frame": (8, 64)}, "1,056,768 pixels, and 'optimize' takes"),
         (noise(24, 8), {"max_tiles": (2, 0)}, "needs 3 tiles, over the limit of 2"),
     ],
 )
