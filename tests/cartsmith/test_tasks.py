@@ -15,7 +15,8 @@ DODO = """
 from cartsmith.tasks import DOIT_CONFIG, python_task, task_cartsmith
 
 def task_echo():
-    script = "import sys; print(sys.argv[1:]); exit(len(sys.argv) == 2)"
+    # One write, so that a task beside it cannot split the line.
+    script = "import sys; print(str(sys.argv[1:]) + chr(10), end=''); exit(len(sys.argv) == 2)"
     return python_task("echo", "-c", script, doc="")
 
 def task_copy():
