@@ -78,7 +78,7 @@ done:
 	jp check_empty
 	.endm
 
-	.area _CODE
+	.area _CODE_1
 
 ; Twin of ms_push_cell in core/deduce.c.
 ; Takes de = cell. Clobbers a, de, hl. 52 cycles.

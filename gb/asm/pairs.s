@@ -11,7 +11,7 @@ PARTNER_SIZE = 4
 	rl b
 	.endm
 
-	.area _CODE
+	.area _CODE_1
 
 ; Twin of ms_unknown_around in core/deduce.c.
 ; Takes de = cell. Returns a, and the same in b. Clobbers hl. 66 cycles.

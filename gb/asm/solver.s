@@ -2,7 +2,7 @@
 	.module solver_asm
 	.include "solver.inc"
 	.globl _ms_cells, _ms_scratch, _ms_solver_end, _ms_stack_top
-	.area _CODE
+	.area _CODE_1
 
 ; Twin of ms_load_grid in core/deduce.c.
 ; Takes a = bits to keep, e = bits to add. Clobbers all.

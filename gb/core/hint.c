@@ -104,7 +104,7 @@ static void explain(void)
     }
 }
 
-uint8_t ms_find_hint(uint8_t row, uint8_t col)
+uint8_t ms_find_hint(uint8_t row, uint8_t col) MS_BANKED
 {
     if (ms_game.status != MS_PLAYING)
         return MS_HINT_NONE;

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "banked.h"
 #include "game.h"
 
 enum {
@@ -26,6 +27,6 @@ extern ms_hint_t ms_hint;
 
 /* Fills ms_hint with the simplest deduction, and of those the nearest to the given cell. A game
  * in play becomes unranked; any other gets MS_HINT_NONE. Uses ms_scratch and ms_work. */
-uint8_t ms_find_hint(uint8_t row, uint8_t col);
+uint8_t ms_find_hint(uint8_t row, uint8_t col) MS_BANKED;
 
 #endif

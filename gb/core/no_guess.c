@@ -11,12 +11,14 @@
 #define STEP_WORK 16 /* on top, for each pass and each repair */
 #define LANDING_DRAWS 8
 
+volatile uint8_t ms_deal_cancelled;
+
 static int16_t work_left;
 
 static uint8_t spend(uint16_t work)
 {
     work_left -= work + STEP_WORK;
-    return work_left >= 0;
+    return work_left >= 0 && !ms_deal_cancelled;
 }
 
 /* Goes on until the solver sticks, or the count of mines decides the rest. */
@@ -139,7 +141,7 @@ static uint8_t find_board(void)
     return 0;
 }
 
-uint8_t ms_deal_no_guess(void)
+uint8_t ms_deal_no_guess(void) MS_BANKED
 {
     if (find_board())
         return 1;

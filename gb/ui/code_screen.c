@@ -1,3 +1,5 @@
+#pragma bank 2
+
 #include "code_screen.h"
 
 #include <string.h>
@@ -65,7 +67,7 @@ static void move_key(uint8_t direction)
     sound_play(SOUND_MOVE);
 }
 
-uint8_t code_screen(void)
+uint8_t code_screen(void) BANKED
 {
     static ms_setup_t setup;
     typed = key = 0;

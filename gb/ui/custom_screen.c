@@ -1,5 +1,8 @@
+#pragma bank 2
+
 #include <string.h>
 
+#include "battery.h"
 #include "board.h"
 #include "input.h"
 #include "line.h"
@@ -57,7 +60,7 @@ static void draw(uint8_t chosen)
     menu_draw(12);
 }
 
-uint8_t custom_screen(void)
+uint8_t custom_screen(void) BANKED
 {
     uint8_t chosen = WIDTH;
     values[WIDTH] = ms_profile.custom.width;
@@ -81,6 +84,6 @@ uint8_t custom_screen(void)
     ms_profile.custom.height = (uint8_t)values[HEIGHT];
     ms_profile.custom.mines = values[MINES];
     memcpy(&ms_profile.level, &ms_profile.custom, sizeof(ms_size_t));
-    session_save_profile();
+    battery_save_profile();
     return MENU_NEW_GAME;
 }

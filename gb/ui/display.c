@@ -2,11 +2,11 @@
 
 #include <gb/gb.h>
 #include <gb/cgb.h>
+#include <cartsmith/sound.h>
 
 #include "camera.h"
 #include "clock.h"
 #include "input.h"
-#include "sound.h"
 #include "sprites.h"
 #include "tiles.h"
 
@@ -32,7 +32,7 @@ static void on_line(void)
             camera_glide();
             sprites_place();
         }
-        sound_tick();
+        cs_sound_tick();
     }
 }
 

@@ -1,5 +1,8 @@
+#pragma bank 2
+
 #include <string.h>
 
+#include "battery.h"
 #include "board_map.h"
 #include "game.h"
 #include "input.h"
@@ -132,7 +135,7 @@ static void toggle(uint8_t kind)
         return;
     }
     sound_play(SOUND_SELECT);
-    session_save_profile();
+    battery_save_profile();
 }
 
 /* Returns MENU_BACK to stay on this screen. */
@@ -142,7 +145,7 @@ static uint8_t choose(uint8_t kind)
     if (kind == LEVEL) {
         session_level = chosen - first_level;
         memcpy(&ms_profile.level, session_size_of(session_level), sizeof(ms_size_t));
-        session_save_profile();
+        battery_save_profile();
         return MENU_NEW_GAME;
     }
     if (kind == CUSTOM) {
@@ -160,7 +163,7 @@ static uint8_t choose(uint8_t kind)
     return result;
 }
 
-uint8_t level_screen(void)
+uint8_t level_screen(void) BANKED
 {
     first_level = ms_game.status == MS_PLAYING;
     item_count = first_level + level_count + RESUME;

@@ -1,5 +1,6 @@
 #include "menu.h"
 
+#include "battery.h"
 #include "display.h"
 #include "input.h"
 #include "line.h"
@@ -75,5 +76,5 @@ void menu_toggle_sound(void)
     ms_profile.muted = !ms_profile.muted;
     sound_set_muted(ms_profile.muted);
     sound_play(SOUND_SELECT);
-    session_save_profile();
+    battery_save_profile();
 }

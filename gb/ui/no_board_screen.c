@@ -1,8 +1,10 @@
+#pragma bank 2
+
 #include "input.h"
 #include "menu.h"
 #include "screens.h"
 
-uint8_t no_board_screen(void)
+uint8_t no_board_screen(void) BANKED
 {
     uint8_t event;
     menu_open("No guess");

@@ -20,7 +20,12 @@ uint8_t panel_update_clock(void);
 /* Both status rows, with that face and message. With no message, the level's name. */
 void panel_draw_status(uint8_t face, const char *message);
 
-/* All rows, after a game that took that place among the best times (0 for none). */
-void panel_draw_result(uint8_t place);
+/* A status row has half of the face at its left, and half of the small map at its right. */
+extern uint8_t panel_face;
+void panel_begin_row(uint8_t row);
+void panel_end_row(uint8_t row);
+
+/* Adds the level's name and mode to the line. */
+void panel_write_level(void);
 
 #endif

@@ -1,3 +1,5 @@
+#pragma bank 2
+
 #include "game.h"
 #include "input.h"
 #include "line.h"
@@ -22,7 +24,7 @@ static void draw(uint8_t chosen)
     menu_text(12, notes[chosen]);
 }
 
-uint8_t pause_screen(void)
+uint8_t pause_screen(void) BANKED
 {
     /* Once a hint has been taken, another costs nothing. */
     uint8_t chosen = ms_game.unranked & MS_UNRANKED_HINT ? HINT : RESUME;

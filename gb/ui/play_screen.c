@@ -1,3 +1,4 @@
+#include "battery.h"
 #include "board.h"
 #include "board_map.h"
 #include "camera.h"
@@ -8,6 +9,7 @@
 #include "menu.h"
 #include "minimap.h"
 #include "panel.h"
+#include "result.h"
 #include "screens.h"
 #include "session.h"
 #include "sound.h"
@@ -27,7 +29,7 @@ static void say(uint8_t face, const char *message)
 static void save_changes(void)
 {
     if (unsaved && ms_game.status == MS_PLAYING)
-        session_save_game();
+        battery_save_game();
     unsaved = 0;
 }
 
@@ -47,7 +49,7 @@ static void end_game(void)
 {
     sound_play(ms_game.status == MS_WON ? SOUND_WIN : SOUND_LOSE);
     sprites_set_cursor(CURSOR_HIDDEN);
-    panel_draw_result(session_finish());
+    result_draw(session_finish());
     panel_resize(RESULT_ROWS, 1);
 }
 
@@ -112,7 +114,7 @@ static void give_hint(void)
     uint8_t kind = ms_find_hint(cursor.row, cursor.col);
     sprites_set_cursor(CURSOR_STILL);
     /* Stored before it is shown, so that the power switch cannot take the hint back. */
-    session_save_game();
+    battery_save_game();
     if (kind == MS_HINT_NONE) {
         sound_play(SOUND_DENY);
         say(TILE_FACE_THINKING, "No sure move");
@@ -158,12 +160,13 @@ static void restart(void)
     show_new_board(width == ms_width && height == ms_height);
 }
 
-static void visit(uint8_t (*screen)(void))
+/* Goes to the level screen for Select, and to the pause for Start. */
+static void visit(uint8_t button)
 {
     clock_running = 0;
     unsaved = 1;
     save_changes();
-    uint8_t result = screen();
+    uint8_t result = button == J_SELECT ? level_screen() : pause_screen();
     if (result == MENU_NEW_GAME)
         restart();
     else if (result == MENU_KNOWN_BOARD)
@@ -199,7 +202,7 @@ static void act_after_end(uint8_t event)
 static void rest(void)
 {
     if (ms_game.status == MS_PLAYING && panel_update_clock())
-        session_save_clock();
+        battery_save_clock();
     else if (unsaved)
         save_changes();
     else
@@ -217,10 +220,8 @@ void play_screen(void)
         uint8_t event = input_take();
         if (!event)
             rest();
-        else if (event == J_SELECT)
-            visit(level_screen);
-        else if (event == J_START && ms_game.status == MS_PLAYING)
-            visit(pause_screen);
+        else if (event == J_SELECT || (event == J_START && ms_game.status == MS_PLAYING))
+            visit(event);
         else if (event == J_START)
             restart();
         else if (ms_game.status <= MS_PLAYING)

@@ -2,20 +2,21 @@
 #ifndef SCREENS_H
 #define SCREENS_H
 
+#include <gb/gb.h>
 #include <stdint.h>
 
-void title_screen(void);
+void title_screen(void) BANKED;
 
 /* Never returns. */
 void play_screen(void);
 
-uint8_t pause_screen(void);
-uint8_t level_screen(void);
-uint8_t custom_screen(void);
-uint8_t code_screen(void);
-void times_screen(uint8_t level);
+uint8_t pause_screen(void) BANKED;
+uint8_t level_screen(void) BANKED;
+uint8_t custom_screen(void) BANKED;
+uint8_t code_screen(void) BANKED;
+void times_screen(uint8_t level) BANKED;
 
 /* Says that no board without a guess was found. MENU_NEW_GAME accepts a classic one. */
-uint8_t no_board_screen(void);
+uint8_t no_board_screen(void) BANKED;
 
 #endif

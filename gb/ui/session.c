@@ -3,16 +3,13 @@
 #include <gb/gb.h>
 #include <string.h>
 
+#include "battery.h"
 #include "board.h"
 #include "camera.h"
 #include "display.h"
 #include "input.h"
 #include "levels.h"
-#include "resume.h"
-#include "slots.h"
 #include "sound.h"
-
-#define SRAM ((uint8_t *)0xA000)
 
 uint8_t session_level;
 
@@ -71,34 +68,9 @@ const ms_clock_t *session_clock(void)
     return &copy;
 }
 
-void session_save_profile(void)
-{
-    ENABLE_RAM;
-    ms_profile_save();
-    DISABLE_RAM;
-}
-
-void session_save_clock(void)
-{
-    const ms_clock_t *clock = session_clock();
-    ENABLE_RAM;
-    ms_save_clock(clock, &cursor);
-    DISABLE_RAM;
-}
-
-void session_save_game(void)
-{
-    session_save_clock();
-    ENABLE_RAM;
-    ms_save_game();
-    DISABLE_RAM;
-}
-
 uint8_t session_finish(void)
 {
-    uint8_t place = ms_count_game(level_of_board() != level_count);
-    session_save_profile();
-    return place;
+    return battery_count_game(level_of_board() != level_count);
 }
 
 static void give_up(void)
@@ -148,13 +120,7 @@ void session_begin_known(ms_setup_t *known)
 
 void session_load(void)
 {
-    ms_sram = SRAM;
-    ENABLE_RAM;
-    SWITCH_RAM(0);
-    ms_profile_load();
-    uint8_t resumed = ms_resume_game(&cursor);
-    DISABLE_RAM;
-
+    uint8_t resumed = battery_load();
     input_entropy = (uint32_t)ms_profile.games_ended << 16;
     sound_set_muted(ms_profile.muted);
     if (!prepare(&ms_profile.custom))

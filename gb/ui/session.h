@@ -1,4 +1,4 @@
-/* Joins the game to the battery: beginning, keeping and counting games. */
+/* Levels, and the beginning and end of each game. */
 #ifndef SESSION_H
 #define SESSION_H
 
@@ -19,10 +19,6 @@ void session_begin_known(ms_setup_t *setup);
 
 /* Counts the game that has just ended. Returns its place among the best times, or 0. */
 uint8_t session_finish(void);
-
-void session_save_profile(void);
-void session_save_clock(void);
-void session_save_game(void);
 
 /* A copy of the clock that no interrupt changes. */
 const ms_clock_t *session_clock(void);

@@ -1,4 +1,4 @@
-/* Sound effects and jingles, on the two pulse channels and the noise channel. */
+/* The effects and jingles of assets/assets.yaml. */
 #ifndef SOUND_H
 #define SOUND_H
 
@@ -18,17 +18,10 @@ enum {
     SOUND_TITLE
 };
 
-/* Switches the sound on. Call it before the interrupt that calls sound_tick is installed. */
-void sound_init(void);
-
-/* Muting silences at once and forgets what was playing. */
+/* Stops what is playing, and switches the sound chip on or off. */
 void sound_set_muted(uint8_t muted);
 
-/* Starts an effect at the next tick. It replaces the one that is playing, except that SOUND_MOVE
- * is dropped while another plays. Safe with interrupts on. */
+/* Replaces the effect that is playing, except that SOUND_MOVE is dropped while another plays. */
 void sound_play(uint8_t effect);
-
-/* Call once a frame, from an interrupt. */
-void sound_tick(void);
 
 #endif

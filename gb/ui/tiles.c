@@ -1,5 +1,8 @@
+#pragma bank 3
+
 #include "tiles.h"
 
+#include <gb/gbdecompress.h>
 #include <string.h>
 
 #include "cells.h"
@@ -45,14 +48,14 @@ void tiles_set_palettes(uint8_t first, uint8_t count, const palette_color_t *col
         set_bkg_palette(first++, 1, for_this_screen(colours));
 }
 
-void tiles_load_cells(void)
+void tiles_load_cells(void) BANKED
 {
     if (ms_profile.high_contrast) {
-        set_bkg_data(0, cells_contrast_TILE_COUNT, cells_contrast_tiles);
+        gb_decompress_bkg_data(0, cells_contrast_tiles);
         tiles_set_palettes(0, cells_contrast_PALETTE_COUNT, cells_contrast_palettes);
         memcpy(tile_palettes, cells_contrast_tile_pals, cells_contrast_TILE_COUNT);
     } else {
-        set_bkg_data(0, cells_TILE_COUNT, cells_tiles);
+        gb_decompress_bkg_data(0, cells_tiles);
         tiles_set_palettes(0, cells_PALETTE_COUNT, cells_palettes);
         memcpy(tile_palettes, cells_tile_pals, cells_TILE_COUNT);
     }
@@ -70,10 +73,10 @@ static void load_cursor(void)
         set_sprite_palette(0, 1, for_this_screen(cursor_palettes));
 }
 
-void tiles_load(void)
+void tiles_load(void) BANKED
 {
-    set_bkg_data(' ', font_TILE_COUNT, font_tiles);
-    set_bkg_data(TILE_FLAG_ICON, status_TILE_COUNT, status_tiles);
+    gb_decompress_bkg_data(' ', font_tiles);
+    gb_decompress_bkg_data(TILE_FLAG_ICON, status_tiles);
     tiles_set_palettes(FONT_PALETTE, 1, font_palettes);
     tiles_set_palettes(STATUS_PALETTE, status_PALETTE_COUNT, status_palettes);
     memset(tile_palettes, FONT_PALETTE, TILE_END);

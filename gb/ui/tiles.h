@@ -42,12 +42,12 @@ enum { SPRITE_TILE_CORNER, SPRITE_TILE_MARK, SPRITE_TILE_CUT_CORNER, SPRITE_TILE
 extern uint8_t tile_palettes[TILE_END], tile_accent_palettes[TILE_END];
 
 /* Loads the font, the icons, the cursor and the cells. */
-void tiles_load(void);
+void tiles_load(void) BANKED;
 
 /* Loads the cells in the look that the player has chosen. */
-void tiles_load_cells(void);
+void tiles_load_cells(void) BANKED;
 
-/* As set_bkg_palette, but brighter on a GBA, whose screen is dark. */
+/* As set_bkg_palette, but brighter on a GBA, whose screen is dark. Call it from bank 3. */
 void tiles_set_palettes(uint8_t first, uint8_t count, const palette_color_t *colours);
 
 #endif

@@ -1,3 +1,5 @@
+#pragma bank 2
+
 #include "times_screen.h"
 
 #include "input.h"
@@ -73,7 +75,7 @@ static void draw(uint8_t level, uint8_t no_guess)
     draw_count(COUNTS_ROW + 3, "Best streak", table->best_streak);
 }
 
-void times_screen(uint8_t level)
+void times_screen(uint8_t level) BANKED
 {
     uint8_t no_guess = session_no_guess();
     menu_open("Best times");

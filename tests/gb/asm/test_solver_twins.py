@@ -17,6 +17,7 @@ GRID_SIZE = 34 * STRIDE + 1
 KIND, STUCK, SLACK, ONE_SLACK = 0xC0, 0x40, 0x30, 0x10
 SIZES = [(3, 2, 1), (32, 3, 18), (3, 32, 18), (9, 9, 26), (31, 17, 110), (32, 32, 220)]
 LIMIT = 200_000_000
+BANKED_CALL = bytes(4)  # what such a call leaves on the stack before the arguments
 
 
 def play(console, setup, moves):
@@ -120,7 +121,7 @@ def test_whole_hints_are_the_hosts(agree, size):
 
         def hint(console, setup=setup, moves=moves, row=row, col=col):
             play(console, setup, moves)
-            kind = console.call("ms_find_hint", a=row, e=col).a
+            kind = console.call("ms_find_hint", stack=BANKED_CALL + bytes([row, col])).a
             found = console.read("ms_hint", ctypes.sizeof(HintStruct))
             return HintStruct.from_buffer_copy(found).as_hint(kind)
 

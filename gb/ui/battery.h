@@ -1,0 +1,18 @@
+/* Battery RAM: each function enables it, uses the core's records, and disables it again. */
+#ifndef BATTERY_H
+#define BATTERY_H
+
+#include <gb/gb.h>
+#include <stdint.h>
+
+/* Loads the profile, and the game in progress if there is one. Returns whether there is. */
+uint8_t battery_load(void) BANKED;
+
+void battery_save_profile(void) BANKED;
+void battery_save_clock(void) BANKED;
+void battery_save_game(void) BANKED;
+
+/* Counts and saves the game that has just ended, as ms_count_game does. */
+uint8_t battery_count_game(uint8_t listed) BANKED;
+
+#endif
