@@ -7,7 +7,7 @@ from minesweeper.core import current_state
 from minesweeper.engine import State
 
 # Why a game sets no best time.
-FLAGS, HINT, CODE, LOST_CLOCK = 1, 2, 4, 8
+FLAGS, HINT, CODE, LOST_CLOCK, RESET = 1, 2, 4, 8, 32
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from minesweeper.model import ModelGame
 
 LEVELS = [(10, 10, 10), (16, 16, 40), (22, 22, 99), (32, 32, 200)]
 ODD_SIZES = [(2, 2, 1), (2, 2, 3), (32, 2, 9), (2, 32, 9), (3, 3, 8), (5, 4, 19), (7, 5, 27)]
+TYPED = {"open": "o", "flag": "f", "flag_around": "fa", "hint": "h"}
 
 
 def random_setup(size, seed, **changes):
@@ -27,7 +28,9 @@ def moves_for(model, seed):
     chord_rate = chance.choice([0, 0.3, 0.9])
 
     def any_move():
-        return chance.choice(["open", "open", "flag"]), chance.choice(cells)
+        return chance.choice(
+            ["open", "open", "open", "flag", "flag", "flag_around"]
+        ), chance.choice(cells)
 
     for _ in range(chance.choice([0, 0, 1, 4])):
         yield "flag", chance.choice(cells)
@@ -49,6 +52,10 @@ def moves_for(model, seed):
             if cell in model.flags:
                 yield "flag", cell
             elif cell in model.mines:
+                if numbers and chance.random() < chord_rate:
+                    yield "flag_around", chance.choice(numbers)
+                if cell in model.flags:
+                    continue
                 if model.setup.win == WinRule.FLAG or chance.random() < chord_rate:
                     yield "flag", cell
             elif numbers and chance.random() < chord_rate:
@@ -70,7 +77,7 @@ def describe_mismatch(setup, seed, moves, expected, found):
     lines = [
         f"the engines differ in {', '.join(differing)}",
         f"seed {seed}: {setup}",
-        "moves: " + "; ".join(f"{kind[0]} {row + 1} {col + 1}" for kind, (row, col) in moves),
+        "moves: " + "; ".join(f"{TYPED[kind]} {r + 1} {c + 1}" for kind, (r, c) in moves),
     ]
     for name, state in (("model", expected), ("engine", found)):
         lines.append(f"{name}: {state.status.name}, {state.mines_left} left, ranked {state.ranked}")

@@ -10,6 +10,8 @@
 
 ms_game_t ms_game;
 
+static const int8_t row_steps[MS_NEIGHBOURS] = {-1, -1, -1, 0, 0, 1, 1, 1};
+
 static uint8_t outcome;
 
 uint8_t ms_setup_is_legal(const ms_setup_t *setup)
@@ -130,14 +132,24 @@ static void uncover(uint8_t *cell, uint8_t row)
         outcome = MS_OPENED;
 }
 
+/* How many neighbours have exactly `wanted` among their `bits`. */
+static uint8_t count_around(const uint8_t *cell, uint8_t bits, uint8_t wanted)
+{
+    uint8_t count = 0;
+    for (const int8_t *step = ms_neighbour_steps; step != ms_neighbour_steps + MS_NEIGHBOURS; step++)
+        if ((uint8_t)(cell[*step] & bits) == wanted)
+            count++;
+    return count;
+}
+
+static uint8_t can_chord(const uint8_t *cell)
+{
+    return count_around(cell, MS_CELL_FLAG, MS_CELL_FLAG) == (uint8_t)(*cell & MS_CELL_COUNT);
+}
+
 static void chord(uint8_t *cell, uint8_t row)
 {
-    static const int8_t row_steps[MS_NEIGHBOURS] = {-1, -1, -1, 0, 0, 1, 1, 1};
-    uint8_t flags = 0;
-    for (uint8_t i = 0; i < MS_NEIGHBOURS; i++)
-        if (cell[ms_neighbour_steps[i]] & MS_CELL_FLAG)
-            flags++;
-    if (flags == (*cell & MS_CELL_COUNT))
+    if (can_chord(cell))
         for (uint8_t i = 0; i < MS_NEIGHBOURS; i++)
             uncover(cell + ms_neighbour_steps[i], (uint8_t)(row + row_steps[i]));
 }
@@ -158,13 +170,18 @@ uint8_t ms_open(uint8_t row, uint8_t col)
     return end_move();
 }
 
-uint8_t ms_toggle_flag(uint8_t row, uint8_t col)
+uint8_t ms_open_would_lose(uint8_t row, uint8_t col)
 {
-    if (!begin_move(row, col))
-        return MS_NOTHING;
-    uint8_t *cell = ms_cell_at(row, col);
+    if (ms_game.status != MS_PLAYING || row >= ms_height || col >= ms_width)
+        return 0;
+    const uint8_t *cell = ms_cell_at(row, col);
     if (*cell & MS_CELL_OPEN)
-        return MS_NOTHING;
+        return count_around(cell, MS_CELL_MINE | MS_CELL_FLAG, MS_CELL_MINE) && can_chord(cell);
+    return (uint8_t)(*cell & (MS_CELL_MINE | MS_CELL_FLAG)) == MS_CELL_MINE;
+}
+
+static void toggle_flag(uint8_t *cell, uint8_t row)
+{
     *cell ^= MS_CELL_FLAG;
     int8_t step = (*cell & MS_CELL_FLAG) ? 1 : -1;
     ms_game.flags += step;
@@ -172,5 +189,31 @@ uint8_t ms_toggle_flag(uint8_t row, uint8_t col)
         ms_game.flagged_mines += step;
     outcome = step > 0 ? MS_FLAGGED : MS_UNFLAGGED;
     mark_changed(row, row + 1);
+}
+
+uint8_t ms_toggle_flag(uint8_t row, uint8_t col)
+{
+    if (!begin_move(row, col))
+        return MS_NOTHING;
+    uint8_t *cell = ms_cell_at(row, col);
+    if (*cell & MS_CELL_OPEN)
+        return MS_NOTHING;
+    toggle_flag(cell, row);
+    return end_move();
+}
+
+uint8_t ms_flag_around(uint8_t row, uint8_t col)
+{
+    if (!begin_move(row, col))
+        return MS_NOTHING;
+    uint8_t *cell = ms_cell_at(row, col);
+    uint8_t covered = count_around(cell, MS_CELL_OPEN | MS_CELL_BORDER, 0);
+    if (*cell != (uint8_t)(MS_CELL_OPEN | covered))
+        return MS_NOTHING;
+    for (uint8_t i = 0; i < MS_NEIGHBOURS; i++) {
+        uint8_t *near = cell + ms_neighbour_steps[i];
+        if (!(*near & (MS_CELL_FLAG | MS_CELL_OPEN | MS_CELL_BORDER)))
+            toggle_flag(near, (uint8_t)(row + row_steps[i]));
+    }
     return end_move();
 }

@@ -14,8 +14,13 @@ enum {
     MS_UNRANKED_FLAGS = 1,
     MS_UNRANKED_HINT = 2,
     MS_UNRANKED_KNOWN_BOARD = 4,
-    MS_UNRANKED_LOST_CLOCK = 8
+    MS_UNRANKED_LOST_CLOCK = 8,
+    MS_UNRANKED_RETRY = 16, /* with MS_UNRANKED_KNOWN_BOARD: it is known from a loss */
+    MS_UNRANKED_RESET = 32  /* a reset took back a press that would have lost */
 };
+
+/* A win with any of these extends no streak. */
+#define MS_HELPED (MS_UNRANKED_FLAGS | MS_UNRANKED_HINT | MS_UNRANKED_RESET)
 
 /* What a move did. */
 enum {
@@ -75,7 +80,13 @@ void ms_keep_mines(void);
 /* Opens a covered cell, or chords an open one. */
 uint8_t ms_open(uint8_t row, uint8_t col);
 
+/* Whether ms_open there would lose a game in play. */
+uint8_t ms_open_would_lose(uint8_t row, uint8_t col);
+
 uint8_t ms_toggle_flag(uint8_t row, uint8_t col);
+
+/* On an open number whose covered neighbours must all be mines, flags them. */
+uint8_t ms_flag_around(uint8_t row, uint8_t col);
 
 int16_t ms_mines_left(void);
 

@@ -104,13 +104,8 @@ static void explain(void)
     }
 }
 
-uint8_t ms_find_hint(uint8_t row, uint8_t col) MS_BANKED
+static uint8_t search(void)
 {
-    if (ms_game.status != MS_PLAYING)
-        return MS_HINT_NONE;
-    ms_game.unranked |= MS_UNRANKED_HINT;
-    cursor.row = row;
-    cursor.col = col;
     ms_hint.proof_count = 0;
 
     ms_solver_start(0);
@@ -127,4 +122,16 @@ uint8_t ms_find_hint(uint8_t row, uint8_t col) MS_BANKED
     if (ms_all_safe_found() && choose_nearest(MS_KIND | MS_ACCEPTED, MS_UNDECIDED))
         return MS_HINT_MINE;
     return MS_HINT_NONE;
+}
+
+uint8_t ms_find_hint(uint8_t row, uint8_t col) MS_BANKED
+{
+    if (ms_game.status != MS_PLAYING)
+        return MS_HINT_NONE;
+    cursor.row = row;
+    cursor.col = col;
+    uint8_t kind = search();
+    if (kind != MS_HINT_NONE)
+        ms_game.unranked |= MS_UNRANKED_HINT;
+    return kind;
 }

@@ -25,8 +25,8 @@ typedef struct {
 
 extern ms_hint_t ms_hint;
 
-/* Fills ms_hint with the simplest deduction, and of those the nearest to the given cell. A game
- * in play becomes unranked; any other gets MS_HINT_NONE. Uses ms_scratch and ms_work. */
+/* Fills ms_hint with the simplest deduction, and of those the nearest to the given cell. Only a
+ * game in play has any, and finding one makes it unranked. Uses ms_scratch and ms_work. */
 uint8_t ms_find_hint(uint8_t row, uint8_t col) MS_BANKED;
 
 #endif

@@ -33,6 +33,12 @@ void ms_profile_save(void)
     ms_record_commit();
 }
 
+void ms_erase_records(void)
+{
+    ms_profile.table_count = 0;
+    memset(ms_profile.tables, 0, sizeof ms_profile.tables);
+}
+
 ms_table_t *ms_find_table(const ms_size_t *size, uint8_t no_guess)
 {
     ms_table_t *table = ms_profile.tables;
@@ -132,7 +138,8 @@ uint8_t ms_count_game(uint8_t listed)
         return 0;
     }
     count_one(&table->won);
-    count_one(&table->streak);
+    if (!(ms_game.unranked & MS_HELPED))
+        count_one(&table->streak);
     if (table->streak > table->best_streak)
         table->best_streak = table->streak;
     return sets_time ? enter_time(table->best) : 0;

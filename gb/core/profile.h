@@ -48,6 +48,9 @@ extern ms_profile_t ms_profile;
 void ms_profile_load(void);
 void ms_profile_save(void);
 
+/* Forgets every time and count, and keeps the settings. The caller saves the profile. */
+void ms_erase_records(void);
+
 /* The table for that size and mode, or 0 if no such game has ended. */
 ms_table_t *ms_find_table(const ms_size_t *size, uint8_t no_guess);
 

@@ -187,6 +187,8 @@ static void act_in_play(uint8_t event)
         move_cursor(event);
     else if (event == J_A)
         open_cell();
+    else if (event == J_B && (*ms_cell_at(cursor.row, cursor.col) & MS_CELL_OPEN))
+        show_move(ms_flag_around(cursor.row, cursor.col));
     else if (event == J_B)
         show_move(ms_toggle_flag(cursor.row, cursor.col));
 }

@@ -171,6 +171,13 @@ class Cartridge:
     def profile(self) -> Profile:
         return self._struct(Profile, "ms_profile")
 
+    def cell(self, cell: Cell) -> int:
+        """Its byte in the game's memory."""
+        row, col = cell
+        return self.console.read_int(
+            self.console.address("ms_cells") + (row + 1) * _STRIDE + col + 1
+        )
+
     def state(self) -> State:
         """The cells come from the game's memory, and the view from the tile map."""
         width, height = self.console.read_int("ms_width"), self.console.read_int("ms_height")

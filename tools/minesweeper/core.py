@@ -74,6 +74,11 @@ class CoreGame:
             with self.loaded() as core:
                 core.c.ms_toggle_flag(*cell)
 
+    def flag_around(self, cell: Cell) -> None:
+        if _fits_a_byte(cell):
+            with self.loaded() as core:
+                core.c.ms_flag_around(*cell)
+
     def hint(self, near: Cell) -> Hint | None:
         # From beyond an edge, cells are in the same order of distance as from the edge itself.
         row = min(max(near[0], 0), self.setup.height - 1)

@@ -123,8 +123,11 @@ class Game(Protocol):
     def flag(self, cell: Cell) -> None:
         """Sets or removes a flag."""
 
+    def flag_around(self, cell: Cell) -> None:
+        """On an open number whose covered neighbours must all be mines, flags them."""
+
     def hint(self, near: Cell) -> Hint | None:
-        """The simplest deduction nearest to `near`. Only a game in play has any, and asking
-        makes it unranked."""
+        """The simplest deduction nearest to `near`. Only a game in play has any, and finding
+        one makes it unranked."""
 
     def state(self) -> State: ...

@@ -3,7 +3,7 @@
 from cartsmith.errors import CartsmithError
 from cartsmith.testing import boot
 from minesweeper.cartridge import Cartridge, Display
-from minesweeper.engine import Cell, Hint, NoBoardError, Setup, State, Status
+from minesweeper.engine import CELL_OPEN, Cell, Hint, NoBoardError, Setup, State, Status
 from minesweeper.library import rom_path
 from minesweeper.limits import CARTRIDGE, MIN_SIDE
 
@@ -43,7 +43,11 @@ class RomGame:
             raise NoBoardError.of(self.setup)
 
     def flag(self, cell: Cell) -> None:
-        if self._reach(cell):
+        if self._reach(cell) and not self._is_open(cell):
+            self.cartridge.press("b")
+
+    def flag_around(self, cell: Cell) -> None:
+        if self._reach(cell) and self._is_open(cell):
             self.cartridge.press("b")
 
     def hint(self, near: Cell) -> Hint | None:
@@ -59,11 +63,15 @@ class RomGame:
         if self._owns_console:
             self.cartridge.console.close()
 
+    def _is_open(self, cell: Cell) -> bool:
+        """B is two moves: which one depends on this."""
+        return bool(self.cartridge.cell(cell) & CELL_OPEN)
+
     def _reach(self, cell: Cell) -> bool:
-        """Returns whether the cell is on the board. After the end there is no cursor to move."""
+        """Returns whether a move can be made there. After the end the buttons mean other things."""
         row, col = cell
-        if not (0 <= row < self.setup.height and 0 <= col < self.setup.width):
+        on_board = 0 <= row < self.setup.height and 0 <= col < self.setup.width
+        if not on_board or self.cartridge.game.status > Status.PLAYING:
             return False
-        if self.cartridge.game.status <= Status.PLAYING:
-            self.cartridge.move_to(cell)
+        self.cartridge.move_to(cell)
         return True

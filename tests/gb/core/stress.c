@@ -102,7 +102,11 @@ static void move(void)
     memset(&ms_work, (int)below(256), sizeof ms_work);
 
     look(before);
-    flags ? ms_toggle_flag(row, col) : ms_open(row, col);
+    ms_open_would_lose(row, col);
+    if (!below(8))
+        ms_flag_around(row, col);
+    else
+        flags ? ms_toggle_flag(row, col) : ms_open(row, col);
     look(after);
     CHECK(ms_game.changed_end <= ms_height);
     for (row = 0; row < ms_height; row++)

@@ -4,7 +4,7 @@ import pytest
 
 from minesweeper.binding import MAX_TABLES
 from minesweeper.engine import Status
-from tests.battery import CODE, FLAGS, HINT, finish, power_on, table_for
+from tests.battery import CODE, FLAGS, HINT, LOST_CLOCK, RESET, finish, power_on, table_for
 
 EASY = (10, 10, 10)
 
@@ -22,6 +22,26 @@ def test_counts_and_streaks(core):
         finish(core, EASY, status)
     table = table_for(core.profile, EASY)
     assert (table.played, table.won, table.streak, table.best_streak) == (8, 6, 1, 3)
+
+
+@pytest.mark.parametrize(
+    ("unranked", "streak"), [(HINT, 1), (FLAGS, 1), (RESET, 1), (LOST_CLOCK, 2)]
+)
+def test_a_win_with_help_extends_no_streak(core, unranked, streak):
+    finish(core, EASY, Status.WON)
+    finish(core, EASY, Status.WON, unranked=unranked)
+    table = table_for(core.profile, EASY)
+    assert (table.won, table.streak, table.best_streak) == (2, streak, streak)
+
+
+def test_erasing_forgets_the_records_alone(core):
+    core.profile.muted = 1
+    settings = bytes(core.profile)
+    for size in (EASY, (5, 5, 5)):
+        finish(core, size, Status.WON)
+    core.c.ms_erase_records()
+    assert core.profile.games_ended == 2
+    assert bytes(core.profile)[2:] == settings[2:]
 
 
 def test_counts_stop_at_their_limit(core):

@@ -19,7 +19,7 @@ def play(model, kind, cell):
     opened, flags = set(model.opened), set(model.flags)
     getattr(model, kind)(cell)
     if model.flags != flags:
-        return Outcome.FLAGGED if cell in model.flags else Outcome.UNFLAGGED, {cell}
+        return Outcome.FLAGGED if model.flags > flags else Outcome.UNFLAGGED, model.flags ^ flags
     fresh = model.opened - opened
     if any(not model.counts[cell] for cell in fresh - model.mines):
         return Outcome.FLOODED, fresh
@@ -36,7 +36,10 @@ def test_each_move_reports_what_it_did(size):
             for kind, cell in moves_for(model, seed):
                 status = model.status
                 outcome, changed = play(model, kind, cell)
-                move = core.c.ms_open if kind == "open" else core.c.ms_toggle_flag
+                lost = status == Status.PLAYING and model.status == Status.LOST
+                if kind == "open":
+                    assert core.c.ms_open_would_lose(*cell) == lost, (setup, cell)
+                move = getattr(core.c, "ms_toggle_flag" if kind == "flag" else f"ms_{kind}")
                 assert move(*cell) == outcome, (setup, cell)
                 seen[outcome] += 1
 

@@ -107,6 +107,40 @@ def test_a_chord_on_a_zero_opens_a_cell_whose_flag_has_gone(board):
     assert seen(game)[0] == "002?"
 
 
+def test_flagging_around_needs_as_many_covered_cells_as_the_number(board):
+    game = board("*.*", "...", "...", "***", "...")
+    for cell in [(1, 1), (1, 0), (1, 2), (2, 0), (2, 1), (2, 2)]:
+        game.open(cell)
+    before = game.state()
+    for cell in [(1, 1), (0, 0), (0, 1), (9, 9)]:  # undecided, covered twice, and off the board
+        game.flag_around(cell)
+    game.flag((2, 1))  # The plain flag move does nothing on a number.
+    assert game.state() == before
+    game.flag((3, 0))
+    for _ in range(2):  # It never takes a flag away.
+        game.flag_around((2, 1))
+        assert (seen(game)[3], game.state().mines_left) == ("###", 2)
+    game.open((0, 1))
+    game.flag_around((1, 1))
+    assert game.state().status == Status.WON
+
+
+def test_flagging_around_takes_no_flag_for_evidence(board):
+    game = board("*.", "..", "**")
+    game.open((0, 1))
+    game.open((1, 1))
+    game.flag((1, 0))
+    game.flag_around((0, 1))
+    assert seen(game) == ["?1", "#3", "??"]
+
+
+def test_a_hint_that_finds_nothing_costs_nothing(engine):
+    game = engine(Setup(2, 2, 1))
+    game.open((0, 0))
+    assert game.hint((0, 0)) is None
+    assert game.state().ranked
+
+
 @pytest.mark.parametrize("win", WinRule)
 def test_flagging_every_cell_does_not_win(board, win):
     game = board("...", "...", "..*", win=win)
@@ -158,6 +192,7 @@ def test_moves_off_the_board_do_nothing(board):
     for cell in [(2, 0), (0, 3), (-1, 0), (256, 0), (0, 257)]:
         game.open(cell)
         game.flag(cell)
+        game.flag_around(cell)
     assert game.state() == before
 
 

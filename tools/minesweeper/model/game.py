@@ -52,14 +52,23 @@ class ModelGame:
             self.flags ^= {cell}
             self._judge()
 
+    def flag_around(self, cell: Cell) -> None:
+        if self._can_move(cell) and cell in self.opened:
+            covered = set(self.neighbours[cell]) - self.opened
+            if len(covered) == self.counts[cell]:
+                self.flags |= covered
+                self._judge()
+
     def hint(self, near: Cell) -> Hint | None:
         if self.status != Status.PLAYING:
             return None
-        self.ranked = False
         solver = Solver(self.neighbours, self.setup.mines)
         for cell in self.opened:
             solver.learn_number(cell, self.counts[cell])
-        return find_hint(solver, self.flags, near)
+        hint = find_hint(solver, self.flags, near)
+        if hint:
+            self.ranked = False
+        return hint
 
     def three_bv(self) -> int:
         """The fewest presses that open the whole board without chords."""
