@@ -26,11 +26,9 @@ status:
   max_palettes: 2
   keep_palette_order: true
 cursor:
-  kind: sprites
+  kind: tiles
   bank: 3
-  frame: 8x8
-  unique: false
-  max_palettes: 1
+  max_palettes: 3
   keep_palette_order: true
 title:
   kind: map

@@ -1,5 +1,6 @@
 ; The way into VRAM. Costs are M-cycles.
 	.module row_asm
+	.include "cell.inc"
 	.globl _row_buffer, _row_length
 	.area _CODE
 
@@ -48,6 +49,44 @@ column = column - 1
 	ld d, a
 	ld a, (de)
 	ld (_row_buffer + column), a
+	.endm
+	ret
+
+; Twin of row_covered_dots in ui/row.c.
+; Takes de = cells. Returns bc. Clobbers all. About 370 cycles.
+_row_covered_dots::
+	ld h, d
+	ld l, e
+	ld e, #MS_CELL_FLAG	; a cell below this is covered and has no flag
+	call eight_dots
+	ld b, d
+	call eight_dots
+	ld c, d
+	inc hl			; past the border, to the next row
+	call eight_dots
+	ld a, b
+	or d
+	ld b, a
+	call eight_dots
+	ld a, c
+	or d
+	ld c, a
+	ret
+
+	.macro DOT ?covered
+	ld a, (hl+)
+	cp e
+	ld a, (hl+)
+	jr c, covered
+	cp e
+covered:
+	rl d
+	.endm
+
+; Takes hl = 16 cells, and steps past them. Returns d. Clobbers a.
+eight_dots:
+	.rept 8
+	DOT
 	.endm
 	ret
 

@@ -19,9 +19,6 @@ enum {
     MS_UNRANKED_RESET = 32  /* a reset took back a press that would have lost */
 };
 
-/* A win with any of these extends no streak. */
-#define MS_HELPED (MS_UNRANKED_FLAGS | MS_UNRANKED_HINT | MS_UNRANKED_RESET)
-
 /* What a move did. */
 enum {
     MS_NOTHING,

@@ -138,7 +138,9 @@ uint8_t ms_count_game(uint8_t listed)
         return 0;
     }
     count_one(&table->won);
-    if (!(ms_game.unranked & MS_HELPED))
+    if (ms_game.unranked & MS_UNRANKED_RESET) /* but for the reset, this was a loss */
+        table->streak = 0;
+    else if (!(ms_game.unranked & (MS_UNRANKED_FLAGS | MS_UNRANKED_HINT)))
         count_one(&table->streak);
     if (table->streak > table->best_streak)
         table->best_streak = table->streak;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "board.h"
+#include "display.h"
 #include "game.h"
 #include "row.h"
 #include "tiles.h"
@@ -57,17 +58,27 @@ static void put_frame(uint8_t left, uint8_t middle, uint8_t right)
     }
 }
 
+static void draw_frame_row(uint8_t *map, uint8_t left_corner)
+{
+    memset(row_buffer, TILE_BACKDROP, MAP_SIDE);
+    put_frame(left_corner, left_corner + 1, left_corner + 2);
+    row_draw(map, tile_palettes);
+}
+
 void board_map_draw_surround(void)
 {
+    uint8_t *top = BOARD_MAP + LAST * MAP_SIDE, *bottom = BOARD_MAP + ms_height * MAP_SIDE;
     row_length = MAP_SIDE;
     for (uint8_t row = 0; row < MAP_SIDE; row++) {
         memset(row_buffer, TILE_BACKDROP, MAP_SIDE);
-        if (row < ms_height) {
+        if (row < ms_height)
             put_frame(TILE_FRAME_LEFT, MS_VIEW_COVERED, TILE_FRAME_RIGHT);
-        } else if (ms_height <= MOST_CELLS_IN_FRAME && (row == ms_height || row == LAST)) {
-            uint8_t corner = row == LAST ? TILE_FRAME_TOP_LEFT : TILE_FRAME_BOTTOM_LEFT;
-            put_frame(corner, corner + 1, corner + 2);
-        }
         row_draw(BOARD_MAP + row * MAP_SIDE, tile_palettes);
     }
+    if (ms_height > MOST_CELLS_IN_FRAME) {
+        top = TEXT_MAP + TOP_EDGE_ROW * MAP_SIDE;
+        bottom = TEXT_MAP + BOTTOM_EDGE_ROW * MAP_SIDE;
+    }
+    draw_frame_row(top, TILE_FRAME_TOP_LEFT);
+    draw_frame_row(bottom, TILE_FRAME_BOTTOM_LEFT);
 }

@@ -2,7 +2,7 @@
 #ifndef BOARD_MAP_H
 #define BOARD_MAP_H
 
-/* A longer side leaves the map no room for a frame. */
+/* A longer side leaves the map no room for the frame: display.c and sprites.c then supply it. */
 #define MOST_CELLS_IN_FRAME 30
 
 /* The backdrop and the frame. */

@@ -3,14 +3,14 @@
 #include <gb/gb.h>
 
 #include "board.h"
-#include "board_map.h"
 #include "sprites.h"
 #include "tiles.h"
 
 #define MARGIN (3 * TILE_SIDE)
+#define FRAME TILE_SIDE
 
-/* A held direction repeats every 4 frames, so at this speed the board scrolls evenly. */
-#define SLOW_STEP 2
+/* A held direction repeats every 3 frames, so at this speed the board scrolls without a stop. */
+#define SLOW_STEP 3
 #define FAST_STEP 8
 #define FAR (2 * TILE_SIDE)
 
@@ -48,9 +48,8 @@ static void fit(camera_axis_t *axis, uint8_t cells, uint8_t view_cells)
     if (cells <= view_cells) {
         axis->least = axis->most = CAMERA_BIAS - (uint8_t)(view_cells - cells) * (TILE_SIDE / 2);
     } else {
-        uint8_t frame = cells <= MOST_CELLS_IN_FRAME ? TILE_SIDE : 0;
-        axis->least = CAMERA_BIAS - frame;
-        axis->most = CAMERA_BIAS + (uint8_t)(cells - view_cells) * TILE_SIDE + frame;
+        axis->least = CAMERA_BIAS - FRAME;
+        axis->most = CAMERA_BIAS + (uint8_t)(cells - view_cells) * TILE_SIDE + FRAME;
     }
 }
 
@@ -89,12 +88,17 @@ uint8_t camera_pan(uint8_t direction)
     return aim(axis, axis->target + (direction & (J_LEFT | J_UP) ? -TILE_SIDE : TILE_SIDE));
 }
 
+static uint8_t step_for(uint8_t distance)
+{
+    return distance > FAR ? FAST_STEP : distance > SLOW_STEP ? SLOW_STEP : distance;
+}
+
 static uint8_t step_towards(uint8_t position, uint8_t target)
 {
     sprites_moved = 1;
     if (position < target)
-        return position + ((uint8_t)(target - position) > FAR ? FAST_STEP : SLOW_STEP);
-    return position - ((uint8_t)(position - target) > FAR ? FAST_STEP : SLOW_STEP);
+        return position + step_for(target - position);
+    return position - step_for(position - target);
 }
 
 void camera_glide(void)

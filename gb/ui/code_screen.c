@@ -19,12 +19,15 @@
 #define KEY_COLUMN_BITS 3
 #define KEY_COLUMNS (1 << KEY_COLUMN_BITS)
 #define KEY_ROWS (MS_CODE_BASE / KEY_COLUMNS)
-#define CODE_ROW 3
+#define CODE_ROW 2
+#define CODE_COLUMN 2
 #define NOTE_ROW 5
 #define KEYS_ROW 7
+#define LAST_DIGIT (MS_CODE_DIGITS - 1)
 
 static uint8_t digits[MS_CODE_DIGITS];
-static uint8_t typed, key;
+static uint8_t caret; /* the digit that A types */
+static uint8_t key;
 
 void code_write_digits(const uint8_t *digit)
 {
@@ -49,10 +52,26 @@ static void draw_keys(uint8_t row)
 static void draw_code(const char *note)
 {
     line_begin();
-    line_at(2);
+    line_at(CODE_COLUMN);
     code_write_digits(digits);
     line_draw_accent(MENU_MAP_ROW + CODE_ROW);
+    line_begin();
+    line_at(CODE_COLUMN + caret + (caret >= GROUP) + (caret >= 2 * GROUP));
+    line_tile(TILE_UP);
+    menu_draw(CODE_ROW + 1);
     menu_text(NOTE_ROW, note);
+}
+
+static uint8_t is_complete(void)
+{
+    return digits[LAST_DIGIT] != NOT_TYPED;
+}
+
+/* It never passes a digit that is still to be typed, so a code has no gaps. */
+static void advance_caret(void)
+{
+    if (digits[caret] != NOT_TYPED)
+        caret = caret == LAST_DIGIT ? 0 : caret + 1;
 }
 
 static void move_key(uint8_t direction)
@@ -70,36 +89,38 @@ static void move_key(uint8_t direction)
 uint8_t code_screen(void) BANKED
 {
     static ms_setup_t setup;
-    typed = key = 0;
+    caret = key = 0;
     memset(digits, NOT_TYPED, sizeof digits);
     menu_open("Enter a board code");
-    menu_rule(MENU_LAST_ROW - 2);
-    menu_text(MENU_LAST_ROW - 1, "A type     B erase");
-    menu_text(MENU_LAST_ROW, "SELECT back");
+    menu_rule(MENU_LAST_ROW - 3);
+    menu_warn_of_giving_up(MENU_LAST_ROW - 2);
+    menu_text(MENU_LAST_ROW - 1, "A type SELECT back");
+    menu_text(MENU_LAST_ROW, "B left START right");
     for (uint8_t row = 0; row < KEY_ROWS; row++)
         draw_keys(row);
     draw_code("");
     for (;;) {
         uint8_t event = input_wait();
-        if (event == J_SELECT || (event == J_B && !typed))
+        if (event == J_SELECT || (event == J_B && !caret))
             return MENU_BACK;
+        if (event <= INPUT_DIRECTIONS) {
+            move_key(event);
+            continue;
+        }
         if (event == J_B) {
-            digits[--typed] = NOT_TYPED;
-            draw_code("");
-        } else if (event == J_A && typed < MS_CODE_DIGITS) {
-            digits[typed++] = key;
-            if (typed < MS_CODE_DIGITS) {
-                sound_play(SOUND_SELECT);
-                draw_code("");
-            } else if (ms_code_read(&setup, digits)) {
+            caret--;
+        } else if (event == J_START) {
+            advance_caret();
+        } else if (event == J_A) {
+            digits[caret] = key;
+            if (is_complete() && ms_code_read(&setup, digits)) {
                 session_begin_known(&setup);
                 return MENU_KNOWN_BOARD;
-            } else {
-                sound_play(SOUND_DENY);
-                draw_code("That code is wrong");
             }
-        } else if (event <= INPUT_DIRECTIONS) {
-            move_key(event);
+            sound_play(is_complete() ? SOUND_DENY : SOUND_SELECT);
+            if (caret != LAST_DIGIT)
+                caret++;
         }
+        draw_code(is_complete() ? "That code is wrong" : "");
     }
 }

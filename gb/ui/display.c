@@ -4,6 +4,8 @@
 #include <gb/cgb.h>
 #include <cartsmith/sound.h>
 
+#include "board.h"
+#include "board_map.h"
 #include "camera.h"
 #include "clock.h"
 #include "input.h"
@@ -14,35 +16,83 @@
  * lines between to act on a press, which then shows in the very next frame. */
 #define INPUT_LINE 8
 #define CAMERA_LINE 116
+#define MIDDLE_LINE 64
 
 #define SHADES_LIGHT_TO_DARK 0xE4
 #define SPRITE_SHADES 0xE0
 #define WINDOW_LEFT 7
+#define SHOW_BOARD (LCDCF_ON | LCDCF_BGON | LCDCF_OBJON | LCDCF_WINON | LCDCF_WIN9C00)
+#define SHOW_EDGE (SHOW_BOARD | LCDCF_BG9C00)
 
 volatile uint8_t display_mode, display_panel_rows, clock_running;
+uint8_t clock_on_sgb;
+
+/* The tallest boards fill the tile map, and leave no row for the frame. So the lines above or below
+ * such a board show a row of the text map. These are the first line of the board and the first
+ * after it, or 0 while that edge is out of view. */
+static uint8_t board_start, board_end;
+
+/* The interrupt comes two lines early, since it may be late. */
+#define EARLY 2
+
+static void wait_until_just_before(uint8_t line)
+{
+    line--;
+    while (LY_REG < line) {
+    }
+    while (STAT_REG & STATF_BUSY) {
+    }
+}
 
 static void on_line(void)
 {
-    if (LYC_REG == INPUT_LINE) {
-        LYC_REG = CAMERA_LINE;
-        input_poll();
-    } else {
-        LYC_REG = INPUT_LINE;
-        if (display_mode == DISPLAY_BOARD) {
-            camera_glide();
-            sprites_place();
+    if (LYC_REG < MIDDLE_LINE) {
+        LYC_REG = board_end ? board_end - EARLY : CAMERA_LINE;
+        if (board_start) {
+            wait_until_just_before(board_start);
+            LCDC_REG = SHOW_BOARD;
         }
-        cs_sound_tick();
+        input_poll();
+        return;
+    }
+    if (board_end) {
+        uint8_t scroll = BOTTOM_EDGE_ROW * TILE_SIDE - board_end;
+        wait_until_just_before(board_end);
+        SCY_REG = scroll;
+        LCDC_REG = SHOW_EDGE;
+    }
+    if (display_mode == DISPLAY_BOARD) {
+        camera_glide();
+        sprites_place();
+    }
+    cs_sound_tick();
+}
+
+static void find_edges(void)
+{
+    uint8_t top = camera_y.position, spare = camera_y.most - top;
+    if (top < CAMERA_BIAS) {
+        board_start = CAMERA_BIAS - top;
+        if (board_start < EARLY)
+            board_start = EARLY;
+        LYC_REG = board_start - EARLY;
+        LCDC_REG = SHOW_EDGE;
+    } else if (spare < TILE_SIDE) {
+        board_end = camera_y.view - TILE_SIDE + spare;
     }
 }
 
 static void apply_mode(void)
 {
+    board_start = board_end = 0;
+    LYC_REG = INPUT_LINE;
     if (display_mode == DISPLAY_BOARD) {
         SCX_REG = camera_x.position - CAMERA_BIAS;
         SCY_REG = camera_y.position - CAMERA_BIAS;
         WY_REG = (uint8_t)(SCREEN_ROWS - display_panel_rows) * TILE_SIDE;
-        LCDC_REG = LCDCF_ON | LCDCF_BGON | LCDCF_OBJON | LCDCF_WINON | LCDCF_WIN9C00;
+        LCDC_REG = SHOW_BOARD;
+        if (ms_height > MOST_CELLS_IN_FRAME)
+            find_edges();
     } else if (display_mode == DISPLAY_MENU) {
         SCX_REG = 0;
         SCY_REG = MENU_MAP_ROW * TILE_SIDE;
@@ -56,7 +106,11 @@ static void apply_mode(void)
 static void on_vertical_blank(void)
 {
     apply_mode();
-    if (clock_running)
+    if (!clock_running)
+        return;
+    if (clock_on_sgb)
+        ms_clock_tick_sgb();
+    else
         ms_clock_tick();
 }
 
@@ -68,8 +122,8 @@ void display_init(void)
     LCDC_REG = 0;
     BGP_REG = SHADES_LIGHT_TO_DARK;
     OBP0_REG = SPRITE_SHADES;
+    OBP1_REG = SHADES_LIGHT_TO_DARK;
     WX_REG = WINDOW_LEFT;
-    LYC_REG = INPUT_LINE;
     STAT_REG = STATF_LYC;
     disable_interrupts();
     add_VBL(on_vertical_blank);

@@ -6,8 +6,10 @@
 
 #define SCREEN_ROWS 18
 
-/* The text map holds the panel under the board from its first row, and menus from this one. */
+/* The text map holds the panel under the board from its first row, and then these. */
 #define MENU_MAP_ROW 8
+#define BOTTOM_EDGE_ROW 30
+#define TOP_EDGE_ROW 31
 
 enum { DISPLAY_TITLE, DISPLAY_BOARD, DISPLAY_MENU };
 
@@ -17,6 +19,9 @@ extern volatile uint8_t display_panel_rows;
 
 /* While this is set, each frame is added to ms_clock. */
 extern volatile uint8_t clock_running;
+
+/* Set on the first Super Game Boy, whose frames are shorter. */
+extern uint8_t clock_on_sgb;
 
 /* Leaves the LCD off. */
 void display_init(void);

@@ -1,18 +1,27 @@
 #include "input.h"
 
+#include "no_guess.h"
+
 /* A power of two. It holds ten presses a second through the longest no-guess deal. */
 #define QUEUE_SIZE 128
-#define REPEAT_DELAY 14
-#define REPEAT_PERIOD 4
-#define LONG_PRESS_FRAMES 45
+
+#define A_AND_B (J_A | J_B)
+#define RESET_BUTTONS (J_A | J_B | J_SELECT | J_START)
+
+/* In frames. */
+#define REPEAT_DELAY 12
+#define REPEAT_PERIOD 3
+#define TURN_TIME 4   /* for a thumb to roll from one direction to the next */
+#define RESET_TIME 15 /* from the first button of a reset to the second */
 
 uint32_t input_seed, input_entropy;
-volatile uint8_t input_idle;
+volatile uint8_t input_idle, input_held;
+jmp_buf input_reset_point;
 
 static uint8_t queue[QUEUE_SIZE];
 static volatile uint8_t queue_in, queue_out;
-static volatile uint8_t held;
-static uint8_t frames_to_repeat;
+static volatile uint8_t reset_wanted, frames_for_reset;
+static uint8_t frames_to_repeat, frames_to_turn, select_is_alone;
 
 static void push(uint8_t event)
 {
@@ -24,6 +33,14 @@ static void push(uint8_t event)
     input_idle = 0;
 }
 
+/* The directions are the low bits, so a move comes before a press in the same frame. */
+static void push_each(uint8_t buttons)
+{
+    for (uint8_t button = 1; buttons; button <<= 1, buttons >>= 1)
+        if (buttons & 1)
+            push(button);
+}
+
 static void stir(void)
 {
     /* An odd multiplier loses nothing, and carries old timing up into the high bits. */
@@ -31,35 +48,99 @@ static void stir(void)
     input_entropy ^= DIV_REG;
 }
 
+/* The directions that take a step in this frame. */
+static uint8_t steps(uint8_t pressed)
+{
+    uint8_t directions = input_held & INPUT_DIRECTIONS;
+    if (!directions) {
+        if (frames_to_turn)
+            frames_to_turn--;
+        return 0;
+    }
+    if (pressed && !frames_to_turn) {
+        frames_to_repeat = REPEAT_DELAY;
+        return pressed;
+    }
+    if (!pressed && --frames_to_repeat)
+        return 0;
+    frames_to_repeat = REPEAT_PERIOD;
+    frames_to_turn = TURN_TIME + 1;
+    /* Repeats that piled up while the game was busy would overshoot. */
+    return queue_in == queue_out ? directions : pressed;
+}
+
+/* Of the presses of A, B and Start, those that are not on the way to a reset. */
+static uint8_t actions(uint8_t pressed)
+{
+    uint8_t held = input_held;
+    if (held & J_SELECT)
+        return 0;
+    if ((uint8_t)(held & A_AND_B) == A_AND_B)
+        pressed &= ~J_START;
+    if ((held & J_START) || (uint8_t)(pressed & A_AND_B) == A_AND_B)
+        pressed &= ~A_AND_B;
+    return pressed & RESET_BUTTONS;
+}
+
+static void note_presses(uint8_t pressed)
+{
+    uint8_t held = input_held & RESET_BUTTONS;
+    if (pressed & J_B)
+        ms_deal_cancelled = 1;
+    if (pressed & A_AND_B)
+        frames_for_reset = RESET_TIME;
+    if (held == RESET_BUTTONS && (pressed & RESET_BUTTONS)) {
+        reset_wanted = 1;
+        input_idle = 0;
+    }
+    select_is_alone = pressed == J_SELECT && held == J_SELECT;
+    if ((held & J_SELECT) && (pressed & INPUT_DIRECTIONS))
+        push(pressed & (J_RIGHT | J_DOWN) ? INPUT_NEXT : INPUT_PREVIOUS);
+}
+
 void input_poll(void)
 {
     uint8_t buttons = joypad();
-    uint8_t pressed = buttons & ~held;
+    uint8_t pressed = buttons & ~input_held;
 
     input_entropy++;
-    if (pressed & J_A)
-        input_seed = input_entropy;
-    if (buttons != held)
+    if (frames_for_reset)
+        frames_for_reset--;
+    if (buttons != input_held) {
+        if (pressed & J_A)
+            input_seed = input_entropy;
         stir();
-    held = buttons;
-
-    if (pressed & INPUT_DIRECTIONS) {
-        frames_to_repeat = REPEAT_DELAY;
-    } else if ((buttons & INPUT_DIRECTIONS) && !--frames_to_repeat) {
-        frames_to_repeat = REPEAT_PERIOD;
-        /* Repeats that piled up while the game was busy would overshoot. */
-        if (queue_in == queue_out)
-            pressed |= buttons & INPUT_DIRECTIONS;
+        input_held = buttons;
+        if (select_is_alone && !(buttons & J_SELECT)) {
+            select_is_alone = 0;
+            push(J_SELECT);
+        }
+        if (pressed)
+            note_presses(pressed);
     }
+    if (buttons & J_SELECT)
+        frames_to_repeat = REPEAT_DELAY;
+    else if (buttons | frames_to_turn)
+        push_each(steps(pressed & INPUT_DIRECTIONS) | actions(pressed));
+}
 
-    /* The directions are the low bits, so a move comes before a press in the same frame. */
-    for (uint8_t button = 1; pressed; button <<= 1, pressed >>= 1)
-        if (pressed & 1)
-            push(button);
+void input_flush(void)
+{
+    queue_out = queue_in;
+}
+
+static void reset_if_wanted(void)
+{
+    if (reset_wanted) {
+        reset_wanted = 0;
+        input_flush();
+        longjmp(input_reset_point, 1);
+    }
 }
 
 uint8_t input_take(void)
 {
+    reset_if_wanted();
     if (queue_out == queue_in)
         return 0;
     uint8_t event = queue[queue_out];
@@ -70,7 +151,7 @@ uint8_t input_take(void)
 void input_sleep(void)
 {
     disable_interrupts();
-    input_idle = queue_in == queue_out;
+    input_idle = queue_in == queue_out && !reset_wanted;
     enable_interrupts();
     if (input_idle)
         __asm__("halt\n nop");
@@ -85,9 +166,15 @@ uint8_t input_wait(void)
     return event;
 }
 
-uint8_t input_is_long_press(uint8_t button)
+uint8_t input_reset_may_follow(void)
 {
-    for (uint8_t frames = LONG_PRESS_FRAMES; frames && (held & button); frames--)
+    uint8_t held = input_held & RESET_BUTTONS;
+    return (held & A_AND_B) && (frames_for_reset || (held != J_A && held != J_B));
+}
+
+void input_await_reset(void)
+{
+    while (input_reset_may_follow() && !reset_wanted)
         wait_vbl_done();
-    return held & button;
+    reset_if_wanted();
 }

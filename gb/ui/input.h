@@ -3,9 +3,14 @@
 #define INPUT_H
 
 #include <gb/gb.h>
+#include <setjmp.h> /* after gb.h, without which GBDK's does not compile */
 #include <stdint.h>
 
 #define INPUT_DIRECTIONS (J_LEFT | J_RIGHT | J_UP | J_DOWN)
+
+/* An event is one J_ button, or one of these: Select held, with Right or Down; with Left or Up.
+ * So Select alone is known only once it is let go. */
+enum { INPUT_NEXT = J_START + 1, INPUT_PREVIOUS };
 
 /* Made from the timing of every press and release, up to the latest press of A. */
 extern uint32_t input_seed;
@@ -16,11 +21,20 @@ extern uint32_t input_entropy;
 /* Set while the game waits for a press with nothing left to do. */
 extern volatile uint8_t input_idle;
 
+/* The buttons that are down. */
+extern volatile uint8_t input_held;
+
+/* Where A+B+Select+Start leads, from input_take or input_await_reset. */
+extern jmp_buf input_reset_point;
+
 /* Once a frame, from an interrupt. */
 void input_poll(void);
 
-/* The next event, which is one J_ button, or 0. */
+/* The next event, or 0. */
 uint8_t input_take(void);
+
+/* Forgets the events that are waiting. */
+void input_flush(void);
 
 /* Sleeps until the next interrupt. */
 void input_sleep(void);
@@ -28,7 +42,11 @@ void input_sleep(void);
 /* Waits for the next event. */
 uint8_t input_wait(void);
 
-/* Waits until the button is let go, or has been down for most of a second. Returns which. */
-uint8_t input_is_long_press(uint8_t button);
+/* Nobody presses four buttons in one frame. This tells whether the A or B that is down may yet
+ * prove to be the first of a reset. */
+uint8_t input_reset_may_follow(void);
+
+/* Waits until that is known, and returns only if it was not. */
+void input_await_reset(void);
 
 #endif

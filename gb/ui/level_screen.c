@@ -20,14 +20,15 @@
 #define SIZE_COLUMN 14
 
 /* The list is the levels, then these. RESUME comes first, and only while a game is in progress. */
-enum { CUSTOM, NO_GUESS, TIMES, CODE, SOUND, CONTRAST, RESUME, LEVEL };
+enum { CUSTOM, NO_GUESS, TIMES, CODE, SOUND, CONTRAST, HELP, RESUME, LEVEL };
 
 static const char *const labels[LEVEL] = {
-    "Custom...", "No guess", "Best times...", "Enter code...", "Sound", "High contrast", "Resume",
+    "Custom...", "No guess",      "Best times...",  "Enter code...",
+    "Sound",     "High contrast", "How to play...", "Resume",
 };
 static const char *const notes[LEVEL] = {
-    "Any size and mines", "Logic alone wins", "Times and streaks", "Replay a board",
-    "",                   "Colour-blind safe", "Back to your game",
+    "Any size and mines", "Logic alone wins",  "Times and streaks", "Replay a board",
+    "",                   "Colour-blind safe", "Rules and buttons", "Back to your game",
 };
 
 static uint8_t first_level, item_count, top, chosen;
@@ -71,9 +72,12 @@ static void draw_item(uint8_t item)
 static void draw_details(void)
 {
     uint8_t kind = kind_of(chosen);
+    if (kind == LEVEL || kind == CUSTOM || kind == CODE)
+        menu_warn_of_giving_up(DETAIL_ROW + 1);
+    else
+        menu_text(DETAIL_ROW + 1, "");
     if (kind != LEVEL) {
         menu_text(DETAIL_ROW, notes[kind]);
-        menu_text(DETAIL_ROW + 1, "");
         return;
     }
     const ms_size_t *size = session_size_of(chosen - first_level);
@@ -86,7 +90,6 @@ static void draw_details(void)
     times_write(table, 0);
     line_align_right();
     menu_draw(DETAIL_ROW);
-    menu_text(DETAIL_ROW + 1, first_level ? "Gives up your game" : "");
 }
 
 static void draw_list(void)
@@ -153,7 +156,9 @@ static uint8_t choose(uint8_t kind)
     } else if (kind == CODE) {
         result = code_screen();
     } else if (kind == TIMES) {
-        times_screen(session_level);
+        times_screen();
+    } else if (kind == HELP) {
+        help_screen();
     } else {
         toggle(kind);
         return MENU_BACK;

@@ -1,3 +1,5 @@
+#pragma bank 2
+
 #include "menu.h"
 
 #include "battery.h"
@@ -9,6 +11,7 @@
 #include "tiles.h"
 
 #define SWITCH_COLUMN 15
+#define FIGURE_COLUMN 14
 
 void menu_draw(uint8_t row)
 {
@@ -49,7 +52,48 @@ void menu_open(const char *heading)
     menu_rule(1);
     for (uint8_t row = MENU_FIRST_ROW; row <= MENU_LAST_ROW; row++)
         menu_text(row, "");
-    display_mode = DISPLAY_MENU;
+    if (LCDC_REG & LCDCF_ON)
+        display_mode = DISPLAY_MENU;
+    else
+        display_start(DISPLAY_MENU);
+}
+
+static void write_pair(uint8_t first, uint8_t between, uint8_t second)
+{
+    line_at(FIGURE_COLUMN);
+    line_number(first);
+    line_tile(between);
+    line_number(second);
+    line_align_right();
+}
+
+void menu_draw_heading(const char *heading, uint8_t page, uint8_t pages)
+{
+    line_begin();
+    line_text(heading);
+    write_pair(page + 1, '/', pages);
+    line_draw_accent(MENU_MAP_ROW);
+}
+
+void menu_draw_level(uint8_t row, uint8_t level, const ms_size_t *size, uint8_t no_guess)
+{
+    line_begin();
+    line_text(session_name_of(level));
+    write_pair(size->width, 'x', size->height);
+    menu_draw(row);
+
+    line_begin();
+    line_text(no_guess ? "No guess" : "Classic");
+    line_at(FIGURE_COLUMN);
+    line_tile(TILE_MINE_ICON);
+    line_number(size->mines);
+    line_align_right();
+    menu_draw(row + 1);
+}
+
+void menu_warn_of_giving_up(uint8_t row)
+{
+    menu_text(row, ms_game.status == MS_PLAYING ? "Gives up your game" : "");
 }
 
 void menu_write_switch(uint8_t on)
@@ -69,6 +113,11 @@ uint8_t menu_step(uint8_t event, uint8_t item, uint8_t count)
         return item;
     sound_play(SOUND_MOVE);
     return item;
+}
+
+uint8_t menu_turn_page(uint8_t event, uint8_t page, uint8_t count)
+{
+    return menu_step(event == J_LEFT ? J_UP : event == J_RIGHT ? J_DOWN : event, page, count);
 }
 
 void menu_toggle_sound(void)

@@ -15,9 +15,6 @@ uint8_t no_board_screen(void) BANKED
     menu_rule(14);
     menu_text(15, "A  play classic");
     menu_text(16, "B  back");
-    /* Presses made during the search were no answer to this question. */
-    while (input_take()) {
-    }
     do
         event = input_wait();
     while (event != J_A && event != J_B);

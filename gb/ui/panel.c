@@ -15,6 +15,7 @@
 #define TEXT_COLUMN 3
 #define CLOCK_COLUMN 10
 #define MINIMAP_COLUMN 18
+#define MOST_ROWS_ABOVE_NOTE 10
 #define NO_GUESS_LABEL " no guess"
 
 uint8_t panel_face;
@@ -23,7 +24,9 @@ static uint16_t shown_seconds;
 
 void panel_resize(uint8_t rows, uint8_t show_cursor)
 {
-    camera_fit(SCREEN_ROWS - rows);
+    /* A note that hides none of the board leaves it where it is. */
+    uint8_t hides_nothing = rows == NOTE_ROWS && ms_height <= MOST_ROWS_ABOVE_NOTE;
+    camera_fit(SCREEN_ROWS - (hides_nothing ? STATUS_ROWS : rows));
     if (show_cursor) {
         camera_follow();
         camera_jump();
@@ -60,9 +63,14 @@ void panel_draw_counts(void)
         left = -left;
     }
     line_number(left);
-    line_at(CLOCK_COLUMN);
-    line_tile(TILE_CLOCK_ICON);
-    line_number(shown_seconds);
+    if (panel_face == TILE_FACE_THINKING && ms_game.status == MS_READY) {
+        line_at(CLOCK_COLUMN - 1);
+        line_text("B cancels");
+    } else {
+        line_at(CLOCK_COLUMN);
+        line_tile(TILE_CLOCK_ICON);
+        line_number(shown_seconds);
+    }
     panel_end_row(0);
 }
 

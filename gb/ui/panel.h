@@ -1,10 +1,11 @@
-/* The window under the board: the status line in play, and the result at the end. */
+/* The window under the board: the status line, and below it a note or the result. */
 #ifndef PANEL_H
 #define PANEL_H
 
 #include <stdint.h>
 
 #define STATUS_ROWS 2
+#define NOTE_ROWS 4
 #define RESULT_ROWS 6
 
 /* Sets the window's height, and fits the camera to what is left, with the cursor in view if

@@ -4,49 +4,113 @@
 #include "input.h"
 #include "line.h"
 #include "menu.h"
+#include "notes.h"
 #include "screens.h"
 #include "session.h"
+#include "tiles.h"
 
-enum { RESUME, HINT, RESTART, SOUND, ITEMS };
+#define ITEMS_ROW 5
+#define NOTE_ROW 15
+#define FOOT_ROW 16
 
-static const char *const labels[ITEMS] = {"Resume", "Hint", "Restart", "Sound"};
-static const char *const notes[ITEMS] = {"", "Sets no best time", "Gives up this game", ""};
+/* Start is a tap for this many frames. Then a bar grows, by one tile in two frames. */
+#define TAP_FRAMES 12
+#define BAR_TILES 18
 
-static void draw(uint8_t chosen)
+enum { RESUME, HINT, RESTART, SOUND, HELP, ITEMS };
+
+static const char *const labels[ITEMS] = {"Resume", "Hint", "Restart", "Sound", "How to play..."};
+
+static void draw_note(uint8_t chosen)
+{
+    line_begin();
+    if (chosen == RESTART)
+        line_text("Gives up this game");
+    else if (ms_game.unranked)
+        notes_write_unranked();
+    else if (chosen == HINT)
+        line_text("Makes it unranked");
+    menu_draw(NOTE_ROW);
+}
+
+static void draw_items(uint8_t chosen)
 {
     for (uint8_t item = 0; item < ITEMS; item++) {
         line_begin();
         line_text(labels[item]);
         if (item == SOUND)
             menu_write_switch(!ms_profile.muted);
-        menu_draw_item(3 + 2 * item, item == chosen);
+        menu_draw_item(ITEMS_ROW + 2 * item, item == chosen);
     }
-    menu_text(12, notes[chosen]);
+    draw_note(chosen);
 }
 
-uint8_t pause_screen(void) BANKED
+static void draw_foot(void)
+{
+    menu_text(FOOT_ROW, "START resumes");
+    menu_text(FOOT_ROW + 1, "Hold it to restart");
+}
+
+static void draw_all(uint8_t chosen)
+{
+    menu_open("Paused");
+    menu_draw_level(MENU_FIRST_ROW, session_level, session_board_size(), ms_game.no_guess);
+    draw_items(chosen);
+    menu_rule(NOTE_ROW - 1);
+    draw_foot();
+}
+
+static void draw_bar(uint8_t tiles)
+{
+    menu_text(FOOT_ROW, "Restarting...");
+    line_begin();
+    for (uint8_t i = 0; i < BAR_TILES; i++)
+        line_tile(i < tiles ? TILE_RULE : '.');
+    menu_draw(FOOT_ROW + 1);
+}
+
+/* Waits while Start is down alone, and returns whether that lasts until the bar is full. */
+static uint8_t start_is_held_to_restart(void)
+{
+    uint8_t frames = 0;
+    for (; (uint8_t)(input_held & ~INPUT_DIRECTIONS) == J_START; frames++) {
+        if (frames == TAP_FRAMES + 2 * BAR_TILES)
+            return 1;
+        if (frames >= TAP_FRAMES)
+            draw_bar((uint8_t)(frames - TAP_FRAMES) / 2u + 1);
+        wait_vbl_done();
+    }
+    if (frames > TAP_FRAMES)
+        draw_foot();
+    return 0;
+}
+
+uint8_t pause_screen(uint8_t cause) BANKED
 {
     /* Once a hint has been taken, another costs nothing. */
-    uint8_t chosen = ms_game.unranked & MS_UNRANKED_HINT ? HINT : RESUME;
-    menu_open("Paused");
-    menu_rule(14);
-    menu_text(15, "START resumes");
-    menu_text(16, "Hold it to restart");
+    uint8_t chosen = cause == PAUSE_BY_START && (ms_game.unranked & MS_UNRANKED_HINT) ? HINT : RESUME;
+    draw_all(chosen);
+    if (cause == PAUSE_BY_START && start_is_held_to_restart())
+        return MENU_NEW_GAME;
     for (;;) {
-        draw(chosen);
         uint8_t event = input_wait();
         if (event == J_START)
-            return input_is_long_press(J_START) ? MENU_NEW_GAME : MENU_BACK;
+            return start_is_held_to_restart() ? MENU_NEW_GAME : MENU_BACK;
         if (event == J_B || (event == J_A && chosen == RESUME))
             return MENU_BACK;
-        if (event == J_A && chosen == RESTART)
-            return MENU_NEW_GAME;
         if (event == J_SELECT)
             return level_screen();
+        if (event == J_A && chosen == RESTART)
+            return MENU_NEW_GAME;
         if (event == J_A && chosen == HINT)
             return MENU_HINT;
-        if (chosen == SOUND && (event & (J_A | J_LEFT | J_RIGHT)))
+        if (event == J_A && chosen == HELP) {
+            help_screen();
+            draw_all(chosen);
+        }
+        if (chosen == SOUND && (event == J_A || event == J_LEFT || event == J_RIGHT))
             menu_toggle_sound();
         chosen = menu_step(event, chosen, ITEMS);
+        draw_items(chosen);
     }
 }

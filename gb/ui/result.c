@@ -7,6 +7,7 @@
 #include "code_screen.h"
 #include "game.h"
 #include "line.h"
+#include "notes.h"
 #include "panel.h"
 #include "score.h"
 #include "tiles.h"
@@ -16,7 +17,7 @@ static void draw_verdict(uint8_t place)
     uint8_t won = ms_game.status == MS_WON;
     panel_face = won ? TILE_FACE_WON : TILE_FACE_LOST;
     panel_begin_row(0);
-    line_text(won ? "Cleared!" : "Boom!");
+    line_text(won ? "Cleared!" : "Boom!   A retry");
     panel_end_row(0);
 
     panel_begin_row(1);
@@ -27,11 +28,7 @@ static void draw_verdict(uint8_t place)
     } else if (!won || !ms_game.unranked) {
         panel_write_level();
     } else {
-        line_text("Unranked: ");
-        line_text(ms_game.unranked & MS_UNRANKED_KNOWN_BOARD ? "code"
-                  : ms_game.unranked & MS_UNRANKED_HINT      ? "hint"
-                  : ms_game.unranked & MS_UNRANKED_FLAGS     ? "flags"
-                                                             : "clock");
+        notes_write_unranked();
     }
     panel_end_row(1);
 }
@@ -63,7 +60,7 @@ static void draw_figures(void)
 
     line_begin();
     line_text("3BV ");
-    if (ms_game.status == MS_LOST) {
+    if (ms_game.covered_safe) { /* after a loss, or a win by flags */
         uint16_t left = ms_3bv_left();
         done = left < total ? total - left : 0;
         line_number(done);

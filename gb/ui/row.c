@@ -2,6 +2,8 @@
 
 #include <gb/gb.h>
 
+#include "board.h"
+
 uint8_t row_buffer[MAP_SIDE];
 uint8_t row_length;
 
@@ -10,6 +12,18 @@ void row_look_up(const uint8_t *indexes, const uint8_t *table)
 {
     for (uint8_t i = 0; i < row_length; i++)
         row_buffer[i] = table[indexes[i]];
+}
+
+uint16_t row_covered_dots(const uint8_t *cells)
+{
+    uint16_t dots = 0;
+    for (uint8_t left = MAP_SIDE / 2; left; left--, cells += 2) {
+        dots <<= 1;
+        if (cells[0] < MS_CELL_FLAG || cells[1] < MS_CELL_FLAG || cells[MS_STRIDE] < MS_CELL_FLAG ||
+            cells[MS_STRIDE + 1] < MS_CELL_FLAG)
+            dots |= 1;
+    }
+    return dots;
 }
 
 void row_copy(uint8_t *vram)

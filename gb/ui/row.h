@@ -15,6 +15,10 @@ extern uint8_t row_length; /* 1 to MAP_SIDE */
 /* row_buffer[i] = table[indexes[i]] */
 void row_look_up(const uint8_t *indexes, const uint8_t *table);
 
+/* For the small map: a bit for each 2x2 cells of the board's row at `cells` and the next, the
+ * leftmost highest. It is set if one of the four is covered and has no flag. */
+uint16_t row_covered_dots(const uint8_t *cells);
+
 /* Copies the row to VRAM while the LCD is not reading it. Leaves interrupts enabled. */
 void row_copy(uint8_t *vram);
 

@@ -10,11 +10,14 @@ void title_screen(void) BANKED;
 /* Never returns. */
 void play_screen(void);
 
-uint8_t pause_screen(void) BANKED;
+enum { PAUSE_BY_START, PAUSE_AFTER_TITLE };
+uint8_t pause_screen(uint8_t cause) BANKED;
+
 uint8_t level_screen(void) BANKED;
 uint8_t custom_screen(void) BANKED;
 uint8_t code_screen(void) BANKED;
-void times_screen(uint8_t level) BANKED;
+void times_screen(void) BANKED;
+void help_screen(void) BANKED;
 
 /* Says that no board without a guess was found. MENU_NEW_GAME accepts a classic one. */
 uint8_t no_board_screen(void) BANKED;

@@ -32,8 +32,7 @@ const char *session_name_of(uint8_t level)
     return level == level_count ? "Custom" : levels[level].name;
 }
 
-/* Of levels that share a size, the one last chosen. A size that has no name is custom. */
-static uint8_t level_of(const ms_size_t *size)
+uint8_t session_level_of(const ms_size_t *size)
 {
     if (session_level < level_count && !memcmp(session_size_of(session_level), size, sizeof *size))
         return session_level;
@@ -43,13 +42,18 @@ static uint8_t level_of(const ms_size_t *size)
     return level;
 }
 
-static uint8_t level_of_board(void)
+const ms_size_t *session_board_size(void)
 {
     static ms_size_t size;
     size.mines = ms_game.mines;
     size.width = ms_width;
     size.height = ms_height;
-    return level_of(&size);
+    return &size;
+}
+
+static uint8_t level_of_board(void)
+{
+    return session_level_of(session_board_size());
 }
 
 uint8_t session_no_guess(void)
@@ -118,18 +122,28 @@ void session_begin_known(ms_setup_t *known)
     memcpy(&cursor, &known->first, sizeof cursor);
 }
 
+void session_retry(void)
+{
+    ms_describe_game(&setup);
+    session_begin_known(&setup);
+    ms_game.unranked |= MS_UNRANKED_RETRY;
+}
+
 void session_load(void)
 {
+    memset(&ms_clock, 0, sizeof ms_clock);
     uint8_t resumed = battery_load();
-    input_entropy = (uint32_t)ms_profile.games_ended << 16;
+    input_entropy ^= (uint32_t)ms_profile.games_ended << 16;
     sound_set_muted(ms_profile.muted);
     if (!prepare(&ms_profile.custom))
         memcpy(&ms_profile.custom, session_size_of(0), sizeof(ms_size_t));
     /* The level last chosen may have gone from levels.yaml. */
-    if (memcmp(session_size_of(level_of(&ms_profile.level)), &ms_profile.level, sizeof(ms_size_t)))
+    const ms_size_t *known = session_size_of(session_level_of(&ms_profile.level));
+    if (memcmp(known, &ms_profile.level, sizeof(ms_size_t)))
         memcpy(&ms_profile.level, session_size_of(0), sizeof(ms_size_t));
 
     if (resumed) {
+        ms_clock_round_up();
         session_level = level_of_board();
     } else {
         prepare(&ms_profile.level);

@@ -17,6 +17,9 @@ void session_begin(void);
 /* The same for the board of a code, with the cursor on its first cell. */
 void session_begin_known(ms_setup_t *setup);
 
+/* The same for the board that has just been lost. */
+void session_retry(void);
+
 /* Counts the game that has just ended. Returns its place among the best times, or 0. */
 uint8_t session_finish(void);
 
@@ -30,7 +33,11 @@ uint8_t session_no_guess(void);
 const ms_size_t *session_size_of(uint8_t level);
 const char *session_name_of(uint8_t level);
 
-/* The level of the present board. */
+/* Of levels that share a size, the one last chosen. A size that has no name is custom. */
+uint8_t session_level_of(const ms_size_t *size);
+
+/* The size and the level of the present board. */
+const ms_size_t *session_board_size(void);
 extern uint8_t session_level;
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <gb/gb.h>
 
+#include "board.h"
+#include "board_map.h"
 #include "camera.h"
 #include "hint.h"
 #include "tiles.h"
@@ -21,7 +23,7 @@ volatile uint8_t sprites_moved;
 
 static uint8_t cursor_look, mark_count;
 static uint8_t *entry;
-static uint8_t x, y, tile, flips;
+static uint8_t x, y, tile, properties;
 
 void sprites_set_cursor(uint8_t look)
 {
@@ -49,14 +51,14 @@ static void put(uint8_t at_x)
     *byte++ = y;
     *byte++ = at_x;
     *byte++ = tile;
-    *byte++ = flips;
+    *byte++ = properties;
     entry = byte;
 }
 
 static void put_two_corners(uint8_t reach)
 {
     put(x - reach);
-    flips |= S_FLIPX;
+    tile++;
     put(x + reach);
 }
 
@@ -67,17 +69,51 @@ static void put_cursor(void)
         reach += ((uint8_t)sys_time >> PULSE_SHIFT) & PULSE_MASK;
         sprites_moved = 1;
     }
-    tile = SPRITE_TILE_CORNER;
-    flips = 0;
+    properties = 0;
+    tile = SPRITE_TILE_CURSOR_TOP;
     y = top - reach;
     put_two_corners(reach);
-    flips = S_FLIPY;
+    tile = SPRITE_TILE_CURSOR_BOTTOM;
     y = top + reach;
     if (y > (uint8_t)(camera_y.view + (OAM_TOP - TILE_SIDE))) {
-        tile = SPRITE_TILE_CUT_CORNER;
+        tile = SPRITE_TILE_CURSOR_CUT;
         y = top;
     }
     put_two_corners(reach);
+}
+
+/* A mark lies behind its cell, so it shows only round the digit. */
+static void put_marks(void)
+{
+    sprites_moved = 1;
+    tile = (uint8_t)sys_time & BLINK_MASK ? SPRITE_TILE_MARK : SPRITE_TILE_BLANK;
+    properties = S_PRIORITY | S_PALETTE;
+    for (uint8_t i = 0; i < mark_count; i++)
+        if (locate(ms_hint.proofs + i))
+            put(x);
+}
+
+/* The widest boards fill the tile map, so sprites stand in for the side of the frame. */
+static void put_edge(void)
+{
+    uint8_t left = camera_x.position, top = camera_y.position;
+    uint8_t spare = camera_x.most - left;
+    properties = tile_edge_palette;
+    if (left < CAMERA_BIAS) {
+        x = CAMERA_BIAS - left;
+    } else if (spare < TILE_SIDE) {
+        x = SCREENWIDTH + spare;
+        properties |= S_FLIPX;
+    } else {
+        return;
+    }
+    uint16_t rows_end = (uint16_t)ms_height * TILE_SIDE + CAMERA_BIAS - top;
+    uint8_t last = (rows_end < camera_y.view ? rows_end : camera_y.view) + (OAM_TOP - TILE_SIDE);
+    tile = SPRITE_TILE_EDGE;
+    for (y = top < CAMERA_BIAS ? OAM_TOP + CAMERA_BIAS - top : OAM_TOP; y < last; y += TILE_SIDE)
+        put(x);
+    y = last;
+    put(x);
 }
 
 void sprites_place(void)
@@ -90,12 +126,9 @@ void sprites_place(void)
     if (cursor_look != CURSOR_HIDDEN && locate(&cursor))
         put_cursor();
     if (mark_count)
-        sprites_moved = 1;
-    tile = (uint8_t)sys_time & BLINK_MASK ? SPRITE_TILE_MARK : SPRITE_TILE_BLANK;
-    flips = 0;
-    for (uint8_t i = 0; i < mark_count; i++)
-        if (locate(ms_hint.proofs + i))
-            put(x);
+        put_marks();
+    if (ms_width > MOST_CELLS_IN_FRAME)
+        put_edge();
     for (uint8_t *unused = entry; unused < end_in_use; unused += sizeof shadow_OAM[0])
         *unused = 0;
     end_in_use = entry;

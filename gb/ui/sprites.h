@@ -1,4 +1,4 @@
-/* The cursor, and the marks on the numbers that prove a hint. */
+/* The cursor, the marks on the numbers that prove a hint, and the side of a wide board's frame. */
 #ifndef SPRITES_H
 #define SPRITES_H
 

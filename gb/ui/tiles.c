@@ -5,6 +5,7 @@
 #include <gb/gbdecompress.h>
 #include <string.h>
 
+#include "board.h"
 #include "cells.h"
 #include "cells_contrast.h"
 #include "cursor.h"
@@ -19,6 +20,7 @@
 #define CHANNEL_MAX 31
 
 uint8_t tile_palettes[TILE_END], tile_accent_palettes[TILE_END];
+uint8_t tile_edge_palette;
 
 /* Lifts the middle tones, and leaves black and white as they are. */
 static palette_color_t brighten(palette_color_t colour)
@@ -48,8 +50,28 @@ void tiles_set_palettes(uint8_t first, uint8_t count, const palette_color_t *col
         set_bkg_palette(first++, 1, for_this_screen(colours));
 }
 
+/* The sheet holds the plain look's tiles, and then as many in high contrast. */
+static void load_sprites(uint8_t first)
+{
+    enum { HALF = TILE_BYTES / 2, MADE_HERE = SPRITE_TILE_END - SPRITE_TILE_CURSOR_CUT };
+    const uint8_t *tiles = cursor_tiles + first * TILE_BYTES;
+    set_sprite_data(0, SPRITE_TILE_CURSOR_CUT, tiles);
+    tile_edge_palette = cursor_tile_pals[first + SPRITE_TILE_EDGE];
+
+    tiles += SPRITE_TILE_CURSOR_BOTTOM * TILE_BYTES;
+    memset(ms_scratch, 0, MADE_HERE * TILE_BYTES);
+    memcpy(ms_scratch + HALF, tiles, HALF);
+    memcpy(ms_scratch + TILE_BYTES + HALF, tiles + TILE_BYTES, HALF);
+    set_sprite_data(SPRITE_TILE_CURSOR_CUT, MADE_HERE, ms_scratch);
+
+    if (_cpu == CGB_TYPE)
+        for (uint8_t i = 0; i < cursor_PALETTE_COUNT; i++)
+            set_sprite_palette(i, 1, for_this_screen(cursor_palettes + i * PALETTE_COLOURS));
+}
+
 void tiles_load_cells(void) BANKED
 {
+    load_sprites(ms_profile.high_contrast ? cursor_TILE_COUNT / 2 : 0);
     if (ms_profile.high_contrast) {
         gb_decompress_bkg_data(0, cells_contrast_tiles);
         tiles_set_palettes(0, cells_contrast_PALETTE_COUNT, cells_contrast_palettes);
@@ -59,18 +81,6 @@ void tiles_load_cells(void) BANKED
         tiles_set_palettes(0, cells_PALETTE_COUNT, cells_palettes);
         memcpy(tile_palettes, cells_tile_pals, cells_TILE_COUNT);
     }
-}
-
-static void load_cursor(void)
-{
-    /* The corner without its half outside the cell, for the row above the status line, and then
-     * a blank tile. */
-    static uint8_t extras[2 * TILE_BYTES];
-    memcpy(extras, cursor_tiles + TILE_BYTES / 2, TILE_BYTES / 2);
-    set_sprite_data(SPRITE_TILE_CORNER, cursor_TILE_COUNT, cursor_tiles);
-    set_sprite_data(SPRITE_TILE_CUT_CORNER, 2, extras);
-    if (_cpu == CGB_TYPE)
-        set_sprite_palette(0, 1, for_this_screen(cursor_palettes));
 }
 
 void tiles_load(void) BANKED
@@ -85,5 +95,4 @@ void tiles_load(void) BANKED
         tile_accent_palettes[TILE_FLAG_ICON + i] = tile_palettes[TILE_FLAG_ICON + i] =
             STATUS_PALETTE + status_tile_pals[i];
     tiles_load_cells();
-    load_cursor();
 }

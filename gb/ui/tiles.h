@@ -33,7 +33,16 @@ enum {
     TILE_END = TILE_MINIMAP + 4
 };
 
-enum { SPRITE_TILE_CORNER, SPRITE_TILE_MARK, SPRITE_TILE_CUT_CORNER, SPRITE_TILE_BLANK };
+/* Each part of the cursor is a left tile and a right one. The sheet ends with the edge. */
+enum {
+    SPRITE_TILE_CURSOR_TOP,
+    SPRITE_TILE_MARK = 2,
+    SPRITE_TILE_CURSOR_BOTTOM,
+    SPRITE_TILE_EDGE = 5,
+    SPRITE_TILE_CURSOR_CUT, /* the bottom, less what would lie on the panel */
+    SPRITE_TILE_BLANK = 8,
+    SPRITE_TILE_END
+};
 
 /* Where a background tile from 128 up lies in VRAM. */
 #define HIGH_TILE(tile) ((uint8_t *)0x8000 + (tile) * TILE_BYTES)
@@ -41,10 +50,12 @@ enum { SPRITE_TILE_CORNER, SPRITE_TILE_MARK, SPRITE_TILE_CUT_CORNER, SPRITE_TILE
 /* Each tile's CGB palette; in the second table, characters have the accent colour. */
 extern uint8_t tile_palettes[TILE_END], tile_accent_palettes[TILE_END];
 
+extern uint8_t tile_edge_palette;
+
 /* Loads the font, the icons, the cursor and the cells. */
 void tiles_load(void) BANKED;
 
-/* Loads the cells in the look that the player has chosen. */
+/* Loads the cells and the sprites in the look that the player has chosen. */
 void tiles_load_cells(void) BANKED;
 
 /* As set_bkg_palette, but brighter on a GBA, whose screen is dark. Call it from bank 3. */

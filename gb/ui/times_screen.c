@@ -2,10 +2,14 @@
 
 #include "times_screen.h"
 
+#include <string.h>
+
+#include "battery.h"
 #include "input.h"
 #include "levels.h"
 #include "line.h"
 #include "menu.h"
+#include "notes.h"
 #include "screens.h"
 #include "session.h"
 #include "tiles.h"
@@ -14,6 +18,10 @@
 #define TIMES_ROW 5
 #define COUNTS_ROW 11
 #define COUNTS 4
+
+/* A page for each named level comes first, and then one for each of these. */
+static const ms_size_t *custom_sizes[MS_MAX_TABLES + 1];
+static uint8_t page_count;
 
 void times_write(const ms_table_t *table, uint8_t place)
 {
@@ -34,29 +42,41 @@ static void draw_count(uint8_t row, const char *label, uint16_t count)
     menu_draw(row);
 }
 
-static void draw(uint8_t level, uint8_t no_guess)
+/* The page for a size, which gets one if it has none. */
+static uint8_t page_for(const ms_size_t *size)
+{
+    uint8_t page = session_level_of(size);
+    if (page < level_count)
+        return page;
+    for (; page < page_count; page++)
+        if (!memcmp(custom_sizes[page - level_count], size, sizeof *size))
+            return page;
+    custom_sizes[page - level_count] = size;
+    return page_count++;
+}
+
+/* Returns the page of the present board. */
+static uint8_t list_pages(void)
+{
+    page_count = level_count;
+    for (uint8_t i = 0; i < ms_profile.table_count; i++)
+        page_for(&ms_profile.tables[i].size);
+    return page_for(session_board_size());
+}
+
+static const ms_size_t *size_on(uint8_t page)
+{
+    return page < level_count ? session_size_of(page) : custom_sizes[page - level_count];
+}
+
+static void draw_page(uint8_t page, uint8_t no_guess)
 {
     static const ms_table_t unplayed = {.played = 0};
-    const ms_size_t *size = session_size_of(level);
+    const ms_size_t *size = size_on(page);
     const ms_table_t *table = ms_find_table(size, no_guess);
 
-    line_begin();
-    line_text(session_name_of(level));
-    line_at(14);
-    line_number(size->width);
-    line_tile('x');
-    line_number(size->height);
-    line_align_right();
-    menu_draw_item(MENU_FIRST_ROW, 1);
-
-    line_begin();
-    line_text(no_guess ? "No guess" : "Classic");
-    line_at(VALUE_COLUMN);
-    line_tile(TILE_MINE_ICON);
-    line_number(size->mines);
-    line_align_right();
-    menu_draw(MENU_FIRST_ROW + 1);
-
+    menu_draw_heading("Best times", page, page_count);
+    menu_draw_level(MENU_FIRST_ROW, page < level_count ? page : level_count, size, no_guess);
     for (uint8_t place = 0; place < MS_BEST_TIMES; place++) {
         line_begin();
         line_number(place + 1);
@@ -75,21 +95,56 @@ static void draw(uint8_t level, uint8_t no_guess)
     draw_count(COUNTS_ROW + 3, "Best streak", table->best_streak);
 }
 
-void times_screen(uint8_t level) BANKED
+static void ask_whether_to_erase(void)
 {
-    uint8_t no_guess = session_no_guess();
-    menu_open("Best times");
-    menu_rule(COUNTS_ROW + COUNTS);
-    menu_text(MENU_LAST_ROW - 1, "D-pad level");
-    menu_text(MENU_LAST_ROW, "A mode      B back");
-    for (;;) {
-        draw(level, no_guess);
-        uint8_t event = input_wait();
-        if (event == J_B || event == J_SELECT)
-            return;
-        if (event == J_A)
-            no_guess = !no_guess;
-        level = menu_step(event == J_LEFT ? J_UP : event == J_RIGHT ? J_DOWN : event, level,
-                          level_count + 1);
+    uint8_t yes = 0, event;
+    menu_open("Erase all records?");
+    menu_text(3, "Every best time,");
+    menu_text(4, "count and streak");
+    menu_text(5, "goes for good.");
+    menu_rule(MENU_LAST_ROW - 1);
+    menu_text(MENU_LAST_ROW, "A choose    B back");
+    do {
+        for (uint8_t item = 0; item < 2; item++) {
+            line_begin();
+            line_text(item ? "Yes, erase them" : "No, keep them");
+            menu_draw_item(8 + 2 * item, item == yes);
+        }
+        event = input_wait();
+        yes = menu_step(event, yes, 2);
+    } while (event != J_A && event != J_B && event != J_SELECT);
+    if (event == J_A && yes) {
+        ms_erase_records();
+        battery_save_profile();
     }
+}
+
+/* Returns whether the player asks to erase the records. */
+static uint8_t browse(void)
+{
+    uint8_t page = list_pages(), no_guess = session_no_guess();
+    menu_open("");
+    if (!battery_has_ram)
+        menu_text(TIMES_ROW - 1, NO_RAM_NOTE);
+    menu_rule(COUNTS_ROW + COUNTS);
+    menu_text(MENU_LAST_ROW - 1, "D-pad level A mode");
+    menu_text(MENU_LAST_ROW, "START erase B back");
+    for (;;) {
+        draw_page(page, no_guess);
+        uint8_t event = input_wait(), before = page;
+        if (event == J_B || event == J_SELECT || event == J_START)
+            return event == J_START;
+        page = menu_turn_page(event, page, page_count);
+        /* A custom size opens in a mode in which it has been played. */
+        if (event == J_A ||
+            (page != before && page >= level_count && !ms_find_table(size_on(page), no_guess) &&
+             ms_find_table(size_on(page), !no_guess)))
+            no_guess = !no_guess;
+    }
+}
+
+void times_screen(void) BANKED
+{
+    while (browse())
+        ask_whether_to_erase();
 }

@@ -33,7 +33,6 @@ void title_screen(void) BANKED
     sound_play(SOUND_TITLE);
     input_wait();
     /* A thumb on two buttons is still one press. */
-    while (input_take()) {
-    }
+    input_flush();
     display_stop();
 }

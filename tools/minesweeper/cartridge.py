@@ -29,7 +29,7 @@ _MODE_CLASSIC, _MODE_NO_GUESS = 1, 2
 _KEY_COLUMNS = 8
 _CAMERA_BIAS = 80
 _OAM_LEFT, _OAM_TOP = 8, 16
-_MARK_TILES = (1, 3)  # lit and, as it blinks, blank
+_MARK_TILES = (2, 8)  # lit and, as it blinks, blank
 _MOST_MENU_ITEMS = 32
 # The tiles that follow the font: the icons, then the faces and the minimap, which read as blanks.
 _FIRST_ICON = 128
@@ -65,7 +65,14 @@ class Cartridge:
         self.console.write_int("input_idle", 0)
         self.settle()
         self.press("start")
+        if self.display == Display.MENU:
+            self.leave_first_pause()
         self.console.tick(render=False)
+
+    def leave_first_pause(self) -> None:
+        """A resumed game begins in the pause, and then takes no A until the cursor has moved."""
+        for button in ("b", "up", "down"):
+            self.press(button)
 
     def move_to(self, cell: Cell) -> None:
         for step in self.steps_to(cell):
@@ -74,8 +81,8 @@ class Cartridge:
     def steps_to(self, cell: Cell) -> Iterator[list[Button]]:
         """The presses, of one direction or two, that take the cursor there."""
         (row, col), (to_row, to_col) = self.cursor, cell
-        downs: list[Button] = ["down" if to_row > row else "up"] * abs(to_row - row)
-        rights: list[Button] = ["right" if to_col > col else "left"] * abs(to_col - col)
+        downs = _way_round(to_row - row, self.console.read_int("ms_height"), "down", "up")
+        rights = _way_round(to_col - col, self.console.read_int("ms_width"), "right", "left")
         for step in range(max(len(downs), len(rights))):
             yield downs[step : step + 1] + rights[step : step + 1]
 
@@ -203,6 +210,12 @@ class Cartridge:
 
     def _struct(self, kind: type[_Struct], name: str) -> _Struct:
         return kind.from_buffer_copy(self.console.read(name, ctypes.sizeof(kind)))
+
+
+def _way_round(distance: int, side: int, forward: Button, back: Button) -> list[Button]:
+    """The shorter way along a side that wraps."""
+    steps = distance % side
+    return [forward] * steps if steps <= side // 2 else [back] * (side - steps)
 
 
 def _character(tile: int) -> str:

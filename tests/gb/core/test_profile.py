@@ -25,13 +25,13 @@ def test_counts_and_streaks(core):
 
 
 @pytest.mark.parametrize(
-    ("unranked", "streak"), [(HINT, 1), (FLAGS, 1), (RESET, 1), (LOST_CLOCK, 2)]
+    ("unranked", "streak"), [(HINT, 1), (FLAGS, 1), (RESET, 0), (LOST_CLOCK, 2)]
 )
 def test_a_win_with_help_extends_no_streak(core, unranked, streak):
     finish(core, EASY, Status.WON)
     finish(core, EASY, Status.WON, unranked=unranked)
     table = table_for(core.profile, EASY)
-    assert (table.won, table.streak, table.best_streak) == (2, streak, streak)
+    assert (table.won, table.streak, table.best_streak) == (2, streak, max(streak, 1))
 
 
 def test_erasing_forgets_the_records_alone(core):

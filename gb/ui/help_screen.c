@@ -1,0 +1,153 @@
+#pragma bank 2
+
+#include "input.h"
+#include "line.h"
+#include "menu.h"
+#include "screens.h"
+#include "tiles.h"
+#include "view.h"
+
+#define PICTURE_ROW 2
+#define PICTURE_ROWS 3
+
+/* A page's first rows are a picture, if it has one. There a digit is an open cell, ? a covered one,
+ * # a flag, > an arrow to the right and, in the row below, ^ points at the cell that is pressed. */
+typedef struct {
+    const char *heading;
+    uint8_t has_picture;
+    const char *rows;
+} page_t;
+
+static const page_t pages[] = {
+    {"Opening", 1,
+     " ?????      ??100\n"
+     " ?????  A>  11100\n"
+     " ?????      00000\n"
+     "   ^\n"
+     "A opens a cell.\n"
+     "The first is safe.\n"
+     "\n"
+     "A number counts\n"
+     "the mines in the 8\n"
+     "cells around it.\n"
+     "\n"
+     "Find every mine,\n"
+     "and open none."},
+    {"Flags", 1,
+     " 00000      00000\n"
+     " 00111  B>  00111\n"
+     " 001??      001#?\n"
+     "    ^\n"
+     "The 1 on its left\n"
+     "touches no other\n"
+     "covered cell, so\n"
+     "this is a mine.\n"
+     "\n"
+     "B sets a flag, or\n"
+     "takes it away.\n"
+     "A cell with a flag\n"
+     "cannot be opened."},
+    {"Chords", 1,
+     " ?????      ?????\n"
+     " ?#???  A>  ?#211\n"
+     " ??1??      ?1100\n"
+     "   ^\n"
+     "A on a number with\n"
+     "that many flags\n"
+     "opens all its\n"
+     "other neighbours.\n"
+     "\n"
+     "If a flag is\n"
+     "wrong, that opens\n"
+     "a mine."},
+    {"Quick flags", 1,
+     " 12210      12210\n"
+     " 1??10  B>  1##10\n"
+     " 12210      12210\n"
+     "  ^\n"
+     "B on a number\n"
+     "flags its covered\n"
+     "neighbours, when\n"
+     "they must all be\n"
+     "mines."},
+    {"Deducing", 1,
+     " ?????      1#2#1\n"
+     " 11211  >   11211\n"
+     " 00000      00000\n"
+     "\n"
+     "The first 1 has a\n"
+     "mine in two cells.\n"
+     "The next 1 touches\n"
+     "both, so its third\n"
+     "cell is safe.\n"
+     "\n"
+     "That leaves the 2\n"
+     "only two cells:\n"
+     "both are mines."},
+    {"Buttons", 0,
+     "D-pad moves, and\n"
+     " wraps at an edge.\n"
+     "\n"
+     "SELECT + D-pad\n"
+     " jumps to the next\n"
+     " unsolved place.\n"
+     "\n"
+     "START pauses, for\n"
+     " a hint. Hold it\n"
+     " to restart.\n"
+     "\n"
+     "A+B+SELECT+START\n"
+     " resets."},
+};
+
+#define PAGE_COUNT (uint8_t)(sizeof pages / sizeof pages[0])
+
+static uint8_t picture_tile(char symbol)
+{
+    if (symbol >= '0' && symbol <= '8')
+        return symbol - '0';
+    switch (symbol) {
+    case '?':
+        return MS_VIEW_COVERED;
+    case '#':
+        return MS_VIEW_FLAG;
+    case '>':
+        return TILE_POINTER;
+    case '^':
+        return TILE_UP;
+    }
+    return symbol;
+}
+
+static void draw_page(uint8_t number)
+{
+    const page_t *page = pages + number;
+    const char *text = page->rows;
+    menu_draw_heading(page->heading, number, PAGE_COUNT);
+    for (uint8_t row = PICTURE_ROW; row < MENU_LAST_ROW - 1; row++) {
+        uint8_t in_picture = page->has_picture && row <= PICTURE_ROW + PICTURE_ROWS;
+        line_begin();
+        for (; *text && *text != '\n'; text++)
+            line_tile(in_picture ? picture_tile(*text) : *text);
+        if (*text)
+            text++;
+        menu_draw(row);
+    }
+}
+
+void help_screen(void) BANKED
+{
+    uint8_t page = 0;
+    menu_open("");
+    menu_rule(MENU_LAST_ROW - 1);
+    menu_text(MENU_LAST_ROW, "A next      B back");
+    for (;;) {
+        draw_page(page);
+        uint8_t event = input_wait();
+        if (event == J_B || event == J_SELECT || event == J_START)
+            return;
+        if (event == J_A && page == PAGE_COUNT - 1)
+            return;
+        page = menu_turn_page(event == J_A ? J_RIGHT : event, page, PAGE_COUNT);
+    }
+}
