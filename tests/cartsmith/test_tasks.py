@@ -47,6 +47,14 @@ def test_builds_then_does_nothing_then_cleans(root):
     assert [path.name for path in (root / "build").iterdir()] == ["tiny.sav"]
 
 
+@pytest.mark.parametrize("parallel", ["thread", "process"])
+def test_each_step_has_one_number_when_all_are_run_again(root, parallel):
+    build(root)
+    output = doit(root, "--always-execute", "-n", "2", "-P", parallel).stdout
+    numbers = set(re.findall(r"compile (\d+/\d+) ", output))
+    assert numbers == {f"{number}/5" for number in range(1, 6)}
+
+
 def test_doit_and_the_python_call_share_their_work(root):
     build(root)
     assert len(doit(root).stdout.splitlines()) == 2

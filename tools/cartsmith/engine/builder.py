@@ -61,7 +61,8 @@ class Builder:
         self._made = {self.digests.name(output) for step in steps for output in step.outputs}
         self._process = os.getpid()
         self._totals = Counter(step.group for step in steps)
-        self._positions = {group: itertools.count(1) for group in self._totals}
+        self._counters = {group: itertools.count(1) for group in self._totals}
+        self._positions: dict[Step, int] = {}
 
     def record(self, step: Step) -> Record:
         return read_record(self._record_path(step))
@@ -70,7 +71,7 @@ class Builder:
         record = self.record(step)
         if current := next(self.differences(step, record), None) is None:
             self._settled[step] = record
-            next(self._positions[step.group])
+            self._count(step)
         return current
 
     def differences(self, step: Step, record: Record) -> Iterator[Difference]:
@@ -236,5 +237,14 @@ class Builder:
     def _title(self, step: Step) -> str:
         if not step.name:
             return f"{step.group} {display_path(step.outputs[0])}"
-        position = next(self._positions[step.group])
+        if os.getpid() == self._process:
+            position = self._count(step)
+        else:  # Forked workers share no counter.
+            position = [each for each in self._steps if each.group == step.group].index(step) + 1
         return f"{step.group} {position}/{self._totals[step.group]} {step.name}"
+
+    def _count(self, step: Step) -> int:
+        """Its place in its group's progress. One that is current and yet run counts once."""
+        if step not in self._positions:
+            self._positions[step] = next(self._counters[step.group])
+        return self._positions[step]
