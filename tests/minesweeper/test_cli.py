@@ -73,6 +73,7 @@ DEAL = "deal --seed 1 --first 1 1"
         ("play --code 00000-00000-0000", "fails its check"),
         ("replay --level Easy h", "need --seed"),
         ("replay --level Easy --seed 1 'o 1 1; o 11 1'", "move 2, 'o 11 1', is not possible"),
+        ("replay --level Easy --seed 1 fa", "f ROW COL, fa ROW COL, h"),
     ],
 )
 def test_a_refusal_says_what_is_allowed(run, line, words):
@@ -94,6 +95,31 @@ def test_replay_shows_each_move(run, tmp_path, engine):
         "5. o 1 1: lost, mines left 2, no best time\n 1 %2?\n 2 ??*\n\n"
         "6. resume: ready, mines left 2, no best time\n 1 ???\n 2 ???\n\n"
     )
+
+
+@pytest.mark.parametrize("engine", ["model", "core", "rom"])
+def test_replay_flags_around_a_number(run, engine):
+    moves = "o 1 1; fa 3 3; f 1 3; fa 2 2; o 3 3; o 3 2; FA 2,1"
+    status, out, err = run(f"replay --size 4x3 --mines 3 --seed 1 --engine {engine} '{moves}'")
+    assert (status, err) == (0, "")
+    assert "4. fa 2 2: playing, mines left 3\n 1 001?\n 2 112?\n 3 ????\n" in out
+    assert "7. fa 2 1: playing, mines left 2\n" in out
+    assert "\n 3 #" in out
+
+
+@pytest.mark.parametrize("engine", ["model", "core"])
+def test_a_win_by_flagging_around_ends_the_saved_game(run, engine):
+    line = f"replay --size 2x2 --mines 3 --seed 1 --win flag --engine {engine}"
+    out = run(f"{line} 'o 1 1; save; fa 1 1; resume'")[1]
+    assert "3. fa 1 1: won" in out
+    assert "4. resume: ready" in out
+
+
+@pytest.mark.parametrize("engine", ["model", "core", "rom"])
+def test_only_a_hint_that_finds_something_costs_the_best_time(run, engine):
+    line = f"replay --seed 1 --engine {engine} 'o 1 1; h'"
+    assert "2. h: playing, mines left 2\nNo hint" in run(f"{line} --size 2x2 --mines 2")[1]
+    assert "no best time\nHint: " in run(f"{line} --size 4x3 --mines 3")[1]
 
 
 def test_replay_of_a_code_starts_with_its_first_cell(run):

@@ -1,16 +1,19 @@
 import io
 import os
+import re
 import select
 import subprocess
 import sys
 
 import pytest
 
+from minesweeper import terminal
 from minesweeper.boardfile import Layout, format_board
 from minesweeper.cli import main
-from minesweeper.code import write_code
+from minesweeper.code import read_code, write_code
 from minesweeper.engine import Setup
 from minesweeper.model import ModelGame
+from minesweeper.terminal import Round, Terminal
 
 SIZE = (
     "Enter board dimensions (1 < row <= 16, 1 < col <= 76) and number of mines "
@@ -18,7 +21,12 @@ SIZE = (
 )
 MOVE = "o-open field f-set/remove flag l-legend q-quit "
 AGAIN = "Do you want to continue (y/n)? "
-COMMAND = [sys.executable, "-m", "minesweeper", "play"]
+NO_TIME = "Time: 0.00 s"
+WITH_A_STOPPED_CLOCK = (
+    "import runpy, minesweeper.terminal; minesweeper.terminal.monotonic = lambda: 0.0;"
+    "runpy.run_module('minesweeper', run_name='__main__')"
+)
+COMMAND = [sys.executable, "-c", WITH_A_STOPPED_CLOCK, "play"]
 
 WON_MINES = {(1, 5), (3, 1), (4, 6), (6, 2)}
 WON = """
@@ -31,6 +39,7 @@ WON = """
  5 111011
  6 1?1000
 Congratulations. Mine field solved.
+Time: 0.00 s
 """
 LOST_MINES = {(1, 2), (4, 2), (5, 5), (6, 3)}
 LOST_MOVES = "o 1 1\no 2 1\no 2 2\no 1 2\n"
@@ -44,11 +53,14 @@ LOST = """
  5 ????*?
  6 ??*???
 Stepped on mine. Game over.
+Time: 0.00 s
 """
 
 
 @pytest.fixture
 def play(monkeypatch, capsys):
+    monkeypatch.setattr(terminal, "monotonic", lambda: 0.0)
+
     def run(keys, *flags):
         monkeypatch.setattr(sys, "stdin", io.StringIO(keys))
         assert main(["play", *flags]) == 0
@@ -97,8 +109,8 @@ def test_a_whole_dialogue(play):
 
 def test_the_largest_board_fits_80_columns(play):
     lines = play("16 76 1215\no 16 76\n").split("\n")
-    assert lines[-4:-1] == ["16 " + "?" * 75 + "3", WON.split("\n")[-2], AGAIN]
-    assert lines[-21].endswith("   70   75")
+    assert lines[-5:-1] == ["16 " + "?" * 75 + "3", WON.split("\n")[-3], NO_TIME, AGAIN]
+    assert lines[-22].endswith("   70   75")
 
 
 def test_flags_win_nothing_and_show_at_the_end(play, board):
@@ -136,7 +148,22 @@ def test_a_wrong_size_gets_one_line_and_the_question_again(play, typed, allowed)
 
 @pytest.mark.parametrize(
     "typed",
-    ["o a 1", "o 0 1", "o 5 1", "f 1 7", "o -1 1", "o 1.5 1", "o 1", "o 1 1 1", "x", "", "save"],
+    [
+        "o a 1",
+        "o 0 1",
+        "o 5 1",
+        "f 1 7",
+        "o -1 1",
+        "o 1.5 1",
+        "o 1",
+        "o 1 1 1",
+        "x",
+        "",
+        "save",
+        "fa",
+        "fa 5 1",
+        "f a 1 1",
+    ],
 )
 def test_a_wrong_move_gets_one_line_and_the_question_again(play, typed):
     *_, before, message, after, _ = play(f"4 6 4\n{typed}\n").split("\n")
@@ -145,7 +172,7 @@ def test_a_wrong_move_gets_one_line_and_the_question_again(play, typed):
 
 
 def test_an_endless_line_is_one_mistake(play):
-    assert play("4 6 4\no 1 1" + " " * 5000 + "1\n").count("Type o or f") == 1
+    assert play("4 6 4\no 1 1" + " " * 5000 + "1\n").count("Type o, f or fa") == 1
 
 
 def test_case_commas_and_spaces_are_accepted(play):
@@ -194,6 +221,105 @@ def test_a_classic_board_is_offered_when_none_needs_no_guess(play):
     keys, flags = "2 2 2\nf 2 2\no 1 1\n", ("--no-guess", "--seed", "1")
     assert play(keys + "n\n", *flags).endswith(f"classic board instead (y/n)? \n{AGAIN}\n")
     assert " 1 2?\n 2 ?#\n" in play(keys + "y\n", *flags)
+
+
+@pytest.mark.parametrize("engine", ["core", "model"])
+@pytest.mark.parametrize(
+    ("earlier", "move", "why"),
+    [
+        ("f 1 2", "o 1 2", "(1,2) has a flag. Remove it first, with f 1 2."),
+        ("o 1 1;f 6 1", "o 6 1", "(6,1) has a flag. Remove it first, with f 6 1."),
+        ("o 1 1", "o 1 1", "Nothing is left to open around (1,1)."),
+        ("o 1 1;o 1 6;o 2 5;o 2 6;f 1 5", "o 1 6", "Nothing is left to open around (1,6)."),
+        ("o 1 6", "o 1 6", "The 1 at (1,6) has 0 flags around it, and needs 1."),
+        ("o 1 6;f 1 5;f 2 5", "o 1 6", "The 1 at (1,6) has 2 flags around it, and needs 1."),
+        ("f 1 2;f 2 1;o 1 1;f 2 1", "o 1 1", "The 0 at (1,1) has 1 flag around it, and needs 0."),
+        ("o 1 6;h", "f 1 6", "(1,6) is open, so it takes no flag."),
+        ("o 1 1;h", "f 1 1", "(1,1) is open, so it takes no flag."),
+        ("l", "fa 1 1", "(1,1) is not open, and fa needs an open number."),
+        ("o 1 6;f 1 5", "fa 1 5", "(1,5) is not open, and fa needs an open number."),
+        ("o 1 1", "fa 1 1", "Nothing is left to flag around (1,1)."),
+        ("f 1 2;o 1 1;f 1 2", "fa 1 1", "Nothing is left to flag around (1,1)."),
+        ("o 1 1;fa 2 1", "fa 2 1", "Nothing is left to flag around (2,1)."),
+        (
+            "o 1 6;f 1 5",
+            "fa 1 6",
+            "The 1 at (1,6) has 3 covered cells around it, so not all are mines.",
+        ),
+    ],
+)
+def test_a_move_that_does_nothing_gets_one_line_and_no_board(
+    play, board, engine, earlier, move, why
+):
+    keys, flags = earlier.replace(";", "\n") + "\n", (*board(WON_MINES), "--engine", engine)
+    assert play(f"{keys}{move}\n", *flags) == f"{play(keys, *flags)}{why}\n{MOVE}\n"
+
+
+@pytest.mark.parametrize("engine", ["core", "model"])
+def test_fa_flags_around_a_number(play, board, engine):
+    out = play("o 1 1\nFA2,1\nl\n", *board(WON_MINES), "--engine", engine)
+    assert " 3 #1001?\n" in out
+    assert "Still 3 unmarked" in out
+    assert "\nfa ROW COL " in out
+
+
+class SlowKeys(io.StringIO):
+    """Each line takes a second and a quarter to type."""
+
+    seconds = 1000.0
+
+    def readline(self, size=-1):
+        self.seconds += 1.25
+        return super().readline(size)
+
+
+def times_shown(typed, *rounds):
+    keys, screen = SlowKeys(typed), io.StringIO()
+    Terminal(ModelGame, keys, screen, clock=lambda: keys.seconds).run(rounds)
+    return re.findall(r"^Time: (\S+) s", screen.getvalue(), re.MULTILINE)
+
+
+def test_each_game_is_timed_from_its_first_open():
+    game = Round(Setup(2, 2, 1, layout=frozenset({(1, 1)})))
+    before_the_first_open = "l\nf 1 1\no 1 1\nf 1 1\n"
+    typed = f"{before_the_first_open}o 1 1\nh\no 1 1\no 2 2\ny\no 2 2\n"
+    assert times_shown(typed, game, game) == ["3.75", "0.00"]
+
+
+def test_a_game_from_a_code_is_timed_from_its_start():
+    assert times_shown("o 3 1\n", Round(Setup(4, 3, 3), seed=1, first=(0, 0))) == ["1.25"]
+
+
+def ending(out):
+    """The last board, and the code under it."""
+    *rows, message, result, question, _ = out.rsplit("\n\n", 1)[1].split("\n")
+    assert message in WON + LOST
+    assert question == AGAIN
+    return rows, re.fullmatch(f"{NO_TIME}   Board code: (.*)", result)[1]
+
+
+@pytest.mark.parametrize("engine", ["core", "model"])
+@pytest.mark.parametrize(
+    ("keys", "flags", "setup", "first"),
+    [
+        ("7 9 20\nf 1 1\no 1 1\nf 1 1\no 5 3\n", [], Setup(9, 7, 20, 8), (4, 2)),
+        ("8 8 12\no 2 7\n", ["--no-guess"], Setup(8, 8, 12, 8, no_guess=True), (1, 6)),
+        ("2 2 2\no 2 1\ny\n", ["--no-guess"], Setup(2, 2, 2, 8), (1, 0)),
+        ("o 32 31\n", ["--level", "NiMare"], None, (31, 30)),
+    ],
+    ids=["classic", "no guess", "classic after all", "largest"],
+)
+def test_the_code_at_the_end_deals_the_same_board(play, engine, keys, flags, setup, first):
+    every_cell = "".join(f"o {row} {col}\n" for row in range(1, 9) for col in range(1, 9))
+    rows, code = ending(play(keys + every_cell, "--seed", "8", "--engine", engine, *flags))
+    assert read_code(code)[1] == first
+    assert setup in (None, read_code(code)[0])
+    assert ending(play(every_cell, "--code", code, "--engine", engine)) == (rows, code)
+
+
+def test_a_side_over_32_has_no_code(play):
+    assert f"{NO_TIME}   Board code: " in play("2 32 63\no 1 1\n")
+    assert f"solved.\n{NO_TIME}\n{AGAIN}" in play("2 33 65\no 1 1\n")
 
 
 def test_through_a_real_pipe(board):

@@ -49,7 +49,10 @@ def parse_arguments(argv: list[str] | None) -> argparse.Namespace:
         "--win", choices=WIN_RULES, type=str.lower, default="either", help="default: either"
     )
     replay.add_argument(
-        "moves", nargs="+", metavar="MOVES", help='as in "o 1 1; f 2 3; h; save; resume; restart"'
+        "moves",
+        nargs="+",
+        metavar="MOVES",
+        help='as in "o 1 1; f 2 3; fa 2 2; h; save; resume; restart"',
     )
 
     options = parser.parse_args(argv)
@@ -63,7 +66,7 @@ def _add_board_flags(command: argparse.ArgumentParser, *, sized: bool, fixed: bo
     board.add_argument("--level", metavar="NAME", help="a level of levels.yaml")
     if fixed:
         board.add_argument("--board", type=Path, metavar="FILE", help="a layout, as `deal` prints")
-        board.add_argument("--code", help="a board code from the cartridge")
+        board.add_argument("--code", help="a board code, as shown at the end of a game")
     if sized:
         board.add_argument("--size", type=_size, metavar="WxH", help="columns x rows, as in 30x16")
         command.add_argument("--mines", type=_number(0), metavar="N", help="goes with --size")

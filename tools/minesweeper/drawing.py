@@ -1,4 +1,4 @@
-"""Boards and hints as text."""
+"""Boards, hints and remarks on moves as text."""
 
 import os
 import sys
@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from minesweeper.engine import VIEW_SYMBOLS, Cell, Hint, State, Status, View
+from minesweeper.model.grid import neighbour_table
+from minesweeper.moves import Action, Move
 
 _RULER_STEP = 5
 _MARGIN = " " * 3
@@ -58,6 +60,38 @@ def describe_hint(hint: Hint | None) -> str:
     numbers = "the number" if len(hint.proofs) == 1 else "the numbers"
     proof = f"{numbers} at {_places(hint.proofs)}" if hint.proofs else "the count of mines"
     return f"Hint: {_places([hint.cell])} is {'a mine' if hint.is_mine else 'safe'}, by {proof}."
+
+
+def describe_idle_move(move: Move, state: State) -> str:
+    """Why a move changed nothing. It reads only the player's view, so it gives no mine away."""
+    neighbours = neighbour_table(state.width, len(state.view) // state.width)
+    seen, *around = (
+        state.view[row * state.width + col] for row, col in (move.cell, *neighbours[move.cell])
+    )
+    place = _places([move.cell])
+    flags, unflagged = around.count(View.FLAG), around.count(View.COVERED)
+    if move.action == Action.FLAG:
+        return f"{place} is open, so it takes no flag."
+    if move.action == Action.OPEN:
+        if seen == View.FLAG:
+            return f"{place} has a flag. Remove it first, with {Move(Action.FLAG, move.cell)}."
+        if not unflagged:
+            return f"Nothing is left to open around {place}."
+        return f"The {seen} at {place} has {_counted(flags, 'flag')} around it, and needs {seen}."
+    if seen in (View.COVERED, View.FLAG):
+        return f"{place} is not open, and fa needs an open number."
+    if not seen or not unflagged:
+        return f"Nothing is left to flag around {place}."
+    covered = flags + unflagged
+    return f"The {seen} at {place} has {covered} covered cells around it, so not all are mines."
+
+
+def describe_result(seconds: float, code: str | None) -> str:
+    return f"Time: {seconds:.2f} s" + (f"   Board code: {code}" if code else "")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def _places(cells: Iterable[Cell]) -> str:

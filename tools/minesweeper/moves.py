@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from minesweeper.engine import Cell
+from minesweeper.engine import Cell, Game
 
 _MOVE = re.compile(r"([a-z]+) ?(.*)")
 _NUMBER = re.compile(r"\d{1,9}")
@@ -13,10 +13,15 @@ _NUMBER = re.compile(r"\d{1,9}")
 class Action(StrEnum):
     OPEN = "o"
     FLAG = "f"
+    FLAG_AROUND = "fa"
     HINT = "h"
     RESTART = "restart"
     SAVE = "save"
     RESUME = "resume"
+
+    @property
+    def takes_a_cell(self) -> bool:
+        return self in (Action.OPEN, Action.FLAG, Action.FLAG_AROUND)
 
 
 @dataclass(frozen=True)
@@ -25,9 +30,22 @@ class Move:
     cell: Cell = (0, 0)
 
     def __str__(self) -> str:
-        if self.action not in (Action.OPEN, Action.FLAG):
+        if not self.action.takes_a_cell:
             return self.action.value
         return f"{self.action.value} {self.cell[0] + 1} {self.cell[1] + 1}"
+
+
+def play_on_cell(game: Game, move: Move) -> None:
+    """Makes a move that takes a cell. The first open may raise NoBoardError."""
+    match move.action:
+        case Action.OPEN:
+            game.open(move.cell)
+        case Action.FLAG:
+            game.flag(move.cell)
+        case Action.FLAG_AROUND:
+            game.flag_around(move.cell)
+        case _:
+            raise ValueError(f"'{move}' takes no cell")
 
 
 def tidy(text: str) -> str:
@@ -46,10 +64,9 @@ def parse_move(text: str, width: int, height: int) -> Move | None:
     if match is None or match[1] not in list(Action):
         return None
     action = Action(match[1])
-    takes_a_cell = action in (Action.OPEN, Action.FLAG)
     match parse_numbers(match[2]):
-        case [row, col] if takes_a_cell and 1 <= row <= height and 1 <= col <= width:
+        case [row, col] if action.takes_a_cell and 1 <= row <= height and 1 <= col <= width:
             return Move(action, (row - 1, col - 1))
-        case [] if not takes_a_cell:
+        case [] if not action.takes_a_cell:
             return Move(action)
     return None

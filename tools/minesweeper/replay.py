@@ -21,8 +21,8 @@ def parse_moves(text: str, setup: Setup) -> list[Move]:
     typed = [part.strip() for part in re.split(r"[;\n]", text) if part.strip()]
     moves = [parse_move(part, setup.width, setup.height) for part in typed]
     hint = (
-        f"the moves are o ROW COL, f ROW COL, h, restart, save and resume, with rows from 1 to "
-        f"{setup.height} and columns from 1 to {setup.width}"
+        "the moves are o ROW COL, f ROW COL, fa ROW COL, h, restart, save and resume, "
+        f"with rows from 1 to {setup.height} and columns from 1 to {setup.width}"
     )
     wrong = [number for number, move in enumerate(moves, 1) if move is None]
     if wrong:

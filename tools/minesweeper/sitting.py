@@ -11,7 +11,7 @@ from minesweeper.core import CoreGame
 from minesweeper.engine import Cell, Game, Hint, NoBoardError, Setup, Status
 from minesweeper.limits import SEEDS
 from minesweeper.model import ModelGame
-from minesweeper.moves import Action, Move
+from minesweeper.moves import Action, Move, play_on_cell
 
 _RAM_NOISE = 0xA5
 
@@ -44,10 +44,10 @@ class Sitting:
             case Action.RESUME:
                 if not self._restore():
                     self._start_next()
-            case Action.OPEN | Action.FLAG:
+            case Action.OPEN | Action.FLAG | Action.FLAG_AROUND:
                 self._latest = move.cell
                 try:
-                    (self.game.open if move.action == Action.OPEN else self.game.flag)(move.cell)
+                    play_on_cell(self.game, move)
                 except NoBoardError as error:
                     return error
                 if before <= Status.PLAYING < self.game.state().status:

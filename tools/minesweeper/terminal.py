@@ -3,12 +3,20 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from time import monotonic
 from typing import TextIO
 
-from minesweeper.drawing import describe_hint, draw_board, wants_colour
-from minesweeper.engine import Cell, Game, NoBoardError, Setup, Status, WinRule
+from minesweeper.code import write_code
+from minesweeper.drawing import (
+    describe_hint,
+    describe_idle_move,
+    describe_result,
+    draw_board,
+    wants_colour,
+)
+from minesweeper.engine import Cell, Game, NoBoardError, Setup, State, Status, WinRule
 from minesweeper.limits import MIN_SIDE, TERMINAL
-from minesweeper.moves import Action, Move, parse_move, parse_numbers, tidy
+from minesweeper.moves import Action, Move, parse_move, parse_numbers, play_on_cell, tidy
 
 _SIZE_QUESTION = (
     f"Enter board dimensions (1 < row <= {TERMINAL.height}, 1 < col <= {TERMINAL.width}) "
@@ -28,9 +36,10 @@ _LEGEND = """\
 *    mine, shown after a loss
 %    the mine that was opened
 x    flag on a safe cell, shown after a loss
-o ROW COL  open a cell; on a number with that many flags around, open the rest around it
-f ROW COL  set or remove a flag
-h          hint"""
+o ROW COL   open a cell; on a number with that many flags around, open the rest around it
+f ROW COL   set or remove a flag
+fa ROW COL  on a number with that many covered cells around, flag them all
+h           hint"""
 
 _MAX_LINE = 1024
 _BYTE_ORDER_MARK = "\ufeff"  # PowerShell starts a pipe with one.
@@ -51,11 +60,20 @@ class _Quit(Exception):
 
 
 class Terminal:
-    def __init__(self, new_game: Callable[[Setup], Game], keys: TextIO, screen: TextIO) -> None:
+    def __init__(
+        self,
+        new_game: Callable[[Setup], Game],
+        keys: TextIO,
+        screen: TextIO,
+        clock: Callable[[], float] | None = None,
+    ) -> None:
+        """`clock` gives seconds, and is the system's monotonic clock by default."""
+        self._clock = clock or monotonic
         self._new_game = new_game
         self._keys = keys
         self._screen = screen
         self._colour = wants_colour(screen)
+        self._latest: Cell = (0, 0)
 
     def run(self, rounds: Iterable[Round]) -> None:
         with suppress(_Quit):
@@ -68,28 +86,48 @@ class Terminal:
 
     def _play(self, setup: Setup, first: Cell | None) -> None:
         game = self._new_game(setup)
-        latest = first or (0, 0)
+        self._latest = first or (0, 0)
         if first is not None:
             game.open(first)
-        while True:
-            state = game.state()
-            self._say("\n" + draw_board(state, colour=self._colour))
-            if state.status in _ENDINGS:
-                self._say(_ENDINGS[state.status])
-                return
-            self._say(f"Still {state.mines_left} unmarked mines remain.")
-            while (move := self._ask_move(setup)).action == Action.HINT:
-                self._say(describe_hint(game.hint(latest)))
-            latest = move.cell
+        while game.state().status == Status.READY:
             try:
-                (game.open if move.action == Action.OPEN else game.flag)(move.cell)
+                self._take_turn(game, setup)
             except NoBoardError:
                 if self._ask(_CLASSIC_QUESTION) != "y":
                     return
-                game = self._new_game(replace(setup, no_guess=False))
-                for cell in state.flags:
+                flags = game.state().flags
+                setup = replace(setup, no_guess=False)
+                game = self._new_game(setup)
+                for cell in flags:
                     game.flag(cell)
-                game.open(move.cell)
+                game.open(self._latest)
+        # Only an open begins a game, so the latest move was on the first cell.
+        code, started = write_code(setup, self._latest), self._clock()
+        while (state := game.state()).status == Status.PLAYING:
+            self._take_turn(game, setup)
+        seconds = self._clock() - started
+        self._show(state)
+        self._say(_ENDINGS[state.status])
+        self._say(describe_result(seconds, code))
+
+    def _take_turn(self, game: Game, setup: Setup) -> None:
+        """Shows the board, and asks for moves until one changes it."""
+        before = game.state()
+        self._show(before)
+        self._say(f"Still {before.mines_left} unmarked mines remain.")
+        while True:
+            move = self._ask_move(setup)
+            if move.action == Action.HINT:
+                self._say(describe_hint(game.hint(self._latest)))
+                continue
+            self._latest = move.cell
+            play_on_cell(game, move)
+            if game.state().view != before.view:
+                return
+            self._say(describe_idle_move(move, before))
+
+    def _show(self, state: State) -> None:
+        self._say("\n" + draw_board(state, colour=self._colour))
 
     def _ask_size(self) -> Setup:
         while True:
@@ -110,13 +148,13 @@ class Terminal:
         while True:
             answer = self._ask(_MOVE_QUESTION)
             move = parse_move(answer, setup.width, setup.height)
-            if move and move.action in (Action.OPEN, Action.FLAG, Action.HINT):
+            if move and (move.action.takes_a_cell or move.action == Action.HINT):
                 return move
             self._say(
                 _LEGEND
                 if answer == "l"
-                else f"Type o or f with a row from 1 to {setup.height} and a column from 1 to "
-                f"{setup.width}, as in o 1 1; or h, l or q."
+                else f"Type o, f or fa with a row from 1 to {setup.height} and a column from 1 "
+                f"to {setup.width}, as in o 1 1; or h, l or q."
             )
 
     def _ask(self, question: str) -> str:

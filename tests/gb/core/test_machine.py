@@ -93,6 +93,16 @@ class ClassicGames(RuleBasedStateMachine):
                 self.play(Action.FLAG, cell)
         self.play(Action.OPEN, number)
 
+    @rule(pick=picks, rightly=st.booleans())
+    def flag_around(self, pick, rightly):
+        game = self.game
+        full_numbers = [
+            cell
+            for cell in game.opened
+            if 0 < game.counts[cell] == len(set(game.neighbours[cell]) - game.opened)
+        ]
+        self.play(Action.FLAG_AROUND, self.among(full_numbers if rightly else [], pick))
+
     @rule()
     def hint(self):
         self.play(Action.HINT)
@@ -173,3 +183,11 @@ def test_a_planted_bug_shrinks_to_a_few_moves_that_replay_shows(monkeypatch, cap
     assert len(arguments[-1].split(";")) <= 4
     assert main(arguments) == 1
     assert "the engine and the model differ in cells" in capsys.readouterr().err
+
+
+def test_the_machine_notices_a_core_that_flags_nothing_around(monkeypatch):
+    monkeypatch.setattr(CoreGame, "flag_around", lambda self, cell: None)
+    with pytest.raises(MismatchError, match="after 'fa "):
+        run_state_machine_as_test(
+            ClassicGames, settings=settings(SETTINGS, phases=[Phase.generate])
+        )
