@@ -37,6 +37,10 @@ title:
   flips: false
   max_tiles: 190
   keep_palette_order: true
+border:
+  kind: sgb_border
+  bank: 3
+  compress: gb
 
 sound_move:
   kind: sound

@@ -40,7 +40,7 @@ static void draw(uint8_t row, const char *text)
 void notes_show_welcome(void) BANKED
 {
     draw(STATUS_ROWS, "A open      B flag");
-    draw(STATUS_ROWS + 1, "SELECT levels,help");
+    draw(STATUS_ROWS + 1, "SELECT levels, help");
     line_begin();
     line_text(NO_RAM_NOTE);
     line_draw_accent(NOTE_ROWS);

@@ -65,18 +65,19 @@ static void put_two_corners(uint8_t reach)
 static void put_cursor(void)
 {
     uint8_t reach = HALF_TILE, top = y;
+    uint8_t variant = *ms_cell_at(cursor.row, cursor.col) & (MS_CELL_OPEN | MS_CELL_FLAG) ? 0 : 2;
     if (cursor_look == CURSOR_BUSY) {
         reach += ((uint8_t)sys_time >> PULSE_SHIFT) & PULSE_MASK;
         sprites_moved = 1;
     }
     properties = 0;
-    tile = SPRITE_TILE_CURSOR_TOP;
+    tile = SPRITE_TILE_CURSOR_TOP + variant;
     y = top - reach;
     put_two_corners(reach);
-    tile = SPRITE_TILE_CURSOR_BOTTOM;
+    tile = SPRITE_TILE_CURSOR_BOTTOM + variant;
     y = top + reach;
     if (y > (uint8_t)(camera_y.view + (OAM_TOP - TILE_SIDE))) {
-        tile = SPRITE_TILE_CURSOR_CUT;
+        tile = SPRITE_TILE_CURSOR_CUT + variant;
         y = top;
     }
     put_two_corners(reach);

@@ -53,16 +53,16 @@ void tiles_set_palettes(uint8_t first, uint8_t count, const palette_color_t *col
 /* The sheet holds the plain look's tiles, and then as many in high contrast. */
 static void load_sprites(uint8_t first)
 {
-    enum { HALF = TILE_BYTES / 2, MADE_HERE = SPRITE_TILE_END - SPRITE_TILE_CURSOR_CUT };
+    enum { HALF = TILE_BYTES / 2, CUT_TILES = SPRITE_TILE_BLANK - SPRITE_TILE_CURSOR_CUT };
     const uint8_t *tiles = cursor_tiles + first * TILE_BYTES;
     set_sprite_data(0, SPRITE_TILE_CURSOR_CUT, tiles);
     tile_edge_palette = cursor_tile_pals[first + SPRITE_TILE_EDGE];
 
     tiles += SPRITE_TILE_CURSOR_BOTTOM * TILE_BYTES;
-    memset(ms_scratch, 0, MADE_HERE * TILE_BYTES);
-    memcpy(ms_scratch + HALF, tiles, HALF);
-    memcpy(ms_scratch + TILE_BYTES + HALF, tiles + TILE_BYTES, HALF);
-    set_sprite_data(SPRITE_TILE_CURSOR_CUT, MADE_HERE, ms_scratch);
+    memset(ms_scratch, 0, (CUT_TILES + 1) * TILE_BYTES);
+    for (uint8_t at = 0; at < CUT_TILES * TILE_BYTES; at += TILE_BYTES)
+        memcpy(ms_scratch + HALF + at, tiles + at, HALF);
+    set_sprite_data(SPRITE_TILE_CURSOR_CUT, CUT_TILES + 1, ms_scratch);
 
     if (_cpu == CGB_TYPE)
         for (uint8_t i = 0; i < cursor_PALETTE_COUNT; i++)

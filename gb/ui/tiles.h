@@ -33,15 +33,15 @@ enum {
     TILE_END = TILE_MINIMAP + 4
 };
 
-/* Each part of the cursor is a left tile and a right one. The sheet ends with the edge. */
+/* The sheet's tiles, up to the edge. A part of the cursor is a left and a right tile for a digit
+ * or a flag, and then two for a covered cell, which has nothing to keep clear. */
 enum {
     SPRITE_TILE_CURSOR_TOP,
-    SPRITE_TILE_MARK = 2,
+    SPRITE_TILE_MARK = 4,
     SPRITE_TILE_CURSOR_BOTTOM,
-    SPRITE_TILE_EDGE = 5,
+    SPRITE_TILE_EDGE = 9,
     SPRITE_TILE_CURSOR_CUT, /* the bottom, less what would lie on the panel */
-    SPRITE_TILE_BLANK = 8,
-    SPRITE_TILE_END
+    SPRITE_TILE_BLANK = 14
 };
 
 /* Where a background tile from 128 up lies in VRAM. */

@@ -29,7 +29,7 @@ _MODE_CLASSIC, _MODE_NO_GUESS = 1, 2
 _KEY_COLUMNS = 8
 _CAMERA_BIAS = 80
 _OAM_LEFT, _OAM_TOP = 8, 16
-_MARK_TILES = (2, 8)  # lit and, as it blinks, blank
+_MARK_TILES = (4, 14)  # lit and, as it blinks, blank
 _MOST_MENU_ITEMS = 32
 # The tiles that follow the font: the icons, then the faces and the minimap, which read as blanks.
 _FIRST_ICON = 128

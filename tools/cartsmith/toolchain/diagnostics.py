@@ -15,6 +15,8 @@ _LOCATED = re.compile(r"(?P<file>\S.*?):(?P<line>\d+):(?:\d+:)? *(?P<cause>\S.*)
 _CHATTER = re.compile(
     r"In file included from |\s+from .*[:,]$|removing |compilation terminated"
     r"|.*: (In function|At top level)|\d+ (warning|error)s? .*generated"
+    # SDCC 4.2 says this of the line that gives a BANKED function's bank. The code is right.
+    r"|.*: info 218: z80instructionSize|'b_\w+\s*= \d+'$"
 )
 _WARNING = re.compile(r"(warning|note)\b", re.IGNORECASE)
 
