@@ -24,8 +24,11 @@
 #define SHOW_BOARD (LCDCF_ON | LCDCF_BGON | LCDCF_OBJON | LCDCF_WINON | LCDCF_WIN9C00)
 #define SHOW_EDGE (SHOW_BOARD | LCDCF_BG9C00)
 
-volatile uint8_t display_mode, display_panel_rows, clock_running;
+volatile uint8_t display_mode, display_panel_rows, display_frozen, clock_running;
 uint8_t clock_on_sgb;
+
+/* The board's view in the next frame. It is fixed together with the sprites, so the two agree. */
+static uint8_t scroll_x, scroll_y, window_top;
 
 /* The tallest boards fill the tile map, and leave no row for the frame. So the lines above or below
  * such a board show a row of the text map. These are the first line of the board and the first
@@ -44,30 +47,6 @@ static void wait_until_just_before(uint8_t line)
     }
 }
 
-static void on_line(void)
-{
-    if (LYC_REG < MIDDLE_LINE) {
-        LYC_REG = board_end ? board_end - EARLY : CAMERA_LINE;
-        if (board_start) {
-            wait_until_just_before(board_start);
-            LCDC_REG = SHOW_BOARD;
-        }
-        input_poll();
-        return;
-    }
-    if (board_end) {
-        uint8_t scroll = BOTTOM_EDGE_ROW * TILE_SIDE - board_end;
-        wait_until_just_before(board_end);
-        SCY_REG = scroll;
-        LCDC_REG = SHOW_EDGE;
-    }
-    if (display_mode == DISPLAY_BOARD) {
-        camera_glide();
-        sprites_place();
-    }
-    cs_sound_tick();
-}
-
 static void find_edges(void)
 {
     uint8_t top = camera_y.position, spare = camera_y.most - top;
@@ -75,24 +54,57 @@ static void find_edges(void)
         board_start = CAMERA_BIAS - top;
         if (board_start < EARLY)
             board_start = EARLY;
-        LYC_REG = board_start - EARLY;
-        LCDC_REG = SHOW_EDGE;
     } else if (spare < TILE_SIDE) {
         board_end = camera_y.view - TILE_SIDE + spare;
     }
 }
 
+static void prepare_frame(void)
+{
+    if (display_frozen)
+        return;
+    camera_glide();
+    if (!sprites_moved)
+        return;
+    sprites_place();
+    scroll_x = camera_x.position - CAMERA_BIAS;
+    scroll_y = camera_y.position - CAMERA_BIAS;
+    window_top = (uint8_t)(SCREEN_ROWS - display_panel_rows) * TILE_SIDE;
+    board_start = board_end = 0;
+    if (ms_height > MOST_CELLS_IN_FRAME)
+        find_edges();
+}
+
+static void on_line(void)
+{
+    uint8_t shows_board = LCDC_REG & LCDCF_WINON;
+    if (LYC_REG < MIDDLE_LINE) {
+        LYC_REG = board_end ? board_end - EARLY : CAMERA_LINE;
+        if (board_start && shows_board) {
+            wait_until_just_before(board_start);
+            LCDC_REG = SHOW_BOARD;
+        }
+        input_poll();
+        return;
+    }
+    if (board_end && shows_board) {
+        uint8_t scroll = BOTTOM_EDGE_ROW * TILE_SIDE - board_end;
+        wait_until_just_before(board_end);
+        SCY_REG = scroll;
+        LCDC_REG = SHOW_EDGE;
+    }
+    prepare_frame();
+    cs_sound_tick();
+}
+
 static void apply_mode(void)
 {
-    board_start = board_end = 0;
-    LYC_REG = INPUT_LINE;
+    LYC_REG = board_start ? board_start - EARLY : INPUT_LINE;
     if (display_mode == DISPLAY_BOARD) {
-        SCX_REG = camera_x.position - CAMERA_BIAS;
-        SCY_REG = camera_y.position - CAMERA_BIAS;
-        WY_REG = (uint8_t)(SCREEN_ROWS - display_panel_rows) * TILE_SIDE;
-        LCDC_REG = SHOW_BOARD;
-        if (ms_height > MOST_CELLS_IN_FRAME)
-            find_edges();
+        SCX_REG = scroll_x;
+        SCY_REG = scroll_y;
+        WY_REG = window_top;
+        LCDC_REG = board_start ? SHOW_EDGE : SHOW_BOARD;
     } else if (display_mode == DISPLAY_MENU) {
         SCX_REG = 0;
         SCY_REG = MENU_MAP_ROW * TILE_SIDE;
@@ -141,6 +153,7 @@ void display_stop(void)
 void display_start(uint8_t mode)
 {
     display_mode = mode;
+    prepare_frame();
     set_interrupts(VBL_IFLAG | LCD_IFLAG);
     apply_mode();
 }

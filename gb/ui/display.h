@@ -13,9 +13,12 @@
 
 enum { DISPLAY_TITLE, DISPLAY_BOARD, DISPLAY_MENU };
 
-/* These take effect in the next vertical blank. */
+/* These take effect in the next frame. */
 extern volatile uint8_t display_mode;
 extern volatile uint8_t display_panel_rows;
+
+/* Set while the panel and the camera change, so that no frame shows half of that. */
+extern volatile uint8_t display_frozen;
 
 /* While this is set, each frame is added to ms_clock. */
 extern volatile uint8_t clock_running;

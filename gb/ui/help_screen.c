@@ -1,5 +1,6 @@
 #pragma bank 2
 
+#include "display.h"
 #include "input.h"
 #include "line.h"
 #include "menu.h"
@@ -7,6 +8,7 @@
 #include "tiles.h"
 #include "view.h"
 
+#define NUMBER_COLUMN 16
 #define PICTURE_ROW 2
 #define PICTURE_ROWS 3
 
@@ -123,7 +125,11 @@ static void draw_page(uint8_t number)
 {
     const page_t *page = pages + number;
     const char *text = page->rows;
-    menu_draw_heading(page->heading, number, PAGE_COUNT);
+    line_begin();
+    line_text(page->heading);
+    line_at(NUMBER_COLUMN);
+    menu_write_pair(number + 1, '/', PAGE_COUNT);
+    line_draw_accent(MENU_MAP_ROW);
     for (uint8_t row = PICTURE_ROW; row < MENU_LAST_ROW - 1; row++) {
         uint8_t in_picture = page->has_picture && row <= PICTURE_ROW + PICTURE_ROWS;
         line_begin();

@@ -12,6 +12,8 @@
 
 #define SWITCH_COLUMN 15
 #define FIGURE_COLUMN 14
+#define TAP_FRAMES 12
+#define BAR_TILES 18
 
 void menu_draw(uint8_t row)
 {
@@ -58,28 +60,20 @@ void menu_open(const char *heading)
         display_start(DISPLAY_MENU);
 }
 
-static void write_pair(uint8_t first, uint8_t between, uint8_t second)
+void menu_write_pair(uint8_t first, uint8_t between, uint8_t second)
 {
-    line_at(FIGURE_COLUMN);
     line_number(first);
     line_tile(between);
     line_number(second);
-    line_align_right();
-}
-
-void menu_draw_heading(const char *heading, uint8_t page, uint8_t pages)
-{
-    line_begin();
-    line_text(heading);
-    write_pair(page + 1, '/', pages);
-    line_draw_accent(MENU_MAP_ROW);
 }
 
 void menu_draw_level(uint8_t row, uint8_t level, const ms_size_t *size, uint8_t no_guess)
 {
     line_begin();
     line_text(session_name_of(level));
-    write_pair(size->width, 'x', size->height);
+    line_at(FIGURE_COLUMN);
+    menu_write_pair(size->width, 'x', size->height);
+    line_align_right();
     menu_draw(row);
 
     line_begin();
@@ -118,6 +112,32 @@ uint8_t menu_step(uint8_t event, uint8_t item, uint8_t count)
 uint8_t menu_turn_page(uint8_t event, uint8_t page, uint8_t count)
 {
     return menu_step(event == J_LEFT ? J_UP : event == J_RIGHT ? J_DOWN : event, page, count);
+}
+
+static uint8_t stays_down(uint8_t button, uint8_t frames)
+{
+    for (; (uint8_t)(input_held & ~INPUT_DIRECTIONS) == button; frames--) {
+        if (!frames)
+            return 1;
+        wait_vbl_done();
+    }
+    return 0;
+}
+
+uint8_t menu_hold(uint8_t button, const char *doing, uint8_t frames_a_tile)
+{
+    if (!stays_down(button, TAP_FRAMES))
+        return 0;
+    menu_text(MENU_LAST_ROW - 1, doing);
+    for (uint8_t filled = 1; filled <= BAR_TILES; filled++) {
+        line_begin();
+        for (uint8_t i = 0; i < BAR_TILES; i++)
+            line_tile(i < filled ? TILE_RULE : '.');
+        menu_draw(MENU_LAST_ROW);
+        if (!stays_down(button, frames_a_tile))
+            return 0;
+    }
+    return 1;
 }
 
 void menu_toggle_sound(void)

@@ -30,8 +30,8 @@ void menu_draw_level(uint8_t row, uint8_t level, const ms_size_t *size, uint8_t 
 /* Warns that a new game gives up the one in progress. With none, the row is blank. */
 void menu_warn_of_giving_up(uint8_t row);
 
-/* Replaces the heading, with the page (from 0) at its right, as in "2/5". */
-void menu_draw_heading(const char *heading, uint8_t page, uint8_t pages);
+/* Adds two numbers with a sign between, as in 16x16 or 2/5. */
+void menu_write_pair(uint8_t first, uint8_t between, uint8_t second);
 
 /* Adds "on" or "off" at the right of the line. */
 void menu_write_switch(uint8_t on);
@@ -41,6 +41,10 @@ uint8_t menu_step(uint8_t event, uint8_t item, uint8_t count);
 
 /* The same for pages, which Left and Right turn too. */
 uint8_t menu_turn_page(uint8_t event, uint8_t page, uint8_t count);
+
+/* Waits while the button is down alone. If that is more than a tap, a bar grows in the last two
+ * rows. Returns whether it filled. */
+uint8_t menu_hold(uint8_t button, const char *doing, uint8_t frames_a_tile);
 
 void menu_toggle_sound(void);
 

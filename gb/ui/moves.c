@@ -66,6 +66,7 @@ void moves_show_board(uint8_t same_size)
     sprites_set_marks(0);
     sprites_set_cursor(CURSOR_STILL);
     moves_say(0);
+    display_frozen = 1; /* until the panel fits too */
     camera_centre(SCREEN_ROWS - STATUS_ROWS);
     panel_resize(STATUS_ROWS, 1);
     moves_unsaved = told_unranked = 0;
@@ -151,8 +152,11 @@ void moves_open(void)
         ms_game.seed = input_seed;
     if (ms_open_would_lose(cursor.row, cursor.col) && input_reset_may_follow())
         spare_for_reset();
-    show_move(dealing && ms_game.no_guess ? deal_without_guesses()
-                                          : ms_open(cursor.row, cursor.col));
+    sprites_set_cursor(CURSOR_OPENING);
+    uint8_t outcome = dealing && ms_game.no_guess ? deal_without_guesses()
+                                                  : ms_open(cursor.row, cursor.col);
+    sprites_set_cursor(CURSOR_STILL);
+    show_move(outcome);
 }
 
 void moves_flag(void)

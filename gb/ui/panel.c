@@ -26,12 +26,14 @@ void panel_resize(uint8_t rows, uint8_t show_cursor)
 {
     /* A note that hides none of the board leaves it where it is. */
     uint8_t hides_nothing = rows == NOTE_ROWS && ms_height <= MOST_ROWS_ABOVE_NOTE;
+    display_frozen = 1;
     camera_fit(SCREEN_ROWS - (hides_nothing ? STATUS_ROWS : rows));
     if (show_cursor) {
         camera_follow();
         camera_jump();
     }
     display_panel_rows = rows;
+    display_frozen = 0;
     minimap_draw();
 }
 

@@ -7,15 +7,12 @@
 #include "notes.h"
 #include "screens.h"
 #include "session.h"
-#include "tiles.h"
 
 #define ITEMS_ROW 5
 #define NOTE_ROW 15
 #define FOOT_ROW 16
 
-/* Start is a tap for this many frames. Then a bar grows, by one tile in two frames. */
-#define TAP_FRAMES 12
-#define BAR_TILES 18
+#define RESTART_FRAMES_A_TILE 2
 
 enum { RESUME, HINT, RESTART, SOUND, HELP, ITEMS };
 
@@ -60,28 +57,11 @@ static void draw_all(uint8_t chosen)
     draw_foot();
 }
 
-static void draw_bar(uint8_t tiles)
-{
-    menu_text(FOOT_ROW, "Restarting...");
-    line_begin();
-    for (uint8_t i = 0; i < BAR_TILES; i++)
-        line_tile(i < tiles ? TILE_RULE : '.');
-    menu_draw(FOOT_ROW + 1);
-}
-
-/* Waits while Start is down alone, and returns whether that lasts until the bar is full. */
 static uint8_t start_is_held_to_restart(void)
 {
-    uint8_t frames = 0;
-    for (; (uint8_t)(input_held & ~INPUT_DIRECTIONS) == J_START; frames++) {
-        if (frames == TAP_FRAMES + 2 * BAR_TILES)
-            return 1;
-        if (frames >= TAP_FRAMES)
-            draw_bar((uint8_t)(frames - TAP_FRAMES) / 2u + 1);
-        wait_vbl_done();
-    }
-    if (frames > TAP_FRAMES)
-        draw_foot();
+    if (menu_hold(J_START, "Restarting...", RESTART_FRAMES_A_TILE))
+        return 1;
+    draw_foot();
     return 0;
 }
 

@@ -13,7 +13,6 @@
 #include "screens.h"
 #include "session.h"
 #include "sound.h"
-#include "sprites.h"
 #include "tiles.h"
 
 /* A press of A counts only after this many frames without one: in a resumed game until the cursor
@@ -129,7 +128,6 @@ static void begin(void)
         return_from_menu(pause_screen(PAUSE_AFTER_TITLE));
     } else {
         notes_show_welcome();
-        sprites_place();
         display_start(DISPLAY_BOARD);
     }
 }

@@ -65,7 +65,8 @@ static void put_two_corners(uint8_t reach)
 static void put_cursor(void)
 {
     uint8_t reach = HALF_TILE, top = y;
-    uint8_t variant = *ms_cell_at(cursor.row, cursor.col) & (MS_CELL_OPEN | MS_CELL_FLAG) ? 0 : 2;
+    uint8_t is_open = cursor_look != CURSOR_STILL || (*ms_cell_at(cursor.row, cursor.col) & MS_CELL_OPEN);
+    uint8_t variant = is_open ? 0 : 2;
     if (cursor_look == CURSOR_BUSY) {
         reach += ((uint8_t)sys_time >> PULSE_SHIFT) & PULSE_MASK;
         sprites_moved = 1;
@@ -120,8 +121,6 @@ static void put_edge(void)
 void sprites_place(void)
 {
     static uint8_t *end_in_use = (uint8_t *)shadow_OAM;
-    if (!sprites_moved)
-        return;
     sprites_moved = 0;
     entry = (uint8_t *)shadow_OAM;
     if (cursor_look != CURSOR_HIDDEN && locate(&cursor))

@@ -73,11 +73,11 @@ void tiles_load_cells(void) BANKED
 {
     load_sprites(ms_profile.high_contrast ? cursor_TILE_COUNT / 2 : 0);
     if (ms_profile.high_contrast) {
-        gb_decompress_bkg_data(0, cells_contrast_tiles);
+        set_bkg_data(0, cells_contrast_TILE_COUNT, cells_contrast_tiles);
         tiles_set_palettes(0, cells_contrast_PALETTE_COUNT, cells_contrast_palettes);
         memcpy(tile_palettes, cells_contrast_tile_pals, cells_contrast_TILE_COUNT);
     } else {
-        gb_decompress_bkg_data(0, cells_tiles);
+        set_bkg_data(0, cells_TILE_COUNT, cells_tiles);
         tiles_set_palettes(0, cells_PALETTE_COUNT, cells_palettes);
         memcpy(tile_palettes, cells_tile_pals, cells_TILE_COUNT);
     }

@@ -12,12 +12,14 @@
 #include "notes.h"
 #include "screens.h"
 #include "session.h"
+#include "sound.h"
 #include "tiles.h"
 
 #define VALUE_COLUMN 10
 #define TIMES_ROW 5
 #define COUNTS_ROW 11
 #define COUNTS 4
+#define ERASE_FRAMES_A_TILE 5
 
 /* A page for each named level comes first, and then one for each of these. */
 static const ms_size_t *custom_sizes[MS_MAX_TABLES + 1];
@@ -75,7 +77,13 @@ static void draw_page(uint8_t page, uint8_t no_guess)
     const ms_size_t *size = size_on(page);
     const ms_table_t *table = ms_find_table(size, no_guess);
 
-    menu_draw_heading("Best times", page, page_count);
+    line_begin();
+    line_text("D-pad ");
+    menu_write_pair(page + 1, '/', page_count);
+    line_at(13);
+    line_text("A mode");
+    menu_draw(MENU_LAST_ROW - 1);
+
     menu_draw_level(MENU_FIRST_ROW, page < level_count ? page : level_count, size, no_guess);
     for (uint8_t place = 0; place < MS_BEST_TIMES; place++) {
         line_begin();
@@ -97,37 +105,33 @@ static void draw_page(uint8_t page, uint8_t no_guess)
 
 static void ask_whether_to_erase(void)
 {
-    uint8_t yes = 0, event;
     menu_open("Erase all records?");
     menu_text(3, "Every best time,");
     menu_text(4, "count and streak");
     menu_text(5, "goes for good.");
-    menu_rule(MENU_LAST_ROW - 1);
-    menu_text(MENU_LAST_ROW, "A choose    B back");
-    do {
-        for (uint8_t item = 0; item < 2; item++) {
-            line_begin();
-            line_text(item ? "Yes, erase them" : "No, keep them");
-            menu_draw_item(8 + 2 * item, item == yes);
-        }
-        event = input_wait();
-        yes = menu_step(event, yes, 2);
-    } while (event != J_A && event != J_B && event != J_SELECT);
-    if (event == J_A && yes) {
-        ms_erase_records();
-        battery_save_profile();
+    menu_rule(MENU_LAST_ROW - 2);
+    for (;;) {
+        menu_text(MENU_LAST_ROW - 1, "Hold A to erase");
+        menu_text(MENU_LAST_ROW, "B keeps them");
+        uint8_t event = input_wait();
+        if (event == J_B || event == J_SELECT)
+            return;
+        if (event == J_A && menu_hold(J_A, "Erasing...", ERASE_FRAMES_A_TILE))
+            break;
     }
+    ms_erase_records();
+    battery_save_profile();
+    sound_play(SOUND_SELECT);
 }
 
 /* Returns whether the player asks to erase the records. */
 static uint8_t browse(void)
 {
     uint8_t page = list_pages(), no_guess = session_no_guess();
-    menu_open("");
+    menu_open("Best times");
     if (!battery_has_ram)
         menu_text(TIMES_ROW - 1, NO_RAM_NOTE);
     menu_rule(COUNTS_ROW + COUNTS);
-    menu_text(MENU_LAST_ROW - 1, "D-pad level A mode");
     menu_text(MENU_LAST_ROW, "START erase B back");
     for (;;) {
         draw_page(page, no_guess);
