@@ -13,7 +13,8 @@ sources:
   - gb/core
   - gb/ui
   - gb/asm
-  # Bank 1: the solver.
+  # Bank 1: the deals and the solver.
+  - {path: gb/core/deal.c, flags: [-Wf-bo1]}
   - {path: gb/core/deduce.c, flags: [-Wf-bo1]}
   - {path: gb/core/hint.c, flags: [-Wf-bo1]}
   - {path: gb/core/no_guess.c, flags: [-Wf-bo1]}

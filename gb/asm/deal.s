@@ -5,29 +5,14 @@
 	.area _CODE
 
 ; Twin of ms_put_mine in core/board.c.
-; Takes de = cell. Clobbers de, hl. 59 cycles.
+; Takes de = cell. Clobbers de, hl. 58 cycles.
 _ms_put_mine::
-	ld hl, #-MS_STRIDE - 1
-	add hl, de
-	ld de, #MS_STRIDE - 2
-	inc (hl)
-	inc hl
-	inc (hl)
-	inc hl
-	inc (hl)
-	add hl, de
-	inc (hl)
-	inc hl
-	set MS_CELL_MINE_BIT, (hl)
-	inc hl
-	inc (hl)
-	add hl, de
-	inc (hl)
-	inc hl
-	inc (hl)
-	inc hl
-	inc (hl)
+	ld h, d
+	ld l, e
+	PUT_MINE
 	ret
+
+	.area _CODE_1
 
 ; Twin of ms_list_cells in core/deal.c.
 ; Clobbers all. 12 cycles a cell.

@@ -1,84 +1,44 @@
 ; The random numbers. Costs are M-cycles, from the first instruction through the return.
 	.module random_asm
-	.globl _ms_random
+	.include "random.inc"
 	.area _CODE
 
-STATE_A = 2
-STATE_B = 4
-STATE_C = 6
-MAX_DRAWS = 16
-
 ; Twin of ms_random_next in core/random.c.
-; Returns bc. Clobbers all. 115 cycles.
+; Returns bc. Clobbers all. 114 cycles.
 _ms_random_next::
+	ld hl, #_ms_random + STATE_B
+	ld a, (hl+)
+	ld h, (hl)
+	ld l, a
+	NEXT_A
+
 	ld hl, #_ms_random
-	ld c, (hl)
+	ld a, (hl)
+	add a, c
+	ld c, a
 	inc (hl)
 	inc hl
-	ld b, (hl)
+	ld a, (hl)
 	jr nz, 1$
 	inc (hl)
-1$:	inc hl
-	ld a, (hl+)
-	add a, c
-	ld c, a
-	ld a, (hl+)
-	adc a, b
-	ld b, a
-	ld a, (hl+)
-	ld e, a
-	add a, c
-	ld c, a
+1$:	adc a, b
+	ld b, a			; bc = counter + B
+	inc hl
 	ld a, (hl)
-	ld d, a
+	ld (hl), e
+	add a, c
+	ld c, a
+	inc hl
+	ld a, (hl)
+	ld (hl), d
 	adc a, b
-	ld b, a			; bc = counter + A + B, de = B
+	ld b, a			; and A
 
-	ld h, d
-	ld l, e
-	xor a
-	add hl, hl
-	rla
-	add hl, hl
-	rla
-	add hl, hl
-	rla			; a:h = B >> 5
-	xor d
-	ld (_ms_random + STATE_A + 1), a
-	ld a, h
-	xor e
-	ld (_ms_random + STATE_A), a
-
-	ld hl, #_ms_random + STATE_C
-	ld a, (hl+)
-	ld d, (hl)
-	ld e, a
-	ld h, d
-	ld l, e
-	add hl, hl
-	add hl, hl
-	add hl, hl
-	add hl, de
+	NEXT_B_AND_C
 	ld a, l
 	ld (_ms_random + STATE_B), a
 	ld a, h
-
-	ld h, e			; left by 6 is a swap of the bytes, then right by 2
-	ld l, d
-	rr d
-	rr h
-	rr l
-	rr d
-	rr h
-	rr l
-	add hl, bc
-	ld d, h
-	ld e, l
-	ld hl, #_ms_random + STATE_B + 1
-	ld (hl+), a
-	ld a, e
-	ld (hl+), a
-	ld (hl), d
+	ld (_ms_random + STATE_B + 1), a
 	ret
 
 ; Twin of ms_random_below in core/random.c.

@@ -5,11 +5,14 @@ import struct
 
 import pytest
 
+from minesweeper.binding import GameStruct, Place
+from minesweeper.engine import Setup
+from minesweeper.model.deal import deal as model_deal
 from minesweeper.model.random import Random
 
 STRIDE = 33
 GRID_SIZE = 34 * STRIDE + 1
-BORDER, FLAG, OPEN = 0x80, 0x20, 0x40
+BORDER, MINE, FLAG, OPEN = 0x80, 0x10, 0x20, 0x40
 SIZES = [(2, 2), (32, 2), (2, 32), (10, 10), (31, 17), (32, 32)]
 
 
@@ -77,6 +80,52 @@ def test_listing_scattering_and_counting(agree, size):
     for mines in {1, cells // 4, cells - 1}:
         grid, _ = agree(lambda console, mines=mines: deal(console, mines))
         assert sum(cell >> 4 & 1 for cell in grid) == mines
+
+
+def scatter_both_ways(agree, generator, listed, mines):
+    """Returns the generator's counter afterwards."""
+
+    def deal(console, routine):
+        load_grid(console, 32, 32)
+        console.write("ms_random", generator)
+        console.call("ms_list_cells")
+        console.call(routine, de=listed, bc=mines)
+        return console.read("ms_cells", GRID_SIZE), console.read("ms_random", 8)
+
+    grid, after = agree(lambda console: deal(console, "ms_scatter_unlisted"))
+    assert (grid, after) == agree(lambda console: deal(console, "ms_scatter"))
+    return struct.unpack_from("<H", after)[0]
+
+
+@pytest.mark.parametrize(("listed", "mines"), [(1023, 1), (1015, 200), (1023, 255), (800, 32)])
+def test_scattering_without_a_list_gives_the_same_mines(agree, listed, mines):
+    for seed in range(5):
+        scatter_both_ways(agree, random.Random(seed).randbytes(8), listed, mines)
+
+
+def test_scattering_without_a_list_folds_the_last_draw_into_range(agree):
+    unlucky = struct.pack("<4H", 1, 0x6524, 0x2E36, 0x4D53)  # 16 draws in a row are 769 or more
+    assert scatter_both_ways(agree, unlucky, 769, 1) == 1 + 16
+
+
+@pytest.mark.parametrize(
+    "first", [(0, 0), (0, 31), (15, 15), (23, 31), (30, 30), (31, 0), (31, 31)]
+)
+def test_deals_on_both_sides_of_the_limit_for_a_list_are_the_models(agree, first):
+    def deal(console, mines):
+        load_grid(console, 32, 32)
+        game = GameStruct(mines=mines, first=Place(*first))
+        console.write("ms_game", bytes(game))
+        console.call("ms_random_seed", de=0, bc=mines)
+        console.call("ms_deal")
+        grid = console.read("ms_cells", GRID_SIZE)
+        return {
+            (row, col) for row in range(32) for col in range(32) if grid[index(row, col)] & MINE
+        }
+
+    for mines in range(246, 254):
+        expected = model_deal(Setup(32, 32, mines), first, Random(mines))
+        assert agree(lambda console, mines=mines: deal(console, mines)) == expected
 
 
 @pytest.mark.parametrize("size", SIZES)
