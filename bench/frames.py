@@ -1,5 +1,6 @@
 """Emulated frames from a press until the screen has settled, as a DMG and as a CGB."""
 
+import itertools
 import random
 from collections.abc import Callable
 from statistics import median
@@ -87,12 +88,34 @@ def small_moves(cart: Cartridge) -> dict[str, list[int]]:
     return frames
 
 
+def farthest_journeys(cart: Cartridge) -> list[int]:
+    """Holds a diagonal until the cursor is 16 cells away both ways. On NiMare none is farther."""
+    RomGame(Setup(*LEVELS["NiMare"], seed=1), cart).open((15, 15))
+    diagonals: list[tuple[Button, Button]] = [("up", "left"), ("down", "right"), ("up", "right")]
+    frames = []
+    for (row, col), diagonal in itertools.product([(0, 0), (15, 15), (31, 8), (20, 31)], diagonals):
+        cart.move_to((row, col))
+        cart.console.tick(_QUIET_FRAMES * 3, render=False)
+        frames.append(_travel(cart, diagonal, ((row + 16) % 32, (col + 16) % 32)))
+    return frames
+
+
+def _travel(cart: Cartridge, buttons: tuple[Button, ...], goal: Cell) -> int:
+    cart.console.hold(*buttons)
+    frames = cart.console.run_until(lambda: cart.cursor == goal, render=False)
+    cart.console.release()
+    frames += cart.console.run_until(cart.camera_still, render=False)
+    cart.console.tick(render=False)  # This frame shows it.
+    return frames + 1
+
+
 def measure(model: Model) -> dict[str, list[int]]:
     with boot(rom_path(), model) as console:
         cart = Cartridge(console)
         cart.pass_title()
         opens = {name: first_opens(cart, size) for name, size in LEVELS.items()}
-        return opens | {"32x32, one mine": worst_floods(cart)} | small_moves(cart)
+        opens["32x32, one mine"] = worst_floods(cart)
+        return opens | small_moves(cart) | {"farthest cell": farthest_journeys(cart)}
 
 
 def main() -> None:

@@ -21,7 +21,7 @@ jmp_buf input_reset_point;
 static uint8_t queue[QUEUE_SIZE];
 static volatile uint8_t queue_in, queue_out;
 static volatile uint8_t reset_wanted, frames_for_reset;
-static uint8_t frames_to_repeat, frames_to_turn, select_is_alone;
+static uint8_t frames_to_repeat, frames_to_turn, select_is_alone, unstirred;
 
 static void push(uint8_t event)
 {
@@ -72,14 +72,12 @@ static uint8_t steps(uint8_t pressed)
 /* Of the presses of A, B and Start, those that are not on the way to a reset. */
 static uint8_t actions(uint8_t pressed)
 {
-    uint8_t held = input_held;
-    if (held & J_SELECT)
-        return 0;
-    if ((uint8_t)(held & A_AND_B) == A_AND_B)
-        pressed &= ~J_START;
-    if ((held & J_START) || (uint8_t)(pressed & A_AND_B) == A_AND_B)
-        pressed &= ~A_AND_B;
-    return pressed & RESET_BUTTONS;
+    uint8_t held = input_held & RESET_BUTTONS;
+    pressed &= RESET_BUTTONS;
+    if (held == J_START)
+        return pressed;
+    /* One of A and B may still be down, as a fast thumb rolls to the other. */
+    return (held & ~A_AND_B) || pressed == A_AND_B ? 0 : pressed;
 }
 
 static void note_presses(uint8_t pressed)
@@ -109,7 +107,7 @@ void input_poll(void)
     if (buttons != input_held) {
         if (pressed & J_A)
             input_seed = input_entropy;
-        stir();
+        unstirred = 1;
         input_held = buttons;
         if (select_is_alone && !(buttons & J_SELECT)) {
             select_is_alone = 0;
@@ -117,6 +115,9 @@ void input_poll(void)
         }
         if (pressed)
             note_presses(pressed);
+    } else if (unstirred && input_idle) { /* not before, since it would slow the move down */
+        unstirred = 0;
+        stir();
     }
     if (buttons & J_SELECT)
         frames_to_repeat = REPEAT_DELAY;

@@ -12,10 +12,10 @@
  * So Select alone is known only once it is let go. */
 enum { INPUT_NEXT = J_START + 1, INPUT_PREVIOUS };
 
-/* Made from the timing of every press and release, up to the latest press of A. */
+/* Made from the timing of the presses and releases, up to the latest press of A. */
 extern uint32_t input_seed;
 
-/* Counts frames, and is stirred whenever a button changes. */
+/* Counts frames, and is stirred after a button has changed. */
 extern uint32_t input_entropy;
 
 /* Set while the game waits for a press with nothing left to do. */

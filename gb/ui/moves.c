@@ -59,6 +59,7 @@ static void update_note(void)
 
 void moves_show_board(uint8_t same_size)
 {
+    display_frozen = 1; /* until panel_resize */
     if (!same_size)
         board_map_draw_surround();
     board_map_draw_all();
@@ -66,7 +67,6 @@ void moves_show_board(uint8_t same_size)
     sprites_set_marks(0);
     sprites_set_cursor(CURSOR_STILL);
     moves_say(0);
-    display_frozen = 1; /* until the panel fits too */
     camera_centre(SCREEN_ROWS - STATUS_ROWS);
     panel_resize(STATUS_ROWS, 1);
     moves_unsaved = told_unranked = 0;

@@ -5,6 +5,7 @@
 #include "board.h"
 #include "board_map.h"
 #include "camera.h"
+#include "display.h"
 #include "hint.h"
 #include "tiles.h"
 
@@ -22,6 +23,7 @@
 volatile uint8_t sprites_moved;
 
 static uint8_t cursor_look, mark_count;
+static uint8_t lowest_y; /* of a sprite that is clear of the panel */
 static uint8_t *entry;
 static uint8_t x, y, tile, properties;
 
@@ -42,7 +44,7 @@ static uint8_t locate(const ms_place_t *place)
 {
     y = (uint8_t)(place->row * TILE_SIDE) + (uint8_t)(CAMERA_BIAS + OAM_TOP) - camera_y.position;
     x = (uint8_t)(place->col * TILE_SIDE) + (uint8_t)(CAMERA_BIAS + OAM_LEFT) - camera_x.position;
-    return y <= (uint8_t)(camera_y.view + (OAM_TOP - TILE_SIDE));
+    return y <= lowest_y;
 }
 
 static void put(uint8_t at_x)
@@ -77,7 +79,7 @@ static void put_cursor(void)
     put_two_corners(reach);
     tile = SPRITE_TILE_CURSOR_BOTTOM + variant;
     y = top + reach;
-    if (y > (uint8_t)(camera_y.view + (OAM_TOP - TILE_SIDE))) {
+    if (y > lowest_y) {
         tile = SPRITE_TILE_CURSOR_CUT + variant;
         y = top;
     }
@@ -109,8 +111,8 @@ static void put_edge(void)
     } else {
         return;
     }
-    uint16_t rows_end = (uint16_t)ms_height * TILE_SIDE + CAMERA_BIAS - top;
-    uint8_t last = (rows_end < camera_y.view ? rows_end : camera_y.view) + (OAM_TOP - TILE_SIDE);
+    uint16_t last_row_y = (uint16_t)(ms_height - 1) * TILE_SIDE + (CAMERA_BIAS + OAM_TOP) - top;
+    uint8_t last = last_row_y < lowest_y ? (uint8_t)last_row_y : lowest_y;
     tile = SPRITE_TILE_EDGE;
     for (y = top < CAMERA_BIAS ? OAM_TOP + CAMERA_BIAS - top : OAM_TOP; y < last; y += TILE_SIDE)
         put(x);
@@ -122,6 +124,7 @@ void sprites_place(void)
 {
     static uint8_t *end_in_use = (uint8_t *)shadow_OAM;
     sprites_moved = 0;
+    lowest_y = (uint8_t)(SCREEN_ROWS - 1 - display_panel_rows) * TILE_SIDE + OAM_TOP;
     entry = (uint8_t *)shadow_OAM;
     if (cursor_look != CURSOR_HIDDEN && locate(&cursor))
         put_cursor();

@@ -1,10 +1,6 @@
 """The shipped ROMs under the watchdog, and on Gambatte, where a write in mode 3 is lost."""
 
-from pathlib import Path
-
-import numpy as np
 import pytest
-from PIL import Image
 
 from cartsmith.emulator.console import SCREEN_HEIGHT, SCREEN_WIDTH
 from minesweeper.cartridge import TILE_SIDE, Display
@@ -13,40 +9,20 @@ from minesweeper.engine import Setup, Status, View
 from minesweeper.levels import read_levels
 from minesweeper.model import ModelGame
 from minesweeper.rom import RomGame
+from tests.gb.pixels import ROOT, art, cell_pictures, rest, screen_of
 from tests.gb.ui.actions import lose, pick_level, power_cycle, shows, win
 
-ROOT = Path(__file__).parents[2]
 LEVELS = read_levels(ROOT / "levels.yaml").levels
 MODELS = ["dmg", "cgb"]
-GREYS = np.array([31, 20, 10, 0], np.uint8)
 MOVES_BETWEEN_LOOKS = 25
 EASY = Setup(10, 10, 10, seed=12)
 TOO_DENSE = Setup(5, 5, 18, seed=1, no_guess=True)
 
 
-def art(name, model):
-    """A picture straight from its PNG, as `screen()` should give it."""
-    picture = Image.open(ROOT / "assets" / name)
-    if model == "dmg":
-        return np.dstack([GREYS[np.array(picture) % len(GREYS)]] * 3)
-    return np.array(picture.convert("RGB")) >> 3
-
-
-def cell_pictures(model):
-    sheet = art("cells.png", model)
-    rows = np.vsplit(sheet, len(sheet) // TILE_SIDE)
-    return [tile for row in rows for tile in np.hsplit(row, row.shape[1] // TILE_SIDE)]
-
-
-def rest(cart):
-    cart.console.run_until(cart.camera_still, render=False)
-    cart.console.tick(3)
-
-
 def look_at_board(cart, state, pictures):
     """Compares each cell on the screen, except those under the cursor. Returns the looks seen."""
     rest(cart)
-    screen = np.frombuffer(cart.console.screen(), np.uint8).reshape(SCREEN_HEIGHT, SCREEN_WIDTH, 3)
+    screen = screen_of(cart)
     bottom = SCREEN_HEIGHT - len(cart.text()) * TILE_SIDE
     (left, top), cursor, seen = cart.camera, cart.cursor, set()
     for index, view in enumerate(state.view):
@@ -122,7 +98,14 @@ def tour(cart):
     for button in ["a", *["right"] * len(LEVELS)]:
         cart.press(button)
     yield "Best streak"
+    cart.press("start")
+    yield "Erase all records?"
     cart.press("b")
+    cart.press("b")
+    cart.choose("How to play")
+    for page in range(1, 7):
+        yield f"{page}/6"
+        cart.press("a")
     cart.choose("Custom")
     yield "Custom level"
     cart.press("right")
@@ -141,6 +124,9 @@ def tour(cart):
     for button in ("b", "down", "right", "b"):
         cart.press(button)
         rest(cart)
+    cart.console.tick(30)
+    cart.press("a")
+    yield "Unranked: retry"
 
     cart.begin(TOO_DENSE)
     cart.set_seed(TOO_DENSE.seed)

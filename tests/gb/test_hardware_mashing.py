@@ -20,7 +20,7 @@ HOLDS = (1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 5, 8, 20, 60)
 GAPS = (0, 1, 1, 2, 4, 12)
 # Few enough that the profile never has to give up one table of times for another.
 QUICK_SIZES = [(4, 4, 2), (5, 3, 3), (3, 6, 2), (6, 5, 3)]
-DEEP_MENUS = ("Custom", "Best times", "Enter code", "No guess", "High contrast")
+DEEP_MENUS = ("Custom", "Best times", "Enter code", "No guess", "High contrast", "How to")
 SCREENS = {"Paused", "New game", "Custom level", "Best times", "Enter a board code"}
 
 
@@ -44,6 +44,9 @@ class Masher:
         self.console.tick(render=False)
         self.console.write_int("input_idle", 0)  # Only a live main loop sets it again.
         cart.settle()
+        if cart.display == Display.TITLE:  # after a reset
+            self.seen["resets"] += 1
+            cart.pass_title()
         if cart.display == Display.MENU:
             self.seen[cart.text()[0].strip()] += 1
         elif cart.game.status != Status.READY:
@@ -73,6 +76,13 @@ class Masher:
     def cut_power(self, kind):
         power_cycle(self.cart)
         self.seen[kind] += 1
+
+    def reset(self):
+        self.mash(self.chance.randrange(5))
+        for button in self.chance.sample(["a", "b", "select", "start"], 4):
+            self.console.hold(button)
+            self.console.tick(self.chance.choice(HOLDS), render=False)
+        self.console.release()
 
     def cut_at_any_frame(self):
         self.mash(self.chance.randrange(20))
@@ -110,9 +120,9 @@ class Masher:
 
     def run(self, frames):
         actions = [lambda: self.mash(self.chance.randrange(60)), self.win_quickly]
-        actions += [self.cut_at_any_frame, self.cut_inside_a_save, self.mash_in_a_menu]
+        actions += [self.reset, self.cut_at_any_frame, self.cut_inside_a_save, self.mash_in_a_menu]
         while self.console.frame < frames:
-            self.chance.choices(actions, (12, 2, 1, 1, 3))[0]()
+            self.chance.choices(actions, (12, 2, 1, 1, 1, 3))[0]()
             self.check()
 
 
@@ -125,7 +135,7 @@ def test_mashing_never_hangs_crashes_or_loses_a_best_time(switch_on, shard):
     times, console = sum(map(len, masher.promised.values())), cart.console
     print(f"{console.frame} frames, {times} best times, {dict(masher.seen)}")
     print(f"deepest stack: {console.deepest_stack} of {console.stack_room} bytes")
-    assert set(masher.seen) >= SCREENS | {"cuts", "torn saves", "torn wins"}
+    assert set(masher.seen) >= SCREENS | {"resets", "cuts", "torn saves", "torn wins"}
     assert times >= BEST_TIMES
     assert console.deepest_stack < console.stack_room / 2
 

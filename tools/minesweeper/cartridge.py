@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from cartsmith.testing import Button, Console
 from minesweeper.binding import Clock, GameStruct, Profile, board_of
-from minesweeper.code import code_digits
+from minesweeper.code import ALPHABET, code_digits
 from minesweeper.engine import Cell, Hint, Setup, State, Status
 from minesweeper.limits import CARTRIDGE
 
@@ -102,8 +102,13 @@ class Cartridge:
         """From the board, types a board code."""
         self.press("select")
         self.choose("Enter code")
-        key = 0
-        for digit in code_digits(code):
+        self.type_code_digits(code_digits(code))
+
+    def type_code_digits(self, digits: Iterable[int]) -> None:
+        """On the code screen, from where its caret is."""
+        marked = next(line for line in self.text() if POINTER in line)
+        key = ALPHABET.index(marked[marked.index(POINTER) + 1])
+        for digit in digits:
             (row, col), (to_row, to_col) = divmod(key, _KEY_COLUMNS), divmod(digit, _KEY_COLUMNS)
             self._press_each(["down" if to_row > row else "up"] * abs(to_row - row))
             self._press_each(["right" if to_col > col else "left"] * abs(to_col - col))

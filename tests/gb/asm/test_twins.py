@@ -180,6 +180,23 @@ def test_the_copy_to_battery_ram(agree, length):
     assert agree(append)[:2] == (data + b"\0", length)
 
 
+def test_the_dots_of_the_small_map(agree):
+    chance = random.Random(4)
+    rows = [
+        bytes(chance.choices([0, 0x18, FLAG, OPEN, BORDER], (1, 1, 4, 4, 4), k=65))
+        for _ in range(30)
+    ]
+
+    def dots(console, cells):
+        console.write("ms_cells", cells)
+        return f"{console.call('row_covered_dots', de=console.address('ms_cells')).bc:016b}"
+
+    for cells in rows:
+        fours = (cells[at : at + 2] + cells[at + STRIDE :][:2] for at in range(0, 32, 2))
+        expected = "".join("1" if min(four) < FLAG else "0" for four in fours)
+        assert agree(lambda console, cells=cells: dots(console, cells)) == expected
+
+
 @pytest.mark.parametrize("length", [1, 2, 3, 20, 31, 32])
 def test_the_way_into_vram(agree, length):
     chance = random.Random(length)

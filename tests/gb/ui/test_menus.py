@@ -5,7 +5,7 @@ import re
 import pytest
 
 from minesweeper.cartridge import Display
-from minesweeper.code import read_code, write_code
+from minesweeper.code import ALPHABET, read_code, write_code
 from minesweeper.engine import Setup, Status
 from minesweeper.model import ModelGame
 from tests.gb.ui.actions import begin_play, lose, pick_level, shows, win
@@ -28,7 +28,7 @@ def set_custom(cart, *held):
     pick_level(cart, "Custom")
     for direction in held:
         if direction:
-            cart.console.press(direction, frames=480, render=False)
+            cart.console.press(direction, frames=360, render=False)
         cart.press("down")
 
 
@@ -48,6 +48,64 @@ def test_a_custom_level_reaches_each_limit_and_stops(switch_on, held, size):
     assert shows(cart, "Custom")
     cart.press("a")
     assert len(cart.state().mines) == size[2]
+
+
+def test_a_custom_level_keeps_its_mines_through_a_change_of_size(switch_on):
+    cart = switch_on("dmg")
+    set_custom(cart, "left", "left")
+    assert shows(cart, "<3>")
+    for _ in range(2):
+        cart.press("up")
+        for _ in range(8):
+            cart.press("right")
+    cart.press("a")
+    assert size_of(cart) == (10, 10, 10)
+
+
+def test_the_slowest_number_of_mines_takes_a_few_seconds(switch_on):
+    cart = switch_on("dmg")
+    set_custom(cart, "right", "right")
+    start = cart.console.frame
+    for mines in (15, 65, 965):
+        cart.console.hold("right")
+        cart.console.run_until(lambda mines=mines: shows(cart, f"<{mines}>"))
+        cart.console.release()
+        cart.press("down")
+    assert cart.console.frame - start < 120
+    cart.press("a")
+    assert size_of(cart) == (32, 32, 965)
+
+
+@pytest.mark.parametrize("item", ["Easy", "Custom", "Enter code"])
+def test_each_way_to_a_new_game_warns_of_giving_one_up(switch_on, item):
+    cart = switch_on("dmg")
+    for in_play in (False, True):
+        cart.press("select")
+        cart.point_at(item)
+        assert shows(cart, "Gives up your game") == in_play
+        if item != "Easy":
+            cart.press("a")
+            assert shows(cart, "Gives up your game") == in_play
+            cart.press("b")
+        cart.press("b")
+        if not in_play:
+            begin_play(cart)
+
+
+@pytest.mark.parametrize("place", [0, 6, 13])
+def test_a_mistyped_character_is_changed_in_place(switch_on, place):
+    setup = Setup(10, 10, 10, seed=2)
+    code = write_code(setup, (4, 4)).replace("-", "")
+    cart = switch_on("dmg")
+    cart.enter_code(code[:place] + "Z" + code[place + 1 :])
+    for button in ["b"] * 13 + ["start"] * place:
+        cart.press(button)
+    assert shows(cart, "That code is wrong")
+    assert cart.text()[2][cart.text()[3].index("▲")] == "Z"
+    cart.type_code_digits([ALPHABET.index(code[place])])
+    model = ModelGame(setup)
+    model.open((4, 4))
+    assert (cart.display, cart.state().cells) == (Display.BOARD, model.state().cells)
 
 
 @pytest.mark.parametrize("no_guess", [False, True])
@@ -86,27 +144,6 @@ def test_a_wrong_code_is_refused_and_costs_no_game(cart):
     cart.press("select")
     cart.press("b")
     assert (cart.display, cart.state()) == (Display.BOARD, before)
-
-
-def test_the_times_screen_shows_times_and_counts(cart):
-    win(cart)
-    time = re.search(r"Time +([\d.]+)", "\n".join(cart.text()))[1]
-    cart.press("start")
-    lose(cart)
-    pick_level(cart, "Best times")
-    lines = [" ".join(line.split()) for line in cart.text()]
-    assert {f"1★ {time}", "2. --.--", "Played 2", "Won 1", "Streak 0", "Best streak 1"} < set(lines)
-    cart.press("a")
-    assert shows(cart, "No guess")
-    assert not shows(cart, time)
-
-
-def test_a_hint_forfeits_the_best_time(cart):
-    begin_play(cart)
-    cart.ask_for_hint()
-    win(cart)
-    assert shows(cart, "Unranked: hint")
-    assert cart.profile.tables[0].times() == []
 
 
 def test_a_hint_goes_when_the_cursor_leaves_its_cell(cart):

@@ -6,14 +6,15 @@ import pytest
 
 from bench.frames import LEVELS
 from bench.no_guess import deal_frames, hints_after_luck, hints_through_a_game
-from minesweeper.engine import Status
+from minesweeper.engine import Setup, Status
+from tests.gb.ui.actions import shows
 
 
 def win_by_hints(cart):
     """Reads the panel and presses buttons. Returns the kinds of advice that it was given."""
     presses = {"Mine: flag it": "b", "Safe: open it": "a", "Safe: unflag it": "ba"}
     given = set()
-    while len(cart.text()) <= 2:  # the panel grows to show the result
+    while not shows(cart, "Cleared!"):
         cart.press("start")
         cart.choose("Hint")
         advice = cart.text()[1].strip()
@@ -44,7 +45,7 @@ def dmg(switch_on):
     return switch_on("dmg", emulator="watchdog")
 
 
-@pytest.mark.parametrize(("level", "limit"), [("Easy", 15), ("Expert", 60), ("NiMare", 90)])
+@pytest.mark.parametrize(("level", "limit"), [("Easy", 6), ("Expert", 33), ("NiMare", 45)])
 def test_frames_for_a_deal(dmg, level, limit):
     frames = list(deal_frames(dmg, LEVELS[level], 15))
     assert median(frames) <= limit
@@ -55,6 +56,21 @@ def test_frames_for_a_deal(dmg, level, limit):
 def test_a_hopeless_deal_gives_up_within_ten_seconds(dmg, size):
     assert next(deal_frames(dmg, size, 1)) <= 597
     assert dmg.game.status == Status.READY
+
+
+@pytest.mark.parametrize("wait", [3, 40, 150])
+def test_b_cancels_a_long_deal(dmg, wait):
+    dmg.begin(Setup(32, 32, 460, no_guess=True))
+    before = dmg.state()
+    dmg.console.press("a", frames=1, gap=wait)
+    assert shows(dmg, "B cancels")
+    dmg.console.press("b", frames=1, gap=0)
+    assert dmg.console.run_until(dmg.idle) <= 20
+    assert dmg.state() == before
+    assert shows(dmg, "Custom no guess")
+    dmg.begin(Setup(10, 10, 10, no_guess=True))
+    dmg.press("a")
+    assert dmg.game.status != Status.READY
 
 
 def test_frames_for_a_hint(dmg):

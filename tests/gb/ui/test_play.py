@@ -1,12 +1,14 @@
 """The board screen, by buttons alone."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
 from cartsmith.testing import BUTTONS
 from minesweeper.cartridge import Cartridge, Display
 from minesweeper.engine import Setup, Status, View
+from minesweeper.model import ModelGame
 from minesweeper.rom import RomGame
 from tests.gb.ui.actions import begin_play, lose, pick_level, press_on, shows, win
 
@@ -66,32 +68,6 @@ def test_a_restart_deals_other_mines(cart):
     assert len(boards) == 5
 
 
-@pytest.mark.parametrize("stray", ["start", "select"])
-@pytest.mark.parametrize("then", ["a", "b", "start", "select"])
-def test_a_stray_press_and_the_one_after_it_lose_no_game(switch_on, stray, then):
-    cart = switch_on("dmg")
-    begin_play(cart)
-    before = cart.state()
-    cart.press(stray)
-    cart.press(then)
-    assert cart.state() == before
-
-
-def test_only_a_second_press_of_start_held_down_restarts_a_game_in_progress(cart):
-    begin_play(cart)
-    cart.console.press("start", frames=200)
-    assert (cart.game.status, cart.display) == (Status.PLAYING, Display.MENU)
-    cart.console.press("start", frames=70)
-    assert (cart.game.status, cart.display) == (Status.READY, Display.BOARD)
-
-
-def test_a_held_direction_repeats_and_stops_at_the_edge(cart):
-    cart.console.press("right", frames=10)
-    assert cart.cursor == (4, 5)
-    cart.console.press("left", "down", frames=60)
-    assert cart.cursor == (9, 0)
-
-
 @pytest.mark.parametrize("size", [(10, 10), (16, 16), (20, 17), (22, 22), (31, 30), (32, 32)])
 def test_the_cursor_is_in_view_in_every_corner(switch_on, size):
     cart = switch_on("dmg")
@@ -106,23 +82,6 @@ def test_the_cursor_is_in_view_in_every_corner(switch_on, size):
         cart.console.tick(2)
         y, x = cart.console.oam()[:2]
         assert (x - 8 + 4, y - 16 + 4) == (col * 8 - left, row * 8 - top)
-
-
-def minimap(cart):
-    cart.console.tick(8)
-    cart.console.tick()
-    return cart.console.screenshot().crop((144, 128, 160, 144)).tobytes()
-
-
-def test_the_minimap_follows_the_view_on_a_large_board_only(cart):
-    small = minimap(cart)
-    pick_level(cart, "NiMare")
-    pictures = {small, minimap(cart)}
-    for corner in [(0, 0), (0, 31), (31, 31)]:
-        cart.move_to(corner)
-        pictures.add(minimap(cart))
-    assert len(pictures) == 5
-    assert small == small[:3] * 256
 
 
 def test_the_counter_goes_below_zero(cart):
@@ -190,14 +149,60 @@ def test_a_loss_is_rated_by_the_presses_that_were_made(cart):
     assert shows(cart, "3BV 1/")
 
 
+def test_a_win_by_flags_is_rated_by_what_was_opened(cart):
+    setup = Setup(10, 10, 10, seed=2)
+    game, model = RomGame(setup, cart), ModelGame(setup)
+    for each in (game, model):
+        each.open((4, 4))
+    cart.console.tick(100, render=False)
+    for mine in model.mines:
+        game.flag(mine)
+    text = "\n".join(cart.text())
+    done, total, rate = re.search(r"3BV (\d+)/(\d+) +([\d.]+)/s", text).groups()
+    assert "Cleared!" in text
+    assert (int(done), int(total)) == (1, model.three_bv())
+    assert float(rate) == pytest.approx(1 / float(re.search(r"Time +([\d.]+)", text)[1]), abs=0.01)
+
+
+@pytest.mark.parametrize("no_guess", [False, True])
+def test_a_lost_board_is_tried_again_with_one_press(cart, no_guess):
+    RomGame(Setup(16, 16, 40, seed=3, no_guess=no_guess), cart).open((2, 3))
+    opening = cart.state()
+    lose(cart)
+    assert shows(cart, "A retry")
+    tables = bytes(cart.profile.tables)
+    cart.console.tick(30, render=False)
+    cart.press("a")
+    assert (cart.state(), cart.cursor) == (replace(opening, ranked=False), (2, 3))
+    assert shows(cart, "Unranked: retry")
+    win(cart)
+    assert shows(cart, "Unranked: retry")
+    assert bytes(cart.profile.tables) == tables
+
+
+def test_the_first_board_names_the_buttons_until_the_first_move(cart):
+    assert all(shows(cart, words) for words in ("A open", "B flag", "SELECT levels, help"))
+    camera = cart.camera
+    cart.set_seed(2)
+    cart.press("a")
+    assert (cart.game.status, len(cart.text()), cart.camera) == (Status.PLAYING, 2, camera)
+
+
+def test_the_pause_shows_the_level(cart):
+    pick_level(cart, "Expert")
+    begin_play(cart)
+    cart.press("start")
+    assert [line.split() for line in cart.text()[2:4]] == [["Expert", "22x22"], ["Classic", "✱99"]]
+
+
 def test_the_final_board_scrolls_from_corner_to_corner(cart):
     pick_level(cart, "NiMare")
     lose(cart)
     cart.console.press("left", "up", frames=120)
-    assert cart.camera == (0, 0)
+    assert cart.camera == (-8, -8)
     cart.console.press("right", "down", frames=120)
-    assert cart.camera == (256 - 160, 256 - 96)
+    assert cart.camera == (264 - 160, 264 - 96)
     cart.press("b")
     assert len(cart.text()) == 2
-    assert cart.camera == (256 - 160, 256 - 128)
+    assert cart.camera == (264 - 160, 264 - 128)
     assert cart.game.status == Status.LOST

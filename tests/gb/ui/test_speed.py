@@ -4,7 +4,7 @@ from statistics import median
 
 import pytest
 
-from bench.frames import LEVELS, first_opens, small_moves, worst_floods
+from bench.frames import LEVELS, farthest_journeys, first_opens, small_moves, worst_floods
 from minesweeper.engine import Setup, Status
 from minesweeper.rom import RomGame
 
@@ -17,11 +17,11 @@ def dmg(request, switch_on):
 
 
 def test_the_first_open_on_nimare(dmg):
-    assert 0 < median(first_opens(dmg, LEVELS["NiMare"])) <= 8
+    assert 0 < median(first_opens(dmg, LEVELS["NiMare"])) <= 5
 
 
 def test_the_worst_flood(dmg):
-    assert 0 < max(worst_floods(dmg)) <= 14
+    assert 0 < max(worst_floods(dmg)) <= 12
 
 
 def test_a_step_a_flag_and_a_single_open(dmg):
@@ -30,20 +30,8 @@ def test_a_step_a_flag_and_a_single_open(dmg):
         assert set(frames[move]) <= {1, 2}, move
 
 
-@pytest.mark.parametrize("direction", ["right", "down"])
-def test_a_held_direction_scrolls_two_pixels_in_every_frame(cart, direction):
-    game = RomGame(Setup(32, 32, 200, seed=3), cart)
-    game.open((2, 2))
-    cart.console.run_until(cart.camera_still)
-    register = 0xFF43 if direction == "right" else 0xFF42
-    cart.console.hold(direction)
-    scrolls = []
-    for _ in range(160):
-        cart.console.tick(render=False)
-        scrolls.append(cart.console.read_int(register))
-    end = 96 if direction == "right" else 128
-    assert scrolls[-1] == end
-    assert [scroll for scroll in scrolls if 0 < scroll < end] == list(range(2, end, 2))
+def test_any_cell_of_nimare_is_reached_within_a_second(dmg):
+    assert 0 < max(farthest_journeys(dmg)) <= 60
 
 
 def flooding(cart):
@@ -66,7 +54,7 @@ def test_no_press_is_dropped_during_a_flood(switch_on):
     cart.console.tick()
     cart.console.release()
     cart.settle()
-    assert busy_frames >= 5
+    assert busy_frames >= 4
     assert (cart.game.status, cart.cursor) == (Status.PLAYING, (19, 19))
 
 

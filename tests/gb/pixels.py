@@ -1,0 +1,35 @@
+"""The game's pictures and its screen, as arrays that can be compared."""
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from cartsmith.emulator.console import SCREEN_HEIGHT, SCREEN_WIDTH
+from minesweeper.cartridge import TILE_SIDE
+
+ROOT = Path(__file__).parents[2]
+GREYS = np.array([31, 20, 10, 0], np.uint8)
+
+
+def art(name, model):
+    """A picture straight from its PNG, as `screen()` should give it."""
+    picture = Image.open(ROOT / "assets" / name)
+    if model == "dmg":
+        return np.dstack([GREYS[np.array(picture) % len(GREYS)]] * 3)
+    return np.array(picture.convert("RGB")) >> 3
+
+
+def cell_pictures(model, name="cells.png"):
+    sheet = art(name, model)
+    rows = np.vsplit(sheet, len(sheet) // TILE_SIDE)
+    return [tile for row in rows for tile in np.hsplit(row, row.shape[1] // TILE_SIDE)]
+
+
+def rest(cart):
+    cart.console.run_until(cart.camera_still, render=False)
+    cart.console.tick(3)
+
+
+def screen_of(cart):
+    return np.frombuffer(cart.console.screen(), np.uint8).reshape(SCREEN_HEIGHT, SCREEN_WIDTH, 3)

@@ -1,0 +1,166 @@
+"""No press that the player did not mean costs a game."""
+
+import random
+from dataclasses import replace
+from itertools import permutations
+
+import pytest
+
+from minesweeper.cartridge import Display
+from minesweeper.engine import Setup, Status
+from minesweeper.rom import RomGame
+from tests.gb.ui.actions import lose, power_cycle, shows, win
+
+RESET = ("a", "b", "select", "start")
+
+
+def begin(cart):
+    """A game in play, with the cursor on a mine."""
+    RomGame(Setup(16, 16, 40, seed=3), cart).open((8, 8))
+    cart.move_to(min(cart.state().mines))
+    cart.press("start")  # saves the cursor
+    cart.press("b")
+    return cart
+
+
+@pytest.fixture
+def playing(switch_on):
+    return begin(switch_on("dmg", emulator="watchdog"))
+
+
+@pytest.mark.parametrize("stray", ["start", "select"])
+@pytest.mark.parametrize("then", RESET)
+def test_a_stray_press_and_the_one_after_it_lose_no_game(playing, stray, then):
+    before = playing.state()
+    playing.press(stray)
+    playing.press(then)
+    assert playing.state() == before
+
+
+def test_a_game_resumes_into_the_pause_with_the_clock_stopped(playing):
+    playing.console.power_cycle()
+    playing.settle()
+    playing.console.press("start", frames=200)
+    clock = bytes(playing.clock)
+    playing.console.tick(200)
+    assert shows(playing, "Paused")
+    assert (playing.game.status, bytes(playing.clock)) == (Status.PLAYING, clock)
+
+
+@pytest.mark.parametrize("buttons", [["a"], ["start"], ["a", "start"]], ids="+".join)
+@pytest.mark.parametrize("longest", [3, 10, 40])
+def test_mashing_through_the_boot_changes_nothing(playing, buttons, longest):
+    before, chance = playing.state(), random.Random(longest)
+    playing.console.power_cycle()
+    for _ in range(80):
+        frames, gap = chance.randint(1, longest), chance.randint(1, longest)
+        playing.console.press(chance.choice(buttons), frames=frames, gap=gap, render=False)
+    assert playing.display != Display.TITLE
+    assert playing.state() == before
+
+
+@pytest.mark.parametrize("sign_of_life", ["a step", "a wait"])
+def test_after_a_step_or_a_wait_a_opens_again(playing, sign_of_life):
+    playing.console.power_cycle()
+    playing.settle()
+    for _ in range(3):
+        playing.press("a")
+    assert shows(playing, "Move to go on")
+    if sign_of_life == "a step":
+        playing.press("left")
+        playing.press("right")
+    else:
+        playing.console.tick(120)
+    playing.press("a")
+    assert playing.game.status == Status.LOST
+
+
+def reset(cart, order=RESET, frames_between=0):
+    for button in order:
+        cart.console.hold(button)
+        if frames_between:
+            cart.console.tick(frames_between)
+    cart.console.tick(40)
+    assert cart.display == Display.TITLE
+    cart.console.release()
+    cart.console.tick(20)
+    assert cart.display == Display.TITLE
+    cart.pass_title()
+
+
+@pytest.mark.parametrize("screen", [[], ["start"], ["select"], ["select", "up", "a"]], ids=str)
+def test_four_buttons_reset_from_any_screen(cart, screen):
+    before = begin(cart).state()
+    for button in screen:
+        cart.press(button)
+    reset(cart)
+    assert cart.state() == before
+
+
+@pytest.mark.parametrize("frames_between", [1, 4, 12])
+def test_they_play_no_move_in_whatever_order_they_go_down(playing, frames_between):
+    before, start = playing.state(), playing.console.save_state()
+    for order in permutations(RESET):
+        playing.console.load_state(start)
+        reset(playing, order, frames_between)
+        # A first would have hit the mine, and the player has seen that it did not open.
+        assert playing.state() == replace(before, ranked=order[0] != "a"), order
+
+
+def test_a_safe_open_that_begins_a_reset_is_taken_back_at_no_cost(playing):
+    before = playing.state()
+    covered = {divmod(index, 16) for index in range(256)} - before.opened
+    playing.move_to(min(covered - before.mines))
+    reset(playing, RESET, 4)
+    assert playing.state() == before
+
+
+@pytest.mark.parametrize("way_out", ["reset", "power"])
+def test_dodging_a_mine_that_way_ends_the_streak_and_sets_no_time(playing, way_out):
+    win(playing)
+    begin(playing)
+    if way_out == "reset":
+        reset(playing, RESET, 4)
+    else:
+        playing.console.press("a", frames=8, gap=0)
+        power_cycle(playing)
+    assert shows(playing, "Unranked: reset")
+    win(playing)
+    table = playing.profile.tables[0]
+    assert (table.streak, len(table.times())) == (0, 1)
+
+
+def test_a_held_alone_hits_the_mine_within_a_third_of_a_second(playing):
+    playing.console.hold("a")
+    assert playing.console.run_until(lambda: playing.game.status == Status.LOST) <= 20
+    assert not playing.game.unranked
+
+
+@pytest.mark.parametrize("from_the_pause", [False, True])
+def test_start_held_restarts_and_shows_how_far_it_is(playing, from_the_pause):
+    if from_the_pause:
+        playing.press("start")
+    playing.console.hold("start")
+    bars = set()
+    for _ in range(60):
+        playing.console.tick()
+        if playing.display == Display.MENU and shows(playing, "Restarting"):
+            bars.add(playing.text()[-1].count("─"))
+    assert bars >= set(range(1, 19))
+    assert playing.game.status == Status.READY
+    playing.console.tick(100)
+    assert (playing.display, playing.profile.tables[0].played) == (Display.BOARD, 1)
+
+
+def test_start_let_go_early_only_pauses(playing):
+    before = playing.state()
+    playing.console.press("start", frames=40, gap=60)
+    assert playing.state() == before
+    assert shows(playing, "START resumes")
+
+
+def test_tapping_on_after_a_loss_does_not_sweep_the_result_away(playing):
+    lose(playing)
+    for _ in range(20):
+        playing.console.press("a", frames=4, gap=8)
+    assert shows(playing, "Boom!")
