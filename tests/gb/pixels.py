@@ -17,7 +17,7 @@ def art(name, model):
     picture = Image.open(ROOT / "assets" / name)
     if model == "dmg":
         return np.dstack([GREYS[np.array(picture) % len(GREYS)]] * 3)
-    return np.array(picture.convert("RGB")) >> 3
+    return np.array(picture.convert("RGBA"))[..., :3] >> 3
 
 
 def cell_pictures(model, name="cells.png"):

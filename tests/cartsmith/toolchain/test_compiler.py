@@ -123,6 +123,15 @@ def test_a_typing_slip_is_not_blamed_on_gbdk(sdcc, tmp_path):
     assert "GBDK" not in str(CartsmithError(found))
 
 
+def test_a_sound_banked_function_gets_no_message(toolchain, tmp_path):
+    code = (
+        "#pragma bank 2\n#include <gb/gb.h>\nvolatile uint8_t n;\n"
+        "static void step(void) { if (n) n++; else n = 7; }\n"
+        "uint8_t far(void) BANKED { while (n != 3) step(); return n ? n : 2; }\n"
+    )
+    assert not compiled(toolchain, tmp_path, {"a.c": code}).warnings
+
+
 def test_defines_stay_text(toolchain, tmp_path):
     text = r"a 'b' \"c\" $HOME `d` %s, */ é"
     code = "const char text[] = TEXT;\nconst char twice = TWICE(21);\n" + MAIN

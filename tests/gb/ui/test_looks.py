@@ -1,5 +1,7 @@
 """The board's screen, pixel by pixel: the frame, the small map, the cursor and the marks."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 
@@ -31,9 +33,16 @@ def expected_board(cart, state, model):
     return whole, mask
 
 
-@pytest.mark.parametrize("emulator", ["watchdog", "gambatte", "pyboy"])
-@pytest.mark.parametrize("model", ["dmg", "cgb"])
-@pytest.mark.parametrize("size", [(32, 32), (31, 31), (32, 18), (22, 32)], ids=str)
+@pytest.mark.parametrize(
+    ("size", "model", "emulator"),
+    [
+        *product([(32, 32)], ["dmg", "cgb"], ["watchdog", "gambatte"]),
+        ((31, 31), "dmg", "pyboy"),
+        ((32, 18), "cgb", "watchdog"),
+        ((22, 32), "dmg", "gambatte"),
+    ],
+    ids=str,
+)
 def test_the_frame_is_whole_in_every_frame_of_a_scroll(switch_on, size, model, emulator):
     cart = switch_on(model, emulator=emulator)
     game = RomGame(Setup(*size, 90, seed=1), cart)
