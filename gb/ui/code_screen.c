@@ -25,6 +25,9 @@
 #define KEYS_ROW 7
 #define LAST_DIGIT (MS_CODE_DIGITS - 1)
 
+/* B leaves from the first digit, but not so soon that one tap too many would lose the code. */
+#define LINGER_FRAMES 60
+
 static uint8_t digits[MS_CODE_DIGITS];
 static uint8_t caret; /* the digit that A types */
 static uint8_t key;
@@ -89,26 +92,33 @@ static void move_key(uint8_t direction)
 uint8_t code_screen(void) BANKED
 {
     static ms_setup_t setup;
+    static uint16_t moved_left_at;
     caret = key = 0;
     memset(digits, NOT_TYPED, sizeof digits);
     menu_open("Enter a board code");
     menu_rule(MENU_LAST_ROW - 3);
     menu_warn_of_giving_up(MENU_LAST_ROW - 2);
-    menu_text(MENU_LAST_ROW - 1, "A type SELECT back");
-    menu_text(MENU_LAST_ROW, "B left START right");
+    menu_text(MENU_LAST_ROW - 1, "A:type SELECT:back");
+    menu_text(MENU_LAST_ROW, "B:left START:right");
     for (uint8_t row = 0; row < KEY_ROWS; row++)
         draw_keys(row);
     draw_code("");
     for (;;) {
         uint8_t event = input_wait();
-        if (event == J_SELECT || (event == J_B && !caret))
+        if (event == J_SELECT)
             return MENU_BACK;
+        if (event == J_B && !caret) {
+            if (digits[0] == NOT_TYPED || (uint16_t)(sys_time - moved_left_at) >= LINGER_FRAMES)
+                return MENU_BACK;
+            continue;
+        }
         if (event <= INPUT_DIRECTIONS) {
             move_key(event);
             continue;
         }
         if (event == J_B) {
             caret--;
+            moved_left_at = sys_time;
         } else if (event == J_START) {
             advance_caret();
         } else if (event == J_A) {

@@ -100,6 +100,20 @@ static const page_t pages[] = {
      "\n"
      "A+B+SELECT+START\n"
      " resets."},
+    {"Best times", 0,
+     "Each level keeps\n"
+     "its five best.\n"
+     "\n"
+     "A hint, or a wrong\n"
+     "flag with 0 mines\n"
+     "left, unranks the\n"
+     "game: no best time.\n"
+     "\n"
+     "3BV is the fewest\n"
+     "opens for a win.\n"
+     "\n"
+     "The # code deals\n"
+     "the board again."},
 };
 
 #define PAGE_COUNT (uint8_t)(sizeof pages / sizeof pages[0])

@@ -11,17 +11,22 @@
 /* In frames. */
 #define REPEAT_DELAY 12
 #define REPEAT_PERIOD 3
-#define TURN_TIME 4   /* for a thumb to roll from one direction to the next */
+#define TURN_TIME 4   /* for a thumb to roll from a repeating direction to the next */
+#define TURN_DELAY 6  /* the repeat's delay after that: a short tap is still one step */
 #define RESET_TIME 15 /* from the first button of a reset to the second */
+
+/* What Select has been used for since it went down. */
+enum { SELECT_OTHER, SELECT_ALONE, SELECT_JUMPED };
 
 uint32_t input_seed, input_entropy;
 volatile uint8_t input_idle, input_held;
+uint8_t input_latest;
 jmp_buf input_reset_point;
 
 static uint8_t queue[QUEUE_SIZE];
 static volatile uint8_t queue_in, queue_out;
 static volatile uint8_t reset_wanted, frames_for_reset;
-static uint8_t frames_to_repeat, frames_to_turn, select_is_alone, unstirred;
+static uint8_t frames_to_repeat, frames_to_turn, select_use, unstirred;
 
 static void push(uint8_t event)
 {
@@ -57,23 +62,27 @@ static uint8_t steps(uint8_t pressed)
             frames_to_turn--;
         return 0;
     }
-    if (pressed && !frames_to_turn) {
-        frames_to_repeat = REPEAT_DELAY;
+    if (pressed) {
+        frames_to_repeat = frames_to_turn ? TURN_DELAY : REPEAT_DELAY;
+        if (pressed == directions) /* so that taps do not keep the run going */
+            frames_to_turn = 0;
         return pressed;
     }
-    if (!pressed && --frames_to_repeat)
+    if (!frames_to_repeat || --frames_to_repeat)
         return 0;
     frames_to_repeat = REPEAT_PERIOD;
     frames_to_turn = TURN_TIME + 1;
     /* Repeats that piled up while the game was busy would overshoot. */
-    return queue_in == queue_out ? directions : pressed;
+    return queue_in == queue_out ? directions : 0;
 }
 
 /* Of the presses of A, B and Start, those that are not on the way to a reset. */
 static uint8_t actions(uint8_t pressed)
 {
     uint8_t held = input_held & RESET_BUTTONS;
-    pressed &= RESET_BUTTONS;
+    pressed &= A_AND_B | J_START;
+    if (select_use == SELECT_JUMPED)
+        held &= ~J_SELECT;
     if (held == J_START)
         return pressed;
     /* One of A and B may still be down, as a fast thumb rolls to the other. */
@@ -85,15 +94,24 @@ static void note_presses(uint8_t pressed)
     uint8_t held = input_held & RESET_BUTTONS;
     if (pressed & J_B)
         ms_deal_cancelled = 1;
-    if (pressed & A_AND_B)
+    if (pressed & RESET_BUTTONS)
         frames_for_reset = RESET_TIME;
+    /* A direction that is held into a menu must not move its pointer. */
+    if (pressed & (J_START | J_SELECT))
+        frames_to_repeat = frames_to_turn = 0;
     if (held == RESET_BUTTONS && (pressed & RESET_BUTTONS)) {
         reset_wanted = 1;
         input_idle = 0;
     }
-    select_is_alone = pressed == J_SELECT && held == J_SELECT;
-    if ((held & J_SELECT) && (pressed & INPUT_DIRECTIONS))
-        push(pressed & (J_RIGHT | J_DOWN) ? INPUT_NEXT : INPUT_PREVIOUS);
+    uint8_t directions = (pressed & J_SELECT ? input_held : pressed) & INPUT_DIRECTIONS;
+    if (held == J_SELECT && directions) {
+        select_use = SELECT_JUMPED;
+        push(directions & (J_RIGHT | J_DOWN) ? INPUT_NEXT : INPUT_PREVIOUS);
+    } else if (pressed == J_SELECT && held == J_SELECT) {
+        select_use = SELECT_ALONE;
+    } else if (select_use == SELECT_ALONE) {
+        select_use = SELECT_OTHER;
+    }
 }
 
 void input_poll(void)
@@ -109,9 +127,10 @@ void input_poll(void)
             input_seed = input_entropy;
         unstirred = 1;
         input_held = buttons;
-        if (select_is_alone && !(buttons & J_SELECT)) {
-            select_is_alone = 0;
-            push(J_SELECT);
+        if (!(buttons & J_SELECT)) {
+            if (select_use == SELECT_ALONE)
+                push(J_SELECT);
+            select_use = SELECT_OTHER;
         }
         if (pressed)
             note_presses(pressed);
@@ -120,7 +139,7 @@ void input_poll(void)
         stir();
     }
     if (buttons & J_SELECT)
-        frames_to_repeat = REPEAT_DELAY;
+        push_each(actions(pressed));
     else if (buttons | frames_to_turn)
         push_each(steps(pressed & INPUT_DIRECTIONS) | actions(pressed));
 }
@@ -144,9 +163,9 @@ uint8_t input_take(void)
     reset_if_wanted();
     if (queue_out == queue_in)
         return 0;
-    uint8_t event = queue[queue_out];
+    input_latest = queue[queue_out];
     queue_out = (queue_out + 1) & (QUEUE_SIZE - 1);
-    return event;
+    return input_latest;
 }
 
 void input_sleep(void)
@@ -170,7 +189,8 @@ uint8_t input_wait(void)
 uint8_t input_reset_may_follow(void)
 {
     uint8_t held = input_held & RESET_BUTTONS;
-    return (held & A_AND_B) && (frames_for_reset || (held != J_A && held != J_B));
+    uint8_t several = held & (uint8_t)(held - 1);
+    return several || (held && frames_for_reset);
 }
 
 void input_await_reset(void)

@@ -24,6 +24,9 @@ extern volatile uint8_t input_idle;
 /* The buttons that are down. */
 extern volatile uint8_t input_held;
 
+/* The event that was last taken. */
+extern uint8_t input_latest;
+
 /* Where A+B+Select+Start leads, from input_take or input_await_reset. */
 extern jmp_buf input_reset_point;
 
@@ -42,8 +45,8 @@ void input_sleep(void);
 /* Waits for the next event. */
 uint8_t input_wait(void);
 
-/* Nobody presses four buttons in one frame. This tells whether the A or B that is down may yet
- * prove to be the first of a reset. */
+/* Nobody presses four buttons in one frame. This tells whether those that are down may yet prove
+ * to be the first of a reset. */
 uint8_t input_reset_may_follow(void);
 
 /* Waits until that is known, and returns only if it was not. */

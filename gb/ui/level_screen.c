@@ -127,7 +127,7 @@ static void toggle(uint8_t kind)
     }
     if (kind == NO_GUESS) {
         ms_profile.mode = session_no_guess() ? MS_MODE_CLASSIC : MS_MODE_NO_GUESS;
-        if (ms_game.status == MS_READY)
+        if (ms_game.status == MS_READY && !ms_game.unranked) /* a known board keeps its mode */
             ms_game.no_guess = session_no_guess();
     } else if (kind == CONTRAST) {
         ms_profile.high_contrast = !ms_profile.high_contrast;

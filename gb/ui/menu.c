@@ -54,6 +54,7 @@ void menu_open(const char *heading)
     menu_rule(1);
     for (uint8_t row = MENU_FIRST_ROW; row <= MENU_LAST_ROW; row++)
         menu_text(row, "");
+    clock_running = 0; /* not before, since the board could still be seen */
     if (LCDC_REG & LCDCF_ON)
         display_mode = DISPLAY_MENU;
     else

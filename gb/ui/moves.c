@@ -134,6 +134,16 @@ static uint8_t deal_without_guesses(void)
     return ms_game.no_guess ? MS_NOTHING : ms_open(cursor.row, cursor.col);
 }
 
+/* After a leap the view jumps, since a glide would leave the cursor out of sight. */
+static void follow_cursor(uint8_t leapt)
+{
+    uint8_t view_moves = camera_follow();
+    if (leapt)
+        camera_jump();
+    if (view_moves)
+        minimap_draw();
+}
+
 /* An A that begins a reset must not lose the game. But the wait shows that there is a mine, so
  * the game that survives it is unranked. */
 static void spare_for_reset(void)
@@ -145,18 +155,46 @@ static void spare_for_reset(void)
     ms_game.unranked = unranked;
 }
 
-void moves_open(void)
+static void open_cell(void)
 {
-    uint8_t dealing = ms_game.status == MS_READY;
-    if (dealing && !(ms_game.unranked & MS_UNRANKED_KNOWN_BOARD))
-        ms_game.seed = input_seed;
-    if (ms_open_would_lose(cursor.row, cursor.col) && input_reset_may_follow())
-        spare_for_reset();
     sprites_set_cursor(CURSOR_OPENING);
-    uint8_t outcome = dealing && ms_game.no_guess ? deal_without_guesses()
-                                                  : ms_open(cursor.row, cursor.col);
+    uint8_t outcome = ms_game.status == MS_READY && ms_game.no_guess
+                          ? deal_without_guesses()
+                          : ms_open(cursor.row, cursor.col);
     sprites_set_cursor(CURSOR_STILL);
     show_move(outcome);
+}
+
+static void open_first_cell(void)
+{
+    if (ms_game.unranked & MS_UNRANKED_KNOWN_BOARD) {
+        /* The cursor may have left it after a cancelled deal. */
+        cursor.row = ms_game.first.row;
+        cursor.col = ms_game.first.col;
+        follow_cursor(1);
+    } else {
+        ms_game.seed = input_seed;
+        update_note();
+    }
+    open_cell();
+    /* No reset takes this back, or a poor opening could be dropped without ending the streak. */
+    if (ms_game.status == MS_PLAYING)
+        battery_save_game();
+    moves_unsaved = 0;
+}
+
+void moves_open(void)
+{
+    /* A thumb may roll from B to A on a number. Elsewhere the two are the start of a reset. */
+    if ((input_held & J_B) && !(cell_at_cursor() & MS_CELL_OPEN))
+        return;
+    if (ms_game.status == MS_READY) {
+        open_first_cell();
+        return;
+    }
+    if (ms_open_would_lose(cursor.row, cursor.col) && input_reset_may_follow())
+        spare_for_reset();
+    open_cell();
 }
 
 void moves_flag(void)
@@ -165,29 +203,14 @@ void moves_flag(void)
                                               : ms_toggle_flag(cursor.row, cursor.col));
 }
 
-/* After a leap the view jumps, since a glide would leave the cursor out of sight. */
-static void follow_cursor(uint8_t leapt)
+uint8_t moves_hint(void)
 {
-    uint8_t view_moves = camera_follow();
-    if (leapt)
-        camera_jump();
-    if (view_moves)
-        minimap_draw();
-}
-
-void moves_hint(void)
-{
-    clock_running = 0;
     sprites_set_marks(0);
-    say(TILE_FACE_THINKING, "Thinking...");
-    sprites_set_cursor(CURSOR_BUSY);
     uint8_t kind = ms_find_hint(cursor.row, cursor.col);
-    sprites_set_cursor(CURSOR_STILL);
-    clock_running = 1;
     if (kind == MS_HINT_NONE) {
         sound_play(SOUND_DENY);
         say(TILE_FACE_THINKING, "No sure move");
-        return;
+        return 0;
     }
     /* Stored before it is shown, so that the power switch cannot take the hint back. */
     battery_save_game();
@@ -200,6 +223,7 @@ void moves_hint(void)
               : cell_at_cursor() & MS_CELL_FLAG ? "Safe: unflag it"
                                                 : "Safe: open it");
     update_note();
+    return kind == MS_HINT_SAFE;
 }
 
 static void show_cursor(uint8_t leapt)
@@ -228,8 +252,10 @@ void moves_step(uint8_t direction)
 
 void moves_jump(int8_t step)
 {
-    if (unsolved_jump(step))
+    if (unsolved_jump(step)) {
         show_cursor(1);
-    else
+    } else {
         sound_play(SOUND_DENY);
+        moves_say("No other place");
+    }
 }

@@ -9,7 +9,9 @@ void moves_show_board(uint8_t same_size);
 
 void moves_open(void);
 void moves_flag(void);
-void moves_hint(void);
+
+/* Returns whether it has put the cursor on a safe cell. */
+uint8_t moves_hint(void);
 
 /* Moves the cursor by one cell, round the edges. */
 void moves_step(uint8_t direction);

@@ -18,7 +18,7 @@ static const reason_t reasons[] = {
     {MS_UNRANKED_KNOWN_BOARD, "code", "The board is known"},
     {MS_UNRANKED_RESET, "reset", "It undid a loss"},
     {MS_UNRANKED_HINT, "hint", "You took a hint"},
-    {MS_UNRANKED_FLAGS, "flags", "A flag is wrong"},
+    {MS_UNRANKED_FLAGS, "flags", "You tested a flag"},
     {UINT8_MAX, "clock", "The time was lost"},
 };
 
@@ -30,17 +30,18 @@ static const reason_t *find_reason(void)
     return reason;
 }
 
-static void draw(uint8_t row, const char *text)
+static void draw(uint8_t row, uint8_t column, const char *text)
 {
     line_begin();
+    line_at(column);
     line_text(text);
     line_draw(row);
 }
 
 void notes_show_welcome(void) BANKED
 {
-    draw(STATUS_ROWS, "A open      B flag");
-    draw(STATUS_ROWS + 1, "SELECT levels, help");
+    draw(STATUS_ROWS, 0, "A open      B flag");
+    draw(STATUS_ROWS + 1, 0, "START pause SEL menu");
     line_begin();
     line_text(NO_RAM_NOTE);
     line_draw_accent(NOTE_ROWS);
@@ -58,6 +59,6 @@ void notes_show_unranked(void) BANKED
     line_begin();
     notes_write_unranked();
     line_draw_accent(STATUS_ROWS);
-    draw(STATUS_ROWS + 1, find_reason()->sentence);
+    draw(STATUS_ROWS + 1, 1, find_reason()->sentence);
     panel_resize(NOTE_ROWS, 1);
 }

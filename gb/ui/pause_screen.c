@@ -44,8 +44,8 @@ static void draw_items(uint8_t chosen)
 
 static void draw_foot(void)
 {
-    menu_text(FOOT_ROW, "START resumes");
-    menu_text(FOOT_ROW + 1, "Hold it to restart");
+    menu_text(FOOT_ROW, "Tap START: resume");
+    menu_text(FOOT_ROW + 1, "Hold it:   restart");
 }
 
 static void draw_all(uint8_t chosen)
@@ -82,8 +82,10 @@ uint8_t pause_screen(uint8_t cause) BANKED
             return level_screen();
         if (event == J_A && chosen == RESTART)
             return MENU_NEW_GAME;
-        if (event == J_A && chosen == HINT)
+        if (event == J_A && chosen == HINT) {
+            menu_text(NOTE_ROW, "Thinking..."); /* with the board hidden, as the clock stands */
             return MENU_HINT;
+        }
         if (event == J_A && chosen == HELP) {
             help_screen();
             draw_all(chosen);

@@ -15,19 +15,20 @@
 #include "sound.h"
 #include "tiles.h"
 
-/* A press of A counts only after this many frames without one: in a resumed game until the cursor
- * has moved, and after a loss. Any sooner, it is a thumb that has not stopped yet. */
-#define QUIET_AFTER_RESUME 120
-#define QUIET_AFTER_LOSS 30
+/* An A that comes sooner than this many frames after another, or after the screen has changed, is a
+ * thumb that has not stopped yet. */
+#define QUIET_AFTER_TITLE 120
+#define QUIET_AFTER_MENU 24
+#define QUIET_AFTER_LOSS 20
 
-static uint8_t just_resumed;
+static uint8_t quiet_needed; /* 0 once the cursor has moved */
 static uint16_t quiet_since;
 
-static uint8_t was_quiet_for(uint8_t frames)
+static uint8_t was_quiet(void)
 {
     uint16_t before = quiet_since;
     quiet_since = sys_time;
-    return (uint16_t)(quiet_since - before) >= frames;
+    return (uint16_t)(quiet_since - before) >= quiet_needed;
 }
 
 static void save_changes(void)
@@ -42,36 +43,38 @@ static void restart(void)
     uint8_t width = ms_width, height = ms_height;
     sound_play(SOUND_SELECT);
     session_begin();
-    just_resumed = 0;
+    quiet_needed = 0;
     moves_show_board(width == ms_width && height == ms_height);
 }
 
 /* Does what the player left a menu for. */
 static void return_from_menu(uint8_t result)
 {
+    if (input_latest == J_A && !quiet_needed)
+        quiet_needed = QUIET_AFTER_MENU;
     if (result == MENU_NEW_GAME) {
         restart();
     } else if (result == MENU_KNOWN_BOARD) {
-        just_resumed = 0;
+        quiet_needed = 0;
         moves_show_board(0);
+    } else if (result == MENU_HINT && moves_hint()) {
+        quiet_needed = 0;
     } else if (ms_game.status == MS_READY) {
+        quiet_needed = 0;
         moves_say(0);
-    } else if (just_resumed) {
+    } else if (quiet_needed == QUIET_AFTER_TITLE) {
         battery_save_clock(); /* as rounded up, before the board can be seen */
     }
     display_mode = DISPLAY_BOARD;
     clock_running = ms_game.status == MS_PLAYING;
-    quiet_since = sys_time;
     if (result == MENU_KNOWN_BOARD)
         moves_open();
-    else if (result == MENU_HINT)
-        moves_hint();
+    quiet_since = sys_time;
 }
 
 /* Select leads to the level screen, and Start to the pause. */
 static void visit_menu(uint8_t button)
 {
-    clock_running = 0;
     save_changes();
     return_from_menu(button == J_SELECT ? level_screen() : pause_screen(PAUSE_BY_START));
 }
@@ -80,19 +83,31 @@ static void act_in_play(uint8_t event)
 {
     if (event == J_B) {
         moves_flag();
-    } else if (event == J_A && just_resumed && !was_quiet_for(QUIET_AFTER_RESUME)) {
-        moves_say("Move to go on");
+    } else if (event == J_A && !was_quiet()) {
+        if (quiet_needed == QUIET_AFTER_TITLE)
+            moves_say("Move, then A");
     } else {
-        just_resumed = 0;
-        if (event <= INPUT_DIRECTIONS) {
+        quiet_needed = 0;
+        if (event <= INPUT_DIRECTIONS)
             moves_step(event);
-        } else if (event == J_A) {
+        else if (event == J_A)
             moves_open();
-            quiet_since = sys_time;
-        } else {
+        else
             moves_jump(event == INPUT_NEXT ? 1 : -1);
+        if (ms_game.status == MS_LOST) {
+            quiet_needed = QUIET_AFTER_LOSS;
+            quiet_since = sys_time;
         }
     }
+}
+
+/* A second tap at the title must not sweep the names of the buttons away. */
+static void restart_by_start(void)
+{
+    uint8_t welcoming = ms_game.status == MS_READY && display_panel_rows != STATUS_ROWS;
+    restart();
+    if (welcoming)
+        notes_show_welcome();
 }
 
 static void act_after_end(uint8_t event)
@@ -102,7 +117,8 @@ static void act_after_end(uint8_t event)
     } else if (event <= INPUT_DIRECTIONS) {
         if (camera_pan(event))
             minimap_draw();
-    } else if (event == J_A && ms_game.status == MS_LOST && was_quiet_for(QUIET_AFTER_LOSS)) {
+    } else if (event == J_A && ms_game.status == MS_LOST && was_quiet()) {
+        quiet_needed = 0;
         session_retry();
         moves_show_board(1);
         moves_open();
@@ -123,8 +139,9 @@ static void begin(void)
 {
     tiles_load();
     moves_show_board(0);
-    just_resumed = ms_game.status == MS_PLAYING;
-    if (just_resumed) {
+    quiet_needed = 0;
+    if (ms_game.status == MS_PLAYING) {
+        quiet_needed = QUIET_AFTER_TITLE;
         return_from_menu(pause_screen(PAUSE_AFTER_TITLE));
     } else {
         notes_show_welcome();
@@ -142,7 +159,7 @@ void play_screen(void)
         else if (event == J_SELECT || (event == J_START && ms_game.status == MS_PLAYING))
             visit_menu(event);
         else if (event == J_START)
-            restart();
+            restart_by_start();
         else if (ms_game.status <= MS_PLAYING)
             act_in_play(event);
         else

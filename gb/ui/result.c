@@ -17,7 +17,7 @@ static void draw_verdict(uint8_t place)
     uint8_t won = ms_game.status == MS_WON;
     panel_face = won ? TILE_FACE_WON : TILE_FACE_LOST;
     panel_begin_row(0);
-    line_text(won ? "Cleared!" : "Boom!   A retry");
+    line_text(won ? "Cleared!" : "Boom!  A: retry");
     panel_end_row(0);
 
     panel_begin_row(1);

@@ -80,8 +80,10 @@ uint8_t session_finish(void)
 static void give_up(void)
 {
     clock_running = 0;
-    if (ms_game.status == MS_PLAYING)
+    if (ms_game.status == MS_PLAYING) {
+        input_await_reset();
         session_finish();
+    }
     memset(&ms_clock, 0, sizeof ms_clock);
 }
 
@@ -120,6 +122,7 @@ void session_begin_known(ms_setup_t *known)
     ms_game.unranked = MS_UNRANKED_KNOWN_BOARD;
     session_level = level_of_board();
     memcpy(&cursor, &known->first, sizeof cursor);
+    memcpy(&ms_game.first, &cursor, sizeof cursor);
 }
 
 void session_retry(void)

@@ -17,8 +17,8 @@
 #define PULSE_SHIFT 2
 #define PULSE_MASK 3
 
-/* Marks go out for 8 frames in every 32. */
-#define BLINK_MASK 0x18
+/* Marks go out for 16 frames in every 32. */
+#define BLINK_MASK 0x10
 
 volatile uint8_t sprites_moved;
 

@@ -78,7 +78,7 @@ static void draw_page(uint8_t page, uint8_t no_guess)
     const ms_table_t *table = ms_find_table(size, no_guess);
 
     line_begin();
-    line_text("D-pad ");
+    line_text("Page ");
     menu_write_pair(page + 1, '/', page_count);
     line_at(13);
     line_text("A mode");

@@ -31,6 +31,7 @@ _CAMERA_BIAS = 80
 _OAM_LEFT, _OAM_TOP = 8, 16
 _MARK_TILES = (4, 14)  # lit and, as it blinks, blank
 _MOST_MENU_ITEMS = 32
+_QUIET_AFTER_MENU = 24  # frames in which the game takes an A for a double tap
 # The tiles that follow the font: the icons, then the faces and the minimap, which read as blanks.
 _FIRST_ICON = 128
 _ICONS = "⚑◷▶▲▼─★✱"
@@ -120,7 +121,7 @@ class Cartridge:
         self.press("start")
         self.choose("Hint")
         self.console.run_until(self.camera_still, render=False)
-        self.console.tick(2, render=False)
+        self.console.tick(_QUIET_AFTER_MENU, render=False)
         message = self.text()[1].strip()
         if not message.startswith(("Mine", "Safe")):
             return None

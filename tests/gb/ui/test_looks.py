@@ -107,7 +107,7 @@ def test_the_small_map_shows_the_covered_cells_and_the_view(switch_on, size):
 
 def test_the_small_map_is_blank_for_a_small_board_and_has_nothing_left_after_a_win(switch_on):
     cart = switch_on("dmg")
-    cart.press("start")
+    pick_level(cart, "Easy")
     assert (small_map(cart) == BLACK).all()
     cart.begin(Setup(32, 20, 30))
     win(cart)
@@ -139,7 +139,7 @@ def test_the_cursor_and_the_marks_change_no_pixel_of_a_digit(switch_on, model, s
 
     for _ in range(25):
         hint = cart.ask_for_hint()
-        assert max(look() for _ in range(4)) >= len(hint.proofs)
+        assert max(look() for _ in range(7)) >= len(hint.proofs)
         cart.press("b" if hint.is_mine else "a")
         look()
 

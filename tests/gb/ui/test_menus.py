@@ -98,7 +98,7 @@ def test_a_mistyped_character_is_changed_in_place(switch_on, place):
     code = write_code(setup, (4, 4)).replace("-", "")
     cart = switch_on("dmg")
     cart.enter_code(code[:place] + "Z" + code[place + 1 :])
-    for button in ["b"] * 13 + ["start"] * place:
+    for button in ["b"] * 15 + ["start"] * place:
         cart.press(button)
     assert shows(cart, "That code is wrong")
     assert cart.text()[2][cart.text()[3].index("▲")] == "Z"

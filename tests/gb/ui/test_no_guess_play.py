@@ -7,7 +7,8 @@ import pytest
 from bench.frames import LEVELS
 from bench.no_guess import deal_frames, hints_after_luck, hints_through_a_game
 from minesweeper.engine import Setup, Status
-from tests.gb.ui.actions import shows
+from minesweeper.rom import RomGame
+from tests.gb.ui.actions import lose, shows
 
 
 def win_by_hints(cart):
@@ -71,6 +72,19 @@ def test_b_cancels_a_long_deal(dmg, wait):
     dmg.begin(Setup(10, 10, 10, no_guess=True))
     dmg.press("a")
     assert dmg.game.status != Status.READY
+
+
+def test_a_cancelled_retry_still_deals_the_same_board(dmg):
+    RomGame(Setup(32, 32, 200, seed=1, no_guess=True), dmg).open((3, 3))
+    mines = dmg.state().mines
+    lose(dmg)
+    dmg.console.tick(30)
+    dmg.console.press("a", frames=4, gap=8)
+    for button in ("b", "right", "right"):
+        dmg.press(button)
+    assert dmg.game.status == Status.READY
+    dmg.press("a")
+    assert dmg.state().mines == mines
 
 
 def test_frames_for_a_hint(dmg):

@@ -169,7 +169,7 @@ def test_a_lost_board_is_tried_again_with_one_press(cart, no_guess):
     RomGame(Setup(16, 16, 40, seed=3, no_guess=no_guess), cart).open((2, 3))
     opening = cart.state()
     lose(cart)
-    assert shows(cart, "A retry")
+    assert shows(cart, "A: retry")
     tables = bytes(cart.profile.tables)
     cart.console.tick(30, render=False)
     cart.press("a")
@@ -181,7 +181,8 @@ def test_a_lost_board_is_tried_again_with_one_press(cart, no_guess):
 
 
 def test_the_first_board_names_the_buttons_until_the_first_move(cart):
-    assert all(shows(cart, words) for words in ("A open", "B flag", "SELECT levels, help"))
+    cart.press("start")
+    assert all(shows(cart, words) for words in ("A open", "B flag", "START pause", "SEL menu"))
     camera = cart.camera
     cart.set_seed(2)
     cart.press("a")

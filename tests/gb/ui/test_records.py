@@ -104,6 +104,21 @@ def test_help_is_told_at_once_and_gives_no_time_and_no_streak(cart, help_oneself
     assert (table.won, table.streak, table.times()) == (1, 0, [])
 
 
+def test_the_clock_counts_every_frame_in_which_the_board_shows(switch_on):
+    cart = switch_on("dmg", emulator="watchdog")
+    RomGame(Setup(32, 32, 200, seed=1), cart).open((9, 9))
+    before, shown = cart.clock, 0
+    for button in ["start", "b"] * 30:
+        cart.console.hold(button)
+        for _ in range(8):
+            cart.console.tick()
+            cart.console.release()
+            shown += bool(cart.console.read_int(0xFF40) & 0x20)  # Only the board has a window.
+    after = cart.clock
+    counted = ((after.seconds - before.seconds) * 23891 + after.parts - before.parts) // 400
+    assert counted == pytest.approx(shown, abs=1)
+
+
 def test_a_board_from_a_code_is_told_at_once(cart):
     cart.enter_code(write_code(EASY, (5, 5)))
     assert cart.game.status == Status.PLAYING

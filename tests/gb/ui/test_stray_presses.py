@@ -65,7 +65,7 @@ def test_after_a_step_or_a_wait_a_opens_again(playing, sign_of_life):
     playing.settle()
     for _ in range(3):
         playing.press("a")
-    assert shows(playing, "Move to go on")
+    assert shows(playing, "Move, then A")
     if sign_of_life == "a step":
         playing.press("left")
         playing.press("right")
@@ -73,6 +73,35 @@ def test_after_a_step_or_a_wait_a_opens_again(playing, sign_of_life):
         playing.console.tick(120)
     playing.press("a")
     assert playing.game.status == Status.LOST
+
+
+@pytest.mark.parametrize(
+    ("menu", "item"), [("start", "Resume"), ("select", "Resume"), ("start", "Hint")]
+)
+def test_a_double_tap_in_a_menu_opens_no_mine(playing, menu, item):
+    hinted_mines = 0
+    for _ in range(8):
+        playing.press(menu)
+        playing.point_at(item)
+        for _ in range(2):
+            playing.console.press("a", frames=4, gap=6)
+        playing.settle()
+        assert playing.game.status == Status.PLAYING
+        if shows(playing, "Mine: flag it"):
+            hinted_mines += 1
+            playing.press("b")
+    assert hinted_mines or item != "Hint"
+
+
+@pytest.mark.parametrize("button", ["start", "select"])
+def test_a_direction_held_into_a_menu_does_not_move_its_pointer(playing, button):
+    playing.console.hold("down")
+    playing.console.tick(14)
+    playing.console.press(button, frames=5, gap=30)
+    if button == "select":  # That was a jump, with the direction early.
+        assert playing.display == Display.BOARD
+    else:
+        assert shows(playing, "▶Resume")
 
 
 def reset(cart, order=RESET, frames_between=0):
@@ -105,6 +134,30 @@ def test_they_play_no_move_in_whatever_order_they_go_down(playing, frames_betwee
         reset(playing, order, frames_between)
         # A first would have hit the mine, and the player has seen that it did not open.
         assert playing.state() == replace(before, ranked=order[0] != "a"), order
+
+
+@pytest.mark.parametrize("item", ["Easy", "Resume"])
+@pytest.mark.parametrize("first", RESET)
+def test_a_reset_that_begins_by_choosing_an_item_gives_nothing_up(playing, item, first):
+    before = playing.state()
+    playing.press("select")
+    playing.point_at(item)
+    reset(playing, sorted(RESET, key=first.__ne__), 3)
+    assert playing.state() == before
+
+
+def test_b_and_then_a_do_not_open_the_mine_under_a_flag(playing):
+    playing.press("b")
+    before = playing.state()
+    reset(playing, ("b", "a", "select", "start"), 3)
+    assert playing.state() == before
+
+
+def test_a_reset_does_not_drop_a_first_opening(switch_on):
+    cart = switch_on("dmg")
+    cart.begin(Setup(16, 16, 40))
+    reset(cart, RESET, 10)
+    assert cart.game.status == Status.PLAYING
 
 
 def test_a_safe_open_that_begins_a_reset_is_taken_back_at_no_cost(playing):
@@ -156,7 +209,7 @@ def test_start_let_go_early_only_pauses(playing):
     before = playing.state()
     playing.console.press("start", frames=40, gap=60)
     assert playing.state() == before
-    assert shows(playing, "START resumes")
+    assert shows(playing, "Tap START")
 
 
 def test_tapping_on_after_a_loss_does_not_sweep_the_result_away(playing):

@@ -55,8 +55,15 @@ def test_a_change_of_direction_does_not_stall(switch_on, between, turn):
     pick_level(cart, "NiMare")
     steps = frames_of_steps(cart, ["right"], 19)[1:]
     steps += frames_of_steps(cart, between, 2) + frames_of_steps(cart, [turn], 20)
-    assert max(b - a for a, b in pairwise(steps)) <= 3
-    assert len(steps) >= 10
+    assert max(b - a for a, b in pairwise(steps)) <= 6
+    assert len(steps) >= 9
+
+
+def test_taps_straight_after_a_run_are_single_steps(cart):
+    pick_level(cart, "NiMare")
+    frames_of_steps(cart, ["right"], 20)
+    for frames in (6, 10, 10):
+        assert len(frames_of_steps(cart, [], 2) + frames_of_steps(cart, ["down"], frames)) == 1
 
 
 @pytest.mark.parametrize(("direction", "axis", "end"), [("right", 0, 104), ("down", 1, 136)])
@@ -99,6 +106,8 @@ def test_select_and_a_direction_visit_every_unsolved_place(switch_on, size, seed
         for number, place in enumerate(expected):
             cart.press(buttons[number % 2])
             assert cart.cursor == place
+    cart.press("b")  # with Select still down
+    model.flag(cart.cursor)
     cart.console.release()
     cart.console.tick(10)
     assert (cart.display, cart.state()) == (Display.BOARD, model.state())
