@@ -1,18 +1,10 @@
-; The solver's single-number rule, and its stack. Costs are M-cycles.
+; The solver's stack, and its single-number rule for a hint. Costs are M-cycles.
 	.module deduce_asm
 	.include "solver.inc"
 	.globl _ms_work, _ms_stack_top
-	.globl _ms_mines_found, _ms_safe_found, _ms_solver_deals, _ms_solver_has_news
-
-BACK_TO_CENTRE = -MS_STRIDE - 2	; from where AROUND leaves hl
+	.globl _ms_mines_found, _ms_solver_deals, _ms_solver_has_news, _ms_open_stack
 
 ; Each of these takes hl = a neighbour and steps past it, for AROUND.
-
-	.macro AFTER_SAFE_IF_IDLE
-	ld a, (hl+)
-	and b			; MS_IDLE
-	call nz, after_safe
-	.endm
 
 	.macro SAFE_IF_UNDECIDED
 	ld a, (hl+)
@@ -26,20 +18,17 @@ BACK_TO_CENTRE = -MS_STRIDE - 2	; from where AROUND leaves hl
 	call nc, push_last_as_mine
 	.endm
 
+	.macro WAKE_IF_STUCK
+	ld a, (hl+)
+	sub b			; MS_STUCK
+	cp b
+	call c, wake
+	.endm
+
 	.macro COUNT_IF_KNOWN ?unknown
 	ld a, (hl+)
 	add a, a
 	jr c, unknown
-	dec c
-unknown:
-	.endm
-
-	.macro COUNT_AND_WAKE ?unknown
-	ld a, (hl+)
-	add a, a
-	jr c, unknown
-	add a, a
-	call c, after_safe
 	dec c
 unknown:
 	.endm
@@ -50,24 +39,6 @@ unknown:
 	and b			; MS_KIND
 	cp c			; MS_STUCK
 	call z, after_mine
-	.endm
-
-; Takes a = need. Returns b = need, c = the slack if no neighbour were known.
-	.macro BEGIN_COUNT
-	ld b, a
-	ld a, #MS_NEIGHBOURS
-	sub b
-	ld c, a
-	.endm
-
-; Increments a word. Clobbers hl.
-	.macro COUNT_UP word, ?done
-	ld hl, #word
-	inc (hl)
-	jr nz, done
-	inc hl
-	inc (hl)
-done:
 	.endm
 
 ; Goes on to the next entry, if there is one. Repeating this saves a jump an entry.
@@ -97,36 +68,40 @@ store_stack_top:
 	ld (_ms_stack_top + 1), a
 	ret
 
+; Twin of ms_wake_around in core/deduce.c.
+; Takes de = cell. Clobbers a, b, de, hl. About 110 cycles, and 35 for each number.
+_ms_wake_around::
+	ld hl, #TO_FIRST_NEIGHBOUR
+	add hl, de
+	ld a, (_ms_stack_top)
+	ld e, a
+	ld a, (_ms_stack_top + 1)
+	ld d, a
+	ld b, #MS_STUCK
+	AROUND WAKE_IF_STUCK, NEXT_ROW_BY_A
+	jp store_stack_top
+
 ; These act on the cell before hl, but push_here on the cell at hl, which it steps past. They take
 ; and advance de = the stack's top, and clobber a.
 
-; Pushes a stuck number whose need has just fallen, if that calls for a new reading.
+; A stuck number's need has fallen, so it is to be paired again or, at 0, read again.
 after_mine:
 	dec hl
-	ld a, (hl)
-	and #MS_NEED
-	jr z, push_here
+	res MS_PAIRED_BIT, (hl)
 	ld a, (hl+)
-	and #MS_SLACK
+	and #MS_NEED
 	ret nz
+	jr push_last
+
+wake:
 	dec hl
+	res MS_PAIRED_BIT, (hl)
 	jr push_here
 
 push_last_as_mine:
 	dec hl
 	set MS_IS_MINE_BIT, (hl)
 	jr push_here
-
-; Takes one slack from a stuck number that has one to spare, and pushes any other idle cell.
-after_safe:
-	dec hl
-	ld a, (hl)
-	sub #MS_STUCK + 2 * MS_ONE_SLACK
-	cp #(MS_MAX_SLACK - 1) * MS_ONE_SLACK
-	jr nc, push_here
-	add a, #MS_STUCK | MS_ONE_SLACK
-	ld (hl+), a
-	ret
 
 push_last:
 	dec hl
@@ -142,8 +117,11 @@ push_here:
 	ret
 
 ; Twin of ms_follow_stack in core/deduce.c.
-; Clobbers all. About 120 cycles for each entry, and 25 for each that it adds.
+; Clobbers all. For a hint, about 120 cycles for each entry, and 25 for each that it adds.
 _ms_follow_stack::
+	ld a, (_ms_solver_deals)
+	or a
+	jp nz, _ms_open_stack
 	ld hl, #_ms_stack_top
 	ld a, (hl+)
 	ld d, (hl)
@@ -155,7 +133,7 @@ check_empty:
 	ld a, d
 	cp #>_ms_work
 	jr nz, take_entry
-	jr store_stack_top
+	jp store_stack_top
 
 leave_as_news:
 	ld a, #1
@@ -171,36 +149,26 @@ take_entry:
 	ld c, a			; bc = the cell
 	ld a, (bc)
 	add a, a		; MS_UNKNOWN
-	jp nc, read_again
+	jr nc, read_number
 	and #MS_IS_MINE << 1
-	jp nz, settle_mine
-
-	ld a, (_ms_solver_deals)
-	or a
 	jr z, leave_as_news
-	COUNT_UP _ms_safe_found
+	jp settle_mine
+
+read_number:
 	ld hl, #TO_FIRST_NEIGHBOUR
 	add hl, bc
 	ld a, (bc)
 	and #MS_NEED
-	jr nz, read_new_number
-	ld (bc), a
-	ld b, #MS_IDLE		; one scan both wakes the numbers and decides the rest as safe
-	AROUND AFTER_SAFE_IF_IDLE
-	NEXT_ENTRY
-
-read_new_number:
-	BEGIN_COUNT
-	AROUND COUNT_AND_WAKE
-counted:
+	jp z, all_safe
+	ld b, a
+	ld a, #MS_NEIGHBOURS
+	sub b
+	ld c, a			; b = its need, c = its safe neighbours if none were known
+	AROUND COUNT_IF_KNOWN, NEXT_ROW_BY_A
 	ld a, c
 	or a
 	jr z, all_mines
-	cp #MS_MAX_SLACK
-	jr c, 1$
-	ld a, #MS_MAX_SLACK
-1$:	swap a
-	or b
+	ld a, b
 	or #MS_STUCK
 	ld bc, #BACK_TO_CENTRE
 	add hl, bc
@@ -214,23 +182,13 @@ all_mines:
 	ld (hl+), a
 	add hl, bc
 	ld b, #MS_UNDECIDED
-	AROUND MINE_IF_UNDECIDED
+	AROUND MINE_IF_UNDECIDED, NEXT_ROW_BY_A
 	NEXT_ENTRY
-
-read_again:
-	ld hl, #TO_FIRST_NEIGHBOUR
-	add hl, bc
-	ld a, (bc)
-	and #MS_NEED
-	jr z, all_safe
-	BEGIN_COUNT
-	AROUND COUNT_IF_KNOWN
-	jp counted
 
 all_safe:
 	ld (bc), a
 	ld b, #MS_UNDECIDED
-	AROUND SAFE_IF_UNDECIDED
+	AROUND SAFE_IF_UNDECIDED, NEXT_ROW_BY_A
 	NEXT_ENTRY
 
 settle_mine:
@@ -243,5 +201,5 @@ settle_mine:
 	ld hl, #TO_FIRST_NEIGHBOUR
 	add hl, bc
 	ld bc, #MS_KIND << 8 | MS_STUCK
-	AROUND LOWER_AND_WAKE
+	AROUND LOWER_AND_WAKE, NEXT_ROW_BY_A
 	NEXT_ENTRY

@@ -3,12 +3,37 @@
 	.include "solver.inc"
 	.globl _ms_partners, _ms_neighbour_steps, _ms_push_cell
 
+; The fields of ms_partner_t.
+OURS = 0
+THEIRS = 1
+STEP = 2
 PARTNER_SIZE = 4
 
 	.macro SHIFT_IN_UNKNOWN
 	ld a, (hl+)
 	add a, a
 	rl b
+	.endm
+
+; Takes de = number, c = its unknown neighbours. Clobbers a, b, hl.
+	.macro TRY_PARTNER place, ?skip
+	ld a, (place + OURS)
+	and c
+	ld b, a
+	dec a
+	and b			; is a second neighbour shared?
+	jr z, skip
+	ld hl, #place + STEP
+	ld a, (hl+)
+	ld h, (hl)
+	ld l, a
+	add hl, de
+	ld a, (hl)
+	and #MS_STATE
+	cp #MS_STUCK | MS_PAIRED
+	ld a, (place + THEIRS)
+	call z, pair_with
+skip:
 	.endm
 
 	.area _CODE_1
@@ -18,7 +43,7 @@ PARTNER_SIZE = 4
 _ms_unknown_around::
 	ld hl, #TO_FIRST_NEIGHBOUR
 	add hl, de
-	AROUND SHIFT_IN_UNKNOWN
+	AROUND SHIFT_IN_UNKNOWN, NEXT_ROW_BY_A
 	ld a, b
 	ret
 
@@ -37,60 +62,33 @@ _ms_count_bits::
 	ret
 
 ; Twin of ms_pair_number in core/deduce.c.
-; Takes de = number. Clobbers all. About 500 cycles, and 250 for each partner that it reads.
+; Takes de = number. Clobbers all. About 470 cycles, and 200 for each partner that it reads.
 _ms_pair_number::
 	call _ms_unknown_around
 	ld c, a			; c = the number's unknown neighbours, from here on
 	ld a, (de)
-	and #~MS_SLACK
+	or #MS_PAIRED
 	ld (de), a
-	ld hl, #_ms_partners
-1$:
-	.rept 4
-	ld a, (hl+)
-	and c
-	ld b, a
-	dec a
-	and b			; is a second neighbour shared?
-	call nz, try_partner
-	inc hl
-	inc hl
-	inc hl
+entry = 0
+	.rept MS_PARTNERS
+	TRY_PARTNER _ms_partners+entry
+entry = entry + PARTNER_SIZE
 	.endm
-	ld a, l
-	cp #<(_ms_partners + MS_PARTNERS * PARTNER_SIZE)
-	jr nz, 1$
 	ret
 
-; Takes de = number, c = its unknown neighbours, b = the shared ones, hl = the partner's `theirs`.
-; Clobbers a, b.
-try_partner:
-	push hl
-	inc hl
-	ld a, (hl+)
-	ld h, (hl)
-	ld l, a
-	add hl, de
-	ld a, (hl)
-	and #MS_STATE
-	cp #MS_STUCK
-	jr z, 1$
-	pop hl
-	ret
-
-1$:	push bc
+; Takes de = number, c = its unknown neighbours, b = the shared ones, hl = the partner, a = its
+; `theirs`. Clobbers a, b, hl.
+pair_with:
+	push bc
 	push de
+	push af
 	ld a, c
 	xor b
 	ld c, a			; c = the number's own cells
 	ld d, h
 	ld e, l			; de = partner
 	call _ms_unknown_around
-	ldhl sp, #4
-	ld a, (hl+)
-	ld h, (hl)
-	ld l, a
-	ld a, (hl)
+	pop af
 	cpl
 	and b
 	ld b, a			; b = the partner's own cells
@@ -112,7 +110,6 @@ try_partner:
 2$:	call z, decide_both
 3$:	pop de
 	pop bc
-	pop hl
 	ret
 
 ; Takes two stuck, paired numbers: hl with its own cells in c, and de. Sets z if all of c are

@@ -70,7 +70,7 @@ _ms_find_state::
 	ld a, e
 	ld e, l
 	ld l, a			; hl = from, de = the end
-	ld b, #MS_MAX_SLACK * MS_ONE_SLACK
+	ld b, #MS_NEED + 1
 1$:
 	.rept 3
 	ld a, (hl+)

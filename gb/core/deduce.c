@@ -55,59 +55,99 @@ static void decide(uint8_t *number, uint8_t mask, uint8_t verdict)
     }
 }
 
-/* Makes a decided cell known. Returns whether it is a number to be read. */
-static uint8_t settle(uint8_t *cell)
+void ms_watch_around(uint8_t *number)
 {
-    uint8_t is_mine = *cell & MS_IS_MINE;
-    if (is_mine ? !(*cell & MS_ACCEPTED) : !ms_solver_deals) {
-        ms_solver_has_news = 1;
-        return 0;
-    }
-    *cell &= MS_IS_MINE | MS_NEED;
-    if (is_mine)
-        ms_mines_found++;
-    else
-        ms_safe_found++;
+    for (uint8_t i = 0; i < MS_NEIGHBOURS; i++)
+        if (number[ms_neighbour_steps[i]] & MS_UNKNOWN)
+            number[ms_neighbour_steps[i]] |= MS_WATCHED;
+}
+
+void ms_wake_around(uint8_t *cell)
+{
     for (uint8_t i = 0; i < MS_NEIGHBOURS; i++) {
         uint8_t *near = cell + ms_neighbour_steps[i];
-        if (is_mine)
-            --*near;
-        if ((*near & MS_KIND) != MS_STUCK)
-            continue;
-        uint8_t slack = *near & MS_SLACK;
-        if (is_mine ? !slack || !(*near & MS_NEED) : slack <= MS_ONE_SLACK)
+        if ((*near & MS_KIND) == MS_STUCK) {
+            *near &= (uint8_t)~MS_PAIRED;
             ms_push_cell(near);
-        else if (!is_mine)
-            *near -= MS_ONE_SLACK;
+        }
     }
-    return !is_mine;
+}
+
+static void settle_mine(uint8_t *mine)
+{
+    *mine &= MS_IS_MINE | MS_NEED;
+    ms_mines_found++;
+    for (uint8_t i = 0; i < MS_NEIGHBOURS; i++) {
+        uint8_t *near = mine + ms_neighbour_steps[i];
+        if ((--*near & MS_KIND) != MS_STUCK)
+            continue;
+        *near &= (uint8_t)~MS_PAIRED;
+        if (!(*near & MS_NEED))
+            ms_push_cell(near);
+    }
+}
+
+/* Returns whether the number has an undecided neighbour that is safe. */
+static uint8_t watch_one(uint8_t *number)
+{
+    for (uint8_t i = 0; i < MS_NEIGHBOURS; i++) {
+        uint8_t *near = number + ms_neighbour_steps[i];
+        if ((*near & (MS_KIND | MS_IS_MINE)) == MS_UNDECIDED) {
+            *near |= MS_WATCHED;
+            return 1;
+        }
+    }
+    return 0;
+}
+
+void ms_open_stack(void)
+{
+    while (ms_stack_top != ms_work.cells) {
+        uint8_t *cell = *--ms_stack_top;
+        if (*cell & MS_WATCHED)
+            ms_wake_around(cell);
+        *cell &= MS_IS_MINE | MS_NEED;
+        if (*cell & MS_IS_MINE) {
+            settle_mine(cell);
+        } else if (*cell && watch_one(cell)) {
+            *cell |= MS_STUCK;
+        } else {
+            decide(cell, EVERY_NEIGHBOUR, 0); /* a mine has its verdict already */
+            ms_safe_found++;
+        }
+    }
 }
 
 static void read_number(uint8_t *number)
 {
     uint8_t need = *number &= MS_NEED;
-    uint8_t slack = ms_count_bits(ms_unknown_around(number)) - need;
     if (!need)
         decide(number, EVERY_NEIGHBOUR, 0);
-    else if (!slack)
+    else if (need == ms_count_bits(ms_unknown_around(number)))
         decide(number, EVERY_NEIGHBOUR, MS_IS_MINE);
     else
-        *number |= MS_STUCK | (slack < MS_MAX_SLACK ? slack : MS_MAX_SLACK) * MS_ONE_SLACK;
+        *number |= MS_STUCK;
 }
 
 void ms_follow_stack(void)
 {
+    if (ms_solver_deals)
+        ms_open_stack();
     while (ms_stack_top != ms_work.cells) {
         uint8_t *cell = *--ms_stack_top;
-        if (!(*cell & MS_UNKNOWN) || settle(cell))
+        if (!(*cell & MS_UNKNOWN))
             read_number(cell);
+        else if ((*cell & MS_IS_MINE) && (*cell & MS_ACCEPTED))
+            settle_mine(cell);
+        else
+            ms_solver_has_news = 1;
     }
 }
 
 void ms_pair_number(uint8_t *number)
 {
     uint8_t around = ms_unknown_around(number);
-    *number &= (uint8_t)~MS_SLACK;
+    *number |= MS_PAIRED;
     for (uint8_t i = 0; i < MS_PARTNERS; i++) {
         const ms_partner_t *place = ms_partners + i;
         /* With less in common, one of the two would not be stuck. This also keeps the partner
@@ -115,7 +155,8 @@ void ms_pair_number(uint8_t *number)
         if (ms_count_bits(around & place->ours) < 2)
             continue;
         uint8_t *partner = number + place->step;
-        if ((*partner & MS_STATE) != MS_STUCK) /* an unpaired one has its turn to come */
+        /* An unpaired one has its turn to come. */
+        if ((*partner & MS_STATE) != (MS_STUCK | MS_PAIRED))
             continue;
         uint8_t ours = around & (uint8_t)~place->ours;
         uint8_t theirs = ms_unknown_around(partner) & (uint8_t)~place->theirs;
@@ -133,7 +174,7 @@ void ms_pair_number(uint8_t *number)
 uint8_t *ms_find_state(uint8_t *from, uint8_t state)
 {
     for (; from != ms_solver_end; from++)
-        if ((uint8_t)(*from - state) < MS_MAX_SLACK * MS_ONE_SLACK)
+        if ((*from & MS_STATE) == state)
             return from;
     return 0;
 }

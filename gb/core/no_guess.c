@@ -31,8 +31,7 @@ static uint8_t solve(void)
     return 1;
 }
 
-/* The first cell in that state that touches an unknown one. With the solver stuck, no cell has
- * either of the two states above the ones asked for here. */
+/* The first cell in that state that touches an unknown one. */
 static uint8_t *find_on_frontier(uint8_t *cell, uint8_t state)
 {
     while ((cell = ms_find_state(cell, state)) && !ms_unknown_around(cell))
@@ -51,12 +50,12 @@ static uint8_t *find_round_from(uint8_t *start, uint8_t state)
 static uint8_t *mine_in_the_way(void)
 {
     uint8_t *start = ms_solver_cell(ms_cell_at((uint8_t)ms_random_below(ms_height), 0));
-    uint8_t *number = find_round_from(start, MS_STUCK);
+    uint8_t *number = find_round_from(start, MS_STUCK | MS_PAIRED);
     if (!number)
         return find_round_from(start, MS_IS_MINE);
     for (const int8_t *step = ms_neighbour_steps;; step++) {
         uint8_t *cell = number + *step;
-        if ((*cell & MS_UNKNOWN) && (*ms_board_cell(cell) & MS_CELL_MINE))
+        if ((*cell & MS_UNKNOWN) && (*cell & MS_IS_MINE))
             return cell;
     }
 }
@@ -82,25 +81,30 @@ static uint8_t *landing(void)
     return 0;
 }
 
+/* Adds `change` to the counts, or the needs, around a cell of either grid. */
+static void count_around(uint8_t *cell, int8_t change)
+{
+    const int8_t *step = ms_neighbour_steps;
+    for (uint8_t left = MS_NEIGHBOURS; left; left--)
+        cell[*step++] += change;
+}
+
 /* Adds (1) or removes (-1) the mine under a cell of the solver's grid. */
 static void change_mine(uint8_t *cell, int8_t change)
 {
     uint8_t *on_board = ms_board_cell(cell);
     *on_board ^= MS_CELL_MINE;
-    for (uint8_t i = 0; i < MS_NEIGHBOURS; i++)
-        on_board[ms_neighbour_steps[i]] += change;
+    count_around(on_board, change);
 
     if (*cell & MS_UNKNOWN) {
-        for (uint8_t i = 0; i < MS_NEIGHBOURS; i++) {
-            uint8_t *near = cell + ms_neighbour_steps[i];
-            *near += change;
-            if ((uint8_t)(*near & MS_KIND) == MS_STUCK)
-                ms_push_cell(near);
-        }
+        *cell ^= MS_IS_MINE;
+        count_around(cell, change);
+        ms_wake_around(cell);
     } else if (change > 0) { /* a known cell stays known, so no number's need changes */
+        if (!(*cell & MS_STUCK))
+            ms_safe_found--;
         *cell = (*cell & MS_NEED) | MS_IS_MINE;
         ms_mines_found++;
-        ms_safe_found--;
     } else {
         *cell = (*cell & MS_NEED) | MS_UNDECIDED;
         ms_mines_found--;

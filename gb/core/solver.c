@@ -30,8 +30,8 @@ void ms_solver_start(uint8_t deals)
     ms_stack_top = ms_work.cells;
     /* A mine that is found counts down all its neighbours. For a hint, the covered ones hold a
      * stand-in that cannot run out, in place of their hidden count. */
-    if (deals)
-        ms_load_grid(MS_CELL_COUNT, MS_UNDECIDED | MS_ACCEPTED);
+    if (deals) /* MS_CELL_MINE is MS_IS_MINE */
+        ms_load_grid(MS_CELL_COUNT | MS_CELL_MINE, MS_UNDECIDED);
     else /* MS_CELL_FLAG is MS_ACCEPTED */
         ms_load_grid(MS_CELL_FLAG, MS_UNDECIDED | MS_NEIGHBOURS);
 }
@@ -40,8 +40,10 @@ uint8_t ms_sweep_pairs(void)
 {
     uint8_t *number = ms_scratch;
     uint8_t decided = 0;
-    while ((number = ms_find_state(number, MS_STUCK | MS_ONE_SLACK))) {
+    while ((number = ms_find_state(number, MS_STUCK))) {
         ms_pair_number(number);
+        if (ms_solver_deals) /* so that any change unpairs it */
+            ms_watch_around(number);
         if (ms_stack_top != ms_work.cells) {
             decided = 1;
             if (ms_solver_deals) {

@@ -23,16 +23,13 @@
 #define MS_UNDECIDED (MS_UNKNOWN | MS_IDLE)
 #define MS_STUCK MS_IDLE
 
-/* The other two bits of a stuck number: it has at least this many safe cells to come, so it need
- * not be read again before they are open. 0 says instead that it is paired: it has been compared
- * with its partners and has not changed since. */
-#define MS_SLACK 0x30
-#define MS_ONE_SLACK 0x10
-#define MS_MAX_SLACK 3
+/* A stuck number that has been compared with its partners, and has not changed since. */
+#define MS_PAIRED 0x20
 
-/* The other two bits of any other cell. */
+/* The other two bits of any other cell. While dealing, every mine has MS_IS_MINE from the start. */
 #define MS_IS_MINE 0x10
-#define MS_ACCEPTED 0x20 /* if it proves to be a mine, the solver builds on that */
+#define MS_ACCEPTED 0x20 /* for a hint: if it proves to be a mine, the solver builds on that */
+#define MS_WATCHED 0x20  /* while dealing: once it is known, the stuck numbers around are read */
 
 /* Another number that may share neighbours with ours, and which of ours and of its own those are.
  * In a mask of neighbours, the highest bit is the first in reading order. */
@@ -45,7 +42,8 @@ typedef struct {
 #define MS_PARTNERS 20
 extern const ms_partner_t ms_partners[MS_PARTNERS];
 
-/* The mines and the safe cells that the solver has come to know since it started. */
+/* The mines that the solver has come to know since it started and, while dealing, the numbers that
+ * have nothing more to tell. Once every safe cell is known, that is all of them. */
 extern uint16_t ms_mines_found, ms_safe_found;
 
 /* When one of these holds, the count of mines decides every cell that is still unknown. */
@@ -71,7 +69,7 @@ void ms_solver_start(uint8_t deals);
  * otherwise once, at the end. Returns whether any cell was decided. */
 uint8_t ms_sweep_pairs(void);
 
-/* The hot paths, in deduce.c. Their twins are in asm/deduce.s, asm/pairs.s and asm/solver.s. */
+/* The hot paths, in deduce.c. Their twins are in asm/: deduce.s, open.s, pairs.s and solver.s. */
 
 /* Fills the solver's grid from the board. An open cell becomes a number on the stack, which is
  * empty before. Any other cell keeps the bits `keep` and gains the bits `add`. */
@@ -83,10 +81,21 @@ void ms_push_cell(uint8_t *cell);
 /* Empties the stack, deciding all that single numbers can. */
 void ms_follow_stack(void);
 
+/* ms_follow_stack while dealing. It sees the mines, which proves nothing more but saves counting: a
+ * number with a need is stuck just as long as it has an unknown neighbour that is safe. So it
+ * watches one of those, and is not read again until that is known or its need is 0. */
+void ms_open_stack(void);
+
+/* Watches all of a number's unknown neighbours. */
+void ms_watch_around(uint8_t *number);
+
+/* Pushes the stuck numbers around a cell, to be read again. */
+void ms_wake_around(uint8_t *cell);
+
 /* Pushes what an unpaired number and the paired ones around it decide. */
 void ms_pair_number(uint8_t *number);
 
-/* The first cell at or after `from` that has that state or one of the two above it, or 0. */
+/* The first cell at or after `from` that has that MS_STATE, or 0. */
 uint8_t *ms_find_state(uint8_t *from, uint8_t state);
 
 /* The mask of a cell's unknown neighbours. */

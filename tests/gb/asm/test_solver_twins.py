@@ -14,8 +14,9 @@ from tests.no_guess import replay, sample_deals, scattered_position
 
 STRIDE = 33
 GRID_SIZE = 34 * STRIDE + 1
-KIND, STUCK, SLACK, ONE_SLACK = 0xC0, 0x40, 0x30, 0x10
+KIND, UNKNOWN, STUCK, PAIRED, WATCHED = 0xC0, 0x80, 0x40, 0x20, 0x20
 SIZES = [(3, 2, 1), (32, 3, 18), (3, 32, 18), (9, 9, 26), (31, 17, 110), (32, 32, 220)]
+MOST_STACK = 250
 LIMIT = 200_000_000
 BANKED_CALL = bytes(4)  # what such a call leaves on the stack before the arguments
 
@@ -54,6 +55,37 @@ def test_masks_and_their_bits(agree):
     assert counts == [mask.bit_count() for mask in range(256)]
 
 
+def test_watching_and_waking(agree):
+    grid = random.Random(1).randbytes(GRID_SIZE)
+
+    def steps(console, routine):
+        base = console.address("ms_scratch")
+        console.write(base, grid)
+        console.write_int("ms_solver_end", base + GRID_SIZE - 1, 2)
+        console.write_int("ms_stack_top", console.address("ms_work"), 2)
+        for cell in range(STRIDE + 1, GRID_SIZE - STRIDE - 1, 5):
+            console.call(routine, de=base + cell)
+        return solver_state(console)
+
+    watched, stack = agree(lambda console: steps(console, "ms_watch_around"))
+    assert {new ^ old for new, old in zip(watched, grid, strict=True)} == {0, WATCHED}
+    assert not stack
+    woken, stack = agree(lambda console: steps(console, "ms_wake_around"))
+    assert {grid[cell] ^ woken[cell] for cell in stack} == {STUCK, STUCK | PAIRED}
+
+
+def test_an_open_board_does_not_fill_the_cpus_stack(agree):
+    def solve(console):
+        play(console, Setup(32, 32, 1), [])
+        console.call("ms_solver_start", a=True)
+        console.call("ms_push_cell", de=console.address("ms_scratch") + STRIDE + 1)
+        console.call("ms_open_stack")
+        assert console.deepest_stack < MOST_STACK
+        return solver_state(console), console.read_int("ms_safe_found", 2)
+
+    assert agree(solve)[1] == 32 * 32
+
+
 def test_the_search_for_a_state(agree):
     grid = bytes(range(256)) * 2
 
@@ -61,14 +93,14 @@ def test_the_search_for_a_state(agree):
         base, found = console.address("ms_scratch"), []
         console.write(base, grid)
         console.write_int("ms_solver_end", base + 0x150, 2)
-        for start in 0, 0x7F, 0x80, 0x150:
+        for start in 0, 0x5F, 0x60, 0x150:
             for state in 0x10, 0x50:
                 cell = console.call("ms_find_state", de=base + start, a=state).bc
                 found.append(cell - base if cell else None)
         assert console.read(base, len(grid)) == grid
         return found
 
-    assert agree(search) == [0x10, 0x50, 0x110, 0x7F, 0x110, None, None, None]
+    assert agree(search) == [0x10, 0x50, 0x110, 0x5F, 0x110, None, None, None]
 
 
 @pytest.mark.parametrize("size", SIZES, ids=str)
@@ -79,9 +111,10 @@ def test_loading_following_and_pairing(agree, size, deals):
         console.call("ms_solver_start", a=deals)
         seen = [solver_state(console)]
         console.call("ms_follow_stack")
-        # The two take their steps in different orders, which shows only in the slack.
+        # The two take their steps in different orders, which shows only in what is watched.
         grid, stack = solver_state(console)
-        grid = bytes(cell & ~SLACK | ONE_SLACK if cell & KIND == STUCK else cell for cell in grid)
+        if deals:
+            grid = bytes(cell & ~WATCHED if cell & UNKNOWN else cell for cell in grid)
         counts = [console.read_int(name, 2) for name in ("ms_mines_found", "ms_safe_found")]
         seen.append((grid, stack, counts, console.read_int("ms_solver_has_news")))
         console.write("ms_scratch", grid)
