@@ -51,6 +51,20 @@ skip:
 skip:
 	.endm
 
+	.macro OPEN_OR_WAKE ?open, ?skip
+	ld a, (hl+)
+	and b			; MS_IDLE
+	jr z, skip
+	dec hl
+	ld a, (hl+)
+	sub #MS_UNDECIDED
+	jr nc, open
+	and #MS_NEED
+open:
+	ENLIST
+skip:
+	.endm
+
 	.macro LOWER_NEED ?skip
 	dec (hl)
 	ld a, (hl+)
@@ -117,6 +131,7 @@ _ms_open_stack::
 ; Its undecided neighbours are all safe or all mines, and each has the bit that says which.
 finish_number:
 	SCAN OPEN_IF_UNDECIDED, MS_UNDECIDED
+count_number:
 	COUNT_UP _ms_safe_found
 next_cell:
 	dec c
@@ -167,6 +182,7 @@ none_or_too_many:
 
 mine_or_watched:
 	cp #MS_WATCHED
+	jp z, finish_and_wake
 	jr nc, wake_watchers
 	SCAN LOWER_NEED, MS_STUCK
 	COUNT_UP _ms_mines_found
@@ -178,3 +194,9 @@ wake_watchers:
 	ld de, #BACK_TO_CENTRE
 	add hl, de
 	jp visit_cell
+
+; A watched number without a need takes one scan for both.
+finish_and_wake:
+	res MS_WATCHED_BIT, (hl)
+	SCAN OPEN_OR_WAKE, MS_IDLE
+	jp count_number

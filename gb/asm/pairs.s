@@ -62,7 +62,7 @@ _ms_count_bits::
 	ret
 
 ; Twin of ms_pair_number in core/deduce.c.
-; Takes de = number. Clobbers all. About 470 cycles, and 200 for each partner that it reads.
+; Takes de = number. Clobbers all. About 470 cycles, and 250 for each partner that it reads.
 _ms_pair_number::
 	call _ms_unknown_around
 	ld c, a			; c = the number's unknown neighbours, from here on

@@ -14,6 +14,7 @@
 volatile uint8_t ms_deal_cancelled;
 
 static int16_t work_left;
+static uint8_t known_cell_changed; /* by a repair of this pass */
 
 static uint8_t spend(uint16_t work)
 {
@@ -117,6 +118,8 @@ static void repair(void)
     uint8_t *source = mine_in_the_way();
     uint8_t *target = landing();
     if (target) {
+        if (!(*source & *target & MS_UNKNOWN))
+            known_cell_changed = 1;
         /* The target first: a number on the stack must not turn into a mine. */
         change_mine(target, 1);
         change_mine(source, -1);
@@ -136,11 +139,16 @@ static uint8_t find_board(void)
         ms_push_cell(first);
         if (solve())
             return 1;
+        known_cell_changed = 0;
         do {
             if (!spend(ms_height))
                 return 0;
             repair();
         } while (!solve());
+        /* Whether a step holds depends only on its numbers being safe and on which of the cells
+         * that it decides are mines. All those are known, so the next pass would need no repair. */
+        if (!known_cell_changed)
+            return spend(cells);
     }
     return 0;
 }

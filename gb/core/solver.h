@@ -69,7 +69,7 @@ void ms_solver_start(uint8_t deals);
  * otherwise once, at the end. Returns whether any cell was decided. */
 uint8_t ms_sweep_pairs(void);
 
-/* The hot paths, in deduce.c. Their twins are in asm/: deduce.s, open.s, pairs.s and solver.s. */
+/* The hot paths, in deduce.c. Their twins are deduce.s, open.s, pairs.s and solver.s in asm. */
 
 /* Fills the solver's grid from the board. An open cell becomes a number on the stack, which is
  * empty before. Any other cell keeps the bits `keep` and gains the bits `add`. */

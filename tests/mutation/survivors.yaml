@@ -9,6 +9,7 @@
 - why: The value is only ever compared with 0.
   mutants:
     - 'no_guess.c: ms_solver_start(1);  =>  ms_solver_start(2);'
+    - 'no_guess.c: known_cell_changed = 1;  =>  known_cell_changed = 2;'
     - 'no_guess.c: return 1;  =>  return 2;'
     - 'solver.c: decided = 1;  =>  decided = 2;'
 - why: The two digits more are shifted out of the seed's 32 bits, but for the two bits it had.
@@ -19,7 +20,8 @@
     - 'slots.c: (slot[SEQUENCE] & 1) != parity || left > slot_sizes[record] - PAYLOAD)  =>  (slot[SEQUENCE] & 1) != parity || left >= slot_sizes[record] - PAYLOAD)'
 - why: The steps to the neighbours are symmetric, so these are the same eight cells.
   mutants:
-    - 'no_guess.c: uint8_t *near = cell + ms_neighbour_steps[i];  =>  uint8_t *near = cell - ms_neighbour_steps[i];'
+    - 'deduce.c: uint8_t *near = cell + ms_neighbour_steps[i];  =>  uint8_t *near = cell - ms_neighbour_steps[i];'
+    - 'deduce.c: uint8_t *near = mine + ms_neighbour_steps[i];  =>  uint8_t *near = mine - ms_neighbour_steps[i];'
 - why: '`change` is 1 or -1.'
   mutants:
     - 'no_guess.c: } else if (change > 0) { /* a known cell stays known, so no number''s need changes */  =>  } else if (change >= 0) { /* a known cell stays known, so no number''s need changes */'
