@@ -14,7 +14,14 @@
 volatile uint8_t ms_deal_cancelled;
 
 static int16_t work_left;
-static uint8_t known_cell_changed; /* by a repair of this pass */
+
+/* The known cells that a pass's repairs have changed. Whether a step holds depends only on its
+ * numbers being safe, and on which of the cells that it decides are mines. So once the next pass
+ * knows these cells and their neighbours, the steps of the last one are sure to solve the rest. */
+#define MAX_DOUBTS 8
+#define TOO_MANY_DOUBTS (MAX_DOUBTS + 1)
+static uint8_t *doubts[MAX_DOUBTS];
+static uint8_t doubt_count;
 
 static uint8_t spend(uint16_t work)
 {
@@ -22,14 +29,38 @@ static uint8_t spend(uint16_t work)
     return work_left >= 0 && !ms_deal_cancelled;
 }
 
-/* Goes on until the solver sticks, or the count of mines decides the rest. */
-static uint8_t solve(void)
+static void doubt(uint8_t *cell)
 {
-    ms_follow_stack();
-    while (!ms_all_mines_found() && !ms_all_safe_found())
-        if (!ms_sweep_pairs())
-            return 0;
-    return 1;
+    if (doubt_count < MAX_DOUBTS)
+        doubts[doubt_count++] = cell;
+    else
+        doubt_count = TOO_MANY_DOUBTS;
+}
+
+/* Drops the doubts that the solver has cleared up. Returns whether any is left. */
+static uint8_t has_doubts(void)
+{
+    if (doubt_count == TOO_MANY_DOUBTS)
+        return 1;
+    for (; doubt_count; doubt_count--) {
+        uint8_t *cell = doubts[doubt_count - 1];
+        if ((*cell & MS_UNKNOWN) || ms_unknown_around(cell))
+            return 1;
+    }
+    return 0;
+}
+
+/* Goes on until the solver sticks, or the count of mines decides the rest. Before a pass's first
+ * repair the doubts are the last pass's, and it is enough to clear those up. */
+static uint8_t solve(uint8_t is_repaired)
+{
+    uint8_t *number = ms_scratch;
+    do {
+        ms_follow_stack();
+        if (ms_all_mines_found() || ms_all_safe_found() || !(is_repaired || has_doubts()))
+            return 1;
+    } while ((number = ms_find_pair(number)));
+    return 0;
 }
 
 /* The first cell in that state that touches an unknown one. */
@@ -101,7 +132,10 @@ static void change_mine(uint8_t *cell, int8_t change)
         *cell ^= MS_IS_MINE;
         count_around(cell, change);
         ms_wake_around(cell);
-    } else if (change > 0) { /* a known cell stays known, so no number's need changes */
+        return;
+    }
+    doubt(cell);
+    if (change > 0) { /* a known cell stays known, so no number's need changes */
         if (!(*cell & MS_STUCK))
             ms_safe_found--;
         *cell = (*cell & MS_NEED) | MS_IS_MINE;
@@ -118,8 +152,6 @@ static void repair(void)
     uint8_t *source = mine_in_the_way();
     uint8_t *target = landing();
     if (target) {
-        if (!(*source & *target & MS_UNKNOWN))
-            known_cell_changed = 1;
         /* The target first: a number on the stack must not turn into a mine. */
         change_mine(target, 1);
         change_mine(source, -1);
@@ -132,23 +164,22 @@ static uint8_t find_board(void)
     uint8_t *first = ms_solver_cell(ms_cell_at(ms_game.first.row, ms_game.first.col));
     ms_deal();
     work_left = cells > MAX_WORK / MAX_WORK_PER_CELL ? MAX_WORK : cells * MAX_WORK_PER_CELL;
+    doubt_count = TOO_MANY_DOUBTS; /* the first pass has no other to build on */
 
     /* A repair may spoil a step taken before it, so only a pass without any counts. */
     while (spend(cells)) {
+        if (!doubt_count)
+            return 1;
         ms_solver_start(1);
         ms_push_cell(first);
-        if (solve())
+        if (solve(0))
             return 1;
-        known_cell_changed = 0;
+        doubt_count = 0;
         do {
             if (!spend(ms_height))
                 return 0;
             repair();
-        } while (!solve());
-        /* Whether a step holds depends only on its numbers being safe and on which of the cells
-         * that it decides are mines. All those are known, so the next pass would need no repair. */
-        if (!known_cell_changed)
-            return spend(cells);
+        } while (!solve(1));
     }
     return 0;
 }

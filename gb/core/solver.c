@@ -36,23 +36,36 @@ void ms_solver_start(uint8_t deals)
         ms_load_grid(MS_CELL_FLAG, MS_UNDECIDED | MS_NEIGHBOURS);
 }
 
-uint8_t ms_sweep_pairs(void)
+/* Pairs the numbers from there on. Returns the first after which the stack is not empty, or 0. */
+static uint8_t *pair_until_decided(uint8_t *number)
 {
-    uint8_t *number = ms_scratch;
-    uint8_t decided = 0;
     while ((number = ms_find_state(number, MS_STUCK))) {
         ms_pair_number(number);
         if (ms_solver_deals) /* so that any change unpairs it */
             ms_watch_around(number);
-        if (ms_stack_top != ms_work.cells) {
-            decided = 1;
-            if (ms_solver_deals) {
-                ms_follow_stack();
-                if (ms_all_mines_found())
-                    break;
-            }
-        }
+        if (ms_stack_top != ms_work.cells)
+            break;
     }
+    return number;
+}
+
+uint8_t *ms_find_pair(uint8_t *from)
+{
+    uint8_t *end = ms_solver_end, *number = pair_until_decided(from);
+    if (!number) {
+        ms_solver_end = from; /* the rest has just been searched */
+        number = pair_until_decided(ms_scratch);
+        ms_solver_end = end;
+    }
+    return number;
+}
+
+uint8_t ms_sweep_pairs(void)
+{
+    uint8_t *number = ms_scratch;
+    uint8_t decided = 0;
+    while ((number = pair_until_decided(number)))
+        decided = 1;
     ms_follow_stack();
     return decided;
 }

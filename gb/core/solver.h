@@ -65,9 +65,13 @@ extern uint8_t **ms_stack_top;
 /* Starts from the board as it is, with its open cells on the stack. */
 void ms_solver_start(uint8_t deals);
 
-/* Compares each unpaired number with its partners. While dealing, follows the stack after each;
- * otherwise once, at the end. Returns whether any cell was decided. */
+/* Compares each unpaired number with its partners, and then follows the stack. Returns whether any
+ * cell was decided. */
 uint8_t ms_sweep_pairs(void);
+
+/* With the stack empty, compares unpaired numbers with their partners until one decides a cell,
+ * reading on from `from` and round to the top. Returns that number, or 0. */
+uint8_t *ms_find_pair(uint8_t *from);
 
 /* The hot paths, in deduce.c. Their twins are deduce.s, open.s, pairs.s and solver.s in asm. */
 

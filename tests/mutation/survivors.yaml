@@ -9,7 +9,7 @@
 - why: The value is only ever compared with 0.
   mutants:
     - 'no_guess.c: ms_solver_start(1);  =>  ms_solver_start(2);'
-    - 'no_guess.c: known_cell_changed = 1;  =>  known_cell_changed = 2;'
+    - 'no_guess.c: } while (!solve(1));  =>  } while (!solve(2));'
     - 'no_guess.c: return 1;  =>  return 2;'
     - 'solver.c: decided = 1;  =>  decided = 2;'
 - why: The two digits more are shifted out of the seed's 32 bits, but for the two bits it had.
@@ -24,7 +24,7 @@
     - 'deduce.c: uint8_t *near = mine + ms_neighbour_steps[i];  =>  uint8_t *near = mine - ms_neighbour_steps[i];'
 - why: '`change` is 1 or -1.'
   mutants:
-    - 'no_guess.c: } else if (change > 0) { /* a known cell stays known, so no number''s need changes */  =>  } else if (change >= 0) { /* a known cell stays known, so no number''s need changes */'
+    - 'no_guess.c: if (change > 0) { /* a known cell stays known, so no number''s need changes */  =>  if (change >= 0) { /* a known cell stays known, so no number''s need changes */'
 - why: The row more is border, which has no mine or flag to count and no cell to hint.
   mutants:
     - 'board.c: for (uint8_t row = 0; row < ms_height; row++) {  =>  for (uint8_t row = 0; row <= ms_height; row++) {'
