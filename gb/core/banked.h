@@ -1,4 +1,4 @@
-/* Marks a function that the cartridge calls from another ROM bank. gb/cart.yaml gives the banks. */
+/* Marks a function that the cartridge calls from another ROM bank. */
 #ifndef MS_BANKED_H
 #define MS_BANKED_H
 

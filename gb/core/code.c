@@ -1,3 +1,7 @@
+#ifdef __SDCC
+#pragma bank 2
+#endif
+
 #include "code.h"
 
 #define DIGIT_BITS 5

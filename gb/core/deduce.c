@@ -1,4 +1,8 @@
 /* The solver's hot paths, which solver.h describes. */
+#ifdef __SDCC
+#pragma bank 1
+#endif
+
 #include "solver.h"
 
 #ifndef MS_USE_ASM

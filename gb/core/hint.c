@@ -1,3 +1,7 @@
+#ifdef __SDCC
+#pragma bank 1
+#endif
+
 #include "hint.h"
 
 #include "solver.h"

@@ -1,3 +1,7 @@
+#ifdef __SDCC
+#pragma bank 1
+#endif
+
 #include "no_guess.h"
 
 #include "deal.h"
@@ -59,7 +63,7 @@ static uint8_t solve(uint8_t is_repaired)
         ms_follow_stack();
         if (ms_all_mines_found() || ms_all_safe_found() || !(is_repaired || has_doubts()))
             return 1;
-    } while ((number = ms_find_pair(number)));
+    } while (!ms_deal_cancelled && (number = ms_find_pair(number)));
     return 0;
 }
 
@@ -186,7 +190,7 @@ static uint8_t find_board(void)
 
 uint8_t ms_deal_no_guess(void) MS_BANKED
 {
-    if (find_board())
+    if (find_board() && !ms_deal_cancelled)
         return 1;
     for (uint8_t *cell = ms_cells; cell != ms_cells + MS_GRID_SIZE; cell++)
         *cell &= MS_CELL_FLAG | MS_CELL_BORDER;

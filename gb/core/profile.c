@@ -1,3 +1,7 @@
+#ifdef __SDCC
+#pragma bank 2
+#endif
+
 #include "profile.h"
 
 #include <string.h> /* first: after stddef.h, GBDK 4.1 defines NULL a second time */

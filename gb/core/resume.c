@@ -1,3 +1,7 @@
+#ifdef __SDCC
+#pragma bank 2
+#endif
+
 #include "resume.h"
 
 #include <string.h>

@@ -1,3 +1,7 @@
+#ifdef __SDCC
+#pragma bank 2
+#endif
+
 #include "slots.h"
 
 /* Tests define this to see each byte as it is stored. */

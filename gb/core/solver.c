@@ -1,3 +1,7 @@
+#ifdef __SDCC
+#pragma bank 1
+#endif
+
 #include "solver.h"
 
 uint16_t ms_mines_found, ms_safe_found;

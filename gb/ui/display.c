@@ -64,6 +64,7 @@ static void prepare_frame(void)
     if (display_frozen)
         return;
     camera_glide();
+    sprites_animate();
     if (!sprites_moved)
         return;
     sprites_place();

@@ -13,8 +13,8 @@
 #define OAM_TOP 16
 #define HALF_TILE (TILE_SIDE / 2)
 
-/* The busy cursor spreads by one pixel every 4 frames, up to 3. */
-#define PULSE_SHIFT 2
+/* The busy cursor spreads by one pixel every 8 frames, up to 3. */
+#define PULSE_SHIFT 3
 #define PULSE_MASK 3
 
 /* Marks go out for 16 frames in every 32. */
@@ -69,10 +69,8 @@ static void put_cursor(void)
     uint8_t reach = HALF_TILE, top = y;
     uint8_t is_open = cursor_look != CURSOR_STILL || (*ms_cell_at(cursor.row, cursor.col) & MS_CELL_OPEN);
     uint8_t variant = is_open ? 0 : 2;
-    if (cursor_look == CURSOR_BUSY) {
+    if (cursor_look == CURSOR_BUSY)
         reach += ((uint8_t)sys_time >> PULSE_SHIFT) & PULSE_MASK;
-        sprites_moved = 1;
-    }
     properties = 0;
     tile = SPRITE_TILE_CURSOR_TOP + variant;
     y = top - reach;
@@ -89,7 +87,6 @@ static void put_cursor(void)
 /* A mark lies behind its cell, so it shows only round the digit. */
 static void put_marks(void)
 {
-    sprites_moved = 1;
     tile = (uint8_t)sys_time & BLINK_MASK ? SPRITE_TILE_MARK : SPRITE_TILE_BLANK;
     properties = S_PRIORITY | S_PALETTE;
     for (uint8_t i = 0; i < mark_count; i++)
@@ -118,6 +115,13 @@ static void put_edge(void)
         put(x);
     y = last;
     put(x);
+}
+
+void sprites_animate(void)
+{
+    /* A blink is a whole number of the pulse's steps. */
+    if (!((uint8_t)sys_time & ((1 << PULSE_SHIFT) - 1)) && (mark_count || cursor_look == CURSOR_BUSY))
+        sprites_moved = 1;
 }
 
 void sprites_place(void)

@@ -15,6 +15,9 @@ void sprites_set_cursor(uint8_t look);
 /* Marks that many of ms_hint's proofs. */
 void sprites_set_marks(uint8_t count);
 
+/* Once a frame, from an interrupt. */
+void sprites_animate(void);
+
 /* From an interrupt, in each frame in which sprites_moved is set. */
 void sprites_place(void);
 

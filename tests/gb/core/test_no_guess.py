@@ -1,5 +1,6 @@
 """The no-guess deal: the C core against the model, and its boards against a SAT solver."""
 
+import ctypes
 import random
 import statistics
 import zlib
@@ -92,6 +93,19 @@ def test_every_board_dealt_is_solved_by_the_checker(size, needs_no_guess):
         assert len(state.mines) == setup.mines
         assert state.mines.isdisjoint(spared_cells(setup, first))
         assert needs_no_guess(setup.width, setup.height, state.mines, first), (setup, first)
+
+
+def test_a_cancelled_deal_leaves_no_mine_and_the_flags_as_they_were(core):
+    game = CoreGame(Setup(10, 10, 10, no_guess=True))
+    game.flag((0, 0))
+    before, cancelled = game.state(), ctypes.c_uint8.in_dll(core.c, "ms_deal_cancelled")
+    cancelled.value = 1
+    try:
+        with pytest.raises(NoBoardError):
+            game.open((5, 5))
+    finally:
+        cancelled.value = 0
+    assert game.state() == before
 
 
 def test_the_checker_rejects_most_classic_nimare_boards(needs_no_guess):
