@@ -90,37 +90,54 @@ eight_dots:
 	.endm
 	ret
 
+	.macro COPY_BYTE
+	ld a, (hl+)
+	ld (de), a
+	inc e
+	.endm
+
+; Goes on, with interrupts off, once STAT shows mode 0 or 1. Clobbers a.
+	.macro AWAIT_VRAM busy
+	di
+	ldh a, (STAT)
+	and #STAT_BUSY
+	jr nz, busy
+	.endm
+
 ; Twin of row_copy in ui/row.c.
-; Takes de = vram. Clobbers a, c, de, hl. 13 cycles a byte, and the wait for modes 2 and 3.
-; Once STAT has shown mode 0 or 1, VRAM is free for at least the 20 cycles of mode 2. The second
-; write comes 14 cycles after that read, and no interrupt can come between.
+; Takes de = vram. Clobbers a, c, de, hl. 10 cycles a byte, and the wait for modes 2 and 3.
+; Once STAT has shown mode 0 or 1, VRAM is free for at least the 20 cycles of mode 2. The third
+; write comes 18 cycles after that read, and no interrupt can come between.
 _row_copy::
 	ld hl, #_row_buffer
 	ld a, (_row_length)
-	srl a
 	ld c, a
-	jr nc, 3$
-	inc c
-1$:	di
-	ldh a, (STAT)
-	and #STAT_BUSY
-	jr z, 4$
-	ei
-	jr 1$
+	jr next_bytes
 
-2$:	ei
-	nop			; lets a waiting interrupt in
-3$:	di
-	ldh a, (STAT)
-	and #STAT_BUSY
-	jr nz, 2$
-	ld a, (hl+)
-	ld (de), a
-	inc de
-4$:	ld a, (hl+)
-	ld (de), a
+busy_for_three:
 	ei
-	inc de
+	nop			; lets a waiting interrupt in
+three_bytes:
+	AWAIT_VRAM busy_for_three
+	COPY_BYTE
+	COPY_BYTE
+	COPY_BYTE
+	ei
+next_bytes:
+	ld a, c
+	sub #3
+	ld c, a
+	jr nc, three_bytes
+
+	add a, #3
+	ret z
+	ld c, a
+last_bytes:			; one or two
+	ei
+	nop
+	AWAIT_VRAM last_bytes
+	COPY_BYTE
 	dec c
-	jr nz, 3$
-	ret
+	jr z, 1$
+	COPY_BYTE
+1$:	reti			; as ei and ret

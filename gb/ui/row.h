@@ -19,7 +19,8 @@ void row_look_up(const uint8_t *indexes, const uint8_t *table);
  * leftmost highest. It is set if one of the four is covered and has no flag. */
 uint16_t row_covered_dots(const uint8_t *cells);
 
-/* Copies the row to VRAM while the LCD is not reading it. Leaves interrupts enabled. */
+/* Copies the row to VRAM while the LCD is not reading it. Leaves interrupts enabled.
+ * `vram` is a multiple of 32. */
 void row_copy(uint8_t *vram);
 
 /* Copies the row to a tile map, and on a CGB the palette that `palettes` gives each tile.
