@@ -132,7 +132,7 @@ def prepare(root: Path) -> None:
 
 
 def slow_row(root: Path) -> None:
-    """`root` is a generated project, since the game has no room for such a file."""
+    """`root` is a generated project, to which this adds the file."""
     slow, functions, seconds = root / "src/slow.c", 20, 0.0
     slow.write_text(projects.slow_source(1))
     prepare(root)

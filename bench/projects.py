@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ from PIL import Image
 
 from cartsmith.project.files import ProjectFiles
 from cartsmith.project.plan import Plan
+from cartsmith.toolchain.installation import KIT
 
 REPOSITORY = Path(__file__).parent.parent
 GAME_FILES = ("assets", "gb", "levels.yaml", "dodo.py")
@@ -94,10 +96,12 @@ def write_makefile(root: Path) -> None:
     def name(path: Path) -> str:
         return os.path.relpath(path, root)
 
-    folders = list(map(name, plan.include))
+    folders = list(map(name, [*plan.include, KIT / "include"]))
     flags = [*(f"-I{each}" for each in folders), *(f"-D{n}={value}" for n, value in plan.defines)]
     sources = [name(source.path) for source in plan.sources]
-    is_banked = any(b"#pragma bank" in source.path.read_bytes() for source in plan.cart.sources)
+    code = "".join(source.path.read_text() for source in plan.cart.sources)
+    for module in sorted(set(re.findall(r"\bcs_([a-z]+)_", code))):  # The kit's, as copies.
+        sources.append(name(Path(shutil.copy(KIT / "src" / f"{module}.s", root))))
     (root / "Makefile").write_text(
         MAKEFILE.format(
             made=MADE,
@@ -108,7 +112,7 @@ def write_makefile(root: Path) -> None:
             objects=" ".join(
                 f"{MADE}/objects/{each.removeprefix(MADE + '/')}.o" for each in sources
             ),
-            banking="-autobank -Wb-ext=.rel" if is_banked else "",
+            banking="-autobank -Wb-ext=.rel" if "#pragma bank" in code else "",
             flags=" ".join(flags),
             assembler_flags=" ".join(f"-Wa-I{each}" for each in [*folders, "gb/asm"]),
         )

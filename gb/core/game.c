@@ -136,8 +136,9 @@ static void uncover(uint8_t *cell, uint8_t row)
 static uint8_t count_around(const uint8_t *cell, uint8_t bits, uint8_t wanted)
 {
     uint8_t count = 0;
-    for (const int8_t *step = ms_neighbour_steps; step != ms_neighbour_steps + MS_NEIGHBOURS; step++)
-        if ((uint8_t)(cell[*step] & bits) == wanted)
+    const int8_t *step = ms_neighbour_steps;
+    for (uint8_t left = MS_NEIGHBOURS; left; left--)
+        if ((uint8_t)(cell[*step++] & bits) == wanted)
             count++;
     return count;
 }

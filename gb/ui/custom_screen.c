@@ -16,7 +16,9 @@ enum { WIDTH, HEIGHT, MINES, MINES_BY_TENS, MINES_BY_HUNDREDS, ITEMS };
 #define ITEMS_ROW 3
 #define SHARE_ROW 13
 
-static const char *const labels[ITEMS] = {"Width", "Height", "Mines", "Mines by 10", "Mines by 100"};
+static const char *const labels[ITEMS] = {
+    "Width", "Height", "Mines", "Mines by 10", "Mines by 100",
+};
 static const int8_t steps[ITEMS] = {1, 1, 1, 10, 100};
 
 /* The mines here may be more than the size holds, so that they outlast a change of size. */

@@ -1,4 +1,4 @@
-/* What the full-screen menus share. They hide the board and stop the clock. All of this is in bank 2. */
+/* What the menus share, in bank 2. A menu hides the board and stops the clock. */
 #ifndef MENU_H
 #define MENU_H
 

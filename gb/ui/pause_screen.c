@@ -68,7 +68,8 @@ static uint8_t start_is_held_to_restart(void)
 uint8_t pause_screen(uint8_t cause) BANKED
 {
     /* Once a hint has been taken, another costs nothing. */
-    uint8_t chosen = cause == PAUSE_BY_START && (ms_game.unranked & MS_UNRANKED_HINT) ? HINT : RESUME;
+    uint8_t has_had_hint = ms_game.unranked & MS_UNRANKED_HINT;
+    uint8_t chosen = cause == PAUSE_BY_START && has_had_hint ? HINT : RESUME;
     draw_all(chosen);
     if (cause == PAUSE_BY_START && start_is_held_to_restart())
         return MENU_NEW_GAME;

@@ -67,7 +67,8 @@ static void put_two_corners(uint8_t reach)
 static void put_cursor(void)
 {
     uint8_t reach = HALF_TILE, top = y;
-    uint8_t is_open = cursor_look != CURSOR_STILL || (*ms_cell_at(cursor.row, cursor.col) & MS_CELL_OPEN);
+    uint8_t is_open =
+        cursor_look != CURSOR_STILL || (*ms_cell_at(cursor.row, cursor.col) & MS_CELL_OPEN);
     uint8_t variant = is_open ? 0 : 2;
     if (cursor_look == CURSOR_BUSY)
         reach += ((uint8_t)sys_time >> PULSE_SHIFT) & PULSE_MASK;
@@ -120,7 +121,8 @@ static void put_edge(void)
 void sprites_animate(void)
 {
     /* A blink is a whole number of the pulse's steps. */
-    if (!((uint8_t)sys_time & ((1 << PULSE_SHIFT) - 1)) && (mark_count || cursor_look == CURSOR_BUSY))
+    uint8_t into_step = (uint8_t)sys_time & ((1 << PULSE_SHIFT) - 1);
+    if (!into_step && (mark_count || cursor_look == CURSOR_BUSY))
         sprites_moved = 1;
 }
 
