@@ -41,3 +41,15 @@
 - why: The range starts empty either way, since a board has two rows or more.
   mutants:
     - 'game.c: ms_game.changed_end = 0;  =>  ms_game.changed_end = 1;'
+- why: The column more is border, which is neither open nor a mine.
+  mutants:
+    - 'game.c: if (ms_game.status != MS_PLAYING || row >= ms_height || col >= ms_width)  =>  if (ms_game.status != MS_PLAYING || row >= ms_height || col > ms_width)'
+- why: The value goes to scratch memory after the deal has finished with it.
+  mutants:
+    - 'deal.c: toggle_spared(0);  =>  toggle_spared(1);'
+- why: The limit decides only how soon a pass may end, not where.
+  mutants:
+    - 'no_guess.c: #define MAX_DOUBTS 8  =>  #define MAX_DOUBTS 9'
+- why: Either way the fraction takes each of its 256 values in turn, so as many frames get the extra part.
+  mutants:
+    - 'clock.c: fraction += SGB_FRACTION;  =>  fraction -= SGB_FRACTION;'

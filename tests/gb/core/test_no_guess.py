@@ -95,6 +95,15 @@ def test_every_board_dealt_is_solved_by_the_checker(size, needs_no_guess):
         assert needs_no_guess(setup.width, setup.height, state.mines, first), (setup, first)
 
 
+def test_a_paired_number_watches_each_unknown_neighbour(core):
+    """One that it misses seldom changes a board, so the deals here would not show it."""
+    unknown, watched = 0x80, 0x20
+    grid = (ctypes.c_uint8 * (3 * core.stride))(*[unknown] * (3 * core.stride))
+    core.c.ms_watch_around(ctypes.byref(grid, core.stride + 1))
+    marked = [divmod(index, core.stride) for index, cell in enumerate(grid) if cell & watched]
+    assert marked == [cell for cell in product(range(3), repeat=2) if cell != (1, 1)]
+
+
 def test_a_cancelled_deal_leaves_no_mine_and_the_flags_as_they_were(core):
     game = CoreGame(Setup(10, 10, 10, no_guess=True))
     game.flag((0, 0))
