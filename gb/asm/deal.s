@@ -42,7 +42,7 @@ _ms_list_cells::
 	ret
 
 ; Twin of ms_scatter in core/deal.c.
-; Takes de = listed, bc = mines. Clobbers all. 135 cycles a mine, and ms_random_below.
+; Takes de = listed, bc = mines. Clobbers all. 125 cycles a mine, and ms_random_below.
 _ms_scatter::
 	push bc
 	push de
@@ -61,9 +61,11 @@ _ms_scatter::
 	ld e, (hl)
 	ld (hl+), a
 	ld a, d
-	ld d, (hl)		; de = the cell drawn
+	ld d, (hl)
 	ld (hl), a
-	call _ms_put_mine
+	ld h, d
+	ld l, e			; the cell drawn
+	PUT_MINE
 	pop de
 	pop bc
 	dec bc

@@ -42,7 +42,7 @@ _ms_random_next::
 	ret
 
 ; Twin of ms_random_below in core/random.c.
-; Takes de = bound. Returns bc. Clobbers all. About 40 cycles, and 165 for each draw.
+; Takes de = bound. Returns bc. Clobbers all. About 30 cycles, and 155 for each draw.
 _ms_random_below::
 	dec de			; the largest result
 	ld hl, #0x00FF		; the mask
@@ -53,17 +53,22 @@ _ms_random_below::
 	rl h
 	srl a
 	jr nz, 1$
-	jr 4$
-2$:	ld l, a
-	or e
-	jr z, 4$
-3$:	scf
-	rl l
+	jr 3$
+2$:	ld a, e			; spread its highest bit down by 1, 2 and 4
 	srl a
-	jr nz, 3$
+	or e
+	ld l, a
+	srl a
+	srl a
+	or l
+	ld l, a
+	swap a
+	and #0x0F
+	or l
+	ld l, a
 
-4$:	ld a, #MAX_DRAWS
-5$:	push af
+3$:	ld a, #MAX_DRAWS
+4$:	push af
 	push de
 	push hl
 	call _ms_random_next
@@ -79,12 +84,12 @@ _ms_random_below::
 	sub c
 	ld a, d
 	sbc a, b
-	jr c, 6$
+	jr c, 5$
 	pop af
 	ret
-6$:	pop af
+5$:	pop af
 	dec a
-	jr nz, 5$
+	jr nz, 4$
 
 	scf			; every draw was too large: subtract the bound from the last
 	ld a, c

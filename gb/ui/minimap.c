@@ -14,6 +14,7 @@
 static uint16_t covered[SIDE];
 
 static uint8_t view_start, view_size;
+static uint8_t is_blank; /* and so need not be drawn again, which would hold a first open up */
 
 static uint8_t dots_for(uint8_t cells)
 {
@@ -43,6 +44,7 @@ static uint8_t read_rows(uint8_t top, uint8_t end)
 
 void minimap_read_all(void)
 {
+    is_blank = 0; /* the title may have used its tiles */
     memset(covered, 0, sizeof covered);
     if (ms_game.status != MS_WON)
         read_rows(0, ms_height);
@@ -82,15 +84,24 @@ static void draw_column(uint8_t *tiles, const uint8_t *dots, uint8_t out_of_view
     row_copy(tiles);
 }
 
+static void draw_blank(void)
+{
+    if (is_blank)
+        return;
+    is_blank = 1;
+    memset(row_buffer, UINT8_MAX, 2 * TILE_BYTES);
+    row_copy(HIGH_TILE(TILE_MINIMAP));
+    row_copy(HIGH_TILE(TILE_MINIMAP + 2));
+}
+
 void minimap_draw(void)
 {
     row_length = 2 * TILE_BYTES;
     if (camera_x.least == camera_x.most && camera_y.least == camera_y.most) {
-        memset(row_buffer, UINT8_MAX, 2 * TILE_BYTES);
-        row_copy(HIGH_TILE(TILE_MINIMAP));
-        row_copy(HIGH_TILE(TILE_MINIMAP + 2));
+        draw_blank();
         return;
     }
+    is_blank = 0;
     measure_view(&camera_x, ms_width);
     uint16_t out_of_view = ~((uint16_t)(UINT16_MAX << (SIDE - view_size)) >> view_start);
     measure_view(&camera_y, ms_height);

@@ -113,6 +113,8 @@ def test_the_small_map_is_blank_for_a_small_board_and_has_nothing_left_after_a_w
     win(cart)
     cart.press("b")
     assert set(small_map(cart).flat) == {DARK, BLACK}
+    pick_level(cart, "Easy")
+    assert (small_map(cart) == BLACK).all()
 
 
 @pytest.mark.parametrize("model", ["dmg", "cgb"])

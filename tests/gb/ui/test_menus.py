@@ -171,6 +171,7 @@ def test_a_board_too_dense_for_no_guess_is_offered_as_classic(switch_on, answer,
 def test_a_no_guess_deal_shows_activity_and_starts_the_clock_afterwards(switch_on):
     cart = switch_on("dmg")
     cart.begin(Setup(32, 32, 200, no_guess=True))
+    cart.set_seed(1)  # This deal lasts longer than one pulse of the cursor.
     cart.console.press("a", frames=1, gap=2)
     screens = set()
     while cart.game.status == Status.READY:

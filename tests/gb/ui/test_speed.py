@@ -20,6 +20,11 @@ def test_the_first_open_on_nimare(dmg):
     assert 0 < median(first_opens(dmg, LEVELS["NiMare"])) <= 5
 
 
+@pytest.mark.parametrize(("level", "frames"), [("Easy", 2), ("Inter", 3), ("Expert", 5)])
+def test_the_slowest_first_open_on_a_smaller_level(switch_on, level, frames):
+    assert 0 < max(first_opens(switch_on("dmg"), LEVELS[level])) <= frames
+
+
 def test_the_worst_flood(dmg):
     assert 0 < max(worst_floods(dmg)) <= 12
 
