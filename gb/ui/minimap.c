@@ -14,7 +14,7 @@
 static uint16_t covered[SIDE];
 
 static uint8_t view_start, view_size;
-static uint8_t is_blank; /* and so need not be drawn again, which would hold a first open up */
+static uint8_t is_blank; /* Blanking the map again would delay a first open. */
 
 static uint8_t dots_for(uint8_t cells)
 {

@@ -33,7 +33,7 @@ def load_grid(console, width, height, cell=lambda row, col: 0):
 def test_random_numbers(agree):
     def draws(console):
         chance, results = random.Random(1), []
-        for bound in [1, 2, 3, 5, 9, 17, 33, 65, 129, 255, 256, 257, 513, 1023, 1024, 0xFFFF] * 15:
+        for bound in [1, 2, 3, 5, 9, 17, 33, 65, 129, 255, 256, 257, 513, 1023, 1024, 0xFFFF] * 20:
             # The counter's carry is rare, so half the states sit just before it.
             counter = chance.choice([0xFF, 0xFFFF, chance.getrandbits(15), 1])
             console.write("ms_random", struct.pack("<H", counter) + chance.randbytes(6))
@@ -42,7 +42,7 @@ def test_random_numbers(agree):
             results.append(console.read("ms_random", 8))
         return results
 
-    assert len(set(agree(draws))) > 400
+    assert len(set(agree(draws))) > 640
 
 
 def unlucky_seed(bound):
