@@ -36,7 +36,7 @@ class Hero:
         (made,) = write_asset(write_hero(folder, durations, keys, **parts), folder, dmg=False)
         self.arrays = {a.name.removeprefix("hero_"): list(a.rows) for a in made.data.arrays}
         self.macros = {k.removeprefix("hero_"): value for k, value in made.data.macros.items()}
-        self.warnings = [warning.cause for warning in made.warnings]
+        self.warnings = [warning.message for warning in made.warnings]
 
     def box(self, name):
         return tuple(self.macros[f"{name}_{each}"] for each in "XYWH")

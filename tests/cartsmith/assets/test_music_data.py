@@ -182,7 +182,7 @@ def test_its_length_follows_jumps_and_speeds(convert):
 
 def test_a_song_for_the_timer_warns_until_the_entry_says_so(convert):
     (warning,) = convert(uge(Tune(timer=192))).warnings
-    assert "warning: the song is timed for 64.0 calls" in warning.cause
+    assert "warning: the song is timed for 64.0 calls" in warning.message
     made = convert(uge(Tune(timer=192)), "timer: true")
     assert not made.warnings
     assert (made.data.macros["theme_USES_TIMER"], made.data.macros["theme_TIMER_MODULO"]) == (
@@ -193,7 +193,7 @@ def test_a_song_for_the_timer_warns_until_the_entry_says_so(convert):
 
 def test_a_routine_that_nobody_supplies_warns_and_returns(convert):
     made = convert(uge(solo({0: (90, 0, 6, 0x73)})))
-    assert "warning: effect 6 calls routine 3" in made.warnings[0].cause
+    assert "warning: effect 6 calls routine 3" in made.warnings[0].message
     stored = linked(made.data)
     assert stored.memory[stored.word(stored.routines + 2 * 3)] == 0xC9
 
@@ -201,7 +201,7 @@ def test_a_routine_that_nobody_supplies_warns_and_returns(convert):
 def test_a_jump_that_the_driver_cannot_make_warns(convert):
     voices = {(0, 2): Voice(steps=pattern({31: (40, 32, 0, 0)}))}
     made = convert(uge(solo({0: (5, 2, 0, 0)}, voices=voices)))
-    assert "warning: duty instrument 2: hUGEDriver cannot jump" in made.warnings[0].cause
+    assert "warning: duty instrument 2: hUGEDriver cannot jump" in made.warnings[0].message
     stored = linked(made.data)
     assert stored.row(stored.voice(0, 1)[1], 31) == (40, 1, 0, 0)
 
@@ -209,8 +209,8 @@ def test_a_jump_that_the_driver_cannot_make_warns(convert):
 def test_values_out_of_range_warn_once(convert):
     made = convert(uge(solo({4: (72, 0, 1, 2), 5: (7, 16, 0, 0), 6: (7, 0, 16, 1)})))
     (warning,) = made.warnings
-    assert "warning: pattern 1, row 4" in warning.cause
-    assert "2 more cells" in warning.cause
+    assert "warning: pattern 1, row 4" in warning.message
+    assert "2 more cells" in warning.message
     cells = [linked(made.data).cell(0, row, 0) for row in (4, 5, 6)]
     assert cells == [(90, 0, 1, 2), (7, 0, 0, 0), (7, 0, 0, 0)]
 

@@ -24,7 +24,7 @@ def said(manifest):
     jobs = load_manifest(Path("assets.yaml"))
     converted = [made for job in jobs for made in write_asset(job, Path("out"), dmg=True)]
     warnings = [warning for made in converted for warning in made.warnings]
-    assert all(warning.cause.startswith("warning: ") for warning in warnings)
+    assert all(warning.message.startswith("warning: ") for warning in warnings)
     return "\n".join(map(str, warnings))
 
 

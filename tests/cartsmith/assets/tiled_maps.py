@@ -94,7 +94,7 @@ class Cave:
         self.made = made = write_asset(self.job, folder, dmg=dmg)[-1]
         self.rows = {a.name.removeprefix("cave_"): [*map(tuple, a.rows)] for a in made.data.arrays}
         self.macros = {k.removeprefix("cave_"): value for k, value in made.data.macros.items()}
-        self.warnings = [warning.cause.removeprefix("warning: ") for warning in made.warnings]
+        self.warnings = [warning.cause for warning in made.warnings]
 
     def __getitem__(self, name):
         return [value for row in self.rows[name] for value in row]

@@ -187,7 +187,7 @@ def test_what_cannot_be_shown_is_warned_of():
     more = {0: [ase.chunk(0x2999, b"new")]}
     data = bytearray(aseprite_bytes((1, 1), [layer], mode="P", palette=PALETTE, more_chunks=more))
     data[34] = 2
-    assert [warning.cause for warning in read(bytes(data)).warnings] == [
+    assert [warning.message for warning in read(bytes(data)).warnings] == [
         "warning: its pixels are 2:1, but a Game Boy's are square",
         "warning: a chunk of unknown type $2999 is left out",
         "warning: layer 'ghost' is drawn solid, as the file is indexed",

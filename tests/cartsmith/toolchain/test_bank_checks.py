@@ -38,7 +38,7 @@ def objects(toolchain, tmp_path_factory):
 def warned(toolchain, objects, folder, header=MBC5, root=ROOT, **options):
     """The file, line and check of each warning."""
     linked = link(toolchain, list(objects), {folder / "game.gb": header}, root=root, **options)
-    checks = [(each, re.search(r"\[(.*)\]$", each.cause)) for each in linked.warnings]
+    checks = [(each, re.search(r"\[(.*)\]$", each.message)) for each in linked.warnings]
     return [(each.file.name, each.line, check[1]) for each, check in checks if check]
 
 
@@ -103,7 +103,7 @@ def test_banked_functions_in_no_bank_matter_past_16_kib(toolchain, tmp_path, siz
         "filler.s": f" .area _LIT\n .ds {size}\n .db 0\n",
     }
     _, linked = build(toolchain, tmp_path, files, MBC5)
-    assert [warning.cause.split()[1] for warning in linked.warnings] == names
+    assert [warning.cause.split()[0] for warning in linked.warnings] == names
 
 
 def test_beside_real_banks_an_empty_banked_function_is_harmless(toolchain, tmp_path):
@@ -113,7 +113,7 @@ def test_beside_real_banks_an_empty_banked_function_is_harmless(toolchain, tmp_p
         "filler.s": " .area _CODE_1\n .ds 0x3FFF\n .db 0\n",
     }
     _, linked = build(toolchain, tmp_path, files, MBC5)
-    assert [warning.cause.split()[1] for warning in linked.warnings] == ["busy"]
+    assert [warning.cause.split()[0] for warning in linked.warnings] == ["busy"]
 
 
 @pytest.mark.skipif(not find_rgbasm(), reason="rgbasm is neither on PATH nor in $RGBDS")

@@ -43,7 +43,9 @@ def built(toolchain, root, files, *, cured=False, header=MBC5):
     """Returns the ROM, and its warnings."""
     defines = (("CURE(x)", "x" if cured else ""), ("FAULT(x)", "" if cured else "x"))
     rom, linked = build(toolchain, root, files, header, defines=defines)
-    shown = [f"{each.file.name}:{each.line}: {each.cause}; {each.hint}" for each in linked.warnings]
+    shown = [
+        f"{each.file.name}:{each.line}: {each.message}; {each.hint}" for each in linked.warnings
+    ]
     return rom, shown
 
 

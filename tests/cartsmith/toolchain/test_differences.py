@@ -67,7 +67,7 @@ def warnings_of_a_game_that_works(toolchain, root, files):
     warnings = linked(toolchain, root, files).warnings
     with running(root / "game.gb") as run:
         run.finish()
-    assert all(warning.cause.startswith("warning: ") for warning in warnings)
+    assert all(warning.message.startswith("warning: ") for warning in warnings)
     return warnings
 
 
@@ -144,7 +144,7 @@ WARNED = {
 @pytest.mark.parametrize("words", WARNED)
 def test_what_works_in_another_way_builds_with_a_warning(sdcc, tmp_path, words):
     (warning,) = warnings_of_a_game_that_works(sdcc, tmp_path, WARNED[words])
-    assert words in warning.cause
+    assert words in warning.message
     assert warning.hint
 
 
@@ -205,4 +205,4 @@ def test_a_line_that_means_something_else(sdcc, tmp_path, text, words):
     write(tmp_path, {"a.h": f"/* Two\n lines. */\n{text}\n"})
     found = list(source_warnings(sdcc, [tmp_path / "a.h"], ["IO_IDLE"]))
     expected = [(tmp_path / "a.h", 3, True)] if words else []
-    assert [(each.file, each.line, words in each.cause) for each in found] == expected
+    assert [(each.file, each.line, words in each.message) for each in found] == expected

@@ -156,11 +156,11 @@ def test_an_object_that_sdcc_itself_built_for_a_debugger(maker, toolchain, tmp_p
 def test_a_missing_library_is_named(toolchain, tmp_path):
     with pytest.raises(CartsmithError) as caught:
         calls_one(toolchain, tmp_path, flags=["-Wl-llib/gone.lib"])
-    assert [each.cause for each in caught.value.problems] == [
+    assert [each.message for each in caught.value.problems] == [
         "the library lib/gone.lib of the flag -Wl-llib/gone.lib is missing"
     ]
     (warning,) = linked(toolchain, tmp_path, "", "", flags=["-Wl-llib/gone.lib"]).warnings
-    assert warning.cause.startswith("warning: the library lib/gone.lib")
+    assert warning.message.startswith("warning: the library lib/gone.lib")
 
 
 @pytest.mark.parametrize(

@@ -180,7 +180,7 @@ def test_a_refusal_quotes_the_line(sdcc, compile_object, tmp_path, patch, cause)
 def test_assertions_are_checked(sdcc, compile_object):
     true, false = ("_start.end", "_start", Op.GREATER), ("_start.end", "_start", Op.EQUAL)
     compiled = compile_object(sdcc, rgbds_object([], assertions=[(1, *true), (0, *false)]))
-    assert [each.cause[:21] for each in compiled.warnings] == ["warning: it is not so"]
+    assert [each.message[:21] for each in compiled.warnings] == ["warning: it is not so"]
     with pytest.raises(CartsmithError, match=r"a\.asm:2: it is not so"):
         compile_object(sdcc, rgbds_object([], assertions=[(1, *false)]))
     with pytest.raises(CartsmithError, match="cannot check an assertion"):

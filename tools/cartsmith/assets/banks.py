@@ -31,8 +31,8 @@ def apart_from_owner(asset: Asset, owner: Asset, joining: Sequence[Asset]) -> li
     names = " and ".join(f"{asset.name}_{each}" for each in shared)
     cure = "give both the same 'bank', or " if asset.bank != owner.bank else ""
     return [
-        Problem(
-            f"warning: {names} are in the bank of {owner.name}, which is not that of {asset.name}: "
+        Problem.warning(
+            f"{names} are in the bank of {owner.name}, which is not that of {asset.name}: "
             f"read from BANK({asset.name}), they are garbage",
             asset.file,
             hint=f"{cure}switch to BANK({owner.name}) to load them and add `silence: true`",

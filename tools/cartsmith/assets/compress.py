@@ -23,8 +23,8 @@ def compressed(asset: Asset, made: Converted) -> Converted:
     saved = made.data.rom_bytes - data.rom_bytes
 
     warnings = [
-        Problem(
-            f"warning: {array.name} unpacks to {array.length:,} bytes, "
+        Problem.warning(
+            f"{array.name} unpacks to {array.length:,} bytes, "
             f"and a DMG has only {_WORK_RAM:,} of work RAM",
             asset.file,
             hint="`compress: rle` can be unpacked a part at a time",
@@ -33,11 +33,11 @@ def compressed(asset: Asset, made: Converted) -> Converted:
         if asset.compress == "gb" and array.length > _WORK_RAM
     ]
     if not plain:
-        cause = f"warning: {asset.name} has no data of its own that can be compressed"
-        warnings.append(Problem(cause, asset.file, hint="remove 'compress'"))
+        cause = f"{asset.name} has no data of its own that can be compressed"
+        warnings.append(Problem.warning(cause, asset.file, hint="remove 'compress'"))
     elif saved < 0:
-        cause = f"warning: `compress: {asset.compress}` makes {asset.name} {-saved:,} bytes larger"
-        warnings.append(Problem(cause, asset.file))
+        cause = f"`compress: {asset.compress}` makes {asset.name} {-saved:,} bytes larger"
+        warnings.append(Problem.warning(cause, asset.file))
     return made._replace(data=data, warnings=[*made.warnings, *warnings], saved_bytes=saved)
 
 

@@ -40,11 +40,11 @@ class _Font(PictureKind):
         if not beyond:
             return ()
         cause = (
-            f"warning: a tile's number is one byte, so {data.name}_CHARMAP lacks "
+            f"a tile's number is one byte, so {data.name}_CHARMAP lacks "
             f"the font's last {len(beyond)} characters, from {shown(beyond[0])}"
         )
         hint = "split the font; if the game has its own table, add 'silence: true'"
-        return [Problem(cause, made.asset.file, hint=hint)]
+        return [Problem.warning(cause, made.asset.file, hint=hint)]
 
 
 def _charmap(tiles: dict[str, int], missing: int) -> list[int]:

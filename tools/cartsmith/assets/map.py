@@ -71,8 +71,8 @@ class _Map(PictureKind):
             add_properties(data, tiled, values)
             add_objects(data, tiled.level, options.object_types)
         elif options.object_types is not None:
-            cause = "warning: 'object_types' does nothing, as only a Tiled map has objects"
-            warnings.append(Problem(cause, made.asset.file))
+            cause = "'object_types' does nothing, as only a Tiled map has objects"
+            warnings.append(Problem.warning(cause, made.asset.file))
         return made.picture.in_frames(warnings)
 
     def facts(self, made: Made) -> Sequence[str]:

@@ -104,10 +104,8 @@ def metatiles_of(
         )
         raise CartsmithError(made.picture.in_frames([problem]))
     for name, at in mixed.items():
-        cause = (
-            f"warning: {name!r} differs within a metatile, which takes the value farthest from 0"
-        )
-        warnings.append(Problem(cause, file, at=at, hint="keep to a 16x16 grid"))
+        cause = f"{name!r} differs within a metatile, which takes the value farthest from 0"
+        warnings.append(Problem.warning(cause, file, at=at, hint="keep to a 16x16 grid"))
     return list(numbers), bytes(cells)
 
 

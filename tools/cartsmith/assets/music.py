@@ -98,16 +98,16 @@ def _warnings(asset: Asset, song: "Song", needs: "Needs") -> Iterator[Problem]:
     from cartsmith.audio.song import SUBPATTERN_ROWS, Family
 
     if song.timer_modulo is not None and not asset.options.timer:
-        yield Problem(
-            f"warning: the song is timed for {song.ticks_per_second:.1f} calls of hUGE_dosound "
+        yield Problem.warning(
+            f"the song is timed for {song.ticks_per_second:.1f} calls of hUGE_dosound "
             "a second, and VBlank gives 59.7",
             song.file,
             hint=f"call it from the timer, with TMA_REG = {asset.name}_TIMER_MODULO, "
             "and add 'timer: true' to the entry",
         )
     if needs.routines and not asset.options.routines:
-        yield Problem(
-            f"warning: effect 6 calls routine {', '.join(map(str, needs.routines))}, "
+        yield Problem.warning(
+            f"effect 6 calls routine {', '.join(map(str, needs.routines))}, "
             "but the entry has no 'routines', so it does nothing",
             song.file,
             hint="write them in C, and add 'routines: NAME' for their array of 16 hUGERoutine_t. "
@@ -117,8 +117,8 @@ def _warnings(asset: Asset, song: "Song", needs: "Needs") -> Iterator[Problem]:
         for number, instrument in needs.instruments[family].items():
             reached = song.instruments[family][number - 1].subpattern[: len(instrument.subpattern)]
             if any(step.jump == SUBPATTERN_ROWS for step in reached):
-                yield Problem(
-                    f"warning: {family.name.lower()} instrument {number}: hUGEDriver cannot jump "
+                yield Problem.warning(
+                    f"{family.name.lower()} instrument {number}: hUGEDriver cannot jump "
                     "to a subpattern's last row, so that jump is left out",
                     song.file,
                     hint="jump to an earlier row",

@@ -124,11 +124,11 @@ def _data(asset: Asset, border: "Border") -> NamedData:
 
 def _never_shown(asset: Asset, targets: Targets) -> Iterator[Problem]:
     if not targets.dmg:
-        cause = "warning: the game is only for the Game Boy Color, so no Super Game Boy runs it"
-        yield Problem(cause, asset.file, hint="add dual or dmg to 'targets' in cart.yaml")
+        cause = "the game is only for the Game Boy Color, so no Super Game Boy runs it"
+        yield Problem.warning(cause, asset.file, hint="add dual or dmg to 'targets' in cart.yaml")
     elif not targets.sgb:
-        cause = "warning: a Super Game Boy shows no border unless the cartridge's header asks it to"
-        yield Problem(cause, asset.file, hint="add 'sgb: true' to cart.yaml")
+        cause = "a Super Game Boy shows no border unless the cartridge's header asks it to"
+        yield Problem.warning(cause, asset.file, hint="add 'sgb: true' to cart.yaml")
 
 
 KINDS = (_SgbBorder(),)

@@ -218,7 +218,7 @@ class _Reader:
         return Effect(sorted(writes, key=lambda write: write.frame), frames, list(self.warnings))
 
     def _warn(self, word: str, cause: str, hint: str) -> None:
-        problem = Problem(f"warning: {shown(word)}: {cause}", self.file, self.line, hint=hint)
+        problem = Problem.warning(f"{shown(word)}: {cause}", self.file, self.line, hint=hint)
         self.warnings[problem] = None
 
 

@@ -236,6 +236,6 @@ def _warnings(reader: _Reader) -> tuple[Problem, ...]:
     if not reader.out_of_range:
         return ()
     first, *others = reader.out_of_range
-    cause = f"warning: {first}: a note, instrument or effect is out of range, and is left out"
+    cause = f"{first}: a note, instrument or effect is out of range, and is left out"
     more = f"; so are those of {len(others)} more cells" if others else ""
-    return (Problem(cause + more, reader.file, hint="type the cell again in the tracker"),)
+    return (Problem.warning(cause + more, reader.file, hint="type the cell again in the tracker"),)

@@ -51,7 +51,7 @@ class Vgm:
     warnings: list[Problem] = field(default_factory=list)
 
     def warn(self, cause: str, hint: str) -> None:
-        self.warnings.append(Problem(f"warning: {cause}", self.file, hint=hint))
+        self.warnings.append(Problem.warning(cause, self.file, hint=hint))
 
 
 def is_vgm(data: bytes) -> bool:

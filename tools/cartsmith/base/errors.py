@@ -2,9 +2,10 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 
 EXIT_FAILURE = 1
@@ -13,18 +14,56 @@ EXIT_INTERRUPTED = 130
 _users_folder: list[Path] = []
 
 
+class Severity(StrEnum):
+    """An error fails the build, and a warning does so under --strict. A note only informs."""
+
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
 @dataclass(frozen=True)
 class Problem:
-    """What is wrong, where (a line of a text file or a pixel of a picture), and the cure."""
+    """What is wrong, where (a line of a text file or a pixel of a picture), and the cure.
+
+    `silence` in cart.yaml takes the name of the `check` that found it, or one of the `symbols` that
+    it is about. `from_tool` marks a compiler's own words, which already say how severe they are.
+    """
 
     cause: str
     file: Path | str | None = None
     line: int | None = None
     at: tuple[int, int] | None = None
     hint: str | None = None
+    severity: Severity = Severity.ERROR
+    check: str | None = None
+    symbols: tuple[str, ...] = ()
+    from_tool: bool = False
+
+    @staticmethod
+    def warning(
+        cause: str,
+        file: Path | str | None = None,
+        line: int | None = None,
+        at: tuple[int, int] | None = None,
+        hint: str | None = None,
+        check: str | None = None,
+        symbols: tuple[str, ...] = (),
+    ) -> "Problem":
+        return Problem(cause, file, line, at, hint, Severity.WARNING, check, symbols)
+
+    @property
+    def is_warning(self) -> bool:
+        return self.severity is Severity.WARNING
+
+    @property
+    def message(self) -> str:
+        """What is printed of it, without the place and the hint."""
+        text = f"warning: {self.cause}" if self.is_warning and not self.from_tool else self.cause
+        return f"{text} [{self.check}]" if self.check else text
 
     def __str__(self) -> str:
-        text = self.cause
+        text = self.message
         if self.at is not None:
             text = f"at ({self.at[0]}, {self.at[1]}): {text}"
         if self.file is not None:
@@ -56,6 +95,21 @@ class CartsmithError(Exception):
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.problems))
+
+
+def unsilenced(problems: Iterable[Problem], silence: Collection[str]) -> list[Problem]:
+    return [
+        each
+        for each in problems
+        if not any(name in silence for name in (each.check, *each.symbols))
+    ]
+
+
+def raise_errors(problems: Sequence[Problem]) -> None:
+    """If any is an error, raises them all: a warning may name its cause. The errors come last."""
+    if errors := [each for each in problems if each.severity is Severity.ERROR]:
+        others = [each for each in problems if each.severity is not Severity.ERROR]
+        raise CartsmithError([*others, *errors])
 
 
 @contextmanager

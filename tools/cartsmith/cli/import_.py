@@ -45,6 +45,6 @@ def main(argv: list[str]) -> int:
     for line in sentences(imported.notes.needless):
         print(f"  {line}", flush=True)
     for line in sentences(imported.notes.warnings):
-        report(Problem(f"warning: {line}"))
+        report(Problem.warning(line))
     print(f"Next: cartsmith build{'' if folder == Path() else f' {as_typed(folder)}'}")
     return 0

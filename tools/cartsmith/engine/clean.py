@@ -52,7 +52,7 @@ def clean(build_dir: Path) -> list[Problem]:
         build_dir.rmdir()
     except OSError as error:
         why = "it is a mount point" if error.errno == errno.EBUSY else error.strerror
-        return [Problem(f"warning: the folder is empty now, but stays: {why}", build_dir)]
+        return [Problem.warning(f"the folder is empty now, but stays: {why}", build_dir)]
     return []
 
 

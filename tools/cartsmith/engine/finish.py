@@ -29,8 +29,8 @@ def finish(
             builder.withdraw_roms()
             cause = "another build changed it meanwhile"
             raise CartsmithError(cause, file=disturbed[0], hint="build again")
-        cause = "warning: it changed during the build, so the ROM may not have that change"
-        progress.report([Problem(cause, changed[0], hint="build again")])
+        cause = "it changed during the build, so the ROM may not have that change"
+        progress.report([Problem.warning(cause, changed[0], hint="build again")])
         return None
 
     lines = f"{', '.join(map(display_path, planned.graph.roms))}: built with {summary}"
@@ -44,5 +44,5 @@ def _made_too_late(planned: Planned) -> Iterator[Problem]:
     for step in planned.graph.steps if late else ():
         for file in step.inputs:
             if step.feeds_rom and file in late:
-                cause = f"warning: the ROM needs it, but {late[file]} makes it only afterwards"
-                yield Problem(cause, file, hint="that task must not depend on the build")
+                cause = f"the ROM needs it, but {late[file]} makes it only afterwards"
+                yield Problem.warning(cause, file, hint="that task must not depend on the build")

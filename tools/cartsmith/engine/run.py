@@ -179,8 +179,8 @@ class BuildRun:
             status.add_reason(str(change), what)
 
     def skip(self, task: Task) -> None:
-        cause = f"warning: the task {task.name} is ignored, so its targets are used as they are"
-        self._progress.report([Problem(cause, hint=f"`doit forget {task.name}` ends that")])
+        cause = f"the task {task.name} is ignored, so its targets are used as they are"
+        self._progress.report([Problem.warning(cause, hint=f"`doit forget {task.name}` ends that")])
 
     def starts(self, task: Task) -> bool:
         """Whether doit is about to run this feeder, which it has found out of date."""

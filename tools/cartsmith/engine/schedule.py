@@ -15,7 +15,7 @@ from doit.runner import MThreadRunner
 from doit.task import Stream
 
 from cartsmith.base.cores import core_count
-from cartsmith.base.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError, Severity
 from cartsmith.base.lock import locked
 from cartsmith.engine.actions import BUILD, with_stand_ins
 from cartsmith.engine.builder import withdraw_roms
@@ -108,7 +108,7 @@ def _load_or_warn(project: Project, progress: Progress) -> Dodo:
             raise
         problem = error.problems[0]
         hint = "the build goes on without its tasks"
-        progress.report([replace(problem, cause=f"warning: {problem.cause}", hint=hint)])
+        progress.report([replace(problem, severity=Severity.WARNING, hint=hint)])
         if progress.quiet:  # pytest shows these.
             warnings.warn(str(replace(problem, hint=hint)), stacklevel=1)
         return Dodo()

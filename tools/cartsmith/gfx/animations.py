@@ -65,8 +65,8 @@ def _add_animations(
     room = _MAX_STEPS
     for name, tag in animations.items():
         if tag.last * pieces > _BYTE:
-            cause = f"warning: {name} is left out, as an animation can name only frames 0 to 255"
-            yield Problem(cause, file, hint="split the file")
+            cause = f"{name} is left out, as an animation can name only frames 0 to 255"
+            yield Problem.warning(cause, file, hint="split the file")
             continue
         steps, due, elapsed = list[tuple[int, int]](), Fraction(0), 0
         for frame in frames_of(tag):
@@ -81,8 +81,10 @@ def _add_animations(
                 )
                 raise CartsmithError(cause, file=file, hint="repeat it fewer times, or for ever")
         if elapsed > due + 1:
-            cause = f"warning: {name} takes {elapsed} screen frames, and should take {round(due)}"
-            yield Problem(cause, file, hint="the screen cannot show a frame for less than 17 ms")
+            cause = f"{name} takes {elapsed} screen frames, and should take {round(due)}"
+            yield Problem.warning(
+                cause, file, hint="the screen cannot show a frame for less than 17 ms"
+            )
         steps.append((0, int(tag.plays == FOREVER)))
         room -= len(steps)
         data.arrays.append(Array(_STEP, name, steps))
@@ -95,8 +97,8 @@ def _nested_tags(tags: Sequence[Tag], file: Path | str) -> Iterator[Problem]:
             around = (t for t in tags if t.first <= inner.first and inner.last <= t.last)
             size = inner.last - inner.first
             if outer := next((t for t in around if t.last - t.first > size), None):
-                cause = f"warning: tag {outer.name!r} plays {inner.name!r} only once, forward"
-                yield Problem(cause, file, hint="play the inner tags one after another")
+                cause = f"tag {outer.name!r} plays {inner.name!r} only once, forward"
+                yield Problem.warning(cause, file, hint="play the inner tags one after another")
 
 
 def _add_slices(
@@ -117,8 +119,8 @@ def _add_slices(
         if all(min(row) >= -128 and max(row[:2]) < 128 and max(row) <= _BYTE for row in rows):
             data.arrays.append(Array(_BOX, name, [row for row in rows for _ in range(pieces)]))
         else:
-            cause = f"warning: {name} is left out, as slice {typed!r} does not fit in bytes"
-            yield Problem(cause, file, hint="keep it within 127 pixels of the pivot")
+            cause = f"{name} is left out, as slice {typed!r} does not fit in bytes"
+            yield Problem.warning(cause, file, hint="keep it within 127 pixels of the pivot")
 
 
 def _c_names(
@@ -135,8 +137,8 @@ def _c_names(
             numbered = (f"{stem}{number}" for number in count(2 if wanted else place))
             name = next(each for each in numbered if each not in names and each not in plain)
             why = "another has its name" if wanted else "C cannot spell its name"
-            cause = f"warning: {noun} {text!r} is {prefix}_{name}, since {why}"
-            warnings.append(Problem(cause, file, hint=f"rename the {noun}"))
+            cause = f"{noun} {text!r} is {prefix}_{name}, since {why}"
+            warnings.append(Problem.warning(cause, file, hint=f"rename the {noun}"))
         names[name] = None
     return [f"{prefix}_{name}" for name in names], warnings
 

@@ -109,9 +109,9 @@ class _Painter:
         plain = opacity == layer.opacity == 255
         if self._indexed:
             if layer.blend_mode or not plain:
-                cause = f"warning: layer {layer.name!r} is drawn solid, as the file is indexed"
+                cause = f"layer {layer.name!r} is drawn solid, as the file is indexed"
                 hint = "an export ignores its opacity and blend mode too: hide it, or reset them"
-                self._warnings[Problem(cause, file, hint=hint)] = None
+                self._warnings[Problem.warning(cause, file, hint=hint)] = None
             clear, colors = self._document.transparent_index, len(page.palette)
             mask = image.point([255 * (n != clear and n < colors) for n in range(256)])
             canvas.paste(image, corner, mask)

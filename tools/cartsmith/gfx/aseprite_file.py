@@ -106,8 +106,10 @@ def parse(data: bytes, file: Path | str) -> Document:
     composes = bool(flags & _COMPOSES_GROUPS)
     document = Document(file, (width, height), _MODES[bits], transparent, composes)
     if pixel_width != pixel_height and pixel_width and pixel_height:
-        cause = f"warning: its pixels are {pixel_width}:{pixel_height}, but a Game Boy's are square"
-        document.warnings.append(Problem(cause, file, hint="set the pixel aspect ratio to 1:1"))
+        cause = f"its pixels are {pixel_width}:{pixel_height}, but a Game Boy's are square"
+        document.warnings.append(
+            Problem.warning(cause, file, hint="set the pixel aspect ratio to 1:1")
+        )
 
     palette, has_new_palette, unknown = [_BLACK] * min(colors or 256, 256), False, set()
     for _ in range(count):
@@ -128,8 +130,10 @@ def parse(data: bytes, file: Path | str) -> Document:
             elif not _add_part(kind, chunk, document, flags, count):
                 unknown.add(kind)
     if unknown:
-        cause = f"warning: a chunk of unknown type ${min(unknown):04X} is left out"
-        document.warnings.append(Problem(cause, file, hint="if the picture is wrong, export a PNG"))
+        cause = f"a chunk of unknown type ${min(unknown):04X} is left out"
+        document.warnings.append(
+            Problem.warning(cause, file, hint="if the picture is wrong, export a PNG")
+        )
     return document
 
 

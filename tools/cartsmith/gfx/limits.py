@@ -27,8 +27,8 @@ def within_vram(sheets: Sequence[Sheet], converted: Sequence[Graphics]) -> Seque
 
     is_free = options.stream is None and not (options.max_tiles or options.quantize)
     if options.kind == "sprites" and is_free and not options.structs and len(sheets) == 1:
-        warning = Problem(
-            f"warning: its {count} tiles are more than the {TILES_PER_BANK} that sprites can "
+        warning = Problem.warning(
+            f"its {count} tiles are more than the {TILES_PER_BANK} that sprites can "
             "have at once, so the game must load them a frame at a time",
             file,
             hint="do that with NAME_frame_tiles, as in docs/sprites.md, and add `stream: true`",

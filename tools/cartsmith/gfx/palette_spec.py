@@ -79,8 +79,10 @@ def parse_spec(text: str, options: Options, to_color: ToColor = from_rgb) -> Pal
     spec = PaletteSpec(in_palettes(colors[:most], size), file=path)
     if (count := len(_without_padding(colors, size))) <= most:
         return spec
-    cause = f"warning: only the first {most} of its {count} colours are used"
-    return replace(spec, warnings=(Problem(cause, path, hint="-n gives the most palettes"),))
+    cause = f"only the first {most} of its {count} colours are used"
+    return replace(
+        spec, warnings=(Problem.warning(cause, path, hint="-n gives the most palettes"),)
+    )
 
 
 def embedded_palette(picture: Picture, size: int) -> Palette:

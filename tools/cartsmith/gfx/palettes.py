@@ -89,16 +89,16 @@ def _pack(
     if packing is None or (maybe_objects and len(packing.palettes) > limit):
         packing = pack(sets, size, limit)
         if maybe_objects and not all(TRANSPARENT in colors for colors in packing.palettes):
-            cause = "warning: the picture fits only as a background: some palettes show colour 0"
-            warnings.append(Problem(cause, file, hint="objects never show colour 0"))
+            cause = "the picture fits only as a background: some palettes show colour 0"
+            warnings.append(Problem.warning(cause, file, hint="objects never show colour 0"))
     if len(packing.palettes) > limit:
         raise picture_errors.too_many_palettes(sheets, packing)
     if not packing.proven:
         cause = (
-            f"warning: {len(packing.palettes)} palettes are the fewest found in "
+            f"{len(packing.palettes)} palettes are the fewest found in "
             f"{PROVING_STEPS:,} steps; the search did not rule out {packing.at_least}"
         )
-        warnings.append(Problem(cause, file))
+        warnings.append(Problem.warning(cause, file))
 
     drawn = _entry_groups(sheets, sets, everywhere=frozenset.intersection(*packing.palettes))
     if drawn and len(drawn) <= len(packing.palettes):
@@ -196,8 +196,8 @@ def _fixed(sheets: Sequence[Sheet], cells: Sequence[Cell]) -> Coloring:
         )
     warnings = []
     if transparent and first == 0 and any(is_opaque(palette[0]) for palette in palettes):
-        cause = "warning: transparent pixels take slot 0, and show as their palette's first colour"
-        warnings.append(Problem(cause, picture.file))
+        cause = "transparent pixels take slot 0, and show as their palette's first colour"
+        warnings.append(Problem.warning(cause, picture.file))
     return Coloring(palettes, [seat for seat in seats if seat is not None], tuple(warnings))
 
 

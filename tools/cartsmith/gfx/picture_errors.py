@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.errors import CartsmithError, Problem, Severity
 from cartsmith.gfx.cells import HALF_TRANSPARENT, MAX_STUDIED_TILES, Cell, Sheet
 from cartsmith.gfx.color import TRANSPARENT, is_opaque
 from cartsmith.gfx.error_picture import Marked, marked_png
@@ -61,7 +61,7 @@ def _likely_causes(sheet: Sheet) -> Iterator[Problem]:
     if note := scale_note(sheet.picture.image):
         yield Problem(note, sheet.picture.file)
     if stray := stray_transparency(sheet):
-        yield replace(stray, cause=stray.cause.removeprefix("warning: "))
+        yield replace(stray, severity=Severity.NOTE)
 
 
 def _marked(

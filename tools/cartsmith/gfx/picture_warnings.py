@@ -58,8 +58,8 @@ def stray_transparency(sheet: Sheet) -> Problem | None:
     if count > max(1, len(sheet.grid) * TILE_SIDE**2 * _STRAY_SHARE):
         return None
     which = "this pixel is" if count == 1 else f"this pixel and {count - 1} more are"
-    return Problem(
-        f"warning: only {which} transparent, which takes colour 0 of a palette",
+    return Problem.warning(
+        f"only {which} transparent, which takes colour 0 of a palette",
         sheet.picture.file,
         at=sheet.pixel_of(sheet.grid.index(min(clear)), TRANSPARENT),
         hint="a background has no transparency: paint it over, or convert the picture as sprites",
@@ -77,8 +77,8 @@ def _nothing_keyed(sheet: Sheet) -> Problem | None:
     corner = sheet.picture.image.crop((x, y, x + 1, y + 1)).tobytes()
     if not corner[3]:
         return None  # The file has transparency of its own.
-    return Problem(
-        "warning: no pixel has the colour that is given as transparent",
+    return Problem.warning(
+        "no pixel has the colour that is given as transparent",
         sheet.picture.file,
         hint=f"the top left pixel is #{corner[:3].hex()}",
     )
@@ -94,8 +94,8 @@ def _glyphs_left_out(sheet: Sheet) -> Problem | None:
     if not drawn:
         return None
     more = f", and so are {len(drawn) - 1} more" if drawn[1:] else ""
-    return Problem(
-        f"warning: this tile is past the font's {len(characters)} characters and is left out{more}",
+    return Problem.warning(
+        f"this tile is past the font's {len(characters)} characters and is left out{more}",
         sheet.picture.file,
         at=whole.origin(drawn[0]),
         hint="give all the sheet's characters, in order, as 'characters'",
@@ -117,8 +117,8 @@ def _not_in_tile_set(
     first, *others = sorted(added.values())
     places = ", ".join(sheet.picture.named_place(sheet.origin(n)) for n in others[:3])
     more = f"; so were those at {places}" if others else ""
-    return Problem(
-        f"warning: this tile is not in the tile set {display_path(owner.picture.file)}, "
+    return Problem.warning(
+        f"this tile is not in the tile set {display_path(owner.picture.file)}, "
         f"and was added{more}" + (f" and {len(others) - 3} more" if others[3:] else ""),
         sheet.picture.file,
         at=sheet.origin(first),
@@ -137,7 +137,7 @@ def _scaled(sheet: Sheet) -> Problem | None:
     if not all(_repeats_a_row(cell.shape) for cell in sheet.cells):
         return None
     note = scale_note(sheet.picture.image)
-    return Problem(f"warning: {note}", sheet.picture.file) if note else None
+    return Problem.warning(note, sheet.picture.file) if note else None
 
 
 def _repeats_a_row(shape: bytes) -> bool:
@@ -154,7 +154,7 @@ def _wraps(sheet: Sheet, graphics: Graphics) -> Problem | None:
     ):
         return None
     cause = f"{graphics.tile_count} tiles from tile {base} run past 255, and go on from tile 0"
-    return Problem(f"warning: {cause}", sheet.picture.file)
+    return Problem.warning(cause, sheet.picture.file)
 
 
 def _same_shades(sheet: Sheet) -> list[Problem]:
@@ -173,13 +173,15 @@ def _same_shades(sheet: Sheet) -> list[Problem]:
         place = sheet.grid.index(number)
         one, other = (sheet.color_as_saved(place, color) for color in pair)
         cause = (
-            f"warning: {one} and {other} in this tile become the same shade of grey; "
+            f"{one} and {other} in this tile become the same shade of grey; "
             "they were kept apart, so a DMG shows one of them too light or too dark"
         )
         hint = "make one of them lighter or darker"
-        warnings.append(Problem(cause, sheet.picture.file, at=sheet.origin(place), hint=hint))
+        warnings.append(
+            Problem.warning(cause, sheet.picture.file, at=sheet.origin(place), hint=hint)
+        )
     if unlisted := len(pairs) - len(warnings):
-        warnings.append(Problem(f"warning: and so do {unlisted} more pairs", sheet.picture.file))
+        warnings.append(Problem.warning(f"and so do {unlisted} more pairs", sheet.picture.file))
     return warnings
 
 
@@ -194,8 +196,8 @@ def _out_of_order(sheet: Sheet, graphics: Graphics) -> Problem | None:
     for number in sorted({placement.palette for placement in graphics.placements}):
         for light, dark in pairwise(filter(is_opaque, graphics.palettes[number][first:])):
             if darkness(light) - darkness(dark) >= _SAME_SHADE:
-                return Problem(
-                    f"warning: palette {number} has {name(light)} before the lighter "
+                return Problem.warning(
+                    f"palette {number} has {name(light)} before the lighter "
                     f"{name(dark)}, so a DMG with the usual palette shows them swapped",
                     sheet.picture.file,
                     hint="the header's NAME_OBP is the value to use instead" if first else None,

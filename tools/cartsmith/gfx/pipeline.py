@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.errors import CartsmithError, Problem, Severity
 from cartsmith.gfx import backdrop
 from cartsmith.gfx.cells import cut
 from cartsmith.gfx.graphics import Graphics
@@ -29,7 +29,7 @@ def convert(picture: Picture, options: Options | None = None) -> Graphics:
         graphics, report = convert_together([(fitted.picture, fitted.options)])[0], fitted.report
     if not options.quantize:
         return graphics
-    warnings = Problem(report, picture.file), *graphics.warnings
+    warnings = Problem(report, picture.file, severity=Severity.NOTE), *graphics.warnings
     return replace(graphics, options=options, warnings=warnings)
 
 

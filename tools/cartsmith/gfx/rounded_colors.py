@@ -28,9 +28,9 @@ def rounding_warnings(sheet: Sheet) -> Iterator[Problem]:
 
     if faint := next((color for color in commonest_first if 0 < color[3] < 255), None):
         made = "left out" if faint[3] < ALPHA_VISIBLE else "made opaque"
-        cause = f"warning: this pixel has an alpha of {faint[3]}, and such pixels are {made}"
+        cause = f"this pixel has an alpha of {faint[3]}, and such pixels are {made}"
         hint = "use a hard pencil and eraser, and layers at full opacity"
-        yield Problem(cause, file, at=place(faint), hint=hint)
+        yield Problem.warning(cause, file, at=place(faint), hint=hint)
 
     # A file's entries that are kept in their order stay apart, however alike they are.
     if sheet.options.keep_palette_order:
@@ -45,8 +45,8 @@ def rounding_warnings(sheet: Sheet) -> Iterator[Problem]:
     if merged:
         one, other = (f"#{bytes(color[:3]).hex()}" for color in merged[0])
         more = f"; {len(merged) - 1} more colours are merged so" if merged[1:] else ""
-        yield Problem(
-            f"warning: {one} and {other} become one colour, at 5 bits a channel{more}",
+        yield Problem.warning(
+            f"{one} and {other} become one colour, at 5 bits a channel{more}",
             file,
             at=place(merged[0][0]),
             hint="paint with one of them, or make them differ more",

@@ -235,15 +235,15 @@ def _warnings(sheet: Sheet) -> Iterator[Problem]:
         hint = f"make the 160x144 pixels at {WINDOW[:2]} transparent"
         if len(colors) == 1:
             hint += f", or add 'transparent: \"{color_name(*colors)}\"'"
-        yield Problem(
-            f"warning: the border covers {count:,} of the game's pixels, starting here",
+        yield Problem.warning(
+            f"the border covers {count:,} of the game's pixels, starting here",
             sheet.picture.file,
             at=sheet.pixel_of(*covering[0][:2]),
             hint=f"{hint}; if it is meant, add 'silence: true'",
         )
     if holes:
-        yield Problem(
-            f"warning: the border is transparent at {sum(n for _, _, n in holes):,} of the pixels "
+        yield Problem.warning(
+            f"the border is transparent at {sum(n for _, _, n in holes):,} of the pixels "
             "outside the game's screen, starting here; they show the screen's colour 0",
             sheet.picture.file,
             at=sheet.pixel_of(*holes[0][:2]),

@@ -54,8 +54,8 @@ def _with_pivot(picture: Picture, source: Slice) -> Picture:
     points = [_point(box) for box in source.boxes if box]
     if len(set(points)) == 1:
         return replace(picture, pivot=points[0])
-    warning = Problem(
-        f"warning: the pivot of slice {source.name!r} moves, but a sprite has one pivot",
+    warning = Problem.warning(
+        f"the pivot of slice {source.name!r} moves, but a sprite has one pivot",
         picture.file,
         hint=f"its first place, {points[0]}, is used: move the drawing and not the pivot",
     )

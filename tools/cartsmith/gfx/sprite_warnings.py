@@ -31,8 +31,8 @@ def _opaque_backdrop(sheet: Sheet) -> Iterator[Problem]:
     if TRANSPARENT in colors and (options.keep_palette_order or any(alphas[:ALPHA_VISIBLE])):
         return
     corner = sheet.color_as_saved(0, sheet.cells[sheet.grid[0]].colors[0])
-    yield Problem(
-        "warning: nothing is transparent, so each frame is a solid box",
+    yield Problem.warning(
+        "nothing is transparent, so each frame is a solid box",
         sheet.picture.file,
         hint=f'if {corner} is the backdrop, add `transparent: "{corner}"` (--transparent)',
     )
@@ -54,8 +54,8 @@ def _too_many_objects(sheet: Sheet, graphics: Graphics) -> Iterator[Problem]:
         "draw it as background": True,
     }
     more = f"; {len(found) - 1} more frames are over too" if found[1:] else ""
-    yield Problem(
-        f"warning: this frame has {objects} objects, {on_a_line} of them on one line, "
+    yield Problem.warning(
+        f"this frame has {objects} objects, {on_a_line} of them on one line, "
         f"but the hardware shows only {MAX_OBJECTS} in all and {MAX_ON_A_LINE} on a line{more}",
         sheet.picture.file,
         at=sheet.origin(number * sheet.columns * sheet.rows),
@@ -77,8 +77,8 @@ def _layers_of_one_shade(sheet: Sheet, graphics: Graphics) -> Iterator[Problem]:
             if shades[pair[0]] == shades[pair[1]]:
                 place = sheet.grid.index(number)
                 one, other = (sheet.color_as_saved(place, color) for color in pair)
-                yield Problem(
-                    f"warning: a DMG has only four shades, and shows {one} and {other} as the same",
+                yield Problem.warning(
+                    f"a DMG has only four shades, and shows {one} and {other} as the same",
                     sheet.picture.file,
                     at=sheet.origin(place),
                     hint="if it looks right in the report's DMG picture, add `silence: true`",

@@ -41,15 +41,15 @@ def _choose(clip: Clip, options: Options) -> tuple[bool, Problem | None]:
     if not clip.passes_for_still:
         return True, None
     if options.kind == "sprites" and options.frame in (None, clip.still.image.size):
-        cause = f"warning: this PNG is animated, and all of its {clip.count} frames are used"
-        return True, Problem(cause, clip.still.file, hint=_CHOICE)
+        cause = f"this PNG is animated, and all of its {clip.count} frames are used"
+        return True, Problem.warning(cause, clip.still.file, hint=_CHOICE)
     return False, _only_first(clip, _CHOICE)
 
 
 def _only_first(clip: Clip, hint: str) -> Problem:
     used = "its still picture" if clip.passes_for_still else "the first"
-    cause = f"warning: it has {clip.count} frames, and only {used} is used"
-    return Problem(cause, clip.still.file, hint=hint)
+    cause = f"it has {clip.count} frames, and only {used} is used"
+    return Problem.warning(cause, clip.still.file, hint=hint)
 
 
 def _warned(picture: Picture, warning: Problem | None) -> Picture:

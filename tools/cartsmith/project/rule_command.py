@@ -81,8 +81,8 @@ def _run(plan: Plan, rule: Rule, programs: Programs) -> Outcome:
         {file for file in written if file.is_file() and file not in plan.generated_files}
     )
     hint = "add it to `outputs`, so that it is tracked"
-    causes = [f"warning: the rule also wrote {plan.files.shown(file)}" for file in unlisted]
-    warnings = [Problem(cause, plan.cart.file, rule.line, hint=hint) for cause in causes]
+    causes = [f"the rule also wrote {plan.files.shown(file)}" for file in unlisted]
+    warnings = [Problem.warning(cause, plan.cart.file, rule.line, hint=hint) for cause in causes]
     outcome = tracing.outcome_of(events, plan.build_dir)
     return replace(outcome, also_wrote=unlisted, warnings=warnings, printed=printed)
 

@@ -91,8 +91,8 @@ def switching_warnings(objects: Sequence[Object], mapper: Mapper) -> Iterator[Pr
     banks = {rom_bank_of(area.name) for each in objects for area in each.areas if area.size}
     users = [each.source for each in objects if each.references & _SWITCHES_AT_2000]
     if mapper is Mapper.MBC2 and users and banks - {None, 1}:
-        yield Problem(
-            "warning: BANKED calls and SWITCH_ROM write to $2000, which switches no bank on MBC2",
+        yield Problem.warning(
+            "BANKED calls and SWITCH_ROM write to $2000, which switches no bank on MBC2",
             users[0],
             hint="write the bank's number to $2100 yourself, or use another mapper",
         )

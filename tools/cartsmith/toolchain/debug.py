@@ -42,8 +42,8 @@ def hide_namesakes(objects: Sequence[Object]) -> list[Problem]:
                 lambda name: f"{_HIDDEN}{next(numbers)}" if is_debug_symbol(name[0]) else name[0],
                 each.code,
             )
-            cause = f"warning: a debugger will not see its C, as {first.source} has the same name"
-            warnings.append(Problem(cause, each.source))
+            cause = f"a debugger will not see its C, as {first.source} has the same name"
+            warnings.append(Problem.warning(cause, each.source))
     return warnings
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cartsmith.base.atomic import write_atomic
-from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.errors import CartsmithError, Problem, Severity, raise_errors, unsilenced
 from cartsmith.rom.check import header_faults
 from cartsmith.rom.header import BANK_SIZE, Header, Mapper, with_header
 from cartsmith.rom.symbols import format_symbols
@@ -76,8 +76,8 @@ def link(
     The order of `objects` decides the layout. Of `flags`, only those that start with `-Wl` count.
     `prebuilt` names objects and libraries made elsewhere, which come after `objects`. Paths in the
     flags count from `root`, by default the current folder. `reserve` gives the bytes of a bank that
-    automatic placement must leave free. `silence` names the bank checks, functions and data that
-    get no warning.
+    automatic placement must leave free. `silence` names the checks, functions and data whose
+    problems are let through.
 
     The old outputs go first and the ROMs come last, so a ROM that exists is whole and current.
     A caller that knows which of them it wrote removes those itself, and turns `remove_old` off.
@@ -128,15 +128,17 @@ def link(
             texts[".cdb"] = without_hidden(read_output(scratch / _OUTPUT.with_suffix(".cdb")))
 
     if uses_banks(game):
-        from cartsmith.toolchain.bank_checks.run import bank_warnings
+        from cartsmith.toolchain.bank_checks.run import bank_problems
 
-        warnings += bank_warnings(game, automatic, cartridge.mapper, usage, root, silence)
+        warnings += bank_problems(game, automatic, cartridge.mapper, usage, root)
+    warnings = unsilenced(warnings, silence)
+    raise_errors(warnings)
     images = {path: with_header(image, header) for path, header in roms.items()}
     faults = {fault: path for path, rom in images.items() for fault in header_faults(rom)}
     if cartridge.cartridge_type is None:
         _raise_any(Problem(fault, path) for fault, path in faults.items())
     # A type that is given by its number may be one that only its maker knows.
-    warnings += [Problem(f"warning: {fault}", path) for fault, path in faults.items()]
+    warnings += [Problem.warning(fault, path) for fault, path in faults.items()]
     for path in link_outputs(roms, debug):
         write_atomic(path, images[path] if path in images else texts[path.suffix])
     return Linked(usage, tuple(warnings), tuple(dict.fromkeys(libraries.read)))
@@ -153,18 +155,16 @@ def _kit(toolchain: Toolchain, game: list[Object], scratch: Path) -> list[Object
 def _differences(
     toolchain: Toolchain, game: list[Object], own_count: int, root: Path
 ) -> list[Problem]:
-    """Raises what cannot work without GBDK; returns the warnings. Prebuilt objects come last."""
+    """What goes otherwise without GBDK. Prebuilt objects come last."""
     from cartsmith.toolchain.differences.calls import check_calls
     from cartsmith.toolchain.differences.hram import check_hram
     from cartsmith.toolchain.differences.library import check_library
 
-    found = [
+    return [
         *check_calls(game[:own_count], game[own_count:], root),
         *check_hram(game),
         *check_library(toolchain, game),
     ]
-    _raise_any(problem for problem in found if not problem.cause.startswith("warning"))
-    return found
 
 
 def _run_linker(
@@ -203,14 +203,18 @@ def _missing(libraries: Prebuilt, undefined: Sequence[str]) -> list[Problem]:
     ]
     hint = "its path counts from the project's root, or from a -Wl-k folder"
     _raise_any(Problem(cause, hint=hint) for cause in causes if undefined)
-    return [Problem(f"warning: {cause}", hint=hint) for cause in causes]
+    return [Problem.warning(cause, hint=hint) for cause in causes]
 
 
 def _linker_warnings(step: Finished) -> tuple[Problem, ...]:
     text = step.output.strip()
     if step.status:
         raise CartsmithError(f"the linker failed: {text or f'status {step.status}'}")
-    return (Problem(f"the linker warns: {text}"),) if text else ()
+    return (
+        (Problem(f"the linker warns: {text}", severity=Severity.WARNING, from_tool=True),)
+        if text
+        else ()
+    )
 
 
 def _undefined(toolchain: Toolchain, symbol: str, game: list[Object]) -> Problem:

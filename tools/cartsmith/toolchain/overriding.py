@@ -49,10 +49,11 @@ def give_way(module: Object, defined: set[str]) -> tuple[Object, list[Problem]]:
     }
     for area in module.areas:
         area.labels = [replace(label, is_global=label.name not in defined) for label in area.labels]
-    cause = "warning: {} is also defined elsewhere, but this module goes on using its own"
+    cause = "{} is also defined elsewhere, but this module goes on using its own"
     hint = "only its plain calls can be redirected; give the name a module of its own"
     return module, [
-        Problem(cause.format(name.removeprefix("_")), module.source, hint=hint) for name in kept
+        Problem.warning(cause.format(name.removeprefix("_")), module.source, hint=hint)
+        for name in kept
     ]
 
 

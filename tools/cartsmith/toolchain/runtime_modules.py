@@ -55,18 +55,18 @@ def with_runtime(
         if runtime_places.has_room_for_heap(objects, flags):
             for_the_library.append("___sdcc_heap")
         else:
-            cause = "warning: malloc has 1 KiB, since work RAM has no room for GBDK's 2 KiB"
-            warnings.append(Problem(cause, hint="make read-only tables `const`"))
+            cause = "malloc has 1 KiB, since work RAM has no room for GBDK's 2 KiB"
+            warnings.append(Problem.warning(cause, hint="make read-only tables `const`"))
 
     modules = _modules_for(toolchain, objects, for_the_library, scratch)
     if "_IE_REG" in wanted and any("rt_note_interrupts" in each.references for each in modules):
         cause = (
-            "warning: if the code at this interrupt's vector writes IE_REG, "
+            "if the code at this interrupt's vector writes IE_REG, "
             "the video routines of cartsmith's runtime may undo that"
         )
         hint = f"add the handler with add_LCD or its kin, or {INSTALL_HINT}"
         owners = dict.fromkeys(each.source for each in runtime_places.interrupt_owners(game))
-        warnings += [Problem(cause, source, hint=hint) for source in owners]
+        warnings += [Problem.warning(cause, source, hint=hint) for source in owners]
     return WithRuntime([*objects, *modules], warnings)
 
 

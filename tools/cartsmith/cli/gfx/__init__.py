@@ -8,7 +8,14 @@ from functools import partial
 from pathlib import Path
 
 from cartsmith import cli
-from cartsmith.base.errors import EXIT_FAILURE, CartsmithError, Problem, report, run_command
+from cartsmith.base.errors import (
+    EXIT_FAILURE,
+    CartsmithError,
+    Problem,
+    Severity,
+    report,
+    run_command,
+)
 from cartsmith.cli.gfx import arguments, colors
 from cartsmith.cli.gfx.destinations import (
     SHARED,
@@ -110,7 +117,11 @@ def _convert(
         else:
             converted = convert_together([(picture, options) for picture in pictures])
     except PictureError as error:
-        curve = [Problem(colors.CURVE_NOTE, pictures[0].file)] if args.color_curve else []
+        curve = (
+            [Problem(colors.CURVE_NOTE, pictures[0].file, severity=Severity.NOTE)]
+            if args.color_curve
+            else []
+        )
         raise CartsmithError([*error.problems, *curve, _outline(error, outline)]) from None
 
     files: dict[str, bytes] = {}
@@ -131,7 +142,7 @@ def _convert(
         notes += flags.to_print("trim-nonempty", trimmed_art(picture, graphics))
         if args.verbose:
             counts = f"tiles: {graphics.tile_count}, palettes: {len(graphics.palettes)}"
-            notes.append(Problem(counts, picture.file))
+            notes.append(Problem(counts, picture.file, severity=Severity.NOTE))
     if outline.is_file() and not is_artwork(outline) and str(outline) not in args.pictures:
         outline.unlink(missing_ok=True)  # it shows tiles that have since been mended
     write(files)
@@ -184,7 +195,7 @@ def _fit_maps(graphics: Graphics, paths: Paths, file: Path | str) -> Graphics:
         notes.append(f"the last palette is {palettes - 1}, but an attribute's numbers wrap at 8")
     if not notes:
         return graphics
-    warnings = *graphics.warnings, *(Problem(f"warning: {note}", file) for note in notes)
+    warnings = *graphics.warnings, *(Problem.warning(note, file) for note in notes)
     return replace(graphics, options=options, warnings=warnings)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.errors import CartsmithError, Problem, Severity
 from cartsmith.gfx.graphics import Graphics
 from cartsmith.gfx.picture import Picture
 from cartsmith.gfx.tiles import TILE_AREA
@@ -16,7 +16,6 @@ _GROUPS = {
     "trim-nonempty": ("all", "everything"),
     "embedded": ("everything",),
 }
-_WARNING = "warning: "
 _ON_BY_DEFAULT = ("picture", "obsolete")
 # What each prefix of a name says: whether the warning is on, and whether it is an error.
 _PREFIXES = {"error=": (True, True), "no-error=": (None, False), "no-": (False, None)}
@@ -41,7 +40,7 @@ class WarningFlags:
     def about_flags(self) -> list[Problem]:
         hint = f"the warnings are {', '.join(_GROUPS)}, all and everything"
         unknown = () if self._quiet else self._unknown
-        return [Problem(f"warning: -W{flag} is not known", hint=hint) for flag in unknown]
+        return [Problem.warning(f"-W{flag} is not known", hint=hint) for flag in unknown]
 
     def to_print(self, name: str, warnings: Iterable[Problem]) -> list[Problem]:
         """Raises instead if they are errors. While `name` is off, `warnings` is not looked at."""
@@ -55,11 +54,9 @@ class WarningFlags:
         if self._quiet or not is_on:
             return []
         problems = list(warnings)
-        # Any other is a report on what the user asked for, such as quantizing.
-        if is_error and (real := [each for each in problems if each.cause.startswith(_WARNING)]):
+        if is_error and (real := [each for each in problems if each.is_warning]):
             raise CartsmithError(
-                replace(each, cause=f"{each.cause.removeprefix(_WARNING)} [-Werror={name}]")
-                for each in real
+                replace(each, severity=Severity.ERROR, check=f"-Werror={name}") for each in real
             )
         return problems
 
@@ -68,11 +65,11 @@ def embedded_order(picture: Picture, graphics: Graphics) -> Iterator[Problem]:
     options = graphics.options
     given = options.palettes is not None or options.keep_palette_order
     if picture.entries and not given and not options.dmg:
-        cause = "warning: the colours are in the order of the file's palette, which may change"
-        yield Problem(cause, picture.file, hint="to settle the order, give -c")
+        cause = "the colours are in the order of the file's palette, which may change"
+        yield Problem.warning(cause, picture.file, hint="to settle the order, give -c")
 
 
 def trimmed_art(picture: Picture, graphics: Graphics) -> Iterator[Problem]:
     pixels = b"".join(graphics.tiles)
     if any(pixels[graphics.tile_count * TILE_AREA :]):
-        yield Problem("warning: -x leaves out a tile that is not blank", picture.file)
+        yield Problem.warning("-x leaves out a tile that is not blank", picture.file)

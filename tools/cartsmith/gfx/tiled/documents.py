@@ -124,7 +124,7 @@ class Files:
 
     def warn(self, node: Node, cause: str, hint: str | None = None) -> None:
         """Each cause is given once, at its first place."""
-        problem = Problem(f"warning: {cause}", node.file, node.line, hint=hint)
+        problem = Problem.warning(cause, node.file, node.line, hint=hint)
         self.warnings.setdefault(cause, problem)
 
     def find(self, node: Node, written: Any, noun: str) -> Path:

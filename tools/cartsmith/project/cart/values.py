@@ -121,7 +121,7 @@ def read_glob(node: Node, files: ProjectFiles) -> Glob:
 
 
 def matches_nothing(node: Node) -> Problem:
-    return Problem(f"warning: {shown(node.text().strip())} matches no file", node.file, node.line)
+    return Problem.warning(f"{shown(node.text().strip())} matches no file", node.file, node.line)
 
 
 def fill_in(text: str, values: Mapping[str, str]) -> str:

@@ -88,8 +88,10 @@ def _old_outputs(plan: Plan, read: Iterable[Path]) -> Iterator[Problem]:
         if (made := plan.generated_headers.get(file.name)) and plan.build_dir not in file.parents:
             with suppress(OSError), file.open("rb") as stream:
                 if plan.cart.root in file.parents and b"generated" in stream.read(200).lower():
-                    cause = f"warning: this looks like an old copy of {plan.files.shown(made)}"
-                    yield Problem(cause, file, hint="delete it, so that the new one is included")
+                    cause = f"this looks like an old copy of {plan.files.shown(made)}"
+                    yield Problem.warning(
+                        cause, file, hint="delete it, so that the new one is included"
+                    )
 
 
 def _settings(plan: Plan, own_flags: tuple[str, ...]) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Puts faults into words."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -18,7 +18,7 @@ _SWITCHES = (
 )
 
 
-def warnings_for(faults: Iterable[Fault], root: Path, silence: Collection[str]) -> list[Problem]:
+def problems_for(faults: Iterable[Fault], root: Path) -> list[Problem]:
     """One for each check, function and target."""
     text_of = cache(lambda source: SourceText(root / source))
     warnings: dict[tuple[str, str, str, str], Problem] = {}
@@ -28,7 +28,7 @@ def warnings_for(faults: Iterable[Fault], root: Path, silence: Collection[str]) 
         used = _label(target) if isinstance(target, Place) else fault.through
         names = [_in_c(name) for name in (used, user) if name]
         key = (source, fault.check, user, used)
-        if key in warnings or any(name in silence for name in (fault.check, *names, used, user)):
+        if key in warnings:
             continue
         text = text_of(source)
         if user and text.is_data(user):  # A byte and a pointer can be the same as a whole function.
@@ -41,7 +41,9 @@ def warnings_for(faults: Iterable[Fault], root: Path, silence: Collection[str]) 
             line = text.line_of(user, *([used] if used else _SWITCHES))
         cause, cure = _words(fault, _shown(user), _shown(used))
         hint = f"{cure}. If it is safe, add `silence: [{[*names, fault.check][0]}]` to cart.yaml"
-        warnings[key] = Problem(f"warning: {cause} [{fault.check}]", text.file, line, hint=hint)
+        warnings[key] = Problem.warning(
+            cause, text.file, line, hint=hint, check=fault.check, symbols=(*names, used, user)
+        )
     return sorted(warnings.values(), key=lambda each: (str(each.file), each.line or 0))
 
 

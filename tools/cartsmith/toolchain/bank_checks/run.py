@@ -1,6 +1,6 @@
 """Runs the checks that apply to a game."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -16,13 +16,12 @@ from cartsmith.toolchain.bank_checks.switches import check_switches
 from cartsmith.toolchain.objects import Area, Object
 
 
-def bank_warnings(
+def bank_problems(
     game: Sequence[Object],
     automatic: Sequence[Area],
     mapper: Mapper,
     usage: Usage,
     root: Path,
-    silence: Collection[str],
 ) -> list[Problem]:
     """`automatic` are the areas whose bank the link chose. The sources count from `root`."""
     program = Program(game, automatic)
@@ -46,6 +45,6 @@ def bank_warnings(
     ]
     if not faults:
         return []
-    from cartsmith.toolchain.bank_checks.messages import warnings_for
+    from cartsmith.toolchain.bank_checks.messages import problems_for
 
-    return warnings_for(faults, root, silence)
+    return problems_for(faults, root)

@@ -54,15 +54,17 @@ def check_calls(own: Sequence[Object], prebuilt: Sequence[Object], root: Path) -
         )
         for name in sorted(called_from_c & ARGUMENT_BYTES.keys() & set(each.definitions())):
             hint = f"write this version of it in C, or {INSTALL_HINT}"
-            yield Problem(f"warning: {name[1:]} {_DIFFERENCE}", each.source, hint=hint)
+            yield Problem.warning(f"{name[1:]} {_DIFFERENCE}", each.source, hint=hint)
 
 
 def _callers_problems(caller: Object, names: set[str]) -> Iterator[Problem]:
     in_gbdks_way = set(_called_in_gbdks_way(caller)) if names else set()
     for name in sorted(names):
-        cause = f"{name[1:]} {_DIFFERENCE}"
-        cause = f"{cause}: this call would crash" if name in in_gbdks_way else f"warning: {cause}"
-        yield Problem(cause, caller.source, hint=f"call it from C, or {INSTALL_HINT}")
+        cause, hint = f"{name[1:]} {_DIFFERENCE}", f"call it from C, or {INSTALL_HINT}"
+        if name in in_gbdks_way:
+            yield Problem(f"{cause}: this call would crash", caller.source, hint=hint)
+        else:
+            yield Problem.warning(cause, caller.source, hint=hint)
 
 
 def _called_in_gbdks_way(caller: Object) -> Iterator[str]:

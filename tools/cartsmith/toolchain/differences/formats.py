@@ -58,7 +58,7 @@ def read_formats(game: Sequence[Object], root: Path) -> Formats:
         else "so this build uses SDCC's, in which %x and %c also differ"
     )
     warnings = [
-        Problem(f"warning: GBDK's sprintf has no {listed}; {outcome}", source, hint=_HINT)
+        Problem.warning(f"GBDK's sprintf has no {listed}; {outcome}", source, hint=_HINT)
         for source, listed in standard_only
     ]
     return Formats(needs_gbdks or not standard_only, warnings)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from cartsmith.base.errors import Problem
 from cartsmith.toolchain.gbdk_only import INSTALL_HINT
@@ -30,27 +31,22 @@ def check_library(toolchain: Toolchain, linked: Sequence[Object]) -> Iterator[Pr
     """Each name is reported once, at the first object that uses it."""
     supplied = set(_DEFINITION.findall(read_output(toolchain.library)))
     supplied -= {name for each in linked for name in each.definitions()}
-    users: dict[str, str] = {}
+    users: dict[Problem, str] = {}
     for each in linked:
         for name in sorted(each.references & supplied):
-            if cause := _cause(name):
-                users.setdefault(cause, each.source)
-    for cause, source in users.items():
-        is_warning = cause.startswith("warning")
-        hint = (
-            "a version of your own would work with both toolchains" if is_warning else INSTALL_HINT
-        )
-        yield Problem(cause, source, hint=hint)
+            if problem := _problem(name):
+                users.setdefault(problem, each.source)
+    return (replace(problem, file=source) for problem, source in users.items())
 
 
-def _cause(name: str) -> str | None:
+def _problem(name: str) -> Problem | None:
     if name == "_time":  # SDCC's has no clock to read, and always fails.
-        return "time is part of GBDK, and cartsmith's runtime lacks it"
+        return Problem("time is part of GBDK, and cartsmith's runtime lacks it", hint=INSTALL_HINT)
+    hint = "a version of your own would work with both toolchains"
     if name in _DIFFERENT:
-        return f"warning: {name[1:]} {_DIFFERENT[name]}"
+        return Problem.warning(f"{name[1:]} {_DIFFERENT[name]}", hint=hint)
     feature = next((text for text, names in _ARITHMETIC.items() if names.fullmatch(name)), None)
     if feature or not (name.startswith("__") or _IN_GBDK_TOO.fullmatch(name)):
-        return (
-            f"warning: GBDK's library has no {feature or name[1:]}, so only SDCC builds this game"
-        )
+        cause = f"GBDK's library has no {feature or name[1:]}, so only SDCC builds this game"
+        return Problem.warning(cause, hint=hint)
     return None

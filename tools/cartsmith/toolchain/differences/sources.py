@@ -38,12 +38,16 @@ def source_warnings(
     for file, text in texts.items():
         for condition in _CONDITION.finditer(text):
             for name in sorted(missing.intersection(_MACRO.findall(condition[0]))):
-                cause = f"warning: GBDK defines {name}, and cartsmith's runtime does not"
-                yield Problem(cause, file, line_at(text, condition.start()), hint=INSTALL_HINT)
+                cause = f"GBDK defines {name}, and cartsmith's runtime does not"
+                yield Problem.warning(
+                    cause, file, line_at(text, condition.start()), hint=INSTALL_HINT
+                )
         if found := _TIME_T.search(text):
-            cause = "warning: time_t has 2 bytes in GBDK, and 4 here"
+            cause = "time_t has 2 bytes in GBDK, and 4 here"
             hint = "`sys_time` counts frames with both toolchains"
-            yield Problem(cause, file, line_at(text, found.start()), hint=hint)
+            yield Problem.warning(cause, file, line_at(text, found.start()), hint=hint)
         for found in _SUBTRACTION_THEN_TESTED.finditer(text) if "strlen" in text else ():
-            cause = "warning: strlen is signed in GBDK, but here this can never be below zero"
-            yield Problem(cause, file, line_at(text, found.start()), hint="write `(int)strlen`")
+            cause = "strlen is signed in GBDK, but here this can never be below zero"
+            yield Problem.warning(
+                cause, file, line_at(text, found.start()), hint="write `(int)strlen`"
+            )

@@ -9,10 +9,10 @@ rgbasm names a place by a trail of includes and macro calls. It prints that in o
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.errors import CartsmithError, Problem, Severity
 from cartsmith.toolchain.dependencies import normal
 
 # From the innermost place outwards: the name of a file or `FILE::MACRO`, and a line in that file.
@@ -56,6 +56,9 @@ class Sources:
         if code := " ".join(line.partition(";")[0].split()):
             cause += f" in `{code}`"
         return Problem(cause + _caller(trail), normal(self.root / name), number, hint=hint)
+
+    def warning(self, trail: Trail, cause: str, hint: str | None = None) -> Problem:
+        return replace(self.problem(trail, cause, hint), severity=Severity.WARNING)
 
     def error(self, trail: Trail, error: UntranslatableError) -> CartsmithError:
         return CartsmithError([self.problem(trail, error.cause, error.hint)])

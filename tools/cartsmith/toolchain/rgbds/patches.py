@@ -70,7 +70,7 @@ class Patcher:
                 hint = "give the section an address, or leave the assertion out"
             if not assertion.only_warns:
                 raise CartsmithError([self.sources.problem(trail, cause, hint)])
-            yield self.sources.problem(trail, f"warning: {cause}", hint)
+            yield self.sources.warning(trail, cause, hint)
 
     def _filling(self, patch: Patch) -> list[int | ByteOf]:
         value, width = self._evaluate(patch), Width(patch.type)

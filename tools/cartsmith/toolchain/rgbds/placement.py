@@ -65,10 +65,10 @@ def place(module: Module, banks: Banks, sources: Sources) -> Placement:
             placement.spots[index] = Spot(number, (area.fixed_at or 0) + area.size, bank)
             area.size += piece.size
         if first.address != NONE and first.memory in (Memory.WRAM0, Memory.WRAMX) and first.size:
-            cause = "warning: the link does not keep other variables away from a fixed address"
+            cause = "the link does not keep other variables away from a fixed address"
             hint = "leave out the address, or see in the .map that it is free"
             trail = first.trail or sources.find_section(name)
-            placement.warnings.append(sources.problem(trail, cause, hint))
+            placement.warnings.append(sources.warning(trail, cause, hint))
     return placement
 
 
