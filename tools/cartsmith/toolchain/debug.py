@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from itertools import count
 
 from cartsmith.base.errors import Problem
+from cartsmith.toolchain.checks import SAME_FILE_NAME
 from cartsmith.toolchain.objects import Object, is_debug_symbol
 
 _HIDDEN = "A$.hidden$"
@@ -43,7 +44,9 @@ def hide_namesakes(objects: Sequence[Object]) -> list[Problem]:
                 each.code,
             )
             cause = f"a debugger will not see its C, as {first.source} has the same name"
-            warnings.append(Problem.warning(cause, each.source))
+            warnings.append(
+                Problem.warning(cause, each.source, hint="rename one", check=SAME_FILE_NAME)
+            )
     return warnings
 
 

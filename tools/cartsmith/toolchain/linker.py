@@ -6,11 +6,11 @@ Every rebuild comes this way, so what only some links need is imported where it 
 import re
 import shutil
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cartsmith.base.atomic import write_atomic
-from cartsmith.base.errors import CartsmithError, Problem, Severity, raise_errors, unsilenced
+from cartsmith.base.errors import CartsmithError, Problem, raise_errors, unsilenced
 from cartsmith.rom.check import header_faults
 from cartsmith.rom.header import BANK_SIZE, Header, Mapper, with_header
 from cartsmith.rom.symbols import format_symbols
@@ -22,7 +22,9 @@ from cartsmith.toolchain.banking import (
     switching_warnings,
     uses_banks,
 )
+from cartsmith.toolchain.checks import LINKER_WARNING, MISSING_LIBRARY, ROM_HEADER
 from cartsmith.toolchain.debug import hide_namesakes, without_hidden
+from cartsmith.toolchain.differences import GBDK_DIFFERENCE
 from cartsmith.toolchain.flags import linker_arguments
 from cartsmith.toolchain.image import rom_image
 from cartsmith.toolchain.installation import GBDK, Toolchain
@@ -131,14 +133,14 @@ def link(
         from cartsmith.toolchain.bank_checks.run import bank_problems
 
         warnings += bank_problems(game, automatic, cartridge.mapper, usage, root)
-    warnings = unsilenced(warnings, silence)
-    raise_errors(warnings)
     images = {path: with_header(image, header) for path, header in roms.items()}
     faults = {fault: path for path, rom in images.items() for fault in header_faults(rom)}
     if cartridge.cartridge_type is None:
         _raise_any(Problem(fault, path) for fault, path in faults.items())
     # A type that is given by its number may be one that only its maker knows.
-    warnings += [Problem.warning(fault, path) for fault, path in faults.items()]
+    warnings += [Problem.warning(fault, path, check=ROM_HEADER) for fault, path in faults.items()]
+    warnings = unsilenced(warnings, silence)
+    raise_errors(warnings)
     for path in link_outputs(roms, debug):
         write_atomic(path, images[path] if path in images else texts[path.suffix])
     return Linked(usage, tuple(warnings), tuple(dict.fromkeys(libraries.read)))
@@ -162,7 +164,7 @@ def _differences(
 
     return [
         *check_calls(game[:own_count], game[own_count:], root),
-        *check_hram(game),
+        *(replace(each, check=GBDK_DIFFERENCE) for each in check_hram(game)),
         *check_library(toolchain, game),
     ]
 
@@ -203,18 +205,14 @@ def _missing(libraries: Prebuilt, undefined: Sequence[str]) -> list[Problem]:
     ]
     hint = "its path counts from the project's root, or from a -Wl-k folder"
     _raise_any(Problem(cause, hint=hint) for cause in causes if undefined)
-    return [Problem.warning(cause, hint=hint) for cause in causes]
+    return [Problem.warning(cause, hint=hint, check=MISSING_LIBRARY) for cause in causes]
 
 
 def _linker_warnings(step: Finished) -> tuple[Problem, ...]:
     text = step.output.strip()
     if step.status:
         raise CartsmithError(f"the linker failed: {text or f'status {step.status}'}")
-    return (
-        (Problem(f"the linker warns: {text}", severity=Severity.WARNING, from_tool=True),)
-        if text
-        else ()
-    )
+    return (Problem.warning(f"the linker says: {text}", check=LINKER_WARNING),) if text else ()
 
 
 def _undefined(toolchain: Toolchain, symbol: str, game: list[Object]) -> Problem:

@@ -12,6 +12,7 @@ from copy import deepcopy
 from dataclasses import replace
 
 from cartsmith.base.errors import Problem
+from cartsmith.toolchain.checks import PARTLY_OVERRIDDEN
 from cartsmith.toolchain.objects import Object
 
 _WORD_IN_AN_AREA, _BY_SYMBOL = 0x00, 0x02
@@ -52,8 +53,10 @@ def give_way(module: Object, defined: set[str]) -> tuple[Object, list[Problem]]:
     cause = "{} is also defined elsewhere, but this module goes on using its own"
     hint = "only its plain calls can be redirected; give the name a module of its own"
     return module, [
-        Problem.warning(cause.format(name.removeprefix("_")), module.source, hint=hint)
-        for name in kept
+        Problem.warning(
+            cause.format(name), module.source, hint=hint, check=PARTLY_OVERRIDDEN, symbols=(name,)
+        )
+        for name in (name.removeprefix("_") for name in kept)
     ]
 
 

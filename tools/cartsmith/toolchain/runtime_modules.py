@@ -10,6 +10,7 @@ from cartsmith.base.errors import Problem
 from cartsmith.toolchain import runtime_places
 from cartsmith.toolchain.compiler import assemble, object_text
 from cartsmith.toolchain.diagnostics import warnings_of
+from cartsmith.toolchain.differences import difference
 from cartsmith.toolchain.differences.formats import PRINTERS, read_formats
 from cartsmith.toolchain.gbdk_only import INSTALL_HINT
 from cartsmith.toolchain.installation import RUNTIME, Toolchain
@@ -56,7 +57,7 @@ def with_runtime(
             for_the_library.append("___sdcc_heap")
         else:
             cause = "malloc has 1 KiB, since work RAM has no room for GBDK's 2 KiB"
-            warnings.append(Problem.warning(cause, hint="make read-only tables `const`"))
+            warnings.append(difference("malloc", cause, "make read-only tables `const`"))
 
     modules = _modules_for(toolchain, objects, for_the_library, scratch)
     if "_IE_REG" in wanted and any("rt_note_interrupts" in each.references for each in modules):
@@ -66,7 +67,7 @@ def with_runtime(
         )
         hint = f"add the handler with add_LCD or its kin, or {INSTALL_HINT}"
         owners = dict.fromkeys(each.source for each in runtime_places.interrupt_owners(game))
-        warnings += [Problem.warning(cause, source, hint=hint) for source in owners]
+        warnings += [difference("IE_REG", cause, hint, source) for source in owners]
     return WithRuntime([*objects, *modules], warnings)
 
 

@@ -2,3 +2,21 @@
 
 What cannot have worked is an error. What may work, but not as under GBDK, is a warning.
 """
+
+from pathlib import Path
+
+from cartsmith.base.errors import Problem, Severity
+
+GBDK_DIFFERENCE = "gbdk-difference"
+
+
+def difference(
+    name: str,
+    cause: str,
+    hint: str,
+    file: Path | str | None = None,
+    line: int | None = None,
+    severity: Severity = Severity.WARNING,
+) -> Problem:
+    """`name` is the function, type or macro that differs, as C spells it."""
+    return Problem(cause, file, line, None, hint, severity, GBDK_DIFFERENCE, (name,))

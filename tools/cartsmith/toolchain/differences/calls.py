@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from cartsmith.base.errors import Problem
+from cartsmith.base.errors import Problem, Severity
 from cartsmith.toolchain.c_text import without_comments
+from cartsmith.toolchain.differences import difference
 from cartsmith.toolchain.gbdk_only import INSTALL_HINT
 from cartsmith.toolchain.object_code import code_by_area
 from cartsmith.toolchain.objects import Object
@@ -54,7 +55,7 @@ def check_calls(own: Sequence[Object], prebuilt: Sequence[Object], root: Path) -
         )
         for name in sorted(called_from_c & ARGUMENT_BYTES.keys() & set(each.definitions())):
             hint = f"write this version of it in C, or {INSTALL_HINT}"
-            yield Problem.warning(f"{name[1:]} {_DIFFERENCE}", each.source, hint=hint)
+            yield difference(name[1:], f"{name[1:]} {_DIFFERENCE}", hint, each.source)
 
 
 def _callers_problems(caller: Object, names: set[str]) -> Iterator[Problem]:
@@ -62,9 +63,10 @@ def _callers_problems(caller: Object, names: set[str]) -> Iterator[Problem]:
     for name in sorted(names):
         cause, hint = f"{name[1:]} {_DIFFERENCE}", f"call it from C, or {INSTALL_HINT}"
         if name in in_gbdks_way:
-            yield Problem(f"{cause}: this call would crash", caller.source, hint=hint)
+            cause += ": this call would crash"
+            yield difference(name[1:], cause, hint, caller.source, severity=Severity.ERROR)
         else:
-            yield Problem.warning(cause, caller.source, hint=hint)
+            yield difference(name[1:], cause, hint, caller.source)
 
 
 def _called_in_gbdks_way(caller: Object) -> Iterator[str]:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from cartsmith.base.errors import Problem
 from cartsmith.toolchain.c_text import without_comments
+from cartsmith.toolchain.differences import difference
 from cartsmith.toolchain.object_code import code_by_area
 from cartsmith.toolchain.objects import Object
 
@@ -58,7 +59,7 @@ def read_formats(game: Sequence[Object], root: Path) -> Formats:
         else "so this build uses SDCC's, in which %x and %c also differ"
     )
     warnings = [
-        Problem.warning(f"GBDK's sprintf has no {listed}; {outcome}", source, hint=_HINT)
+        difference("sprintf", f"GBDK's sprintf has no {listed}; {outcome}", _HINT, source)
         for source, listed in standard_only
     ]
     return Formats(needs_gbdks or not standard_only, warnings)

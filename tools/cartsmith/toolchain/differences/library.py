@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from cartsmith.base.errors import Problem
+from cartsmith.base.errors import Problem, Severity
+from cartsmith.toolchain.differences import difference
 from cartsmith.toolchain.gbdk_only import INSTALL_HINT
 from cartsmith.toolchain.installation import Toolchain
 from cartsmith.toolchain.objects import Object, read_output
@@ -41,12 +42,13 @@ def check_library(toolchain: Toolchain, linked: Sequence[Object]) -> Iterator[Pr
 
 def _problem(name: str) -> Problem | None:
     if name == "_time":  # SDCC's has no clock to read, and always fails.
-        return Problem("time is part of GBDK, and cartsmith's runtime lacks it", hint=INSTALL_HINT)
+        cause = "time is part of GBDK, and cartsmith's runtime lacks it"
+        return difference("time", cause, INSTALL_HINT, severity=Severity.ERROR)
     hint = "a version of your own would work with both toolchains"
     if name in _DIFFERENT:
-        return Problem.warning(f"{name[1:]} {_DIFFERENT[name]}", hint=hint)
+        return difference(name[1:], f"{name[1:]} {_DIFFERENT[name]}", hint)
     feature = next((text for text, names in _ARITHMETIC.items() if names.fullmatch(name)), None)
     if feature or not (name.startswith("__") or _IN_GBDK_TOO.fullmatch(name)):
         cause = f"GBDK's library has no {feature or name[1:]}, so only SDCC builds this game"
-        return Problem.warning(cause, hint=hint)
+        return difference(feature.split()[0] if feature else name[1:], cause, hint)
     return None

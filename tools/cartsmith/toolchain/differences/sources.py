@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cartsmith.base.errors import Problem
 from cartsmith.toolchain.c_text import line_at, without_comments
+from cartsmith.toolchain.differences import difference
 from cartsmith.toolchain.gbdk_only import INSTALL_HINT, missing_names
 from cartsmith.toolchain.installation import GBDK, RUNTIME, Toolchain
 
@@ -39,15 +40,12 @@ def source_warnings(
         for condition in _CONDITION.finditer(text):
             for name in sorted(missing.intersection(_MACRO.findall(condition[0]))):
                 cause = f"GBDK defines {name}, and cartsmith's runtime does not"
-                yield Problem.warning(
-                    cause, file, line_at(text, condition.start()), hint=INSTALL_HINT
-                )
+                yield difference(name, cause, INSTALL_HINT, file, line_at(text, condition.start()))
         if found := _TIME_T.search(text):
             cause = "time_t has 2 bytes in GBDK, and 4 here"
             hint = "`sys_time` counts frames with both toolchains"
-            yield Problem.warning(cause, file, line_at(text, found.start()), hint=hint)
+            yield difference("time_t", cause, hint, file, line_at(text, found.start()))
         for found in _SUBTRACTION_THEN_TESTED.finditer(text) if "strlen" in text else ():
             cause = "strlen is signed in GBDK, but here this can never be below zero"
-            yield Problem.warning(
-                cause, file, line_at(text, found.start()), hint="write `(int)strlen`"
-            )
+            line = line_at(text, found.start())
+            yield difference("strlen", cause, "write `(int)strlen`", file, line)

@@ -57,8 +57,8 @@ class Sources:
             cause += f" in `{code}`"
         return Problem(cause + _caller(trail), normal(self.root / name), number, hint=hint)
 
-    def warning(self, trail: Trail, cause: str, hint: str | None = None) -> Problem:
-        return replace(self.problem(trail, cause, hint), severity=Severity.WARNING)
+    def warning(self, trail: Trail, cause: str, hint: str | None, check: str) -> Problem:
+        return replace(self.problem(trail, cause, hint), severity=Severity.WARNING, check=check)
 
     def error(self, trail: Trail, error: UntranslatableError) -> CartsmithError:
         return CartsmithError([self.problem(trail, error.cause, error.hint)])

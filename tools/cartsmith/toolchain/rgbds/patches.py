@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.toolchain.banking import AUTOMATIC
+from cartsmith.toolchain.checks import RGBDS_ASSERT
 from cartsmith.toolchain.layout import ADDRESS_MASK
 from cartsmith.toolchain.rgbds.messages import Sources, UntranslatableError
 from cartsmith.toolchain.rgbds.placement import Placement
@@ -70,7 +71,7 @@ class Patcher:
                 hint = "give the section an address, or leave the assertion out"
             if not assertion.only_warns:
                 raise CartsmithError([self.sources.problem(trail, cause, hint)])
-            yield self.sources.warning(trail, cause, hint)
+            yield self.sources.warning(trail, cause, hint, RGBDS_ASSERT)
 
     def _filling(self, patch: Patch) -> list[int | ByteOf]:
         value, width = self._evaluate(patch), Width(patch.type)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from cartsmith.base.errors import Problem
 from cartsmith.rom.header import HEADER_END
 from cartsmith.toolchain.banking import AUTOMATIC
+from cartsmith.toolchain.checks import AT_OVERLAP
 from cartsmith.toolchain.layout import BANK_SHIFT
 from cartsmith.toolchain.objects import Area
 from cartsmith.toolchain.rgbds.messages import Sources, UntranslatableError
@@ -68,7 +69,7 @@ def place(module: Module, banks: Banks, sources: Sources) -> Placement:
             cause = "the link does not keep other variables away from a fixed address"
             hint = "leave out the address, or see in the .map that it is free"
             trail = first.trail or sources.find_section(name)
-            placement.warnings.append(sources.warning(trail, cause, hint))
+            placement.warnings.append(sources.warning(trail, cause, hint, AT_OVERLAP))
     return placement
 
 
