@@ -221,6 +221,7 @@ def test_palettes_of_fewer_than_four_colours_survive_the_reverse(colors):
     save(Path("in.png"), colors)
     assert run(["in.png", *OUTPUTS]) == 0
     first = files()
+    Path("in.png").unlink()
     assert run(["-r", "0", "in.png", *OUTPUTS]) == 0
     assert (colors_of("in.png") == colors).all()
     assert run(["in.png", *OUTPUTS]) == 0

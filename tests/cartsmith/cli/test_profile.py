@@ -79,6 +79,28 @@ def test_a_recorded_press_misses_frames(profile, game):
 
 
 @pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("src/main.c", "this is a source"),
+        ("cart.yaml", "this is a settings file"),
+        ("./a&b.txt", "this is an input"),
+        ("foes.csv", "this is a text file"),
+    ],
+)
+def test_the_csv_replaces_none_of_the_games_files(profile, game, name, cause):
+    write(game, {"foes.csv": "id,hp\nbat,3\n"})
+    before = (game / name).read_bytes()
+    assert cause in profile("--inputs", "a&b.txt", "--csv", name, status=1)
+    assert (game / name).read_bytes() == before
+
+
+def test_the_csv_replaces_an_earlier_one(profile, game):
+    write(game, {"old.csv": "frame,busy,polling,missed\r\n9999,0,0,0\r\n"})
+    profile("--frames", "30", "--csv", "old.csv")
+    assert "9999" not in (game / "old.csv").read_text()
+
+
+@pytest.mark.parametrize(
     ("arguments", "heading"),
     [
         ("", "game.gb on a DMG, frames 0 to 599, no button pressed"),

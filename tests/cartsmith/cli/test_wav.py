@@ -91,21 +91,27 @@ def test_a_file_needs_no_game(tmp_path, monkeypatch, capsys):
     assert "a b.vgm: warning: it loops" in capsys.readouterr().err
 
 
-def test_a_users_wav_is_replaced_only_by_name(game, capsys):
+@pytest.mark.parametrize("words", [[], ["-o", "tune.wav"]])
+def test_a_users_wav_is_kept(game, capsys, words):
     write(game, {"tune.wav": (own := b"RIFF\4\0\0\0WAVE")})
-    assert main(["wav", "tune"]) == 1
-    assert "cartsmith did not write it" in capsys.readouterr().err
+    assert main(["wav", "tune", *words]) == 1
+    assert "tune.wav: this is a sound that cartsmith did not write" in capsys.readouterr().err
     assert (game / "tune.wav").read_bytes() == own
-    assert main(["wav", "tune", "-o", "tune.wav"]) == 0
-    assert heard(game / "tune.wav").any()
+
+
+def test_a_wav_on_stdout_is_all_that_is_there(game, capsysbinary):
+    assert main(["wav", "tune", "-o", "-"]) == 0
+    printed = capsysbinary.readouterr().out
+    assert main(["wav", "tune"]) == 0
+    assert printed == (game / "tune.wav").read_bytes()
 
 
 @pytest.mark.parametrize(
     ("words", "error"),
     [
-        ("tune -o assets.yaml", "is not a WAV file"),
-        ("tune -o missing/../assets.yaml", "is not a WAV file"),
-        ("tune -o src", "not a plain file"),
+        ("tune -o assets.yaml", "this is a settings file"),
+        ("tune -o missing/../assets.yaml", "this is a settings file"),
+        ("tune -o src", "this is a folder"),
         ("tuen", "did you mean 'tune'"),
         ("blob", "makes no sound"),
         ("cart.yaml", "no sound effect or song"),

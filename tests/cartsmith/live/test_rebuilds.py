@@ -82,7 +82,7 @@ def test_mistakes_stop_play_before_a_window_opens(rom, monkeypatch, capsys):
     monkeypatch.setenv("SDL_VIDEODRIVER", "none such")
     root, save = rom.parents[1], rom.with_suffix(".sav")
     for arguments, message in [
-        ([root, "--record", save], "walker.sav: it exists, and --record did not write it"),
+        ([root, "--record", save], "walker.sav: this is a saved game"),
         ([root / "src", "--live"], "cart.yaml"),
         ([root, "--live", "--target", "cgb"], "does not list cgb"),
         ([root, "--live"], "cannot open a window"),

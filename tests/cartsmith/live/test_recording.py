@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from cartsmith.cli.record_file import check_record_file, write_record_file
+from cartsmith.cli.live_game import save_recording
 from cartsmith.emulator.recording import HEADING, Recording, read_recording, write_recording
 from cartsmith.errors import CartsmithError
 from tests.cartsmith.live.walker import NOTHING, RIGHT, WALK, A
@@ -79,20 +79,21 @@ def test_mistakes(tmp_path, text, message):
 
 def test_record_replaces_only_its_own_files(tmp_path):
     path = tmp_path / "new/folder/keys.txt"
-    assert not check_record_file(path)
-    write_record_file(path, MEANT)
-    assert check_record_file(path)
+    for _ in range(2):
+        write_recording(path, Recording(frames=1))
+        write_recording(path, MEANT)
     path.write_text(TEXT)
-    for refused, cause in [(path, "did not write"), (tmp_path, "plain"), (path / "x", "cannot")]:
+    for refused, cause in [(path, "a text file"), (tmp_path, "folder"), (path / "x", "cannot")]:
         with pytest.raises(CartsmithError, match=cause):
-            check_record_file(refused)
+            write_recording(refused, MEANT)
+    assert path.read_text() == TEXT
 
 
 def test_a_file_that_appears_during_the_game_stays_and_so_does_the_game(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     (tmp_path / "notes.txt").write_text("mine")
     with pytest.raises(CartsmithError) as caught:
-        write_record_file(tmp_path / "notes.txt", MEANT)
+        save_recording(tmp_path / "notes.txt", MEANT)
     assert (tmp_path / "notes.txt").read_text() == "mine"
     assert read_recording(Path(re.search("is in (.*) instead", str(caught.value))[1])) == MEANT
 
@@ -100,5 +101,5 @@ def test_a_file_that_appears_during_the_game_stays_and_so_does_the_game(tmp_path
 @pytest.mark.skipif(os.name == "nt", reason="Windows may allow no links")
 def test_record_writes_through_a_link(tmp_path):
     (tmp_path / "link").symlink_to("keys.txt")
-    write_record_file(tmp_path / "link", MEANT)
+    save_recording(tmp_path / "link", MEANT)
     assert read_recording(tmp_path / "keys.txt") == MEANT

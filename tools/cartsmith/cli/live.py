@@ -1,19 +1,21 @@
 """`cartsmith play --live` and `--record`. docs/live.md is the manual."""
 
 import argparse
+import os
 import time
 from contextlib import ExitStack
 from queue import SimpleQueue
 
 from cartsmith.base.errors import CartsmithError, display_path
+from cartsmith.base.outputs import Output, check_outputs
 from cartsmith.cli.build import build_aloud
 from cartsmith.cli.built_rom import last_plan
-from cartsmith.cli.live_game import LiveGame, say
+from cartsmith.cli.live_game import LiveGame, save_recording, say
 from cartsmith.cli.rebuilds import WATCH, Rebuilds
-from cartsmith.cli.record_file import check_record_file, write_record_file
 from cartsmith.emulator.console import CYCLES_PER_FRAME
 from cartsmith.emulator.playthrough import Cartridge
 from cartsmith.emulator.pyboy_window import KEYS, noting_stop_signals, require_screen
+from cartsmith.emulator.recording import RECORDING
 from cartsmith.emulator.sdl.controls import Command, Controls
 from cartsmith.emulator.sdl.speaker import Speaker
 from cartsmith.emulator.sdl.window import Window
@@ -33,14 +35,15 @@ def play_live(options: argparse.Namespace, build_arguments: list[str]) -> int:
         rom = plan.roms_of(options.target)[0]
         return Cartridge.read(rom, plan.roms[rom])
 
-    is_replacing = options.record and check_record_file(options.record)
+    if options.record:
+        check_outputs([Output(options.record, RECORDING)])
     require_screen("run this on a desktop, or set DISPLAY")
     plan = _first_build(options)
     game = LiveGame(cartridge_of(plan) if plan else None)
     with ExitStack() as stack:
         stops = stack.enter_context(noting_stop_signals())
         window = stack.enter_context(Window())
-        _introduce(game, options, is_replacing)
+        _introduce(game, options)
         results: SimpleQueue[Cartridge | str] = SimpleQueue()
         if options.live:
             rebuilds = Rebuilds(
@@ -51,7 +54,7 @@ def play_live(options: argparse.Namespace, build_arguments: list[str]) -> int:
             _run(game, window, results, stops)
         finally:
             if options.record and game.playthrough:
-                write_record_file(options.record, game.playthrough.recording)
+                save_recording(options.record, game.playthrough.recording)
                 say(f"Recorded {game.playthrough.frames} frames in {display_path(options.record)}")
     return 0
 
@@ -67,14 +70,14 @@ def _first_build(options: argparse.Namespace) -> Plan | None:
         raise
 
 
-def _introduce(game: LiveGame, options: argparse.Namespace, is_replacing: bool) -> None:
+def _introduce(game: LiveGame, options: argparse.Namespace) -> None:
     cartridge = game.playthrough.cartridge if game.playthrough else None
     name = display_path(cartridge.path) if cartridge else "the game"
     say(f"Opening {name} in PyBoy: {KEYS}")
     say("R starts afresh, P pauses, Space runs fast, Esc quits")
     if cartridge and cartridge.may_save:
         say(f"What the game saves now is not kept in {display_path(cartridge.save_file)}")
-    if is_replacing:
+    if options.record and os.path.isfile(options.record) and os.stat(options.record).st_size:
         say(f"When you quit, the recording in {display_path(options.record)} is replaced")
 
 

@@ -1,7 +1,11 @@
 """What `play --live` and `--record` do in each turn of their loop. It knows no window or clock."""
 
+import os
 import sys
+import tempfile
 from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +13,7 @@ from numpy.typing import NDArray
 from cartsmith.base.errors import CartsmithError, Problem, display_path, report
 from cartsmith.emulator.banner import Banner
 from cartsmith.emulator.playthrough import Cartridge, Playthrough
-from cartsmith.emulator.recording import MAX_FRAMES, Held
+from cartsmith.emulator.recording import MAX_FRAMES, Held, Recording, write_recording
 
 
 class LiveGame:
@@ -86,6 +90,20 @@ class LiveGame:
         except CartsmithError as error:
             self._crash = _reported(error)
             return None
+
+
+def save_recording(path: Path | str, recording: Recording) -> None:
+    """A game that was played is not lost, even if `path` cannot be written by now."""
+    try:
+        write_recording(path, recording)
+    except (CartsmithError, OSError) as error:
+        handle, spare = tempfile.mkstemp(".txt", "cartsmith-recording-")
+        os.close(handle)
+        write_recording(spare, recording)
+        if isinstance(error, OSError):
+            error = CartsmithError(f"cannot write it: {error.strerror}", file=path)
+        hint = f"the recording is in {spare} instead"
+        raise CartsmithError([replace(error.problems[0], hint=hint)]) from None
 
 
 def _reported(problem: CartsmithError | Problem) -> str:

@@ -46,7 +46,6 @@ def _with_own_arguments(parser: argparse.ArgumentParser) -> argparse.ArgumentPar
     )
     parser.add_argument(
         "--record",
-        type=Path,
         metavar="FILE",
         help="in PyBoy: write the buttons that you press, for a test to replay",
     )

@@ -1,11 +1,10 @@
 """`cartsmith profile`."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import get_args
 
-from cartsmith.base.atomic import write_atomic
 from cartsmith.base.errors import CartsmithError
+from cartsmith.base.outputs import Form, Output, check_outputs, write_outputs
 from cartsmith.cli.build import build_aloud, build_parser
 from cartsmith.cli.script_arguments import add_script_arguments, number_from
 from cartsmith.emulator.console import Model
@@ -16,6 +15,8 @@ from cartsmith.report.script import read_script
 from cartsmith.rom import Target
 
 _CHART_COLUMNS, _CHART_ROWS = 72, 10
+_CSV_HEADING = "frame,busy,polling,missed"
+_CSV = Form.starting_with("a table of frames", _CSV_HEADING)
 
 
 def main(argv: list[str]) -> int:
@@ -37,16 +38,19 @@ def main(argv: list[str]) -> int:
     parser.add_argument(
         "--sort", choices=("own", "total"), help="`total` takes in callees (default: own)"
     )
-    parser.add_argument("--csv", type=Path, metavar="FILE", help="write a row for each frame")
+    parser.add_argument("--csv", metavar="FILE", help="write a row for each frame")
     options = parser.parse_args(argv)
     script = read_script(options.inputs, options.first, options.frames)
+    inputs = [options.inputs] if options.inputs else []
+    if options.csv:
+        check_outputs([Output(options.csv, _CSV)], inputs)
     plan = build_aloud(options)
     model = options.model or models_for(plan, script, options.target)[0]
     run = profile_rom(plan, script, model, options.target)
     if run.timeline.span:
         print("\n".join(_lines(run, options.top, options.sort == "total")), flush=True)
     if options.csv:
-        write_atomic(options.csv, "".join(_csv(run.timeline)))
+        write_outputs([Output(options.csv, _CSV, "".join(_csv(run.timeline)).encode())], inputs)
     if run.timeline.crash:
         raise CartsmithError(run.timeline.crash, file=run.rom)
     return 0
@@ -87,7 +91,7 @@ def _cell(column: findings.Column, row: int) -> str:
 
 
 def _csv(timeline: Timeline) -> Iterator[str]:
-    yield "frame,busy,polling,missed\n"
+    yield f"{_CSV_HEADING}\n"
     for frame in timeline.frames:
         busy, polling = findings.share(frame.busy), findings.share(frame.polling)
         yield f"{frame.number},{busy:.5f},{polling:.5f},{frame.missed:d}\n"

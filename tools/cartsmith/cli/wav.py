@@ -12,8 +12,9 @@ from cartsmith.assets import Asset, load_manifest
 from cartsmith.assets.kind import Audition, Kind, kinds
 from cartsmith.audio.chip import FRAMES_A_SECOND
 from cartsmith.audio.wav import STAMP, is_wav, wav_bytes
-from cartsmith.base.atomic import write_atomic
 from cartsmith.base.errors import CartsmithError, display_path, report
+from cartsmith.base.file_kinds import start_of
+from cartsmith.base.outputs import Form, Output, check_outputs, is_stdout, write_outputs
 from cartsmith.base.yamlfile import shown, suggest
 from cartsmith.cli.built_rom import last_plan
 from cartsmith.emulator.pyboy import PyBoyConsole
@@ -33,9 +34,8 @@ def main(argv: list[str]) -> int:
             plan = last_plan(options)
             asset = _entry(plan, options.name)
             stem = asset.name
-        # Resolved once, so that the file that is checked is the one that is written.
-        output = Path(os.path.realpath(options.output or f"{stem}.wav"))
-        _check_output(output, is_chosen=bool(options.output))
+        output = Output(options.output or f"{stem}.wav", Form("a sound", _is_own_wav))
+        check_outputs([output])
         audition = _audition(asset)
         for warning in () if asset.silence else audition.made.warnings:
             report(warning)
@@ -43,11 +43,11 @@ def main(argv: list[str]) -> int:
             plan = last_plan(options)
         seconds = options.seconds or min(audition.seconds, _MOST_SECONDS)
         content = _record(build_audition(audition, plan, folder), seconds)
-    _check_output(output, is_chosen=bool(options.output))  # Again, since recording takes a while.
-    write_atomic(output, content)
+    write_outputs([output._replace(content=content)])
     is_cut = not options.seconds and seconds < audition.seconds
     whole = f" of its {audition.seconds:.0f}" if is_cut else ""
-    print(f"Wrote {display_path(output)}: {seconds:.2f} seconds{whole}")
+    if not is_stdout(output.name):
+        print(f"Wrote {display_path(output.name)}: {seconds:.2f} seconds{whole}")
     return 0
 
 
@@ -60,7 +60,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "dir", nargs="?", type=Path, default=Path(), metavar="DIR", help="the game (default: here)"
     )
-    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: NAME.wav")
+    parser.add_argument("-o", "--output", metavar="FILE", help="default: NAME.wav")
     parser.add_argument(
         "--seconds",
         type=_seconds,
@@ -119,22 +119,8 @@ def _audition(asset: Asset) -> Audition:
     raise CartsmithError(f"{asset.name} is of kind {asset.kind}, which makes no sound", hint=hint)
 
 
-def _check_output(path: Path, *, is_chosen: bool) -> None:
-    """A name that the user chose may replace any WAV; the default, only one of cartsmith's."""
-    if not os.path.exists(path):
-        return
-    hint = "choose another name with -o"
-    if not path.is_file():
-        raise CartsmithError("it is not a plain file", file=path, hint=hint)
-    with path.open("rb") as stream:
-        start = stream.read(12)
-        stream.seek(max(0, path.stat().st_size - len(STAMP)))
-        end = stream.read()
-    if start and not is_wav(start):
-        raise CartsmithError("it exists, and is not a WAV file", file=path, hint=hint)
-    if start and not is_chosen and end != STAMP:
-        hint = "name it with -o to replace it, or choose another name"
-        raise CartsmithError("it exists, and cartsmith did not write it", file=path, hint=hint)
+def _is_own_wav(path: Path) -> bool:
+    return is_wav(start_of(path)) and path.read_bytes().endswith(STAMP)
 
 
 def _record(rom: Path, seconds: float) -> bytes:

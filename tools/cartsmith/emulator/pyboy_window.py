@@ -33,7 +33,7 @@ def play_in_pyboy(rom: Path, header: Header) -> None:
         warnings.filterwarnings("ignore", "Using SDL2 binaries")
         from pyboy import PyBoy
 
-    save = rom.with_suffix(".sav")
+    save = rom.with_suffix(".sav").resolve()  # A link to a save that is kept elsewhere stays one.
     # PyBoy writes over the start of this, so the tail of a longer file is kept.
     ram = io.BytesIO(
         (save.read_bytes() if save.exists() else b"").ljust(header.ram_kib * KIB, b"\0")

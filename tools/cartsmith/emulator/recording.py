@@ -18,8 +18,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
 
-from cartsmith.base.atomic import write_atomic
 from cartsmith.base.errors import CartsmithError
+from cartsmith.base.outputs import Form, Output, write_outputs
 from cartsmith.base.textfile import read_text
 from cartsmith.emulator.names import BUTTONS, Button, Model
 
@@ -27,6 +27,7 @@ MAX_BYTES = 16 * 1024 * 1024
 MAX_FRAMES = 24 * 60 * 60 * 60  # A day.
 MAX_SAVE = 128 * 1024
 HEADING = "# cartsmith recording: a frame, then the buttons that are held from it on"
+RECORDING = Form.starting_with("a recording", HEADING)
 
 Held = frozenset[Button]
 
@@ -98,14 +99,15 @@ def read_recording(path: Path | str) -> Recording:
     return recording
 
 
-def write_recording(path: Path, recording: Recording) -> None:
+def write_recording(path: Path | str, recording: Recording) -> None:
     lines = [HEADING, *([f"model {recording.model}"] if recording.model else [])]
     for offset in range(0, len(recording.save), _SAVE_ROW):
         if row := recording.save[offset : offset + _SAVE_ROW].rstrip(b"\0"):
             lines.append(f"save {offset:04X} {row.hex().upper()}")
     for frame, held in recording.changes:
         lines.append(f"{frame} {' '.join(b for b in BUTTONS if b in held) or 'none'}")
-    write_atomic(path, "\n".join([*lines, f"{recording.frames} end\n"]))
+    text = "\n".join([*lines, f"{recording.frames} end\n"])
+    write_outputs([Output(path, RECORDING, text.encode())])
 
 
 def _read_model(recording: Recording, words: list[str]) -> None:

@@ -3,9 +3,11 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from cartsmith import cli
 from cartsmith.base.errors import (
@@ -16,18 +18,16 @@ from cartsmith.base.errors import (
     report,
     run_command,
 )
-from cartsmith.cli.gfx import arguments, colors
-from cartsmith.cli.gfx.destinations import (
-    SHARED,
+from cartsmith.base.outputs import (
     STANDARD_STREAM,
-    Paths,
-    check,
-    check_names,
-    destinations,
-    previews,
-    read,
-    write,
+    Output,
+    check_apart,
+    check_outputs,
+    write_outputs,
 )
+from cartsmith.cli.gfx import arguments, colors
+from cartsmith.cli.gfx.destinations import SHARED, Paths, check_names, destinations, previews, read
+from cartsmith.cli.gfx.forms import DATA, PICTURE, SOURCE
 from cartsmith.cli.gfx.parallel import in_parallel
 from cartsmith.cli.gfx.warning_flags import WarningFlags, embedded_order, trimmed_art
 from cartsmith.codegen.names import c_prefix
@@ -39,7 +39,17 @@ from cartsmith.gfx.palette_spec import PaletteSpec, parse_spec
 from cartsmith.gfx.picture import Picture
 from cartsmith.gfx.picture_errors import PictureError
 from cartsmith.gfx.pipeline import convert, convert_together
-from cartsmith.gfx.png import is_artwork
+
+
+class _Result(NamedTuple):
+    """Of one picture, or of those that share. One that fails has no outputs, and stops no other.
+
+    `outlined` is the PNG that shows the tiles to blame.
+    """
+
+    problems: Sequence[Problem]
+    outputs: Sequence[Output] | None = None
+    outlined: bytes | None = None
 
 
 def main(argv: list[str]) -> int:
@@ -54,16 +64,15 @@ def _run(args: argparse.Namespace) -> int:
     flags = WarningFlags(args.warning or (), quiet=args.quiet)
     for problem in (*flags.about_flags(), *flags.to_print("picture", spec.warnings)):
         report(problem)
-    inputs = [str(spec.file)] if spec.file else []
+    inputs = [*args.flag_files, *([str(spec.file)] if spec.file else [])]
     if not args.pictures:
-        check(inputs, [args.palette_data])
-        write({args.palette_data: colors.palette_data(spec, options)})
+        write_outputs([Output(args.palette_data, DATA, colors.palette_data(spec, options))], inputs)
         return 0
     plans = [destinations(args, picture) for picture in args.pictures]
     if args.reverse is not None:
         from cartsmith.cli.gfx.reversing import write_picture
 
-        write_picture(args, options, spec, plans[0])
+        write_picture(args, options, spec, plans[0], inputs)
         return 0
 
     if args.input_tileset:
@@ -77,26 +86,37 @@ def _run(args: argparse.Namespace) -> int:
         plans[1:] = [{k: v for k, v in paths.items() if k not in SHARED} for paths in plans[1:]]
     jobs = list(zip(args.pictures, plans, strict=True))
     check_names(args, jobs)
-    check([*args.pictures, *inputs], [path for paths in plans for path in paths.values()])
+    inputs += args.pictures
+    check_apart((path for paths in plans for path in paths.values()), inputs)
     groups = [jobs] if args.share else [[job] for job in jobs]
-    streams = any(STANDARD_STREAM in (name, *paths.values()) for name, paths in jobs)
     attempt = partial(_attempt, args, options, spec)
-    status = 0
-    for failed, problems in map(attempt, groups) if streams else in_parallel(attempt, groups):
-        for problem in problems:
+    spread = map if STANDARD_STREAM in args.pictures else in_parallel
+    return _finish(groups, list(spread(attempt, groups)), inputs)
+
+
+def _finish(
+    groups: list[list[tuple[str, Paths]]], results: list[_Result], inputs: list[str]
+) -> int:
+    """Every picture is converted by now, so an output that is refused leaves all unwritten."""
+    for group, result in zip(groups, results, strict=True):
+        for problem in result.problems:
             report(problem)
-        status = EXIT_FAILURE if failed else status
-    return status
+        if result.outlined:
+            report(_outline(Output(_outline_path(*group[0]), PICTURE, result.outlined), inputs))
+    write_outputs([output for result in results for output in result.outputs or ()], inputs)
+    for group, result in zip(groups, results, strict=True):
+        if result.outputs is not None:
+            _remove_outline(_outline_path(*group[0]), [*inputs, *group[0][1].values()])
+    return EXIT_FAILURE if any(result.outputs is None for result in results) else 0
 
 
 def _attempt(
     args: argparse.Namespace, options: Options, spec: PaletteSpec, group: list[tuple[str, Paths]]
-) -> tuple[bool, Sequence[Problem]]:
-    """Whether it failed, and what to tell the user. One bad picture does not stop the others."""
+) -> _Result:
     try:
-        return False, _convert(args, options, spec, group)
+        return _convert(args, options, spec, group)
     except CartsmithError as error:
-        return True, error.problems
+        return _Result(error.problems)
 
 
 def _load(name: str, options: Options) -> Picture:
@@ -107,10 +127,9 @@ def _load(name: str, options: Options) -> Picture:
 
 def _convert(
     args: argparse.Namespace, options: Options, spec: PaletteSpec, group: list[tuple[str, Paths]]
-) -> list[Problem]:
+) -> _Result:
     pictures = [_load(name, options) for name, _ in group]
     pictures, options = colors.prepared(pictures, options, spec, args)
-    outline = _outline_path(*group[0])
     try:
         if len(pictures) == 1:
             converted = [convert(pictures[0], options)]
@@ -122,9 +141,9 @@ def _convert(
             if args.color_curve
             else []
         )
-        raise CartsmithError([*error.problems, *curve, _outline(error, outline)]) from None
+        return _Result([*error.problems, *curve], outlined=error.outlined())
 
-    files: dict[str, bytes] = {}
+    outputs: list[Output] = []
     notes: list[Problem] = []
     flags = WarningFlags(args.warning or (), quiet=args.quiet)
     owner = None
@@ -132,10 +151,11 @@ def _convert(
         if options.input_tiles is not None and not (args.tile_data or args.source):
             _check_no_new_tiles(picture, graphics, args.input_tileset)
         graphics = _fit_maps(graphics, paths, picture.file)
-        files |= {paths[n]: getattr(graphics, n) for n in arguments.OUTPUTS if n in paths}
-        files |= previews(graphics, paths)
+        binaries = (name for name in arguments.OUTPUTS if name in paths)
+        outputs += [Output(paths[name], DATA, getattr(graphics, name)) for name in binaries]
+        outputs += previews(graphics, paths)
         if "source" in paths:
-            files |= _sources(graphics, paths, args.bank, owner)
+            outputs += _sources(graphics, paths, args.bank, owner)
             owner = owner or Path(paths["header"])
         notes += flags.to_print("picture", graphics.warnings)
         notes += flags.to_print("embedded", embedded_order(picture, graphics))
@@ -143,15 +163,12 @@ def _convert(
         if args.verbose:
             counts = f"tiles: {graphics.tile_count}, palettes: {len(graphics.palettes)}"
             notes.append(Problem(counts, picture.file, severity=Severity.NOTE))
-    if outline.is_file() and not is_artwork(outline) and str(outline) not in args.pictures:
-        outline.unlink(missing_ok=True)  # it shows tiles that have since been mended
-    write(files)
-    return notes
+    return _Result(notes, outputs)
 
 
 def _sources(
     graphics: Graphics, paths: Paths, bank: int | None, owner: Path | None
-) -> dict[str, bytes]:
+) -> list[Output]:
     """`owner` is the header of the picture that holds this one's tiles and palettes."""
     from cartsmith.codegen import source
     from cartsmith.gfx.symbols import SPLIT_HINT, describe
@@ -164,7 +181,8 @@ def _sources(
         made.includes[made.includes.index(f'"{shared}.h"')] = f'"{owner.name}"'
     made.check_fits_bank(path, SPLIT_HINT)
     text = source.c_source(made) if path.suffix == ".c" else source.assembly(made)
-    return {paths["source"]: text.encode(), paths["header"]: source.header(made).encode()}
+    texts = {"source": text, "header": source.header(made)}
+    return [Output(paths[name], SOURCE, text.encode()) for name, text in texts.items()]
 
 
 def _check_no_new_tiles(picture: Picture, graphics: Graphics, tile_file: str) -> None:
@@ -207,11 +225,18 @@ def _outline_path(picture: str, paths: Paths) -> Path:
     return beside.with_name(f"{stem}.errors.png")
 
 
-def _outline(error: PictureError, path: Path) -> Problem:
-    if is_artwork(path):
-        return Problem("is in the way, so the tiles were not outlined", path)
+def _outline(outline: Output, inputs: list[str]) -> Problem:
     try:
-        write({str(path): error.outlined()})
+        write_outputs([outline], inputs)
     except CartsmithError as failure:
-        return failure.problems[0]
-    return Problem("shows those tiles", path)
+        cause = f"the tiles were not outlined: {failure.problems[0].cause}"
+        return Problem(cause, outline.name, severity=Severity.NOTE)
+    return Problem("shows those tiles", outline.name)
+
+
+def _remove_outline(path: Path, in_use: list[str]) -> None:
+    """It shows tiles that have since been mended. What may not be replaced is not removed."""
+    if path.is_file():
+        with suppress(CartsmithError):
+            check_outputs([Output(path, PICTURE)], in_use)
+            path.unlink()

@@ -170,6 +170,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         add_group(parser)
 
     args = parser.parse_intermixed_args([word for given in argv for word in _expand(given)])
+    args.flag_files = [given[1:] for given in argv if _is_flag_file(given)]
     if args.version:
         return args
     if args.source and not args.kind:
@@ -215,9 +216,13 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     return args
 
 
+def _is_flag_file(argument: str) -> bool:
+    return argument.startswith("@") and argument != "@"
+
+
 def _expand(argument: str) -> list[str]:
     """@FILE stands for the words in FILE, except on lines that start with #."""
-    if not argument.startswith("@") or argument == "@":
+    if not _is_flag_file(argument):
         return [argument]
     lines = read_text(Path(argument[1:])).splitlines()
     return [word for line in lines if not line.lstrip().startswith("#") for word in line.split()]

@@ -1,21 +1,19 @@
-"""The files of `cartsmith gfx`. Where it writes is checked before it writes anything."""
+"""The files of `cartsmith gfx`: where each output goes, and the binary inputs."""
 
 import argparse
-import os
-import stat
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from cartsmith.base.atomic import write_atomic
 from cartsmith.base.errors import CartsmithError
+from cartsmith.base.outputs import STANDARD_STREAM, WRITTEN_TWICE, Output
 from cartsmith.base.textfile import read_bytes
 from cartsmith.cli.gfx.arguments import OUTPUTS
+from cartsmith.cli.gfx.forms import PICTURE
 from cartsmith.codegen.names import c_prefix
 from cartsmith.gfx.graphics import Graphics
-from cartsmith.gfx.png import is_artwork, png_bytes
+from cartsmith.gfx.png import png_bytes
 
-STANDARD_STREAM = "-"
 SHARED = ("tile_data", "palette_data")
 # The tiles of the largest picture.
 _MAX_INPUT_BYTES = 4 << 20
@@ -40,7 +38,11 @@ def destinations(args: argparse.Namespace, picture: str) -> Paths:
 
 
 def check_names(args: argparse.Namespace, jobs: Sequence[tuple[str, Paths]]) -> None:
-    """No two pictures may come to one name in C, or through {} to one output."""
+    """No two pictures may come to one name in C, or to one output."""
+    for output, path in jobs[1][1].items() if jobs[1:] else ():
+        if path == getattr(args, output, None) and not Path(path).is_char_device():
+            hint = "with several pictures, put {} in each output's path"
+            raise CartsmithError(WRITTEN_TWICE, file=path, hint=hint)
     firsts: dict[str, tuple[str, str]] = {}
     for picture, paths in jobs:
         names = {
@@ -59,54 +61,14 @@ def check_names(args: argparse.Namespace, jobs: Sequence[tuple[str, Paths]]) -> 
                 raise CartsmithError(cause, file=picture, hint="rename one of them")
 
 
-def _status(path: str, *, follow: bool = True) -> os.stat_result | None:
-    try:
-        return os.stat(path, follow_symlinks=follow)
-    except FileNotFoundError:
-        return None
-
-
-def _identity(path: str, status: os.stat_result | None, folders: dict[str, str]) -> object:
-    """The same for any two names of one file, present or not: links, `..`, another letter case."""
-    if status is not None and status.st_ino:
-        return status.st_dev, status.st_ino
-    folder, name = os.path.split(path)
-    if folder not in folders:
-        folders[folder] = os.path.realpath(folder)
-    return folders[folder], os.path.normcase(name)
-
-
-def check(inputs: Iterable[str], outputs: Iterable[str], *, over_artwork: bool = False) -> None:
-    folders: dict[str, str] = {}
-    paths = (str(Path(name)) for name in inputs if name != STANDARD_STREAM)
-    read = {_identity(path, _status(path), folders) for path in paths}
-    written = set()
-    for name in outputs:
-        # Writing makes missing folders, through which `..` may then lead back.
-        path = os.path.realpath(name) if ".." in name else os.path.normpath(name)
-        status = None if name == STANDARD_STREAM else _status(path)
-        identity = _identity(path, status, folders)
-        if identity in read:
-            raise CartsmithError("this is an input, and an output too", file=name)
-        if identity in written and not Path(path).is_char_device():
-            hint = "with several pictures, put {} in each output's path"
-            raise CartsmithError("two outputs would be written here", file=name, hint=hint)
-        written.add(identity)
-        if (status and stat.S_ISDIR(status.st_mode)) or name.endswith(("/", "\\")):
-            raise CartsmithError("this is a folder; an output must be a file", file=name)
-        if status and not over_artwork and is_artwork(Path(path)):
-            hint = "is the flag before it missing its value? If not, delete the file first"
-            raise CartsmithError("an output would overwrite this picture", file=name, hint=hint)
-
-
-def previews(graphics: Graphics, paths: Paths) -> dict[str, bytes]:
-    files = {}
+def previews(graphics: Graphics, paths: Paths) -> list[Output]:
+    outputs = []
     for screen in ("dmg", "cgb"):
         if path := paths.get(f"preview_{screen}"):
             from cartsmith.gfx.drawing import preview
 
-            files[path] = png_bytes(preview(graphics, screen))
-    return files
+            outputs.append(Output(path, PICTURE, png_bytes(preview(graphics, screen))))
+    return outputs
 
 
 def read(name: str) -> bytes:
@@ -117,16 +79,3 @@ def read(name: str) -> bytes:
     if len(data) > _MAX_INPUT_BYTES:
         raise CartsmithError(f"it is over the limit of {_MAX_INPUT_BYTES:,} bytes", file="<stdin>")
     return data
-
-
-def write(files: Mapping[str, bytes]) -> None:
-    for name, data in files.items():
-        path = Path(name)
-        if name == STANDARD_STREAM:
-            sys.stdout.buffer.write(data)
-        elif (status := _status(name, follow=False)) is None or stat.S_ISREG(status.st_mode):
-            write_atomic(path, data)
-        elif path.exists() and not path.is_file():
-            path.write_bytes(data)  # a device or a pipe, which must not be replaced
-        else:
-            write_atomic(path.resolve(), data)  # through a link

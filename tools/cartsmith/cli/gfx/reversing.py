@@ -5,8 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
+from cartsmith.base.outputs import STANDARD_STREAM, Output, write_outputs
 from cartsmith.cli.gfx.arguments import OUTPUTS
-from cartsmith.cli.gfx.destinations import STANDARD_STREAM, Paths, check, previews, read, write
+from cartsmith.cli.gfx.destinations import Paths, previews, read
+from cartsmith.cli.gfx.forms import picture_of
 from cartsmith.gfx import reverse
 from cartsmith.gfx.color_curve import off_curve
 from cartsmith.gfx.options import Options
@@ -16,14 +18,9 @@ from cartsmith.gfx.png import png_bytes
 
 
 def write_picture(
-    args: argparse.Namespace, options: Options, spec: PaletteSpec, paths: Paths
+    args: argparse.Namespace, options: Options, spec: PaletteSpec, paths: Paths, inputs: list[str]
 ) -> None:
     picture = args.pictures[0]
-    inputs = [path for name, path in paths.items() if name in OUTPUTS]
-    inputs += [str(spec.file)] if spec.file else []
-    views = [path for name, path in paths.items() if name not in OUTPUTS]
-    check(inputs, [picture, *views], over_artwork=True)
-    check([], views)
     if picture != STANDARD_STREAM and Path(picture).suffix.lower() != ".png":
         raise CartsmithError("-r writes a picture, whose name must end in .png", file=picture)
     size, palettes = options.palette_size, spec.palettes
@@ -42,4 +39,8 @@ def write_picture(
         **{name: read(paths[name]) for name in ("tilemap", "attrmap", "palmap") if name in paths},
     )
     image = reverse.editable(graphics)
-    write({picture: png_bytes(off_curve(image) if curved else image)} | previews(graphics, paths))
+    image = off_curve(image) if curved else image
+    write_outputs(
+        [Output(picture, picture_of(image), png_bytes(image)), *previews(graphics, paths)],
+        [*inputs, *(path for name, path in paths.items() if name in OUTPUTS)],
+    )
