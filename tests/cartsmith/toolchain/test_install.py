@@ -5,13 +5,17 @@ import http.server
 import io
 import os
 import platform
+import random
+import shutil
+import ssl
 import subprocess
 import sys
 import tarfile
 import threading
+import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from types import SimpleNamespace
 
 import pytest
 
@@ -19,8 +23,9 @@ from cartsmith.cli import doctor
 from cartsmith.cli import toolchain as command
 from cartsmith.errors import CartsmithError
 from cartsmith.project.cart import load_cart
-from cartsmith.toolchain import download, find_toolchain, store
+from cartsmith.toolchain import download, find_toolchain, stand_in, store, transfer
 from cartsmith.toolchain.choice import Choice
+from cartsmith.toolchain.find import installed_toolchain
 from tests.cartsmith.project import tiny
 from tests.files import write
 
@@ -37,6 +42,8 @@ GBDK = PROGRAMS | {
 }
 OLDER = GBDK | {"include/gbdk/version.h": "#define __GBDK_VERSION 440"}
 NEWEST, PINS = store.GBDK_FOLDERS["4.5.0"], download.PINS
+OPENSSL = shutil.which("openssl")
+HOUR = 3600
 # Like apt where the lists were never fetched: only an update into another folder helps.
 APT_GET = f"""#!{sys.executable}
 import pathlib, sys
@@ -69,6 +76,8 @@ def bare_system(tmp_path, monkeypatch):
     monkeypatch.setenv("CARTSMITH_CACHE", str(tmp_path / "my cache é"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setattr(download, "PINS", {})
+    monkeypatch.setattr(transfer, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr(stand_in, "STARTED", time.time())
 
 
 def on_path(monkeypatch, *folders):
@@ -98,12 +107,38 @@ class Release(http.server.BaseHTTPRequestHandler):
     def never(self):
         self.server.closing.wait()
 
-    def by_the_byte(self):
+    def slowly(self):
+        """Takes longer in all than a stall may last, and is late with its first byte."""
+        content = self.server.content
+        self.server.closing.wait(0.2)
         self.send_response(200)
+        self.send_header("Content-Length", str(len(content)))
         self.end_headers()
-        with suppress(OSError):
-            while not self.server.closing.wait(0.01):
-                self.wfile.write(b"x")
+        for at in range(0, len(content), 100):
+            self.server.closing.wait(0.05)
+            self.wfile.write(content[at : at + 100])
+
+    def in_parts(self):
+        """Hangs up after every 40 bytes, but lets the next request go on from there."""
+        start = int(self.headers.get("Range", "bytes=0-")[6:-1])
+        self.send_response(206 if start else 200)
+        self.send_header("Content-Length", str(len(self.server.content) - start))
+        self.end_headers()
+        self.wfile.write(self.server.content[start : start + 40])
+
+    def redirecting(self):
+        if self.path == "/moved":
+            return self.in_parts()
+        self.send_response(302)
+        self.send_header("Location", "/moved")
+        self.end_headers()
+
+    def stalling(self):
+        self.cut_short()
+        self.never()
+
+    def busy(self):
+        self.send_error(503)
 
     def cut_short(self):
         self.send_response(200)
@@ -130,8 +165,8 @@ class Release(http.server.BaseHTTPRequestHandler):
 def server(monkeypatch):
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Release) as server:
 
-        def publish(content, version="4.5.0", system=("Linux", "arm64")):
-            url = f"http://127.0.0.1:{server.server_port}/gbdk.tar.gz"
+        def publish(content, version="4.5.0", system=("Linux", "arm64"), scheme="http"):
+            url = f"{scheme}://127.0.0.1:{server.server_port}/gbdk.tar.gz"
             server.content = content
             pin = download.Pin(url, hashlib.sha256(content).hexdigest())
             monkeypatch.setattr(download, "PINS", {(version, *system): pin})
@@ -233,8 +268,7 @@ def test_gbdk_comes_before_apts_sdcc_but_after_one_that_is_there(
     [
         (Release.refusing, "Forbidden"),
         (Release.hanging_up, "closed connection"),
-        (Release.never, "too slow"),
-        (Release.by_the_byte, "too slow"),
+        (Release.never, "nothing came"),
         (Release.cut_short, "cut short"),
         (Release.wrongly, "SHA-256"),
     ],
@@ -242,14 +276,160 @@ def test_gbdk_comes_before_apts_sdcc_but_after_one_that_is_there(
 def test_a_download_that_fails_ends_in_sdcc_unless_gbdk_was_named(
     server, apt, monkeypatch, capsys, answer, words
 ):
-    if words == "too slow":
-        monkeypatch.setattr(download, "STRETCH_SECONDS", 0.3)
+    if answer is Release.never:
+        monkeypatch.setattr(transfer, "STALL_SECONDS", 0.1)
     server.answer = answer
     with pytest.raises(CartsmithError, match=f"(?s){words}.*GBDK_HOME"):
         find_toolchain(Choice("gbdk"))
     assert (find_toolchain().name, left_in_cache()) == ("sdcc", ["sdcc"])
-    [line] = [line for line in capsys.readouterr().err.splitlines() if "instead of GBDK" in line]
-    assert words in line and "cartsmith toolchain install gbdk" in line
+    said = capsys.readouterr().err.partition("instead of GBDK")[2]
+    assert words in said and "cartsmith toolchain install gbdk" in said
+
+
+def test_a_slow_download_is_waited_for_and_shows_progress(server, apt, monkeypatch, capsys):
+    monkeypatch.setattr(transfer, "STALL_SECONDS", 1)
+    monkeypatch.setattr(transfer, "LOG_SECONDS", 0.3)
+    server.publish(archive_of(GBDK | {"manual.pdf": random.Random(1).randbytes(1800).hex()}))
+    server.answer = Release.slowly
+    assert find_toolchain().name == "gbdk"
+    assert " of 2 kB\n" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("answer", [Release.in_parts, Release.redirecting])
+def test_a_download_that_keeps_breaking_is_resumed(server, answer):
+    server.answer = answer
+    assert find_toolchain().name == "gbdk"
+    assert server.requests > download.TRIES
+
+
+@pytest.mark.parametrize(
+    "first",
+    [Release.busy, Release.hanging_up, Release.cut_short, Release.stalling, Release.wrongly],
+)
+def test_one_failure_is_not_the_end(server, monkeypatch, first):
+    if first is Release.stalling:
+        monkeypatch.setattr(transfer, "STALL_SECONDS", 0.5)
+    server.answer = lambda request: (first if server.requests == 1 else Release.at_once)(request)
+    assert find_toolchain().name == "gbdk"
+
+
+@pytest.mark.parametrize(("answer", "requests"), [(Release.refusing, 1), (Release.busy, 3)])
+def test_only_what_may_pass_is_asked_for_again(server, answer, requests):
+    server.answer = answer
+    with pytest.raises(CartsmithError, match="the server says"):
+        find_toolchain()
+    assert server.requests == requests
+
+
+@pytest.mark.skipif(not OPENSSL or sys.platform != "linux", reason="needs Linux, and openssl")
+def test_a_python_without_certificates_uses_the_systems(server, tmp_path, monkeypatch):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    request = "req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=test"
+    files = ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate]
+    subprocess.run([OPENSSL, *request.split(), *files], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    server.finish_request = lambda plain, address: Release(
+        context.wrap_socket(plain, server_side=True), address, server
+    )
+    server.publish(server.content, scheme="https")
+    for variable in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+        monkeypatch.setenv(variable, str(tmp_path / "nothing"))
+    with pytest.raises(CartsmithError, match="does not trust the server's certificate"):
+        find_toolchain()
+    monkeypatch.setattr("truststore._openssl._CA_FILE_CANDIDATES", [str(certificate)])
+    assert find_toolchain().name == "gbdk"
+
+
+@pytest.fixture
+def later(monkeypatch):
+    """Moves the clock on, and stands for the start of another process."""
+    now = [time.time()]
+    monkeypatch.setattr(stand_in, "time", SimpleNamespace(time=lambda: now[0] + 0.1))
+
+    def after(seconds):
+        now[0] += seconds
+        monkeypatch.setattr(stand_in, "STARTED", now[0])
+
+    after(0)
+    return after
+
+
+def test_later_builds_try_gbdk_again_ever_more_seldom(server, apt, later):
+    server.answer = Release.busy
+    assert (find_toolchain().name, find_toolchain().name, server.requests) == ("sdcc", "sdcc", 3)
+    for seconds, tries in ((1, 1), (1, 0), (HOUR, 1), (2 * HOUR, 0), (23 * HOUR, 1), (1, 0)):
+        later(seconds)
+        server.requests = 0
+        assert (installed_toolchain() is None) == bool(tries)
+        assert find_toolchain() == installed_toolchain()
+        assert server.requests == tries
+    server.answer = Release.at_once
+    later(-48 * HOUR)  # A clock that was wrong has been set.
+    assert find_toolchain().name == "gbdk"
+
+
+def test_an_sdcc_that_stood_in_offline_or_for_another_project_gives_way(
+    server, apt, later, monkeypatch
+):
+    assert find_toolchain(Choice("sdcc")).name == "sdcc"
+    monkeypatch.setenv("CARTSMITH_OFFLINE", "1")
+    later(48 * HOUR)
+    assert installed_toolchain().name == "sdcc"
+    monkeypatch.delenv("CARTSMITH_OFFLINE")
+    assert (find_toolchain(Choice("sdcc")).name, server.requests) == ("sdcc", 0)
+    assert find_toolchain().name == "gbdk"
+
+
+def test_an_sdcc_that_was_installed_by_name_stays(server, apt, later):
+    assert command.main(["install", "sdcc"]) == 0
+    later(48 * HOUR)
+    assert (find_toolchain().name, server.requests) == ("sdcc", 0)
+
+
+NO_LIBRARY = "sdcc: error while loading shared libraries: libz.so.1: cannot open shared object file"
+CANNOT_RUN = {
+    "another processor": "\x7fELF for some other machine",
+    "lacks the loader": "#!/lib/no-such-loader.so\n",
+    "lacks a library.*libz.so.1": f"#!/bin/sh\necho '{NO_LIBRARY}'\nexit 127\n",
+    "too old.*GLIBC_2.34": "#!/bin/sh\necho 'libc.so.6: version GLIBC_2.34 not found'\nexit 1\n",
+    "an instruction": "#!/bin/sh\nulimit -c 0\nkill -ILL $$\n",
+    "cannot execute cc1": "#!/bin/sh\necho 'sdcpp: cannot execute cc1'\nexit 1\n",
+}
+
+
+@pytest.mark.parametrize("words", CANNOT_RUN)
+def test_a_compiler_that_cannot_run_is_not_kept(server, words):
+    server.publish(archive_of(GBDK | {"bin/sdcc": CANNOT_RUN[words]}))
+    with pytest.raises(CartsmithError, match=f"cannot run here: .*{words}"):
+        find_toolchain()
+    assert left_in_cache() == []
+
+
+def test_sdcc_stands_in_for_a_gbdk_that_cannot_run(server, apt, capsys):
+    server.publish(archive_of(GBDK | {"bin/sdcc": CANNOT_RUN["lacks the loader"]}))
+    assert (find_toolchain().name, left_in_cache()) == ("sdcc", ["sdcc"])
+    assert "lacks the loader" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells of noexec")
+def test_a_cache_on_a_disk_that_runs_nothing(server, monkeypatch):
+    def refuse(*_, **__):
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr(subprocess, "run", refuse)
+    monkeypatch.setattr(os, "statvfs", lambda _: SimpleNamespace(f_flag=os.ST_NOEXEC))
+    with pytest.raises(CartsmithError, match=r"(?s)noexec.*CARTSMITH_CACHE"):
+        find_toolchain()
+
+
+def test_doctor_names_macos_quarantine(tmp_path, monkeypatch, capsys):
+    killed = {"bin/sdcc": "#!/bin/sh\nkill -KILL $$\n"}
+    monkeypatch.setenv("GBDK_HOME", str(lay(tmp_path / "gbdk", GBDK | killed)))
+    monkeypatch.setattr(platform, "system", lambda: "Darwin")
+    on_path(monkeypatch, lay(tmp_path / "bin", {"xattr": "#!/bin/sh\necho '0081;0;Safari;'\n"}))
+    assert doctor.main([]) == 1
+    assert f'xattr -dr com.apple.quarantine "{tmp_path / "gbdk"}"' in capsys.readouterr().out
 
 
 def test_offline_comes_first(server, apt, monkeypatch, capsys):

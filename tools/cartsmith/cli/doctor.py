@@ -20,6 +20,8 @@ from cartsmith.toolchain.installation import GBDK, SDCC, Toolchain
 from cartsmith.toolchain.linker import link
 from cartsmith.toolchain.options import CompileOptions
 from cartsmith.toolchain.process import scratch_folder
+from cartsmith.toolchain.stand_in import is_standing_in
+from cartsmith.toolchain.trial import why_it_cannot_run
 
 FOUND, MISSING, BROKEN = "found", "missing", "broken"
 
@@ -53,6 +55,7 @@ def main(argv: list[str]) -> int:
 
 def _installed(name: str, toolchain: Toolchain | None, otherwise: str) -> Finding:
     if toolchain:
+        _check_that_it_runs(toolchain)
         return FOUND, f"{toolchain.version}, {toolchain.programs}"
     copies = map(store.folder, store.GBDK_FOLDERS.values() if name == GBDK else [name])
     if damaged := next(filter(Path.exists, copies), None):
@@ -61,9 +64,14 @@ def _installed(name: str, toolchain: Toolchain | None, otherwise: str) -> Findin
     return MISSING, otherwise
 
 
+def _check_that_it_runs(toolchain: Toolchain) -> None:
+    if problem := why_it_cannot_run(toolchain, toolchain.programs.parent):
+        raise CartsmithError([problem])
+
+
 def _chosen_toolchain() -> Finding:
     choice = in_effect(toolchain_of(Path.cwd()))
-    toolchain = installed_toolchain(choice)
+    toolchain = installed_toolchain(choice) or (None if choice.name else find_sdcc())
     if toolchain is None:
         planned = _planned_install(choice)
         return MISSING, f"the first build will {planned} into {store.cache_folder()}"
@@ -71,7 +79,8 @@ def _chosen_toolchain() -> Finding:
         source, target = _write(scratch, "#include <gb/gb.h>\nvoid main(void) { DISPLAY_OFF; }\n")
         compile_source(toolchain, source, target, CompileOptions(scratch))
         link(toolchain, [target], {scratch / "trial.gb": Header()})
-    return FOUND, f"builds use {toolchain}; a trial ROM linked"
+    until = ", until one can get GBDK" if not choice.name and is_standing_in(toolchain) else ""
+    return FOUND, f"builds use {toolchain}{until}; a trial ROM linked"
 
 
 def _planned_install(choice: Choice) -> str:

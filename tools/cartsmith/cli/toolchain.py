@@ -6,6 +6,8 @@ from pathlib import Path
 from cartsmith.project.cart import toolchain_of
 from cartsmith.toolchain.choice import CHOICE_HINT, in_effect, parse_choice
 from cartsmith.toolchain.find import install_toolchain, installed_toolchain
+from cartsmith.toolchain.installation import SDCC
+from cartsmith.toolchain.stand_in import keep_sdcc
 
 
 def main(argv: list[str]) -> int:
@@ -24,6 +26,8 @@ def main(argv: list[str]) -> int:
     if choice is None:
         install.error(f"there is no toolchain '{typed}': {CHOICE_HINT}")
     toolchain = install_toolchain(project if choice == (project.name, "") else choice)
+    if typed and choice.name == SDCC:
+        keep_sdcc()
     print(f"{toolchain} is in {toolchain.programs.parent}")
     chosen = installed_toolchain(project)
     if chosen and chosen != toolchain:

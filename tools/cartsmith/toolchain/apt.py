@@ -8,6 +8,7 @@ from cartsmith.base.errors import CartsmithError
 from cartsmith.toolchain import store
 from cartsmith.toolchain.installation import SDCC, Toolchain, sdcc_at
 from cartsmith.toolchain.process import Finished, run
+from cartsmith.toolchain.trial import why_it_cannot_run
 
 PACKAGES = ("sdcc", "sdcc-libraries")
 _OTHER_WAYS = "install SDCC 4.2 or newer yourself, or run `cartsmith toolchain install gbdk`"
@@ -62,5 +63,6 @@ def _working_sdcc(tree: Path) -> Toolchain:
     toolchain = sdcc_at(tree / "bin")
     if toolchain is None:
         raise CartsmithError("this system's apt has no SDCC as new as 4.2", hint=_OTHER_WAYS)
-    _check(run([toolchain.program("sdcc"), "--version"]))
+    if problem := why_it_cannot_run(toolchain, store.folder(SDCC)):
+        raise CartsmithError([problem])
     return toolchain

@@ -1,15 +1,10 @@
-"""Downloads a pinned GBDK release, and checks it before unpacking it."""
+"""Downloads a pinned GBDK release, and keeps it if its checksum is right and its compiler runs."""
 
-import hashlib
-import http.client
 import io
 import platform
 import shutil
 import sys
 import tarfile
-import threading
-import time
-import urllib.request
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,15 +16,12 @@ from cartsmith.base.errors import CartsmithError
 from cartsmith.toolchain import store
 from cartsmith.toolchain.choice import OFFLINE_VARIABLE, is_offline
 from cartsmith.toolchain.installation import Toolchain, gbdk_at
+from cartsmith.toolchain.transfer import TransferError, fetch
+from cartsmith.toolchain.trial import why_it_cannot_run
 
 VERSION = next(iter(store.GBDK_FOLDERS))
 RELEASES = "https://github.com/gbdk-2020/gbdk-2020/releases"
-MAX_ARCHIVE_BYTES = 200 * 1024 * 1024
-# A download is given up when one such stretch brings too little. SDCC is the better bargain on a
-# slow line, so a build that can fall back on it asks for more.
-STRETCH_SECONDS = 5.0
-LEAST_BYTES = 50_000
-LEAST_BYTES_IN_A_HURRY = 2_000_000
+TRIES = 3
 
 _MACHINES = {"amd64": "x86_64", "aarch64": "arm64"}
 _ARCHIVES = {
@@ -91,12 +83,11 @@ def pin_to_download(version: str = VERSION) -> Pin:
     )
 
 
-def install_gbdk(version: str = "", *, in_a_hurry: bool = False) -> Toolchain:
+def install_gbdk(version: str = "", *, tries: int = TRIES) -> Toolchain:
     version = version or VERSION
     name = store.GBDK_FOLDERS.get(version, "")
     if not (name and store.is_whole(name)):
-        least = LEAST_BYTES_IN_A_HURRY if in_a_hurry else LEAST_BYTES
-        store.install(name, partial(_fetch_and_unpack, version, pin_to_download(version), least))
+        store.install(name, partial(_fetch_and_unpack, version, pin_to_download(version), tries))
     return gbdk_at(store.folder(name))
 
 
@@ -107,52 +98,19 @@ def _by_hand(version: str) -> str:
     )
 
 
-def _fetch_and_unpack(version: str, pin: Pin, least: int, staging: Path) -> Path:
+def _fetch_and_unpack(version: str, pin: Pin, tries: int, staging: Path) -> Path:
     home = store.folder(store.GBDK_FOLDERS[version])
     print(f"Downloading GBDK {version} into {home}", file=sys.stderr, flush=True)
-    content, failure = _fetch(pin.url, least)
-    if not failure and (digest := hashlib.sha256(content).hexdigest()) != pin.sha256:
-        failure = f"it was cut short or changed: its SHA-256 is {digest}, not {pin.sha256}"
-    if failure:
+    try:
+        content = fetch(pin.url, pin.sha256, tries)
+    except TransferError as error:
         hint = f"try again, or {_by_hand(version)}"
-        raise UnavailableError(f"cannot download {pin.url}: {failure}", hint=hint)
+        raise UnavailableError(f"cannot download {pin.url}: {error}", hint=hint) from error
     _unpack(content, staging / "unpacked")
     tree = staging / "unpacked" / "gbdk"
-    gbdk_at(tree)
+    if problem := why_it_cannot_run(gbdk_at(tree), home):
+        raise UnavailableError([problem])
     return tree
-
-
-def _fetch(url: str, least: int) -> tuple[bytes, str]:
-    """The content, or why there is none.
-
-    A thread reads it, since a socket's timeout ends neither a name lookup nor a trickle.
-    """
-    content, failures = bytearray(), list[str]()
-
-    def read() -> None:
-        try:
-            with urllib.request.urlopen(url, timeout=2 * STRETCH_SECONDS) as response:
-                while not failures and (chunk := response.read1(io.DEFAULT_BUFFER_SIZE)):
-                    content.extend(chunk)
-                    if len(content) > MAX_ARCHIVE_BYTES:
-                        failures.append(f"it has more than {MAX_ARCHIVE_BYTES:,} bytes")
-        except (OSError, ValueError, http.client.HTTPException) as error:
-            failures.append(" ".join(str(getattr(error, "reason", error)).split()) or repr(error))
-
-    reader = threading.Thread(target=read, daemon=True)
-    reader.start()
-    while reader.is_alive() and not failures:
-        before = len(content)
-        _wait_a_stretch(reader)
-        if reader.is_alive() and (came := len(content) - before) < least:
-            failures.append(f"it is too slow: {came:,} bytes came in {STRETCH_SECONDS:g} seconds")
-    return (b"", failures[0]) if failures else (bytes(content), "")
-
-
-def _wait_a_stretch(reader: threading.Thread) -> None:
-    end = time.monotonic() + STRETCH_SECONDS
-    while reader.is_alive() and time.monotonic() < end:
-        reader.join(0.1)  # On Windows, Ctrl-C does not end a wait.
 
 
 def _unpack(archive: bytes, into: Path) -> None:

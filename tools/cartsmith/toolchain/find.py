@@ -2,13 +2,14 @@
 
 import os
 import sys
+import threading
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
-from cartsmith.toolchain import store
-from cartsmith.toolchain.choice import ANY, CHOICE_VARIABLE, Choice, in_effect
+from cartsmith.toolchain import stand_in, store
+from cartsmith.toolchain.choice import ANY, CHOICE_VARIABLE, Choice, in_effect, is_offline
 from cartsmith.toolchain.installation import (
     GBDK,
     PROGRAM_SUFFIX,
@@ -20,6 +21,8 @@ from cartsmith.toolchain.installation import (
 )
 
 _GBDK_VARIABLES = ("GBDK_HOME", "GBDKDIR")
+# While one thread tries GBDK again, another must not go ahead with SDCC.
+_FINDING = threading.Lock()
 
 
 def find_toolchain(project: Choice = ANY) -> Toolchain:
@@ -28,13 +31,20 @@ def find_toolchain(project: Choice = ANY) -> Toolchain:
     Finding an installed one only looks at files, so it is cheap enough for a build with
     nothing to do.
     """
-    return installed_toolchain(project) or install_toolchain(in_effect(project))
+    with _FINDING:
+        return installed_toolchain(project) or install_toolchain(in_effect(project))
 
 
 def installed_toolchain(project: Choice = ANY) -> Toolchain | None:
+    """None if a build would first install one, or try again to get GBDK in place of SDCC."""
     choice = in_effect(project)
     gbdk = None if choice.name == SDCC else find_gbdk(choice.version)
-    return gbdk or (None if choice.name == GBDK else find_sdcc())
+    if gbdk or choice.name == GBDK:
+        return gbdk
+    sdcc = find_sdcc()
+    if sdcc and not choice.name and stand_in.is_standing_in(sdcc) and stand_in.is_retry_due():
+        return None
+    return sdcc
 
 
 def install_toolchain(choice: Choice) -> Toolchain:
@@ -44,18 +54,22 @@ def install_toolchain(choice: Choice) -> Toolchain:
 
     if choice.name == SDCC:
         return apt.install_sdcc()
-    if choice.name == GBDK or not apt.available():
+    sdcc = find_sdcc()
+    if choice.name == GBDK or not (sdcc or apt.available()):
         return download.install_gbdk(choice.version)
+    if not is_offline():
+        stand_in.note_try()  # Beforehand, so that a try which Ctrl-C ends counts too.
     try:
-        return download.install_gbdk(in_a_hurry=True)
-    except download.UnavailableError as error:
+        return download.install_gbdk(tries=1 if sdcc else download.TRIES)
+    except CartsmithError as error:
         print(
-            f"Using SDCC instead of GBDK ({error.problems[0].cause}); "
-            "`cartsmith toolchain install gbdk` gets GBDK later.",
+            f"Using SDCC instead of GBDK ({error.problems[0].cause}).\n"
+            "  A later build tries GBDK again. `cartsmith toolchain install gbdk` tries now, "
+            "and `cartsmith toolchain install sdcc` keeps SDCC.",
             file=sys.stderr,
             flush=True,
         )
-    return apt.install_sdcc()
+    return sdcc or apt.install_sdcc()
 
 
 def find_gbdk(version: str = "") -> Toolchain | None:

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from cartsmith.base import in_use
 from cartsmith.base.errors import CartsmithError
 from cartsmith.base.lock import locked
 
@@ -62,7 +63,7 @@ def install(name: str, unpack: Callable[[Path], Path]) -> Path:
                 _write_manifest(tree)
                 if home.exists():
                     home.rename(staging / "damaged")
-                tree.rename(home)
+                in_use.replace(tree, home)  # A virus scanner may be reading the new programs.
             finally:
                 shutil.rmtree(staging, ignore_errors=True)
     except OSError as error:
