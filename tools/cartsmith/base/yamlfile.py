@@ -199,7 +199,7 @@ class Node:
             return [item.data() for item in self.items()]
         if self._tree is None or self._tree.text is None:
             return None
-        return self._tree.text if self._tree.quoted else _plain_scalar(self._tree.text)
+        return self._tree.text if self._tree.quoted else plain_scalar(self._tree.text)
 
     def _child(self, name: str, line: int, tree: Tree | None) -> "Node":
         return Node(self.file, self._problems, name, line, tree)
@@ -311,7 +311,7 @@ class _FalseWord(str):
         return False
 
 
-def _plain_scalar(text: str) -> Data:
+def plain_scalar(text: str) -> Data:
     word = text.lower()
     if word in ("", "~", "null"):
         return None

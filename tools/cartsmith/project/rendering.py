@@ -1,4 +1,4 @@
-"""Renders a Jinja2 template from a YAML file, and finds out which files that took."""
+"""Renders a Jinja2 template from a YAML or CSV file, and finds out which files that took."""
 
 import os
 import traceback
@@ -9,8 +9,8 @@ from typing import Any
 
 import jinja2
 
-from cartsmith.base import yamlfile
-from cartsmith.base.errors import CartsmithError, display_path
+from cartsmith.base import csvfile, yamlfile
+from cartsmith.base.errors import CartsmithError, Problem, display_path
 from cartsmith.base.textfile import read_text
 from cartsmith.engine.step import Outcome
 from cartsmith.project.cart.templates import Template
@@ -39,7 +39,7 @@ def asm_string(value: object) -> str:
 def _bytes_of(value: object) -> bytes:
     if value is None or isinstance(value, list | dict):
         raise TypeError(f"text is needed here, not {'an empty value' if value is None else value}")
-    return str(value).encode()
+    return (value.text if isinstance(value, csvfile.WholeNumber) else str(value)).encode()
 
 
 def _printed(value: object) -> object:
@@ -78,8 +78,26 @@ def _context(plan: Plan, template: Template) -> tuple[Mapping[str, object], Outc
         return {}, Outcome()
     if template.loader is not None:
         return run_loader(plan.cart, template, plan.build_dir)
-    data = yamlfile.read_data(template.data)
+    data = _read_data(template.data)
     return {"data": data, **(data if isinstance(data, dict) else {})}, Outcome()
+
+
+def _read_data(path: Path) -> object:
+    suffix = path.suffix.lower()
+    if suffix in csvfile.SUFFIXES:
+        return csvfile.read_rows(path)
+    if suffix in (".yaml", ".yml"):
+        return yamlfile.read_data(path)
+    hint = "`data` is YAML, JSON, .csv or .tsv: give the template a `loader` for any other file"
+    try:
+        data = yamlfile.read_data(path)
+    except CartsmithError as error:
+        read_as = Problem("the file was read as YAML", path, hint=hint)
+        raise CartsmithError([*error.problems, read_as]) from error
+    # Nearly any text is valid YAML: one string, with its lines joined.
+    if isinstance(data, str):
+        raise CartsmithError("the file has no YAML keys or list", file=path, hint=hint)
+    return data
 
 
 def _template_error(error: Exception, template: Template, files: set[Path]) -> CartsmithError:
