@@ -1,8 +1,10 @@
 """Reads assets.yaml, as docs/assets-yaml.md describes it. Each kind reads its own keys."""
 
 import os
+import posixpath
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from cartsmith.assets.job import Asset, AssetJob
@@ -116,12 +118,27 @@ def _file(field: Node, entry: Node, noun: str, usual: list[str], find: FindFile)
     file = next(filter(None, (find(folder, name) for name in names)), None)
     place = field if field.present else entry
     if place.ok and file is None:
-        suffixes = {Path(name).suffix.lower() for name in (*names, *usual)}
-        beside = [path.name for path in folder.iterdir() if path.suffix.lower() in suffixes]
-        nearest = yamlfile.suggest(typed[0], sorted(beside))
-        hint = f"did you mean '{nearest}'?" if nearest else "paths start at this file's folder"
-        place.problem(f"there is no {noun} {shown(typed[0])}", hint)
+        nearest = _nearest(folder, names[0], {Path(n).suffix.lower() for n in (*names, *usual)})
+        if field.present:
+            hint = f"did you mean '{nearest}'?" if nearest else "paths start at this file's folder"
+        else:
+            guess = f"did you mean '{nearest}'? Then name it" if nearest else "name its file"
+            hint = f"{guess} in 'file'"
+        *others, last = map(shown, typed)
+        listed = f"{', '.join(others)} or {last}" if others else last
+        place.problem(f"there is no {noun} {listed}", hint)
     return file or folder / names[0]
+
+
+def _nearest(folder: Path, name: str, suffixes: set[str]) -> str | None:
+    """A file in the folder that `name` leads to, or else in `folder`. The suffix does not count."""
+    for inner in dict.fromkeys([posixpath.dirname(name), ""]):
+        with suppress(OSError, ValueError):
+            files = sorted(f for f in (folder / inner).iterdir() if f.suffix.lower() in suffixes)
+            by_stem = {file.stem: posixpath.join(inner, file.name) for file in files}
+            if stem := yamlfile.suggest(Path(name).stem, by_stem):
+                return by_stem[stem]
+    return None
 
 
 def _bank(field: Node) -> int | None:

@@ -19,6 +19,8 @@ def tile_capacity(*, dmg: bool) -> int:
 
 def usage_line(memory: Usage, assets: Iterable[AssetUsage], *, dmg: bool) -> str:
     tiles, capacity = sum(asset.tiles for asset in assets), tile_capacity(dmg=dmg)
+    if not tiles:
+        return memory.summary()
     if tiles > capacity:
         # Not an overflow: a game loads one screen's tiles over another's.
         return f"{memory.summary()}, VRAM {tiles:,} tiles in all ({capacity} fit at once)"
