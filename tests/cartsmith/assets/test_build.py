@@ -1,6 +1,7 @@
 import io
 import os
 
+import numpy as np
 import pytest
 
 from cartsmith.assets import build_asset, draw_assets, load_manifest, read_usage
@@ -66,8 +67,10 @@ def test_a_bad_picture_is_outlined_until_it_is_mended(tmp_path):
     assert {*out.iterdir()} == {*job.outputs(out)}
 
 
-def test_data_past_a_rom_bank_is_refused(tmp_path):
-    job = job_for(tmp_path, "a: {kind: map, bank: 2}", a=row(*[GREYS] * 128).repeat(64, 0))
+@pytest.mark.parametrize(("keys", "other"), [("", COLORS), ("attributes: true", GREYS)])
+def test_data_past_a_rom_bank_is_refused(tmp_path, keys, other):
+    picture = np.tile(row(GREYS, other), (64, 64))
+    job = job_for(tmp_path, f"a: {{kind: map, bank: 2, {keys}}}", a=picture)
     with pytest.raises(CartsmithError, match="more than a ROM bank holds"):
         build_asset(job, tmp_path, dmg=False)
 

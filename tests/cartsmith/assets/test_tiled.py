@@ -1,5 +1,7 @@
 """Reading Tiled's files."""
 
+import itertools
+import json
 import random
 import re
 import shutil
@@ -114,7 +116,6 @@ def test_whatever_is_left_out_is_said(folder):
     assert cave.warnings == [
         "the map's own properties are left out",
         "the tile property 'slip' is left out, as it is neither a bool nor an int",
-        "the image layer 'sky' is left out",
         "layer 'ground' is used without its opacity and tint and parallax",
         "a polygon is stored as the rectangle around it",
         "hidden objects are left out",
@@ -125,6 +126,51 @@ def test_whatever_is_left_out_is_said(folder):
         "tiles of layer 'moved' reach past the map's edge, and are cut off",
     ]
     assert cave.rows["things"][0] == (2, 4, 3, 3, 0)
+    assert [each.is_warning for each in cave.made.warnings] == [True] * 9 + [False]
+
+
+@pytest.mark.parametrize(("tiles", "is_warning"), [({}, False), ({0: {"solid": True}}, True)])
+def test_a_hidden_layer_is_a_warning_only_if_properties_may_be_missed(folder, tiles, is_warning):
+    text = tmx((1, 1), tile_set(tiles), layer([[1]]), layer([[1]], "old", more='visible="0"'))
+    assert [each.is_warning for each in Cave(folder, text).made.warnings] == [is_warning]
+
+
+@pytest.mark.parametrize("repeats", [(0, 0), (1, 0), (0, 1), (1, 1)])
+@pytest.mark.parametrize("form", ["xml", "json"])
+def test_an_image_layer_is_drawn_in_its_turn(folder, form, repeats):
+    sky, art = noise((5, 7), 1, [GREYS[1], GREYS[3], (255, 0, 255, 255)]), noise((32, 8))
+    sky.save(folder / "sky.png")
+    placed = {"offsetx": 6, "offsety": -2, "repeatx": repeats[0], "repeaty": repeats[1]}
+    under, over = [[1] * 3] * 2, [[0, 0, 0], [0, 0, 2]]
+    if form == "xml":
+        keys = " ".join(f'{key}="{value}"' for key, value in placed.items())
+        image = f'<imagelayer {keys}><image source="sky.png" trans="ff00ff"/></imagelayer>'
+        text = tmx((3, 2), tile_set(), layer(under), image, layer(over))
+    else:
+        size, grid = {"width": 3, "height": 2}, {"tilewidth": 8, "tileheight": 8}
+        image = {"type": "imagelayer", "image": "sky.png", "transparentcolor": "#ff00ff"} | placed
+        low, high = ({"type": "tilelayer", "data": [*a, *b]} | size for a, b in (under, over))
+        sets = [{"firstgid": 1, "image": "art.png"} | grid]
+        parts = {"orientation": "orthogonal", "tilesets": sets, "layers": [low, image, high]}
+        text = json.dumps(parts | size | grid)
+    (folder / "a.tmx").write_text(text)
+    drawn = load_tiled(folder / "a.tmx")
+    assert not drawn.warnings
+    for x, y in itertools.product(range(24), range(16)):
+        expected = art.getpixel((x % 8 + 8 * (x >= 16 and y >= 8), y % 8))
+        covers = (repeats[0] or 6 <= x < 11) and (repeats[1] or y < 5) and (x < 16 or y < 8)
+        if covers and (color := sky.getpixel(((x - 6) % 5, (y + 2) % 7))) in GREYS:
+            expected = color
+        assert drawn.image.getpixel((x, y)) == expected
+
+
+def test_an_error_names_the_pixel_of_an_image_layer(folder):
+    sky = noise((16, 8))
+    sky.putpixel((9, 0), (255, 0, 0, 255))
+    sky.save(folder / "sky.png")
+    text = tmx((2, 1), '<imagelayer name="sky"><image source="sky.png"/></imagelayer>')
+    with pytest.raises(CartsmithError, match=r"sky.png at \(8, 0\), in layer 'sky'"):
+        Cave(folder, text)
 
 
 GOOD = tmx((2, 1), tile_set({0: {"solid": True}}), layer([[1, 2]]))

@@ -189,7 +189,7 @@ def test_what_cannot_be_shown_is_warned_of():
     data[34] = 2
     assert [warning.message for warning in read(bytes(data)).warnings] == [
         "warning: its pixels are 2:1, but a Game Boy's are square",
-        "warning: a chunk of unknown type $2999 is left out",
+        "a chunk of unknown type $2999 is left out",
         "warning: layer 'ghost' is drawn solid, as the file is indexed",
     ]
 

@@ -1,15 +1,24 @@
 """Runs an asset job of any kind, and tells the build what came of it."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from cartsmith.assets.banks import apart_from_owner, joining_the_owner
 from cartsmith.assets.job import Asset, AssetJob
-from cartsmith.assets.kind import Converted, IllustratedError, Portrait, Targets, kind_of, kinds
+from cartsmith.assets.kind import (
+    Converted,
+    FurtherFiles,
+    IllustratedError,
+    Portrait,
+    Targets,
+    kind_of,
+    kinds,
+)
 from cartsmith.base.atomic import write_if_changed
 from cartsmith.base.errors import CartsmithError, Problem, suspecting
+from cartsmith.base.warned import keeping_warnings
 from cartsmith.codegen import source
 from cartsmith.codegen.data import NamedData
 
@@ -44,7 +53,11 @@ def write_asset(
         with suspecting(error.suspects):
             raise CartsmithError([*error.problems, pointer]) from None
 
-    with suspecting(file for made in converted for file in made.read):
+    found = [warning for made in converted for warning in made.warnings]
+    with (
+        suspecting(file for made in converted for file in made.read),
+        keeping_warnings(lambda: found),
+    ):
         converted = list(map(_finished, job.assets, converted))
     joining = joining_the_owner(job.assets, [made.data.rom_bytes for made in converted])
     sources: dict[str, list[NamedData]] = {asset.name: [] for asset in job.assets}
@@ -72,7 +85,8 @@ def _finished(asset: Asset, made: Converted) -> Converted:
         from cartsmith.assets.compress import compressed
 
         made = compressed(asset, made)
-    made.data.check_fits_bank(asset.file, kinds()[asset.kind].split_hint)
+    with keeping_warnings(lambda: made.warnings):
+        made.data.check_fits_bank(asset.file, kinds()[asset.kind].split_hint)
     return made
 
 
@@ -84,6 +98,10 @@ def build_asset(job: AssetJob, folder: Path, *, dmg: bool, cgb: bool = True) -> 
     """As `write_asset`, but returns only the warnings."""
     converted = write_asset(job, folder, dmg=dmg, cgb=cgb)
     return tuple(warning for made in converted for warning in made.warnings)
+
+
+def further_files(job: AssetJob, will_be_made: Callable[[Path], bool]) -> list[FurtherFiles]:
+    return [kinds()[asset.kind].further_files(asset, will_be_made) for asset in job.assets]
 
 
 def read_usage(job: AssetJob, folder: Path) -> tuple[AssetUsage, ...]:

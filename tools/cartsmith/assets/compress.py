@@ -37,7 +37,7 @@ def compressed(asset: Asset, made: Converted) -> Converted:
         warnings.append(Problem.warning(cause, asset.file, hint="remove 'compress'"))
     elif saved < 0:
         cause = f"`compress: {asset.compress}` makes {asset.name} {-saved:,} bytes larger"
-        warnings.append(Problem.warning(cause, asset.file))
+        warnings.append(Problem.warning(cause, asset.file, hint="remove 'compress'"))
     return made._replace(data=data, warnings=[*made.warnings, *warnings], saved_bytes=saved)
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from cartsmith.gfx.named_files import Locate, beside
+
 
 @dataclass(frozen=True)
 class Asset:
@@ -26,6 +28,8 @@ class Asset:
     # The entry's name as it was typed, if that is no name in C.
     spelled: str | None = None
     line: int | None = field(default=None, repr=False, compare=False)
+    # Finds a file that one of the asset's files names. A build may keep generated ones elsewhere.
+    locate: Locate = field(default=beside, repr=False, compare=False)
 
     @property
     def kind(self) -> str:

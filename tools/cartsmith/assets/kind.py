@@ -5,7 +5,7 @@ Every build reads the kinds' modules, so each imports its converter only inside 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -54,6 +54,16 @@ class Converted(NamedTuple):
     warnings: Sequence[Problem] = ()
     read: Sequence[Path] = ()
     saved_bytes: int = 0
+
+
+class FurtherFiles(NamedTuple):
+    """What an asset's own file leads to, as far as can be told before the build.
+
+    Where a file on the way is yet to be made, it may name any file with one of `suffixes`.
+    """
+
+    named: Collection[Path] = ()
+    suffixes: Collection[str] = ()
 
 
 class Figure(NamedTuple):
@@ -120,6 +130,10 @@ class Kind(ABC):
     def other_files(self, fields: dict[str, Node]) -> Sequence[Node]:
         """Keys that name further files. They are found as `file` is, for `Asset.other_files`."""
         return ()
+
+    def further_files(self, asset: Asset, will_be_made: Callable[[Path], bool]) -> FurtherFiles:
+        """For a file that names others, so that the build makes those first. It raises nothing."""
+        return FurtherFiles()
 
     @staticmethod
     def group(entries: dict[str, Entry]) -> list[AssetJob]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from cartsmith.assets.job import Asset, AssetJob
 from cartsmith.assets.kind import Audition, Converted, Figure, Kind, Portrait, Targets
 from cartsmith.base.errors import Problem
+from cartsmith.base.warned import keeping_warnings
 from cartsmith.base.yamlfile import Node, shown
 from cartsmith.codegen.data import SYMBOL_NAME, NamedData
 
@@ -81,7 +82,8 @@ def _convert(asset: Asset) -> Converted:
     from cartsmith.audio.uge import read_uge
 
     song = read_uge(asset.file)
-    played, needs = timeline(song), needs_of(song)
+    with keeping_warnings(lambda: song.warnings):
+        played, needs = timeline(song), needs_of(song)
     data = NamedData(asset.name, asset.bank, includes=["<cartsmith/music.h>"])
     data.define(
         ORDER_COUNT=len(song.orders),
@@ -90,8 +92,10 @@ def _convert(asset: Asset) -> Converted:
         USES_TIMER=int(song.timer_modulo is not None),
         TIMER_MODULO=_ONCE_A_FRAME if song.timer_modulo is None else song.timer_modulo,
     )
-    add_song(data, song, needs, asset.options.routines)
-    return Converted(data, warnings=[*song.warnings, *_warnings(asset, song, needs)])
+    warnings = [*song.warnings, *_warnings(asset, song, needs)]
+    with keeping_warnings(lambda: warnings):
+        add_song(data, song, needs, asset.options.routines)
+    return Converted(data, warnings=warnings)
 
 
 def _warnings(asset: Asset, song: "Song", needs: "Needs") -> Iterator[Problem]:

@@ -17,6 +17,7 @@ from cartsmith.assets.kind import (
     kinds,
 )
 from cartsmith.base.errors import Problem, suspecting
+from cartsmith.base.warned import keeping_warnings
 from cartsmith.base.yamlfile import Node
 from cartsmith.codegen.data import NamedData
 from cartsmith.codegen.names import c_prefix
@@ -87,9 +88,17 @@ class PictureKind(Kind):
         pictures = _load(job)
         with suspecting(file for picture in pictures for file in picture.read):
             try:
-                return [_named(made, job.assets[0]) for made in _make(job, targets, pictures)]
+                with keeping_warnings(lambda: (w for each in pictures for w in each.warnings)):
+                    made = _make(job, targets, pictures)
             except PictureError as error:
                 raise IllustratedError.of(error.problems, "those tiles", error.outlined()) from None
+            so_far = [warning for each in made for warning in each.graphics.warnings]
+            converted = []
+            with keeping_warnings(lambda: so_far):
+                for each in made:
+                    converted.append(_named(each, job.assets[0]))
+                    so_far += converted[-1].warnings
+            return converted
 
     def portray(self, job: AssetJob, targets: Targets) -> list[Portrait]:
         portraits = []
@@ -138,7 +147,11 @@ def _draw(made: Made) -> AssetPictures:
 
 
 def _load(job: AssetJob) -> list["Picture"]:
-    return [_kind(asset).load(asset) for asset in job.assets]
+    pictures: list[Picture] = []
+    with keeping_warnings(lambda: (warning for each in pictures for warning in each.warnings)):
+        for asset in job.assets:
+            pictures.append(_kind(asset).load(asset))
+    return pictures
 
 
 def _make(job: AssetJob, targets: Targets, loaded: Sequence["Picture"]) -> list[Made]:

@@ -9,6 +9,7 @@ from cartsmith.assets.kind import Converted, Figure, IllustratedError, Kind, Por
 from cartsmith.assets.picture import PictureKind
 from cartsmith.assets.picture_keys import read_transparent
 from cartsmith.base.errors import Problem
+from cartsmith.base.warned import keeping_warnings
 from cartsmith.base.yamlfile import Node
 from cartsmith.codegen.data import Array, NamedData, Record
 from cartsmith.codegen.names import c_prefix
@@ -65,7 +66,8 @@ def _load(asset: Asset) -> tuple["Picture", "Border"]:
 
     picture = load_picture(asset.file)
     try:
-        return picture, convert_border(picture, asset.options.transparent)
+        with keeping_warnings(lambda: picture.warnings):
+            return picture, convert_border(picture, asset.options.transparent)
     except PictureError as error:
         raise IllustratedError.of(error.problems, "those tiles", error.outlined()) from None
 

@@ -7,6 +7,7 @@ from cartsmith.assets.job import Asset, AssetJob
 from cartsmith.assets.kind import Audition, Converted, Kind, Portrait, Targets
 from cartsmith.base.errors import CartsmithError
 from cartsmith.base.textfile import decode_text, read_bytes
+from cartsmith.base.warned import keeping_warnings
 from cartsmith.base.yamlfile import Node
 from cartsmith.codegen.data import Array, NamedData, in_rows
 from cartsmith.rom.header import BANK_SIZE
@@ -90,7 +91,9 @@ def _read(asset: Asset) -> "Effect":
     file, notes = asset.file, asset.options.notes
     data = b"" if notes else read_bytes(file, MOST_BYTES)
     if is_vgm(data) or file.suffix.lower() in _VGM_SUFFIXES:
-        return effect_of(parse_vgm(data, file), list(map(Channel, asset.options.channels)))
+        vgm = parse_vgm(data, file)
+        with keeping_warnings(lambda: vgm.warnings):
+            return effect_of(vgm, list(map(Channel, asset.options.channels)))
     if asset.options.channels:
         hint = "take it out, and delete the notes that you do not want"
         raise _error(asset, "'channels' is for VGM files, and this is notes", hint)
@@ -110,7 +113,8 @@ def _convert(asset: Asset, effect: "Effect") -> Converted:
     content = effect.to_bytes()
     if len(content) > BANK_SIZE:
         cause = f"the effect is {len(content):,} bytes, and a ROM bank holds {BANK_SIZE:,}"
-        raise _error(asset, cause, "cut it short; a tune takes less room as `kind: music`")
+        with keeping_warnings(lambda: effect.warnings):
+            raise _error(asset, cause, "cut it short; a tune takes less room as `kind: music`")
     data = NamedData(asset.name, asset.bank, includes=["<cartsmith/sound.h>"])
     data.define(FRAMES=effect.frames, CHANNELS=effect.channel_bits)
     data.arrays.append(Array("uint8_t", asset.name, in_rows(content)))

@@ -13,6 +13,7 @@ from itertools import count, cycle, islice
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.warned import keeping_warnings
 from cartsmith.codegen.data import Array, NamedData, Record
 from cartsmith.gfx.slices import first_box
 from cartsmith.gfx.timeline import FOREVER, Slice, Tag, Timeline
@@ -34,11 +35,11 @@ def add_timeline(
 ) -> list[Problem]:
     """`sprites` counts the metasprites: 'frame' may have cut each frame into several."""
     pieces, before = sprites // len(timeline.durations), len(data.arrays)
-    warnings = [
-        *_add_animations(data, timeline, pieces, file),
-        *_add_slices(data, timeline, pieces, file),
-        *_nested_tags(timeline.tags, file),
-    ]
+    warnings: list[Problem] = []
+    with keeping_warnings(lambda: warnings):
+        warnings.extend(_add_animations(data, timeline, pieces, file))
+        warnings.extend(_add_slices(data, timeline, pieces, file))
+        warnings.extend(_nested_tags(timeline.tags, file))
     if len(data.arrays) > before:
         data.includes.append(_HEADER)
     return warnings

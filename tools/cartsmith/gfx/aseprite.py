@@ -11,6 +11,7 @@ from pathlib import Path
 from PIL import Image, ImageChops
 
 from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.warned import keeping_warnings
 from cartsmith.gfx.aseprite_file import Document, Layer, Page, Pixels, parse
 from cartsmith.gfx.clip import Clip, Frame
 from cartsmith.gfx.formats import MAX_PIXELS, DamagedError, check_size, naming_damage
@@ -50,7 +51,7 @@ class _Painter:
     def frames(self) -> Iterator[Frame]:
         document = self._document
         for self._number, page in enumerate(document.pages, 1):
-            with naming_damage(_NOUN, document.file):
+            with keeping_warnings(lambda: self._warnings), naming_damage(_NOUN, document.file):
                 picture = self._picture(self._group(None, page), page)
             warned = replace(picture, warnings=tuple(self._warnings))
             yield Frame(warned, Fraction(page.milliseconds, 1000))

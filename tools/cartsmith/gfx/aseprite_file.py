@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.errors import CartsmithError, Problem, Severity
 from cartsmith.gfx.formats import Cursor, DamagedError, check_frame_count, check_size
 from cartsmith.gfx.timeline import Box, Slice, Tag
 
@@ -131,9 +131,8 @@ def parse(data: bytes, file: Path | str) -> Document:
                 unknown.add(kind)
     if unknown:
         cause = f"a chunk of unknown type ${min(unknown):04X} is left out"
-        document.warnings.append(
-            Problem.warning(cause, file, hint="if the picture is wrong, export a PNG")
-        )
+        hint = "if the picture is wrong, export a PNG"
+        document.warnings.append(Problem(cause, file, hint=hint, severity=Severity.NOTE))
     return document
 
 

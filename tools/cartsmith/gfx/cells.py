@@ -74,6 +74,8 @@ class Sheet:
     rows: int
     box: Box
     frame: tuple[int, int]
+    # The colour that transparent pixels were read as.
+    clear_as: int = TRANSPARENT
 
     def origin(self, place: int) -> tuple[int, int]:
         """The pixel at the top left of `grid[place]`."""
@@ -103,13 +105,13 @@ class Sheet:
 
     def color_as_saved(self, place: int, color: int) -> str:
         """The colour as the artist's editor shows it, before it was cut to 15 bits."""
-        if not is_opaque(color):
+        if not is_opaque(color) or color == self.clear_as:
             return color_name(color)
         x, y = self.pixel_of(place, color)
         return "#" + self.picture.image.crop((x, y, x + 1, y + 1)).tobytes()[:3].hex()
 
 
-def cut(picture: Picture, options: Options) -> Sheet:
+def cut(picture: Picture, options: Options, clear_as: int = TRANSPARENT) -> Sheet:
     box = region_box(picture, options)
     size = box[2] - box[0], box[3] - box[1]
     frame = options.frame or size
@@ -128,8 +130,9 @@ def cut(picture: Picture, options: Options) -> Sheet:
         _check_characters(picture, len(options.characters), columns * rows)
         texts = islice(texts, len(options.characters))
     if options.transparent is not None and not by_entry:
-        key, clear = (chr(_CHARACTER_BASE + color) for color in (options.transparent, TRANSPARENT))
-        texts = (text.replace(key, clear) for text in texts)
+        texts = _recolored(texts, options.transparent, TRANSPARENT)
+    if clear_as != TRANSPARENT:
+        texts = _recolored(texts, TRANSPARENT, clear_as)
 
     numbers: dict[str, int] = {}
     grid = [numbers.setdefault(text, len(numbers)) for text in texts]
@@ -138,7 +141,12 @@ def cut(picture: Picture, options: Options) -> Sheet:
     else:
         layers = options.max_palettes if options.optimize else 1
         cells = _label_all(numbers, options.palette_size * layers)
-    return Sheet(picture, options, cells, grid, columns, rows, box, frame)
+    return Sheet(picture, options, cells, grid, columns, rows, box, frame, clear_as)
+
+
+def _recolored(texts: Iterable[str], color: int, new_color: int) -> Iterator[str]:
+    old, new = chr(_CHARACTER_BASE + color), chr(_CHARACTER_BASE + new_color)
+    return (text.replace(old, new) for text in texts)
 
 
 def _bands(box: Box, upright: bool) -> Iterator[Box]:
@@ -273,12 +281,14 @@ def _lookup(band: bytes, table: bytes) -> int:
 def _label_all(texts: Iterable[str], most_colors: int) -> list[Cell]:
     """Past the crowded cells that an error studies, one stands for the rest: a photo has many."""
     cells, crowded = [], list[Cell]()
+    # Transparency is not counted, as it may come to share a slot.
+    clear = {chr(_CHARACTER_BASE + TRANSPARENT)}
     for text in texts:
-        if len(crowded) == MAX_STUDIED_TILES and len(set(text)) > most_colors:
+        if len(crowded) == MAX_STUDIED_TILES and len(set(text) - clear) > most_colors:
             cells.append(crowded[-1])
             continue
         cells.append(cell := _label(text))
-        if len(cell.colors) > most_colors:
+        if len(cell.colors) - (TRANSPARENT in cell.colors) > most_colors:
             crowded.append(cell)
     return cells
 

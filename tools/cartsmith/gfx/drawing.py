@@ -122,7 +122,7 @@ def _exact(color: int) -> Rgba:
 
 
 def _on_cgb(color: int) -> Rgba:
-    levels = channels(color if is_opaque(color) else WHITE)
+    levels = channels(color)
     red, green, blue = (
         _CGB_BLACK
         + sum(a * b for a, b in zip(mix, levels, strict=True))
@@ -143,8 +143,9 @@ def _painter(graphics: Graphics, screen: Screen | None) -> Callable[[int, int], 
         if screen == "dmg":
             loaded = slot * DARKEST_SHADE if graphics.options.bpp == 1 else slot
             return (*_DMG_SHADES[objects.shade(palette, loaded) if objects else loaded], 255)
-        color = graphics.palettes[palette][slot]
-        return _on_cgb(color) if screen == "cgb" else _exact(color)
+        if screen == "cgb":
+            return _on_cgb(graphics.color_on_screen(palette, slot))
+        return _exact(graphics.palettes[palette][slot])
 
     return paint
 

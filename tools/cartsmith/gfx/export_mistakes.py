@@ -5,7 +5,7 @@ from itertools import combinations
 
 from PIL import Image
 
-from cartsmith.gfx.color import channels, is_opaque
+from cartsmith.gfx.color import DARKEST_SHADE, channels, is_opaque
 
 _PRIME_SCALES = (2, 3, 5, 7)
 _ROUNDING = 1.5  # in 5-bit steps: how far a blend can lie from the line between its ends
@@ -39,7 +39,8 @@ def scale_note(image: Image.Image) -> str | None:
 def has_blend(pixel_counts: Mapping[int, int]) -> bool:
     """Whether one of a tile's colours is a rare mix of two of its commonest."""
     ranked = sorted(filter(is_opaque, pixel_counts), key=pixel_counts.__getitem__, reverse=True)
-    return any(
+    # The middle two of a Game Boy's four shades lie between the others too, but were drawn so.
+    return len(ranked) > DARKEST_SHADE + 1 and any(
         _lies_between(rare, first, second)
         for first, second in combinations(ranked[:3], 2)
         for rare in ranked[2:]

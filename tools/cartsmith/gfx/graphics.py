@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cartsmith.base.errors import Problem
+from cartsmith.gfx.color import BLACK, EMPTY, TRANSPARENT, WHITE
 from cartsmith.gfx.options import HARDWARE_PALETTES, TILE_SIDE, Options, Palette
 from cartsmith.gfx.tiles import encode_tiles
 
@@ -56,6 +57,15 @@ class Graphics:
     frame: tuple[int, int]
     warnings: tuple[Problem, ...] = ()
     layout: tuple[tuple[Sprite, ...], ...] | None = field(default=None, kw_only=True)
+    # What a background shows in the transparent slot of each palette, if that is not white.
+    clear_colors: tuple[int, ...] = field(default=(), kw_only=True)
+
+    def color_on_screen(self, palette: int, slot: int) -> int:
+        """The colour that a CGB is given for a slot, which may be transparent or empty."""
+        color = self.palettes[palette][slot]
+        if color == TRANSPARENT:
+            return self.clear_colors[palette] if self.clear_colors and not slot else WHITE
+        return BLACK if color == EMPTY else color
 
     @property
     def frames(self) -> tuple[tuple[Sprite, ...], ...]:

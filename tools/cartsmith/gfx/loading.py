@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from cartsmith.base.errors import CartsmithError
+from cartsmith.base.warned import keeping_warnings
 from cartsmith.gfx.formats import SIGNATURE_BYTES, format_of, unknown_format
 from cartsmith.gfx.options import Options
 from cartsmith.gfx.picture import Picture
@@ -47,7 +48,8 @@ def read_picture(stream: BinaryIO, file: Path | str, options: Options | None = N
             raise unknown_format(start + stream.read(32), file)
     from cartsmith.gfx.stacking import picture_of
 
-    return picture_of(clip, options)
+    with keeping_warnings(lambda: clip.still.warnings):
+        return picture_of(clip, options)
 
 
 def _rest(stream: BinaryIO, file: Path | str) -> bytes:

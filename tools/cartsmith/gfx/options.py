@@ -65,6 +65,15 @@ class Options:
         return self.colors_per_palette or 1 << self.bpp
 
     @property
+    def is_background(self) -> bool:
+        """A picture of no stated kind may be objects."""
+        return self.kind in ("tiles", "font", "map")
+
+    @property
+    def has_fixed_palettes(self) -> bool:
+        return self.palettes is not None or self.keep_palette_order
+
+    @property
     def cell_height(self) -> int:
         return 2 * TILE_SIDE if self.tall else TILE_SIDE
 

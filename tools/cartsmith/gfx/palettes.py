@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
 
-from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.errors import CartsmithError, Problem, Severity
 from cartsmith.gfx import ordering, picture_errors, sharing
 from cartsmith.gfx.cells import HALF_TRANSPARENT, Cell, Sheet, cut
 from cartsmith.gfx.color import EMPTY, TRANSPARENT, darkness, is_opaque, light_first
@@ -35,9 +35,11 @@ def choose_palettes(sheets: Sequence[Sheet], tile_sets: Sequence[int]) -> Colori
     cell_sets = [frozenset(cell.colors) for cell in cells]
     sets = list(dict.fromkeys(cell_sets))
     room = options.palette_size - (options.kind == "sprites")
-    if any(len(colors) > room or HALF_TRANSPARENT in colors for colors in sets):
+    # In a background's given palette, transparent shares slot 0 with the colour that is there.
+    shares = _CLEAR if options.is_background and options.has_fixed_palettes else frozenset()
+    if any(len(colors - shares) > room or HALF_TRANSPARENT in colors for colors in sets):
         picture_errors.check_colors(sheets)
-    if options.palettes is not None or options.keep_palette_order:
+    if options.has_fixed_palettes:
         return _fixed(sheets, cells)
 
     groups, warnings = _pack(sheets, sets)
@@ -98,7 +100,7 @@ def _pack(
             f"{len(packing.palettes)} palettes are the fewest found in "
             f"{PROVING_STEPS:,} steps; the search did not rule out {packing.at_least}"
         )
-        warnings.append(Problem.warning(cause, file))
+        warnings.append(Problem(cause, file, severity=Severity.NOTE))
 
     drawn = _entry_groups(sheets, sets, everywhere=frozenset.intersection(*packing.palettes))
     if drawn and len(drawn) <= len(packing.palettes):
@@ -179,6 +181,8 @@ def _fixed(sheets: Sequence[Sheet], cells: Sequence[Cell]) -> Coloring:
     palettes = given_palettes(picture, options)
     objects = options.kind == "sprites"
     transparent = any(TRANSPARENT in cell.colors for cell in cells)
+    if transparent and options.is_background:
+        palettes = tuple((TRANSPARENT, *p[1:]) if p[0] == EMPTY else p for p in palettes)
     # Each attempt is the palettes and the first slot that an opaque pixel may take.
     attempts = []
     if objects or (transparent and options.kind is None):
@@ -195,9 +199,11 @@ def _fixed(sheets: Sequence[Sheet], cells: Sequence[Cell]) -> Coloring:
             sheets, [seat is None for seat in seats], palettes, first
         )
     warnings = []
-    if transparent and first == 0 and any(is_opaque(palette[0]) for palette in palettes):
+    is_shared = transparent and first == 0 and any(is_opaque(palette[0]) for palette in palettes)
+    if is_shared and not options.is_background:
         cause = "transparent pixels take slot 0, and show as their palette's first colour"
-        warnings.append(Problem.warning(cause, picture.file))
+        hint = "if the picture is a background, say so with --kind"
+        warnings.append(Problem.warning(cause, picture.file, hint=hint))
     return Coloring(palettes, [seat for seat in seats if seat is not None], tuple(warnings))
 
 

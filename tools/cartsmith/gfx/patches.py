@@ -51,7 +51,11 @@ def painted(patches: Iterable[Patch], size: tuple[int, int]) -> Iterator[Frame]:
         mixes = not patch.replaces and any(alpha.histogram()[1:255])
         entries = patch.entries if entries in (None, patch.entries) and not mixes else ()
         picture = Picture(
-            patch.picture.file, canvas.copy(), indices.copy() if entries else None, entries
+            patch.picture.file,
+            canvas.copy(),
+            indices.copy() if entries else None,
+            entries,
+            entry_colors=patch.picture.entry_colors if entries else (),
         )
         yield Frame(picture, patch.seconds)
 

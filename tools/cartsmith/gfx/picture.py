@@ -23,6 +23,8 @@ class Picture:
     image: Image.Image
     indices: Image.Image | None = None
     entries: tuple[int, ...] = ()
+    # As `entries`, but a transparent one has the colour that the file gives it.
+    entry_colors: tuple[int, ...] = field(default=(), kw_only=True)
     # What the file itself says about its sprites. An option overrules it.
     frame: tuple[int, int] | None = field(default=None, kw_only=True)
     pivot: tuple[int, int] | None = field(default=None, kw_only=True)

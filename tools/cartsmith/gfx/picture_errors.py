@@ -157,14 +157,18 @@ def check_colors(sheets: Sequence[Sheet], *, stacked: bool = False) -> None:
         summary.append(Problem(cause, file, hint=hint))
     if crowded:
         cause = f"a tile can have {_count(limit, 'colour')}" + " besides transparent" * objects
-        hint = "redraw those tiles"
+        hints = ["`optimize: true` stacks objects to draw more"] if objects else []
+        hints.append("redraw those tiles")
         if objects and not any(TRANSPARENT in cell.colors for cell in cells):
-            hint = "nothing is transparent: erase the backdrop, or name its colour as 'transparent'"
+            erase = "erase the backdrop, or name its colour as 'transparent'"
+            hints = [f"nothing is transparent: {erase}", hints[0]]
+        elif not objects and all(excess({*c.colors} - {TRANSPARENT}) <= 0 for c in crowded):
+            cause += ", and transparent counts as one"
+            hints = ["paint the transparent pixels of those tiles"]
         elif 2 * sum(has_blend(_pixel_counts(cell)) for cell in crowded) > len(crowded):
             cause += "; the rare ones are blends of the others, as on anti-aliased edges"
-            hint = "draw with a hard pencil, and scale with 'nearest neighbour'"
-        hint += "; or stack objects, with `optimize: true`" * objects
-        summary.append(Problem(cause, file, hint=f"{hint}; {QUANTIZE_HINT}"))
+            hints = ["draw with a hard pencil, and scale with 'nearest neighbour'", *hints[:-1]]
+        summary.append(Problem(cause, file, hint=f"{'; or '.join(hints)}; {QUANTIZE_HINT}"))
     raise _error(sheets, places, describe, summary, to_blame)
 
 

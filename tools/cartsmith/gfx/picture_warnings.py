@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from cartsmith.base.errors import Problem, display_path
+from cartsmith.base.errors import Problem, Severity, display_path
 from cartsmith.gfx.cells import Sheet, cut
 from cartsmith.gfx.color import TRANSPARENT, color_name, darkness, is_opaque
 from cartsmith.gfx.export_mistakes import scale_note
@@ -21,6 +21,7 @@ _SAME_SHADE = 32 / 85
 # A few cells can be made of 2x2 squares by chance, and a cursor or an icon by design.
 _CELLS_TO_JUDGE_SCALE, _PLACES_TO_JUDGE_SCALE = 4, 8
 _MAX_LISTED_PAIRS = 3
+_SILENCE = "add `silence: true`"
 
 
 def warnings_about(
@@ -37,7 +38,11 @@ def warnings_about(
         _not_in_tile_set(sheet, graphics, owner, owners_graphics),
     ]
     if options.dmg and not options.quantize:
-        found += [*_same_shades(sheet), _out_of_order(sheet, graphics)]
+        found += [
+            *_same_shades(sheet),
+            _pale_on_clear(sheet, graphics),
+            _out_of_order(sheet, graphics),
+        ]
     yield from filter(None, found)
     yield from rounding_warnings(sheet)
     if options.kind == "sprites":
@@ -47,6 +52,10 @@ def warnings_about(
 
 
 def stray_transparency(sheet: Sheet) -> Problem | None:
+    if sheet.options.is_background and sheet.options.keep_palette_order:
+        return None  # There, the transparent entry is drawn with as any other is.
+    if sheet.clear_as != TRANSPARENT:
+        sheet = cut(sheet.picture, sheet.options)
     clear = {
         number: shape.count(colors.index(TRANSPARENT))
         for number, (colors, shape, _) in enumerate(sheet.cells)
@@ -122,7 +131,7 @@ def _not_in_tile_set(
         f"and was added{more}" + (f" and {len(others) - 3} more" if others[3:] else ""),
         sheet.picture.file,
         at=sheet.origin(first),
-        hint="redraw it or add it to the set; if it is meant, add `silence: true`",
+        hint=f"redraw it or add it to the set; if it is meant, {_SILENCE}",
     )
 
 
@@ -154,7 +163,8 @@ def _wraps(sheet: Sheet, graphics: Graphics) -> Problem | None:
     ):
         return None
     cause = f"{graphics.tile_count} tiles from tile {base} run past 255, and go on from tile 0"
-    return Problem.warning(cause, sheet.picture.file)
+    hint = f"lower 'base_tile'; if those tiles are free, {_SILENCE}"
+    return Problem.warning(cause, sheet.picture.file, hint=hint)
 
 
 def _same_shades(sheet: Sheet) -> list[Problem]:
@@ -185,6 +195,26 @@ def _same_shades(sheet: Sheet) -> list[Problem]:
     return warnings
 
 
+def _pale_on_clear(sheet: Sheet, graphics: Graphics) -> Problem | None:
+    """For a colour that cannot share slot 0 with transparency, since a CGB tells them apart."""
+    options = sheet.options
+    colors = {color for palette in graphics.palettes for color in palette if is_opaque(color)}
+    if not options.is_background or options.has_fixed_palettes or len(colors) < 2:
+        return None
+    for number, cell in enumerate(sheet.cells):
+        pale = [c for c in cell.colors if is_opaque(c) and darkness(c) < _SAME_SHADE]
+        if pale and TRANSPARENT in cell.colors:
+            place = sheet.grid.index(number)
+            return Problem.warning(
+                f"transparent pixels take the lightest shade in this tile, so a DMG shows "
+                f"{sheet.color_as_saved(place, pale[0])} too dark",
+                sheet.picture.file,
+                at=sheet.origin(place),
+                hint="paint the transparent pixels, or make that colour darker",
+            )
+    return None
+
+
 def _out_of_order(sheet: Sheet, graphics: Graphics) -> Problem | None:
     """Only given palettes can be out of order."""
     first = int(sheet.options.kind == "sprites")
@@ -196,10 +226,13 @@ def _out_of_order(sheet: Sheet, graphics: Graphics) -> Problem | None:
     for number in sorted({placement.palette for placement in graphics.placements}):
         for light, dark in pairwise(filter(is_opaque, graphics.palettes[number][first:])):
             if darkness(light) - darkness(dark) >= _SAME_SHADE:
-                return Problem.warning(
+                cause = (
                     f"palette {number} has {name(light)} before the lighter "
-                    f"{name(dark)}, so a DMG with the usual palette shows them swapped",
-                    sheet.picture.file,
-                    hint="the header's NAME_OBP is the value to use instead" if first else None,
+                    f"{name(dark)}, so a DMG with the usual palette shows them swapped"
                 )
+                if first:
+                    hint = "the header's NAME_OBP is the value to use instead"
+                    return Problem(cause, sheet.picture.file, hint=hint, severity=Severity.NOTE)
+                hint = f"order it from light to dark; if the game sets its own BGP, {_SILENCE}"
+                return Problem.warning(cause, sheet.picture.file, hint=hint)
     return None

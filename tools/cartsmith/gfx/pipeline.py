@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cartsmith.base.errors import CartsmithError, Problem, Severity
+from cartsmith.base.warned import keeping_warnings
 from cartsmith.gfx import backdrop
 from cartsmith.gfx.cells import cut
+from cartsmith.gfx.clear_pixels import joined_with_lightest, with_clear_colors
 from cartsmith.gfx.graphics import Graphics
 from cartsmith.gfx.grid import on_grid
 from cartsmith.gfx.limits import within_vram
@@ -25,7 +27,8 @@ def convert(picture: Picture, options: Options | None = None) -> Graphics:
             raise
         from cartsmith.gfx.quantize import quantize  # imports numpy
 
-        fitted = quantize(picture, options)
+        with keeping_warnings(lambda: picture.warnings):
+            fitted = quantize(picture, options)
         graphics, report = convert_together([(fitted.picture, fitted.options)])[0], fitted.report
     if not options.quantize:
         return graphics
@@ -42,14 +45,17 @@ def convert_together(
     """
     if tile_sets is None:
         tile_sets = [0] * len(pictures)
-    with placing_in_frames(picture for picture, _ in pictures):
-        sheets = [backdrop.clear(cut(each, options_for(each, own))) for each, own in pictures]
+    so_far = [warning for picture, _ in pictures for warning in picture.warnings]
+    with keeping_warnings(lambda: so_far), placing_in_frames(picture for picture, _ in pictures):
+        as_drawn = [cut(each, options_for(each, own)) for each, own in pictures]
+        sheets = list(map(backdrop.clear, joined_with_lightest(as_drawn)))
         if sheets[0].options.optimize:
             from cartsmith.gfx.off_grid import off_grid
 
             converted = off_grid(sheets, tile_sets)
         else:
-            converted = on_grid(sheets, tile_sets)
+            converted = [with_clear_colors(each, sheets) for each in on_grid(sheets, tile_sets)]
+        so_far += converted[0].warnings
         for tile_set in dict.fromkeys(tile_sets):
             users = [n for n, used in enumerate(tile_sets) if used == tile_set]
             fitted = within_vram([sheets[n] for n in users], [converted[n] for n in users])
@@ -58,4 +64,5 @@ def convert_together(
                 found = *graphics.warnings, *warnings_about(sheets[number], graphics, *owner)
                 warnings = *picture.warnings, *picture.in_frames(found)
                 converted[number] = replace(graphics, warnings=warnings) if warnings else graphics
+                so_far += warnings
     return converted

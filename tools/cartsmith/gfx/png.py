@@ -232,4 +232,5 @@ def indexed_picture(indices: Image.Image, colors: Sequence[bytes], file: Path | 
         raise DamagedError(f"a pixel is past the {len(colors)} entries of its palette")
     indices.putpalette(b"".join(colors), "RGBA")
     entries = (from_rgb(*rgb) if alpha >= ALPHA_VISIBLE else TRANSPARENT for *rgb, alpha in colors)
-    return Picture(file, indices.convert("RGBA"), indices, tuple(entries))
+    saved = tuple(from_rgb(*color[:3]) for color in colors)
+    return Picture(file, indices.convert("RGBA"), indices, tuple(entries), entry_colors=saved)

@@ -32,6 +32,9 @@ def quantize(picture: Picture, options: Options) -> Quantized:
     if options.transparent is not None:
         key = np.array(to_rgb(options.transparent), np.uint8)
         source[(source[..., :3] >> 3 == key >> 3).all(-1)] = 0
+    # A slot kept for transparency would push every light pixel to a DMG's second shade.
+    if options.dmg and options.is_background and not options.has_fixed_palettes:
+        source[source[..., 3] < _HALF_ALPHA] = 255
     height, width = source.shape[:2]
     if options.kind == "sprites":
         check_frames(picture, options, (width, height))
@@ -46,7 +49,7 @@ def quantize(picture: Picture, options: Options) -> Quantized:
     # Without this, a DMG shows each palette's colours as its four shades, from light to dark.
     keeps_shades = options.dmg and not (options.favor_color and options.cgb)
     fit = Fit(size, first, dmg=keeps_shades, dither=options.dither)
-    if options.palettes is not None or options.keep_palette_order:
+    if options.has_fixed_palettes:
         palettes = given_palettes(picture, options)[: _MAX_ENTRIES // size]
         if first and any(is_opaque(palette[0]) for palette in palettes):
             palettes = shifted(palettes) or palettes
@@ -65,12 +68,14 @@ def quantize(picture: Picture, options: Options) -> Quantized:
                 rgb = colors.clip(0, 255).astype(np.uint8)[homes[:, None], slots]
             slots = clustering.merge_tiles(rgb, visible, colors, homes, budget, fit)
             homes = clustering.rehome(rgb, visible, colors, slots)
-    if options.palettes is None and not options.keep_palette_order:
+    if not options.has_fixed_palettes:
         kept, homes = np.unique(homes, return_inverse=True)
         palettes = tuple(palettes[number] for number in kept)
 
     indices = grid.join((homes[:, None] * size + slots).astype(np.uint8))
     fitted = _picture(picture, indices, palettes, first)
+    if options.keep_palette_order:
+        fitted = replace(fitted, entry_colors=picture.entry_colors)
     report = _report(source, np.asarray(fitted.image), len(palettes))
     if options.dmg and not keeps_shades:
         report += "; colour came first, so a DMG's shades may jump from tile to tile"

@@ -87,4 +87,12 @@ def _stack(clip: Clip) -> Picture:
         durations.append(seconds)
         warnings |= dict.fromkeys(picture.warnings)
     timeline = Timeline(tuple(durations), clip.plays, clip.tags)
-    return Picture(file, image, indices, entries, timeline=timeline, warnings=tuple(warnings))
+    return Picture(
+        file,
+        image,
+        indices,
+        entries,
+        entry_colors=clip.still.entry_colors if entries else (),
+        timeline=timeline,
+        warnings=tuple(warnings),
+    )

@@ -6,13 +6,11 @@ from cartsmith.base.errors import CartsmithError
 from cartsmith.codegen.data import Array, NamedData, in_rows
 from cartsmith.codegen.names import c_prefix
 from cartsmith.codegen.source import c_source, header
-from cartsmith.gfx.color import BLACK, EMPTY, TRANSPARENT, WHITE
 from cartsmith.gfx.graphics import Graphics
 from cartsmith.gfx.metasprites import describe_frames, describe_stream
 from cartsmith.gfx.options import HARDWARE_PALETTES, TILE_SIDE
 
 SPLIT_HINT = "split it into pictures that share their tiles"
-_STAND_INS = {TRANSPARENT: WHITE, EMPTY: BLACK}
 
 
 def describe(
@@ -45,7 +43,10 @@ def describe(
     if palettes_of:
         made.define(palettes=f"{palettes_of}_palettes")
     else:
-        colors = [tuple(_STAND_INS.get(c, c) for c in palette) for palette in graphics.palettes]
+        colors = [
+            tuple(graphics.color_on_screen(number, slot) for slot in range(len(palette)))
+            for number, palette in enumerate(graphics.palettes)
+        ]
         made.arrays.append(Array("palette_color_t", f"{name}_palettes", colors))
     if tiles_of:
         made.define(tiles=f"{tiles_of}_tiles")

@@ -23,8 +23,9 @@ from pytiled_parser.parsers.tmx import tileset as xml_tileset
 from pytiled_parser.tiled_object import TiledObject
 from pytiled_parser.tileset import Tileset
 
-from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.errors import CartsmithError, Problem, Severity
 from cartsmith.base.textfile import read_text
+from cartsmith.gfx.named_files import Locate, beside
 
 MAX_BYTES = 16 << 20
 RESAVE = "open it in Tiled, and save it again"
@@ -62,9 +63,6 @@ class Node:
 
     def layers(self) -> list["Node"]:
         return self.children("layers", *_LAYER_TAGS)
-
-    def path(self, written: Any) -> Path:
-        return Path(os.path.normpath(self.file.parent / os.fspath(written).replace("\\", "/")))
 
     def error(self, cause: str, hint: str | None = RESAVE) -> CartsmithError:
         return CartsmithError(cause, file=self.file, line=self.line, hint=hint)
@@ -116,7 +114,8 @@ class Node:
 class Files:
     """Opens a map's files, and keeps their list and the warnings about them."""
 
-    def __init__(self) -> None:
+    def __init__(self, locate: Locate = beside) -> None:
+        self._locate = locate
         self.read: dict[Path, None] = {}
         self.warnings: dict[str, Problem] = {}
         self._roots: dict[Path, Node] = {}
@@ -127,9 +126,14 @@ class Files:
         problem = Problem.warning(cause, node.file, node.line, hint=hint)
         self.warnings.setdefault(cause, problem)
 
+    def note(self, node: Node, cause: str) -> None:
+        """For what only informs."""
+        problem = Problem(cause, node.file, node.line, severity=Severity.NOTE)
+        self.warnings.setdefault(cause, problem)
+
     def find(self, node: Node, written: Any, noun: str) -> Path:
         """The file that `node` names."""
-        path = node.path(written)
+        path = self._locate(node.file.parent, os.fspath(written))
         self.read[path] = None
         if not os.path.isfile(path):
             hint = f"its path counts from the folder of {node.file.name}"
@@ -226,5 +230,5 @@ def numbers_among(properties: Any, node: Node, owner: str, files: Files) -> dict
             found[str(name)] = int(value)
         else:
             cause = f"the {owner} property {name!r} is left out, as it is neither a bool nor an int"
-            files.warn(node, cause)
+            files.warn(node, cause, "make it one of those, or remove it")
     return found

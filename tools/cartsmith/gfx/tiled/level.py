@@ -28,6 +28,17 @@ class TileLayer(NamedTuple):
     cells: list[tuple[int, int, int]]
 
 
+class ImageLayer(NamedTuple):
+    """`source` is its image's path as written, and `clear` a colour to make transparent."""
+
+    name: str
+    node: Node
+    offset: tuple[int, int]
+    source: str
+    clear: tuple[int, ...] | None
+    repeats: tuple[bool, bool]
+
+
 class ObjectLayer(NamedTuple):
     name: str
     line: int | None
@@ -44,7 +55,7 @@ class Level:
     origin: tuple[int, int]
     background: tuple[int, ...] | None
     tile_sets: TileSets
-    tile_layers: list[TileLayer]
+    drawn_layers: list[TileLayer | ImageLayer]
     object_layers: list[ObjectLayer]
 
 
@@ -73,7 +84,7 @@ def read_level(path: Path, files: Files) -> Level:
         raise root.error(cause, "split it")
     for _, _, objects in walk.object_layers:
         objects[:] = [o._replace(x=o.x - origin[0], y=o.y - origin[1]) for o in objects]
-    layers = walk.tile_layers, walk.object_layers
+    layers = walk.drawn_layers, walk.object_layers
     return Level(root, size, grid, origin, background, walk.tile_sets, *layers)
 
 
@@ -81,7 +92,7 @@ class _Walk:
     def __init__(self, root: Node, files: Files) -> None:
         known: dict[Path, TileSet] = {}
         self.tile_sets = read_tile_sets(root.children("tilesets", "tileset"), files, known)
-        self.tile_layers: list[TileLayer] = []
+        self.drawn_layers: list[TileLayer | ImageLayer] = []
         self.object_layers: list[ObjectLayer] = []
         self._root, self._files, self._room = root, files, MAX_CELLS
         self._objects = ObjectReader(files, self.tile_sets, known)
@@ -90,12 +101,13 @@ class _Walk:
     def bounds(self) -> tuple[int, int, int, int]:
         """The first column and row, and how many. An infinite map is cut to its tiles."""
         values = self._root.values
-        if not any(layer.cells for layer in self.tile_layers):
+        cells = [c for each in self.drawn_layers if isinstance(each, TileLayer) for c in each.cells]
+        has_image = any(isinstance(each, ImageLayer) for each in self.drawn_layers)
+        if not cells and (self._is_infinite or not has_image):
             raise self._root.error("no visible layer has a tile", "draw one, or show a layer")
         if not self._is_infinite:
             return 0, 0, whole(values["width"], 1), whole(values["height"], 1)
-        columns = {cell[0] for layer in self.tile_layers for cell in layer.cells}
-        rows = {cell[1] for layer in self.tile_layers for cell in layer.cells}
+        columns, rows = {cell[0] for cell in cells}, {cell[1] for cell in cells}
         return min(columns), min(rows), max(columns) - min(columns) + 1, max(rows) - min(rows) + 1
 
     def through(self, group: Node, offset: tuple[float, float], is_drawn: bool, depth: int) -> None:
@@ -106,16 +118,12 @@ class _Walk:
             with node.reading(f"layer {name!r}"):
                 layer = node.as_layer()
                 if not layer.visible:
-                    hint = "for tiles that give their properties unseen, set its opacity to 0"
-                    self._files.warn(node, f"layer {name!r} is hidden, so it is left out", hint)
-                    continue
-                if node.tag == "imagelayer":
-                    cause = f"the image layer {name!r} is left out"
-                    self._files.warn(node, cause, "make a tile set of the image")
+                    self._leave_out(node, name)
                     continue
                 self._warn_of_effects(node, layer)
                 moved = offset[0] + layer.offset.x, offset[1] + layer.offset.y
                 shows = is_drawn and layer.opacity > 0
+                pixels = whole(round(moved[0])), whole(round(moved[1]))
                 if node.tag == "group":
                     self.through(node, moved, shows, depth + 1)
                 elif node.tag == "objectgroup":
@@ -124,10 +132,23 @@ class _Walk:
                     )
                     self.object_layers.append(ObjectLayer(name, node.line, [*filter(None, read)]))
                 elif node.tag in ("layer", "tilelayer"):
-                    pixels = whole(round(moved[0])), whole(round(moved[1]))
-                    self.tile_layers.append(TileLayer(name, node, pixels, shows, self._cells(node)))
+                    cells = self._cells(node)
+                    self.drawn_layers.append(TileLayer(name, node, pixels, shows, cells))
+                elif node.tag == "imagelayer":
+                    if shows and (image := _image_layer(node, name, pixels)):
+                        self.drawn_layers.append(image)
                 else:
                     raise ValueError(f"the type {node.tag!r} is unknown")
+
+    def _leave_out(self, node: Node, name: str) -> None:
+        """The picture is then as Tiled shows it, but objects and tile properties may be missed."""
+        cause = f"layer {name!r} is hidden, so it is left out"
+        has_properties = any(any(each.properties.values()) for each in self.tile_sets.sets)
+        if node.tag in ("group", "objectgroup") or (node.tag != "imagelayer" and has_properties):
+            hint = "for objects, or tiles that give their properties unseen, set its opacity to 0"
+            self._files.warn(node, cause, hint)
+        else:
+            self._files.note(node, cause)
 
     def _warn_of_effects(self, node: Node, layer: Layer) -> None:
         has_pixels = node.tag != "objectgroup"
@@ -140,7 +161,7 @@ class _Walk:
         }
         if found := [name for name, is_used in effects.items() if is_used]:
             cause = f"layer {layer.name!r} is used without its {' and '.join(found)}"
-            self._files.warn(node, cause)
+            self._files.warn(node, cause, "reset that in Tiled, or add `silence: true`")
 
     def _cells(self, layer: Node) -> list[tuple[int, int, int]]:
         cells: list[tuple[int, int, int]] = []
@@ -154,3 +175,15 @@ class _Walk:
         order = str(self._root.values.get("renderorder", ""))
         across, down = -1 if "left" in order else 1, -1 if "up" in order else 1
         return sorted(cells, key=lambda cell: (cell[1] * down, cell[0] * across))
+
+
+def _image_layer(node: Node, name: str, offset: tuple[int, int]) -> ImageLayer | None:
+    """None if no image has been chosen for it."""
+    if node.is_xml:
+        image = next((each.values for each in node.children("", "image")), {})
+        source, key = image.get("source"), image.get("trans")
+    else:
+        source, key = node.values.get("image"), node.values.get("transparentcolor")
+    across, down = (bool(whole(node.values.get(each, 0))) for each in ("repeatx", "repeaty"))
+    clear = parse_color(key)[:3] if key else None
+    return ImageLayer(name, node, offset, str(source), clear, (across, down)) if source else None

@@ -52,7 +52,7 @@ class ObjectReader:
             if written := node.values.get("template"):
                 sources.append(self._template(self._files.find(node, written, "template")))
             if not _giving(sources, "visible").parsed.visible:
-                self._files.warn(node, "hidden objects are left out")
+                self._files.warn(node, "hidden objects are left out", "show them, or delete them")
                 return None
             return self._merged(sources, offset, label)
 
@@ -93,12 +93,14 @@ class ObjectReader:
             properties |= {key: 1 for key, bit in flips.items() if number & bit}
         elif shape:
             cause = f"{_SHAPES_LEFT_OUT[type(shape)]} is stored as the rectangle around it"
-            self._files.warn(node, cause)
             if points := getattr(shape, "points", None):
+                self._files.warn(node, cause, "draw rectangles, or a point for each corner")
                 xs, ys = zip(*points, strict=True)
                 x, y, width, height = x + min(xs), y + min(ys), max(xs) - min(xs), max(ys) - min(ys)
+            else:
+                self._files.note(node, cause)
         if _giving(sources, "rotation").parsed.rotation:
-            self._files.warn(node, f"the rotation of {label} is left out")
+            self._files.warn(node, f"the rotation of {label} is left out", "set it to 0")
         for source in reversed(sources):
             properties |= numbers_among(
                 source.parsed.properties, source.node, "object", self._files

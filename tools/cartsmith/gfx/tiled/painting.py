@@ -1,4 +1,4 @@
-"""Draws a map's tile layers as one picture, and notes the properties of each 8x8 square."""
+"""Draws a map's layers as one picture, and notes the properties of each 8x8 square."""
 
 import re
 from collections import defaultdict
@@ -10,12 +10,14 @@ from typing import NamedTuple
 from PIL import Image
 
 from cartsmith.base.errors import CartsmithError, Problem, display_path
+from cartsmith.base.warned import keeping_warnings
 from cartsmith.gfx.formats import MAX_PIXELS
+from cartsmith.gfx.named_files import Locate, beside
 from cartsmith.gfx.options import TILE_SIDE, Options
 from cartsmith.gfx.picture import Picture
 from cartsmith.gfx.tiled.cells import FLIPPED_ACROSS, FLIPPED_DIAGONALLY, FLIPPED_DOWN, TILE_BITS
-from cartsmith.gfx.tiled.documents import Files
-from cartsmith.gfx.tiled.level import Level, TileLayer, read_level
+from cartsmith.gfx.tiled.documents import Files, Node
+from cartsmith.gfx.tiled.level import ImageLayer, Level, TileLayer, read_level
 from cartsmith.gfx.tiled.tile_sets import Art, Images
 
 MAX_PROPERTIES = 64
@@ -42,9 +44,10 @@ class _Stamp(NamedTuple):
 
 
 class _Stroke(NamedTuple):
+    """`cell` is None for an image layer."""
+
     layer: str
-    column: int
-    row: int
+    cell: tuple[int, int] | None
     stamp: _Stamp
     left: int
     top: int
@@ -81,22 +84,26 @@ class TiledPicture(Picture):
 
 def _source(stroke: _Stroke, x: int, y: int) -> str:
     stamp = stroke.stamp
-    left, top = stamp.art.box[:2]
+    left, top, right, bottom = stamp.art.box
+    if stroke.cell is None:
+        at = max(x - stroke.left, 0) % right, max(y - stroke.top, 0) % bottom
+        return f"{display_path(stamp.art.picture.file)} at {at}, in layer {stroke.layer!r}"
     is_flipped = stamp.number > TILE_BITS
     if not is_flipped:
         left, top = left + max(x - stroke.left, 0), top + max(y - stroke.top, 0)
     what = "a flip of the tile in " if is_flipped else ""
     return (
         f"{what}{display_path(stamp.art.picture.file)} at ({left}, {top}), "
-        f"in cell ({stroke.column}, {stroke.row}) of layer {stroke.layer!r}"
+        f"in cell {stroke.cell} of layer {stroke.layer!r}"
     )
 
 
-def load_tiled(path: Path, options: Options | None = None) -> TiledPicture:
+def load_tiled(path: Path, options: Options | None = None, locate: Locate = beside) -> TiledPicture:
     """`options` decide what becomes of a tile set's image that has several frames."""
-    files = Files()
+    files = Files(locate)
     try:
-        return _Painter(read_level(path, files), files, options).paint()
+        with keeping_warnings(files.warnings.values):
+            return _Painter(read_level(path, files), files, options).paint()
     except CartsmithError as error:
         error.suspects = tuple(files.read)
         raise
@@ -123,9 +130,12 @@ class _Painter:
         self._merged: dict[tuple[tuple[int, ...], int], tuple[int, ...]] = {}
 
     def paint(self) -> TiledPicture:
-        for layer in self._level.tile_layers:
-            for cell in layer.cells:
-                self._place(layer, *cell)
+        for layer in self._level.drawn_layers:
+            if isinstance(layer, ImageLayer):
+                self._place_image(layer)
+            else:
+                for cell in layer.cells:
+                    self._place(layer, *cell)
         sources = list(self._images.pictures.values())
         # The map is indexed if all that shows in it comes from one palette.
         is_indexed = not self._level.background and all(
@@ -136,7 +146,8 @@ class _Painter:
             self._image,
             self._indices if is_indexed else None,
             sources[0].entries if is_indexed else (),
-            warnings=(*self._files.warnings.values(), *(w for s in sources for w in s.warnings)),
+            entry_colors=sources[0].entry_colors if is_indexed else (),
+            warnings=tuple(self._files.warnings.values()),
             read=(*self._files.read, *(file for each in sources for file in each.read)),
             level=self._level,
             properties=self._names,
@@ -151,26 +162,53 @@ class _Painter:
         top = row * level.grid[1] - level.origin[1] + layer.offset[1] + stamp.corner[1]
         (width, height), (map_width, map_height) = stamp.image.size, level.size
         box = left, top, left + width, top + height
-        self._room -= max(width * height, TILE_SIDE**2)
-        if self._room < 0:
-            cause = f"its tiles cover more than the limit of {_MAX_PAINTED_PIXELS:,} pixels in all"
-            raise layer.node.error(cause, "split the map")
+        self._spend(width * height, layer.node)
         if left < 0 or top < 0 or box[2] > map_width or box[3] > map_height:
             cause = f"tiles of layer {layer.name!r} reach past the map's edge, and are cut off"
-            self._files.warn(layer.node, cause)
+            self._files.note(layer.node, cause)
             if box[2] <= 0 or box[3] <= 0 or left >= map_width or top >= map_height:
                 return
-        if layer.is_drawn:
+        self._apply(_Stroke(layer.name, (column, row), stamp, left, top), box, layer.is_drawn)
+
+    def _place_image(self, layer: ImageLayer) -> None:
+        level = self._level
+        with layer.node.reading(f"layer {layer.name!r}"):
+            picture = self._images.load(layer.node, layer.source, layer.clear)
+        size = picture.image.size
+        (left, right), (top, bottom) = (
+            _span(layer.offset[n] - level.origin[n], size[n], level.size[n], layer.repeats[n])
+            for n in (0, 1)
+        )
+        if left >= right or top >= bottom or right <= 0 or bottom <= 0:
+            return
+        covered = right - left, bottom - top
+        self._spend(covered[0] * covered[1], layer.node)
+        image = _repeated(picture.image, covered)
+        indices = picture.indices and _repeated(picture.indices, covered)
+        # No tile has a number below 0.
+        number = -1 - level.drawn_layers.index(layer)
+        art = Art(picture, (0, 0, *size))
+        stamp = _Stamp(number, art, image, indices, _is_opaque(image), (0, 0), {})
+        self._apply(_Stroke(layer.name, None, stamp, left, top), (left, top, right, bottom), True)
+
+    def _spend(self, pixels: int, layer: Node) -> None:
+        self._room -= max(pixels, TILE_SIDE**2)
+        if self._room < 0:
+            cause = f"its layers cover more than the limit of {_MAX_PAINTED_PIXELS:,} pixels in all"
+            raise layer.error(cause, "split the map")
+
+    def _apply(self, stroke: _Stroke, box: tuple[int, int, int, int], is_drawn: bool) -> None:
+        stamp, (map_width, map_height) = stroke.stamp, self._level.size
+        if is_drawn:
             self._draw(stamp, box)
-        stroke = _Stroke(layer.name, column, row, stamp, left, top)
-        for y in _squares(top, box[3], map_height):
-            for x in _squares(left, box[2], map_width):
+        for y in _squares(box[1], box[3], map_height):
+            for x in _squares(box[0], box[2], map_width):
                 square = y * (map_width // TILE_SIDE) + x
                 if stamp.properties:
                     self._values[square] = self._over(self._values[square], stamp)
-                if layer.is_drawn and stamp.is_opaque:
+                if is_drawn and stamp.is_opaque:
                     self._strokes[square] = [stroke]
-                elif layer.is_drawn:
+                elif is_drawn:
                     self._strokes[square].append(stroke)
 
     def _draw(self, stamp: _Stamp, box: tuple[int, int, int, int]) -> None:
@@ -206,12 +244,32 @@ class _Painter:
             art,
             image,
             indices and _cut(indices, art, number),
-            image.getchannel("A").getextrema()[0] == 255,
+            _is_opaque(image),
             # A tile that is larger than its cell stands on the cell's bottom left.
             (tile_set.offset[0], tile_set.offset[1] + self._level.grid[1] - image.height),
             tile_set.properties.get(id_, {}),
         )
         return stamp
+
+
+def _is_opaque(image: Image.Image) -> bool:
+    return image.getchannel("A").getextrema()[0] == 255
+
+
+def _span(start: int, side: int, limit: int, repeats: bool) -> tuple[int, int]:
+    """Along one axis: where an image's first copy starts, and where its last ends in the map."""
+    return (-(-start % side), limit) if repeats else (start, min(start + side, limit))
+
+
+def _repeated(image: Image.Image, size: tuple[int, int]) -> Image.Image:
+    """The image again and again, from the top left, cut to `size`."""
+    filled = image.crop((0, 0, *size))
+    for x in range(image.width, size[0], image.width):
+        filled.paste(image, (x, 0))
+    row = filled.crop((0, 0, size[0], min(image.height, size[1])))
+    for y in range(image.height, size[1], image.height):
+        filled.paste(row, (0, y))
+    return filled
 
 
 def _cut(image: Image.Image, art: Art, number: int) -> Image.Image:

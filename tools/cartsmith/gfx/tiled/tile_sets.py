@@ -98,6 +98,7 @@ class Images:
         path = self._files.find(node, written, "image")
         if (path, clear) not in self.pictures:
             picture = load_picture(path, self._options)
+            self._files.warnings |= {str(each): each for each in picture.warnings}
             self._room -= picture.image.width * picture.image.height
             if self._room < 0:
                 cause = f"with this, the map's images are over {_MAX_IMAGE_PIXELS:,} pixels"

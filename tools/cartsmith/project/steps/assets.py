@@ -1,19 +1,48 @@
 """A step for each job of assets.yaml."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
 
 from cartsmith import assets
 from cartsmith.engine.step import Outcome, Step
+from cartsmith.gfx.named_files import beside
+from cartsmith.project.files import GENERATED_NAME
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import ASSET, TIDY, Provider
 
 
 def _steps(plan: Plan) -> Iterator[Step]:
-    return (_step(plan, job) for job in plan.jobs)
+    converted = {file for job in plan.jobs for file in job.outputs(plan.generated)}
+    locate = partial(_locate, plan)
+    for job in plan.jobs:
+        located = assets.AssetJob(tuple(replace(asset, locate=locate) for asset in job.assets))
+        yield _step(plan, located, converted)
 
 
-def _step(plan: Plan, job: assets.AssetJob) -> Step:
+def _locate(plan: Plan, folder: Path, name: str) -> Path:
+    """Files are named as if the generated ones were in build/generated, wherever they are."""
+    if folder.is_relative_to(plan.generated):
+        folder = plan.cart.root / GENERATED_NAME / folder.relative_to(plan.generated)
+    return plan.files.path(str(beside(folder, name)))
+
+
+def _step(plan: Plan, job: assets.AssetJob, converted: Collection[Path]) -> Step:
+    """`converted` are the outputs of all the assets, none of which reads another's."""
     sgb = any(header.sgb for header in plan.cart.headers)
+
+    @cache
+    def further() -> tuple[set[Path], set[str]]:
+        found = assets.further_files(job, plan.generated_files.__contains__)
+        files = {file for each in found for file in each.named}
+        # A task's target may be the folder that a file is in.
+        places = {place for file in files for place in (file, *file.parents)}
+        return places, {suffix for each in found for suffix in each.suffixes}
+
+    def may_read(file: Path) -> bool:
+        places, suffixes = further()
+        return file not in converted and (file in places or file.suffix.lower() in suffixes)
 
     def convert() -> Outcome:
         converted = assets.write_asset(
@@ -35,6 +64,7 @@ def _step(plan: Plan, job: assets.AssetJob) -> Step:
         },
         convert,
         after=[TIDY],
+        may_read=may_read,
         byproducts=[job.error_picture(plan.generated)],
         place=(plan.cart.assets or plan.cart.file, job.assets[0].line),
     )
