@@ -178,7 +178,7 @@ class Stored:
 
 def linked(data, start=0x4000):
     """NamedData as the linker would lay it out, read from its song."""
-    places, at = {}, start
+    places, at = {"cs_display_off": 0}, start
     for array in data.arrays:
         places[array.name], at = at, at + array.rom_bytes
     memory = bytearray(start)

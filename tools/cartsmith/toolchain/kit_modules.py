@@ -2,6 +2,9 @@
 
 A name that starts with `cs_sound_` is defined in kit/src/sound.s, and so on. A kit module may call
 GBDK's routines and other kit modules.
+
+A game that uses the kit also gets the kit's display_off, which no interrupt handler can hang.
+Any other game keeps its toolchain's, and so the ROM that its Makefile gave.
 """
 
 import re
@@ -14,6 +17,7 @@ from cartsmith.toolchain.installation import KIT, Toolchain
 from cartsmith.toolchain.objects import Object, parse_object
 
 _NAME = re.compile(r"_cs_([a-z0-9]+)_")
+_DISPLAY_OFF, _OUR_DISPLAY_OFF = "_display_off", "_cs_display_off"
 
 # A process that links again need not assemble again.
 _assembled: dict[tuple[str, str], str] = {}
@@ -21,6 +25,9 @@ _assembled: dict[tuple[str, str], str] = {}
 
 def kit_modules(toolchain: Toolchain, game: Sequence[Object], scratch: Path) -> list[Object]:
     defined = {name for each in game for name in each.definitions()}
+    if _DISPLAY_OFF not in defined:
+        for each in game:
+            _rename_reference(each, _DISPLAY_OFF, _OUR_DISPLAY_OFF)
     names = [name for each in game for name in sorted(each.references)]
     modules: dict[Path, Object] = {}
     for name in names:  # This list grows as it is walked.
@@ -30,6 +37,12 @@ def kit_modules(toolchain: Toolchain, game: Sequence[Object], scratch: Path) -> 
                 modules[source] = _module(toolchain, source, scratch)
                 names += sorted(modules[source].references)
     return list(modules.values())
+
+
+def _rename_reference(module: Object, old: str, new: str) -> None:
+    if old in module.references:
+        module.references = module.references - {old} | {new}
+        module.code = module.code.replace(f"\nS {old} Ref", f"\nS {new} Ref")
 
 
 def _text(source: Path) -> str:

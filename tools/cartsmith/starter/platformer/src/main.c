@@ -20,6 +20,14 @@ static const cs_map_t level = CS_MAP(level);
 
 uint8_t is_playing;
 
+static volatile uint8_t scroll_x, scroll_y;
+
+/* A handler, since after vsync() would be too late: a song can take all of the vertical blank. */
+static void set_scroll(void)
+{
+    move_bkg(scroll_x, scroll_y);
+}
+
 static void draw_title(void)
 {
     static uint8_t unpacked[title_map_SIZE];
@@ -40,7 +48,8 @@ static void show_title(void)
 {
     DISPLAY_OFF;
     HIDE_SPRITES;
-    move_bkg(0, 0);
+    scroll_x = scroll_y = 0;
+    set_scroll();
     draw_title();
     status_show("BEST", save_best());
     DISPLAY_ON;
@@ -58,8 +67,9 @@ static void draw_level(void)
     sprites = player_draw();
     sprites += berries_draw(sprites);
     hide_sprites_range(sprites, MAX_HARDWARE_SPRITES);
+    scroll_x = cs_map_x;
+    scroll_y = cs_map_y;
     vsync();
-    move_bkg(cs_map_x, cs_map_y);
 }
 
 static void play_level(void)
@@ -92,9 +102,12 @@ static void play_level(void)
 void main(void)
 {
     DISPLAY_OFF;
+    CRITICAL {
+        add_VBL(set_scroll);
+    }
     cs_sound_init();
     CRITICAL {
-        add_VBL(cs_sound_tick);
+        add_VBL(cs_sound_tick); /* Sound goes last. */
     }
     status_start();
 

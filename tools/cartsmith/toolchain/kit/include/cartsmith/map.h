@@ -10,6 +10,9 @@
  *         move_bkg(cs_map_x, cs_map_y);
  *     }
  *
+ * With music, vsync may return after the picture has begun. Call move_bkg from a VBlank handler that
+ * is added before the music's, as the platformer starter does.
+ *
  * Each function switches to the map's ROM bank and back, so it can be called from any bank. All are
  * safe with the screen on, as GBDK's are. VBK_REG must be 0. Do not draw from an interrupt.
  */
