@@ -1,7 +1,7 @@
 """Asks make what it would run, for which target and in which folder.
 
 Even a dry run runs `$(shell ...)`, any line that starts another make, and the rules that make
-included Makefiles. So it runs in a copy of the project.
+included Makefiles. So it runs in a `Mirror`, with copies of the neighbours that it names.
 """
 
 import os
@@ -10,16 +10,18 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from cartsmith.importer.commands import UnreadableError
+from cartsmith.importer.mirror import Mirror
+from cartsmith.importer.neighbours import neighbours
 
 NAMES = ("make", "gmake", "mingw32-make")
 TIMEOUT_SECONDS = 60
-MAX_COPIED_BYTES = 16 * 1024 * 1024
 
 # Every make reads this first, also those that the first one starts.
 _MARK = "cartsmith-folder "
@@ -38,7 +40,9 @@ _CHATTER = re.compile(
 # Each prerequisite is indented further than its target.
 _CONSIDERS = re.compile(r"( *)(?:Considering target|Pruning) file [`'](.*)'\.")
 _NO_RULE = re.compile(r"No rule to make target [`'](.*?)', needed by")
-_LEVELS_MIRRORED = 4
+_NOT_FOUND = re.compile(r"([^\s:*'][^:*'\n]*)'?: No such file or directory")
+_FOLDER = re.compile(rf"^{_MARK}(.*)", re.MULTILINE)
+_MOST_RUNS = 8
 
 
 class Line(NamedTuple):
@@ -49,12 +53,16 @@ class Line(NamedTuple):
 
 
 class DryRun(NamedTuple):
-    """`missing` are the files that make wanted and has no rule for."""
+    """`missing` are the files that make wanted and has no rule for.
+
+    `is_cut_short` says that the neighbours were too large to be copied whole.
+    """
 
     lines: list[Line]
     errors: list[str]
     missing: list[str]
     makefiles: list[Path]
+    is_cut_short: bool
 
 
 @cache
@@ -70,24 +78,47 @@ def dry_runner(root: Path, variables: Mapping[str, str]) -> Iterator["DryRunner"
 
 class DryRunner:
     def __init__(self, root: Path, scratch: Path, variables: Mapping[str, str]) -> None:
-        self._root, self._scratch = root, scratch
-        # The copy of `_real` is `_mirror`.
-        self._real, self._mirror = root, root
-        self._is_copied = False
-        own = ("MAKEFLAGS", "MAKELEVEL", "MFLAGS")
+        self._root, self._mirror = root, Mirror(root, scratch)
+        own = ("MAKEFLAGS", "MAKELEVEL", "MFLAGS", "OLDPWD")
         self._variables = {name: value for name, value in variables.items() if name not in own}
         self._variables |= {"LC_ALL": "C", "MAKEFILES": (scratch / "prelude.mk").as_posix()}
         (scratch / "prelude.mk").write_text(_PRELUDE, encoding="ascii")
+        # What is known of the build so far: its texts, and the folders that their paths count from.
+        self._texts = {
+            f"{name}={value}": None for name, value in variables.items() if ".." in value
+        }
+        self._folders: dict[Path, None] = {}
+        # A script gives make real paths, as in `make -C "$PWD/src"` or `make OUT="$PWD/../out"`.
+        top = re.escape(Path(*root.parts[:2]).as_posix())
+        self._real_path = re.compile(rf"(^|^-[CfI]|[=\s])({top}(?:/.*?)?)(?=\s+[-/]|$)")
 
     def run(self, folder: Path, arguments: Sequence[str]) -> DryRun:
+        """Runs again for as long as that shows more Makefiles, which name more neighbours."""
         if (make := find_make()) is None:
             raise UnreadableError("there is no `make` here to read it with: install GNU make")
-        self._copy_once()
-        if folder.is_relative_to(self._real):
-            folder = self._mirror / folder.relative_to(self._real)
+        given = [Path(found[2]) for word in arguments for found in self._real_path.finditer(word)]
+        named = [folder / name for flag, name in pairwise(arguments) if flag == "-f"]
+        texts = [*arguments, *map(_text_of, filter(os.path.isfile, named))]
+        self._copy_for(texts, [folder], [folder, *given])
+        command = [make, *_OPTIONS, *(self._real_path.sub(self._in_copy, w) for w in arguments)]
+        for _ in range(_MOST_RUNS):
+            output, complaints = self._run_once(command, self._mirror.copy_of(folder))
+            makefiles = list(dict.fromkeys(_makefiles(output, self._root)))
+            missing = _NO_RULE.findall(complaints)
+            entered = list(map(Path, _FOLDER.findall(output)))
+            folders = [*entered, *(file.parent for file in makefiles)]
+            absent = [*missing, *_NOT_FOUND.findall(complaints)]
+            paths = [*entered, *filter(Path.is_absolute, map(Path, absent))]
+            if not self._copy_for([*map(_text_of, makefiles), *absent], folders, paths):
+                break
+        errors = [line for line in complaints.splitlines() if "***" in line]
+        lines = list(_lines(output, self._root))
+        return DryRun(lines, errors, missing, makefiles, self._mirror.is_cut_short)
+
+    def _run_once(self, command: list[str], folder: Path) -> tuple[str, str]:
         try:
             result = subprocess.run(
-                [make, *_OPTIONS, *arguments],
+                command,
                 cwd=folder,
                 env=self._variables | {"PWD": str(folder)},
                 stdin=subprocess.DEVNULL,
@@ -98,67 +129,34 @@ class DryRunner:
             raise UnreadableError(f"its dry run took over {TIMEOUT_SECONDS} seconds") from None
         except OSError as error:
             raise UnreadableError(f"make cannot run: {error.strerror}") from error
-        output, complaints = (self._as_if_in_place(each) for each in (result.stdout, result.stderr))
-        errors = [line for line in complaints.splitlines() if "***" in line]
-        lines, missing = list(_lines(output, self._root)), _NO_RULE.findall(complaints)
-        return DryRun(lines, errors, missing, list(dict.fromkeys(_makefiles(output, self._root))))
+        return self._as_if_in_place(result.stdout), self._as_if_in_place(result.stderr)
+
+    def _in_copy(self, found: re.Match[str]) -> str:
+        return (
+            found[1]
+            + self._mirror.copy_of(Path(found[2])).as_posix()
+            + "/" * found[2].endswith("/")
+        )
 
     def _as_if_in_place(self, printed: bytes) -> str:
         text = printed.decode(errors="surrogateescape").replace("\r\n", "\n")
-        return text.replace(self._mirror.as_posix(), self._real.as_posix().rstrip("/"))
+        return self._mirror.as_if_in_place(text)
 
-    def _copy_once(self) -> None:
-        """Links stand in for the folders around the project, so that `..` still leads to them."""
-        if self._is_copied:
-            return
-        self._is_copied, above = True, list(self._root.parents)[:_LEVELS_MIRRORED]
-        real, mirror = (above or [self._root])[-1], self._scratch / "copy"
+    def _copy_for(self, texts: list[str], folders: list[Path], paths: list[Path]) -> bool:
+        """Returns whether that added anything to the copy."""
+        known = len(self._texts), len(self._folders)
+        self._texts |= dict.fromkeys(texts)
+        self._folders |= dict.fromkeys(folders)
         try:
-            is_whole = True
-            for folder in reversed(above):
-                (copied := mirror / folder.relative_to(real)).mkdir()
-                others = (n for n in _listed(folder) if not self._root.is_relative_to(folder / n))
-                is_whole &= all(_link(copied / name, folder / name) for name in others)
-            if is_whole or not _looks_outside(self._root):
-                _copy(self._root, mirror / self._root.relative_to(real), self._scratch)
-                self._real, self._mirror = real, mirror
+            if known != (len(self._texts), len(self._folders)):
+                paths = [*paths, *neighbours("\n".join(self._texts), self._folders, self._root)]
+            return self._mirror.add(paths)
         except OSError as error:
             raise UnreadableError(f"the project cannot be copied for a dry run: {error}") from error
 
 
-def _link(link: Path, target: Path) -> bool:
-    """Windows may allow none. A Makefile that needs them then has its dry run in place."""
-    with suppress(OSError):
-        link.symlink_to(target)
-    return os.path.lexists(link)
-
-
-def _looks_outside(root: Path) -> bool:
-    files = (path for path in root.iterdir() if re.search(r"(?i)makefile|\.mk$", path.name))
-    return any(b".." in file.read_bytes() for file in files if file.is_file())
-
-
-def _listed(folder: Path) -> list[str]:
-    return os.listdir(folder) if os.access(folder, os.R_OK) else []
-
-
-def _copy(source: Path, copied: Path, scratch: Path) -> None:
-    if source.is_symlink():
-        _link(copied, source.readlink())
-    elif source.name in (".git", ".venv", "node_modules"):
-        _link(copied, source)
-    elif source.is_dir():
-        copied.mkdir()
-        for name in _listed(source) if source != scratch else ():
-            _copy(source / name, copied / name, scratch)
-    elif (
-        source.is_file()
-        and os.access(source, os.R_OK)
-        and source.stat().st_size <= MAX_COPIED_BYTES
-    ):
-        shutil.copy2(source, copied)
-    else:
-        copied.touch()
+def _text_of(file: Path) -> str:
+    return file.read_text(encoding="utf-8", errors="replace") if os.access(file, os.R_OK) else ""
 
 
 def _lines(output: str, folder: Path) -> Iterator[Line]:

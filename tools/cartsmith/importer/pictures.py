@@ -77,7 +77,7 @@ class Pictures:
                 if found := self._matching(group):
                     entries |= {c.conversion: (c.name, found[c.name]) for c in group}
                     break
-        for conversion in banks.keys() - entries.keys():
+        for conversion in (each for each in banks if each not in entries):
             if (call := self._call(conversion, None)) is not None:
                 self._notes.drop(
                     self._disk.shown(call.picture), f"{_STAYS} cartsmith's data differs"

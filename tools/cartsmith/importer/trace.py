@@ -66,6 +66,9 @@ class Trace:
             result = self._runner.run(folder, [*arguments, *(f"--old-file={n}" for n in findable)])
         for error in result.errors:
             self.notes.warn(error.partition("*** ")[2], MAKE_SAID)
+        if result.is_cut_short:
+            reason = "too large to copy whole for make's dry run; check that no source is left out"
+            self.notes.warn("the folders that the Makefile names outside the project", reason)
         text = "\n".join(self._read_makefile(file) for file in result.makefiles)
         with self._called():
             for line in _in_one_shell(result.lines) if ".ONESHELL" in text else result.lines:
