@@ -211,9 +211,7 @@ class _RecipeWriter:
         outputs = [path for each in self._needed for path in each.outputs]
         old = [path for path in outputs if path.suffix.lower() in CODE_SUFFIXES and path.is_file()]
         for path in (*old, *sorted(self._includes.hiding)):
-            reason = (
-                "taken for an old copy of what the build now makes; delete it, or it may be used"
-            )
+            reason = "taken for an old copy of what the build now makes; delete it"
             notes.warn(disk.shown(path), reason)
         if recipe.include and any(path.suffix.lower() in HEADER_SUFFIXES for path in old):
             recipe.include.insert(0, GENERATED_NAME)

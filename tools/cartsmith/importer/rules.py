@@ -9,12 +9,12 @@ from pathlib import Path, PurePosixPath
 from cartsmith.importer.commands import Command, Operator
 from cartsmith.importer.disk import Disk
 from cartsmith.importer.patterns import exact_cover
-from cartsmith.importer.products import Conversion, File, Name, Output
+from cartsmith.importer.products import Conversion, File, Name, Output, path_of
 from cartsmith.project.files import GENERATED_NAME
 from cartsmith.project.layout import STEM
 from cartsmith.project.programs import GBDK_PROGRAMS
 
-_READ_BY_MAKE = re.compile(r".*makefile.*|.*\.(mk|meta)", re.IGNORECASE)
+_READ_BY_MAKE = re.compile(r".*makefile.*|.*\.mk", re.IGNORECASE)
 
 # Where each conversion writes, counted from the folder of generated files.
 Folders = Mapping[Conversion, PurePosixPath]
@@ -78,11 +78,21 @@ def _count_tile_sets_from_the_picture(run: list[str]) -> list[str]:
 
 
 def _other_inputs(conversion: Conversion, run: list[str], disk: Disk) -> list[str]:
-    """The prerequisites that no word names. What Python reads is tracked anyway."""
-    needs = [path for command in conversion.commands for path in command.needs]
-    unnamed = (path for path in needs if path not in conversion.inputs and path not in disk.made)
-    files = (path for path in unnamed if path.is_file() and not _READ_BY_MAKE.fullmatch(path.name))
-    return [] if run[0] == "python" else list(dict.fromkeys(map(disk.shown, files)))
+    """The prerequisites that no word names. What Python reads is tracked anyway.
+
+    `inputs` promises that the rule reads nothing else, so it is given whole or not at all.
+    """
+    commands, named = conversion.commands, set(map(path_of, conversion.inputs))
+    # make runs the recipe of a phony target every time, so its prerequisites promise nothing.
+    if run[0] == "python" or any(each.target not in conversion.outputs for each in commands):
+        return []
+    named.update(folder for output in conversion.outputs for folder in output.parents)
+    needs = dict.fromkeys(path for each in commands for path in each.needs if path not in named)
+    if run[0] == "png2asset":  # The words of a .meta file are in the rule by now.
+        needs = {path: None for path in needs if path.suffix != ".meta"}
+    if any(path in disk.made or not path.is_file() for path in needs):
+        return []
+    return [disk.shown(path) for path in needs if not _READ_BY_MAKE.fullmatch(path.name)]
 
 
 def _main_input(conversion: Conversion) -> Path | None:
