@@ -27,7 +27,7 @@ from cartsmith.base.outputs import (
 )
 from cartsmith.cli.gfx import arguments, colors
 from cartsmith.cli.gfx.destinations import SHARED, Paths, check_names, destinations, previews, read
-from cartsmith.cli.gfx.forms import DATA, PICTURE, SOURCE
+from cartsmith.cli.gfx.forms import DATA, PICTURE
 from cartsmith.cli.gfx.parallel import in_parallel
 from cartsmith.cli.gfx.warning_flags import WarningFlags, embedded_order, trimmed_art
 from cartsmith.codegen.names import c_prefix
@@ -171,6 +171,7 @@ def _sources(
 ) -> list[Output]:
     """`owner` is the header of the picture that holds this one's tiles and palettes."""
     from cartsmith.codegen import source
+    from cartsmith.codegen.source_form import SOURCE
     from cartsmith.gfx.symbols import SPLIT_HINT, describe
 
     path, shared = Path(paths["source"]), c_prefix(owner.stem) if owner else None
