@@ -39,7 +39,7 @@ def build(toolchain, root, files, header=None, **options):
             assert all(root in warning.file.parents for warning in compiled.warnings)
     rom = root / "build" / "game.gb"
     roms = {rom: header or Header()}
-    return rom, link(toolchain, objects, roms, flags=options.flags, debug=options.debug)
+    return rom, link(toolchain, objects, roms, flags=options.flags, debug=options.debug, root=root)
 
 
 def program(name):

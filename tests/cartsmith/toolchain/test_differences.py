@@ -143,9 +143,10 @@ WARNED = {
 
 @pytest.mark.parametrize("words", WARNED)
 def test_what_works_in_another_way_builds_with_a_warning(sdcc, tmp_path, words):
-    (warning,) = warnings_of_a_game_that_works(sdcc, tmp_path, WARNED[words])
+    warnings = warnings_of_a_game_that_works(sdcc, tmp_path, WARNED[words])
+    (warning,) = (each for each in warnings if each.check != "printf-arguments")
     assert words in warning.message
-    assert warning.hint
+    assert warning.hint and warning.check == "gbdk-difference" and warning.symbols
 
 
 PLAIN = {

@@ -10,7 +10,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.errors import CartsmithError
 from cartsmith.base.textfile import read_text
 from cartsmith.rom.symbols import MAX_FILE_BYTES, Symbol
 
@@ -45,30 +45,6 @@ class Region:
         """The symbols to look at first when room is short."""
         symbols = sorted(self.symbols, key=lambda symbol: -symbol.size)[:LARGEST_SHOWN]
         return ", ".join(f"{symbol.name} ({symbol.size:,})" for symbol in symbols if symbol.size)
-
-    def overflow(self) -> Problem | None:
-        reserve = STACK_RESERVE if self.kind == WRAM else 0
-        over = self.used + reserve - self.capacity
-        if over <= 0:
-            return None
-        what = f"{self.kind} bank {self.bank}" if self.kind in (ROM, SRAM) else self.kind
-        stack = f", counting {reserve} for the stack" if reserve else ""
-        unit = "byte" if over == 1 else "bytes"
-        return Problem(
-            f"{what} is {over:,} {unit} over its {self.capacity:,}{stack}; "
-            f"largest: {self.largest()}",
-            hint=self._cure(),
-        )
-
-    def _cure(self) -> str:
-        if self.kind != ROM:
-            return "make read-only tables `const`, or variables smaller"
-        if self.bank:
-            return "a source file or asset goes into one bank whole: split it, or use bank 255"
-        return (
-            "with a mapper in cart.yaml, `#pragma bank 255` moves a source file to a free bank; "
-            "a game with banks has 16,384 bytes for all that is not banked"
-        )
 
 
 @dataclass(frozen=True)

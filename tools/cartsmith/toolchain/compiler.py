@@ -24,6 +24,8 @@ from cartsmith.toolchain.dependencies import (
 )
 from cartsmith.toolchain.diagnostics import warnings_of
 from cartsmith.toolchain.differences.sources import source_warnings
+from cartsmith.toolchain.facts import Facts, with_facts
+from cartsmith.toolchain.facts.gathering import facts_of_c, included_sources
 from cartsmith.toolchain.flags import files_named, forced_includes, include_folders, sort_flags
 from cartsmith.toolchain.installation import GBDK, Toolchain
 from cartsmith.toolchain.objects import module_name, read_output, with_notes
@@ -51,13 +53,17 @@ def compile_source(
         from cartsmith.toolchain.rgbds.assembler import assemble_rgbds
 
         text, compiled = assemble_rgbds(root, source_name, names, flags)
-        write_atomic(output, text)
+        facts = Facts(included=included_sources(compiled.dependencies, root))
+        write_atomic(output, with_facts(text.encode(), facts))
         return compiled
     with scratch_folder(root) as (scratch, scratch_name):
-        c, records = Compiled((normal(source),), ()), b""
+        c, records, facts = Compiled((normal(source),), ()), b"", Facts()
         if is_c:
-            compiler = CCompiler(toolchain, source, options, scratch, scratch_name)
-            made, c = _compile_c(toolchain, compiler, source, output, options)
+            compiler_for = partial(
+                CCompiler, toolchain, source, scratch=scratch, scratch_name=scratch_name
+            )
+            made, c, c_text = _compile_c(toolchain, compiler_for(options), source, output, options)
+            facts = facts_of_c(compiler_for, options, made.code, c_text)
             content, records = with_plain_line_symbols(made.code), made.debug_records
 
         own_flags = [*flags.assembler, *(["-y"] if options.debug and is_c else [])]
@@ -66,12 +72,13 @@ def compile_source(
         includes = find_includes(content, [root, *folders])
         files = tuple(dict.fromkeys([*c.dependencies, *includes.files]))
         compiled = Compiled(files, c.warnings, (*c.searches, includes.search))
+        facts = replace(facts, included=included_sources(files, root))
 
         # What assembly includes can only be guessed, so such an object is never shared.
         store = None if includes.names else options.cache
         key = store and store.key(toolchain.identity, own_flags, source_name, content, records)
         if store and key and (known := store.get(key)):
-            write_atomic(output, known[0])
+            write_atomic(output, with_facts(known[0], facts))
             return compiled
 
         # Debug symbols are named after this file.
@@ -91,7 +98,7 @@ def compile_source(
         origin = Origin(toolchain, assembly, source, root, is_c, list(includes.texts))
         warnings = warnings_of(step, root, source, origin.locate)
         text = object_text(assembly, source_name)
-    write_atomic(output, text)
+    write_atomic(output, with_facts(text.encode(), facts))
     if store and key and not warnings:
         store.put(key, text.encode())
     return replace(compiled, warnings=(*c.warnings, *warnings))
@@ -99,7 +106,7 @@ def compile_source(
 
 def _compile_c(
     toolchain: Toolchain, compiler: CCompiler, source: Path, output: Path, options: CompileOptions
-) -> tuple[Assembly, Compiled]:
+) -> tuple[Assembly, Compiled, bytes]:
     root, flags = options.root, sort_flags(options.flags).compiler
     folders = [*(root / folder for folder in options.includes), *include_folders(flags, root)]
     if braced := [folder for folder in folders if "{" in relative(folder, root)]:
@@ -110,7 +117,7 @@ def _compile_c(
             made = assembly_of(compiler, text, options.cache, output)
             step = replace(made.step, output=step.output + made.step.output)
     else:
-        made = compiler.compile_source()
+        text, made = b"", compiler.compile_source()
         step = made.step
     suspects = included_by(source, folders) if step.status else []
     refuse_wide_text(suspects)
@@ -118,12 +125,14 @@ def _compile_c(
     try:
         warnings = warnings_of(step, root, source, explain)
     except CartsmithError as error:
-        error.suspects = suspects
-        raise
+        explained = CartsmithError(gbdk_only.without_echoes(error.problems))
+        explained.suspects = suspects
+        raise explained from None
     read = [normal(source), *compiler.headers()]
     warnings += source_warnings(toolchain, read, dict(options.defines))
     searches = [*header_searches(read, folders), forced_includes(flags, [root, *folders])]
-    return made, Compiled((*read, *files_named(flags, root)), tuple(warnings), tuple(searches))
+    compiled = Compiled((*read, *files_named(flags, root)), tuple(warnings), tuple(searches))
+    return made, compiled, text
 
 
 def assemble(toolchain: Toolchain, source: Path, folder: Path, flags: Sequence[str]) -> Finished:

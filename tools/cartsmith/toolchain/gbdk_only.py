@@ -1,17 +1,20 @@
-"""Explains errors that come from using a part of GBDK that cartsmith's runtime lacks."""
+"""Explains errors that come from using what a toolchain lacks: mostly parts of GBDK, without it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from cartsmith.base.errors import Problem
+from cartsmith.base.errors import Problem, Severity
 from cartsmith.toolchain.c_text import line_at, without_comments
 from cartsmith.toolchain.installation import GBDK, RUNTIME, Toolchain
+from cartsmith.toolchain.library_gaps import gap_for
 
 INSTALL_HINT = (
     "run `cartsmith toolchain install gbdk`, or set GBDK_HOME to a GBDK that you have unpacked"
 )
 
+_LACKS = "is part of GBDK, and cartsmith's runtime lacks it"
 _MISSING_HEADER = re.compile(r"(\S+\.h): No such file")
 _GBDK_HEADER = re.compile(r"(gb|gbdk|asm)/.*|rand\.h|typeof\.h")
 _UNKNOWN_NAME = re.compile(r"function '(\w+)' implicit declaration|Undefined identifier '(\w+)'")
@@ -24,7 +27,7 @@ _CONSOLE = {"_putchar": "printf, puts and putchar", "_getchar": "gets and getcha
 
 def explain_compiler_message(toolchain: Toolchain, problem: Problem) -> Problem:
     if toolchain.name == GBDK:
-        return problem
+        return _explain_gap(problem)
     if (header := _MISSING_HEADER.search(problem.cause)) and _GBDK_HEADER.fullmatch(header[1]):
         return _lacks(problem, f"<{header[1]}>")
     # SDCC 4.2 has no __has_include, with which <cartsmith/music.h> would say this itself.
@@ -40,6 +43,23 @@ def explain_compiler_message(toolchain: Toolchain, problem: Problem) -> Problem:
     if _BAD_SYNTAX.search(problem.cause) and problem.file and problem.line:
         return _explain_syntax(problem, without_comments(problem.file), problem.line)
     return problem
+
+
+def without_echoes(problems: Sequence[Problem]) -> list[Problem]:
+    """SDCC only warns of a function that it does not know, and then refuses its arguments."""
+    if not any(each.cause.endswith(_LACKS) for each in problems):
+        return list(problems)
+    return [
+        replace(each, severity=Severity.ERROR) if each.cause.endswith(_LACKS) else each
+        for each in problems
+        if "too many parameters" not in each.cause
+    ]
+
+
+def _explain_gap(problem: Problem) -> Problem:
+    header, unknown = _MISSING_HEADER.search(problem.cause), _UNKNOWN_NAME.search(problem.cause)
+    gap = gap_for(header[1] if header else f"_{unknown[1]}" if unknown else "")
+    return replace(problem, hint=": ".join(gap)) if gap else problem
 
 
 def _explain_syntax(problem: Problem, text: str, line: int) -> Problem:
@@ -76,8 +96,7 @@ def explain_undefined(toolchain: Toolchain, problem: Problem, symbol: str) -> Pr
 
 
 def _lacks(problem: Problem, name: str) -> Problem:
-    cause = f"{name} is part of GBDK, and cartsmith's runtime lacks it"
-    return replace(problem, cause=cause, hint=INSTALL_HINT)
+    return replace(problem, cause=f"{name} {_LACKS}", hint=INSTALL_HINT)
 
 
 def missing_names() -> frozenset[str]:

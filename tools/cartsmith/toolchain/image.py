@@ -14,6 +14,14 @@ UNUSED_BYTE = b"\xff"
 
 _DATA, _UPPER_ADDRESS = 0, 4
 _END = ":00000001FF"
+_VECTOR_BYTES = 8
+_VECTOR_USERS = {
+    0x40: "the start-up code; use add_VBL",
+    0x48: "add_LCD, which GBDK's printf and drawing routines bring along",
+    0x50: "add_TIM and add_low_priority_TIM, of which a game can use only one",
+    0x58: "add_SIO, send_byte and receive_byte",
+    0x60: "add_JOY",
+}
 
 
 def rom_image(hex_text: str, usage: Usage) -> bytes:
@@ -25,9 +33,19 @@ def rom_image(hex_text: str, usage: Usage) -> bytes:
             raise CartsmithError(f"something is placed at ${start:X}, past the end of the ROM")
         if (taken := written.find(1, start, end)) >= 0:
             place = _describe(usage, taken)
-            raise CartsmithError(f"two things are placed at {place}")
+            raise _placed_twice(place, taken)
         image[start:end], written[start:end] = data, b"\1" * len(data)
     return bytes(image)
+
+
+def _placed_twice(place: str, offset: int) -> CartsmithError:
+    users = _VECTOR_USERS.get(offset - offset % _VECTOR_BYTES)
+    hint = (
+        f"an interrupt's vector has one owner: either an ISR_VECTOR or other code there, or {users}"
+        if users
+        else "the link moves nothing out of the way of a fixed address: leave it out, or change it"
+    )
+    return CartsmithError(f"two things are placed at {place}", hint=hint)
 
 
 def _records(text: str) -> Iterator[tuple[int, bytes]]:

@@ -58,13 +58,16 @@ def sram_bank_of(area_name: str) -> int | None:
     return int(found[1]) if found else None
 
 
-def lay_out(objects: Sequence[Object], addresses: str) -> Usage:
-    """`objects` are all that were linked before the libraries, in order."""
-    values = {
+def read_addresses(noi_text: str) -> dict[str, int]:
+    return {
         name: int(value, 16)
-        for name, value in _DEFINITION.findall(addresses)
+        for name, value in _DEFINITION.findall(noi_text)
         if "$" not in name or not is_debug_symbol(name)
     }
+
+
+def lay_out(objects: Sequence[Object], values: dict[str, int]) -> Usage:
+    """`objects` are all that were linked before the libraries, in order."""
     shares = [share for share in _shares(objects, values) if share.place]
     names = Counter(label.name for share in shares for label in share.labels)
     by_place: dict[Place | None, list[_Share]] = defaultdict(list)

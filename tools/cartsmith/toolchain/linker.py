@@ -6,38 +6,39 @@ Every rebuild comes this way, so what only some links need is imported where it 
 import re
 import shutil
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from cartsmith.base.atomic import write_atomic
 from cartsmith.base.errors import CartsmithError, Problem, raise_errors, unsilenced
 from cartsmith.rom.check import header_faults
-from cartsmith.rom.header import BANK_SIZE, Header, Mapper, with_header
+from cartsmith.rom.header import BANK_SIZE, Header, with_header
 from cartsmith.rom.symbols import format_symbols
-from cartsmith.rom.usage import SRAM, Usage, format_map
+from cartsmith.rom.usage import Usage, format_map
+from cartsmith.toolchain import symbol_errors
 from cartsmith.toolchain.banking import (
     assign_banks,
     rom_bank_of,
-    switchable_bank_of,
-    switching_warnings,
-    uses_banks,
 )
 from cartsmith.toolchain.checks import LINKER_WARNING, MISSING_LIBRARY, ROM_HEADER
+from cartsmith.toolchain.checks.linked_game import LinkedGame
+from cartsmith.toolchain.checks.run import problems_of
 from cartsmith.toolchain.debug import hide_namesakes, without_hidden
-from cartsmith.toolchain.differences import GBDK_DIFFERENCE
+from cartsmith.toolchain.facts import read_facts
 from cartsmith.toolchain.flags import linker_arguments
 from cartsmith.toolchain.image import rom_image
 from cartsmith.toolchain.installation import GBDK, Toolchain
 from cartsmith.toolchain.layout import (
     BANK_SHIFT,
-    SRAM_BANK_SIZE,
     SRAM_START,
     lay_out,
+    read_addresses,
     sram_bank_of,
 )
 from cartsmith.toolchain.libraries import Prebuilt, load_prebuilt
 from cartsmith.toolchain.linker_input import write_objects
 from cartsmith.toolchain.objects import Object, parse_object, read_object, read_output
+from cartsmith.toolchain.overflows import overflows
 from cartsmith.toolchain.process import Finished, run, scratch_folder
 
 _OUTPUT = Path("rom.ihx")
@@ -72,6 +73,7 @@ def link(
     remove_old: bool = True,
     reserve: Mapping[int, int] | None = None,
     silence: Collection[str] = (),
+    assets: Mapping[Path, str] | None = None,
 ) -> Linked:
     """Links once, and writes a ROM for each header. The headers must share a mapper and RAM size.
 
@@ -79,7 +81,7 @@ def link(
     `prebuilt` names objects and libraries made elsewhere, which come after `objects`. Paths in the
     flags count from `root`, by default the current folder. `reserve` gives the bytes of a bank that
     automatic placement must leave free. `silence` names the checks, functions and data whose
-    problems are let through.
+    problems are let through. `assets` names the asset that each generated source holds.
 
     The old outputs go first and the ROMs come last, so a ROM that exists is whole and current.
     A caller that knows which of them it wrote removes those itself, and turns `remove_old` off.
@@ -95,9 +97,11 @@ def link(
     wanted = ["_main"]
     with scratch_folder() as (scratch, _):
         while True:
-            game = libraries.add_to([read_object(path) for path in objects], wanted)
+            own = [read_object(path) for path in objects]
+            facts = [read_facts(path) for path in objects]
+            game = libraries.add_to(own, wanted)
             automatic = assign_banks(game, cartridge.mapper, reserve or {})
-            warnings = [*hide_namesakes(game), *switching_warnings(game, cartridge.mapper)]
+            warnings = hide_namesakes(game)
             with_kit = [*game, *_kit(toolchain, game, scratch)]
             if toolchain.name == GBDK:  # lcc adds the start-up code itself.
                 start_up = parse_object(read_output(toolchain.start_up), "GBDK's crt0.s")
@@ -108,7 +112,7 @@ def link(
                 runtime = with_runtime(toolchain, with_kit, libraries.other_flags, root, scratch)
                 ours = everything = runtime.objects
                 warnings += runtime.warnings
-            _raise_any(_defined_twice(everything))
+            _raise_any(symbol_errors.defined_twice(everything, list(zip(own, facts, strict=True))))
             step = _run_linker(toolchain, ours, libraries.other_flags, debug, scratch)
             undefined = list(dict.fromkeys(_UNDEFINED.findall(step.output)))
             # The toolchain's own library may need one of the game's, as printf needs putchar.
@@ -117,22 +121,21 @@ def link(
                 break
             wanted += late
         warnings += [*dict.fromkeys(libraries.warnings), *_missing(libraries, undefined)]
-        _raise_any(_undefined(toolchain, symbol, game) for symbol in undefined)
+        _raise_any(symbol_errors.undefined(toolchain, undefined, game))
         warnings += _linker_warnings(step)
-        if toolchain.name != GBDK:
-            warnings += _differences(toolchain, game, len(objects), root)
-        usage = lay_out(everything, read_output(scratch / _OUTPUT.with_suffix(".noi")))
-        _raise_any(_overflows(usage, cartridge))
+        addresses = read_addresses(read_output(scratch / _OUTPUT.with_suffix(".noi")))
+        usage = lay_out(everything, addresses)
+        _raise_any(overflows(usage, cartridge, own, assets or {}, root))
         image = rom_image(read_output(scratch / _OUTPUT), usage)
         symbols = [symbol for region in usage.regions for symbol in region.symbols]
         texts = {".sym": format_symbols(symbols), ".map": format_map(usage)}
         if debug:
             texts[".cdb"] = without_hidden(read_output(scratch / _OUTPUT.with_suffix(".cdb")))
 
-    if uses_banks(game):
-        from cartsmith.toolchain.bank_checks.run import bank_problems
-
-        warnings += bank_problems(game, automatic, cartridge.mapper, usage, root)
+    headers = list(roms.values())
+    warnings += problems_of(
+        LinkedGame(toolchain, root, headers, game, facts, automatic, usage, addresses)
+    )
     images = {path: with_header(image, header) for path, header in roms.items()}
     faults = {fault: path for path, rom in images.items() for fault in header_faults(rom)}
     if cartridge.cartridge_type is None:
@@ -152,21 +155,6 @@ def _kit(toolchain: Toolchain, game: list[Object], scratch: Path) -> list[Object
     from cartsmith.toolchain.kit_modules import kit_modules
 
     return kit_modules(toolchain, game, scratch)
-
-
-def _differences(
-    toolchain: Toolchain, game: list[Object], own_count: int, root: Path
-) -> list[Problem]:
-    """What goes otherwise without GBDK. Prebuilt objects come last."""
-    from cartsmith.toolchain.differences.calls import check_calls
-    from cartsmith.toolchain.differences.hram import check_hram
-    from cartsmith.toolchain.differences.library import check_library
-
-    return [
-        *check_calls(game[:own_count], game[own_count:], root),
-        *(replace(each, check=GBDK_DIFFERENCE) for each in check_hram(game)),
-        *check_library(toolchain, game),
-    ]
 
 
 def _run_linker(
@@ -213,69 +201,6 @@ def _linker_warnings(step: Finished) -> tuple[Problem, ...]:
     if step.status:
         raise CartsmithError(f"the linker failed: {text or f'status {step.status}'}")
     return (Problem.warning(f"the linker says: {text}", check=LINKER_WARNING),) if text else ()
-
-
-def _undefined(toolchain: Toolchain, symbol: str, game: list[Object]) -> Problem:
-    if symbol == "_main":
-        return Problem("no source file defines main()", hint="check `sources` in cart.yaml")
-    user = next((each.source for each in game if symbol in each.references), None)
-    if symbol.startswith("___bank_"):
-        name = symbol.removeprefix("___bank_")
-        return Problem(f"BANK({name}) is used, but no source file has BANKREF({name})", user)
-    if symbol.startswith("b_"):
-        return _not_banked(symbol, game)
-    problem = Problem(f"{symbol.removeprefix('_')} is used, but no source file defines it", user)
-    from cartsmith.toolchain.gbdk_only import explain_undefined
-
-    return explain_undefined(toolchain, problem, symbol)
-
-
-def _not_banked(symbol: str, game: list[Object]) -> Problem:
-    """`symbol` is the `b_NAME` that only a BANKED definition gives."""
-    name, cause = symbol[2:], f"{symbol[2:]} is declared BANKED, but nothing defines it so"
-    user = next((each for each in game if symbol in each.references), None)
-    for each in game:
-        for area in each.areas:
-            if user and any(label.name == symbol[1:] and label.is_global for label in area.labels):
-                bank = max(switchable_bank_of(own) for own in user.areas)
-                return Problem(
-                    f"{cause}: this file, in bank {bank}, calls the plain function "
-                    f"in bank {switchable_bank_of(area)} ({each.source})",
-                    user.source,
-                    hint=f"add BANKED to the definition of {name}"
-                    if switchable_bank_of(area)
-                    else f"remove BANKED from the prototype of {name}",
-                )
-    return Problem(cause, user.source if user else None)
-
-
-def _defined_twice(objects: list[Object]) -> Iterator[Problem]:
-    owners: dict[str, Object] = {}
-    for each in objects:
-        for name in each.definitions():
-            if (first := owners.setdefault(name, each)) is each:
-                continue
-            if name not in each.constants or each.constants[name] != first.constants.get(name):
-                yield Problem(
-                    f"{name.removeprefix('_')} is also defined in {first.source}",
-                    each.source,
-                    hint="make one `static`, or only declare it, with `extern`",
-                )
-
-
-def _overflows(usage: Usage, cartridge: Header) -> Iterator[Problem]:
-    for region in usage.regions:
-        if problem := region.overflow():
-            yield problem
-        end = region.bank * SRAM_BANK_SIZE + min(region.used, SRAM_BANK_SIZE)
-        if region.kind == SRAM and region.used and end > cartridge.ram_bytes:
-            is_own = cartridge.mapper is Mapper.MBC2
-            size = f"{cartridge.ram_bytes} half-bytes" if is_own else f"{cartridge.ram_kib} KiB"
-            yield Problem(
-                f"SRAM bank {region.bank} holds {region.largest()}, "
-                f"but the cartridge has {size} of RAM",
-                hint=None if is_own else "raise `ram` in cart.yaml",
-            )
 
 
 def _raise_any(problems: Iterable[Problem]) -> None:

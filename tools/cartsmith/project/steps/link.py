@@ -37,6 +37,11 @@ def _steps(plan: Plan) -> Iterator[Step]:
             remove_old=False,
             reserve=plan.cart.reserve,
             silence=plan.cart.silence,
+            assets={
+                asset.source(plan.generated): asset.name
+                for job in plan.jobs
+                for asset in job.assets
+            },
         )
         usage = usage_line(linked.usage, plan.asset_usage(), dmg=plan.runs_on_dmg)
         summary = f"{plan.compiler}\n{usage}"

@@ -8,6 +8,10 @@ from cartsmith.toolchain.differences import GBDK_DIFFERENCE
 
 # The names by which cart.yaml silences a whole check. None is a possible name in C.
 AT_OVERLAP = "at-overlap"
+STACK_ROOM = "stack-room"
+HEADER_LACKS = "header-lacks"
+PLAIN_HANDLER = "plain-handler"
+INTERRUPT_OFF = "interrupt-off"
 SRAM_INITIALISED = "sram-initialised"
 TOO_MANY_HANDLERS = "too-many-handlers"
 PRINTF_ARGUMENTS = "printf-arguments"
@@ -21,6 +25,10 @@ RGBDS_ASSERT = "rgbds-assert"
 CHECKS = (
     *bank_checks.CHECKS,
     AT_OVERLAP,
+    STACK_ROOM,
+    HEADER_LACKS,
+    PLAIN_HANDLER,
+    INTERRUPT_OFF,
     SRAM_INITIALISED,
     TOO_MANY_HANDLERS,
     PRINTF_ARGUMENTS,

@@ -6,10 +6,8 @@ A section with an address gets an absolute area of its own.
 
 from dataclasses import dataclass, field
 
-from cartsmith.base.errors import Problem
 from cartsmith.rom.header import HEADER_END
 from cartsmith.toolchain.banking import AUTOMATIC
-from cartsmith.toolchain.checks import AT_OVERLAP
 from cartsmith.toolchain.layout import BANK_SHIFT
 from cartsmith.toolchain.objects import Area
 from cartsmith.toolchain.rgbds.messages import Sources, UntranslatableError
@@ -43,7 +41,6 @@ class Placement:
 
     areas: list[Area] = field(default_factory=lambda: [Area("_CODE", 0, None)])
     spots: dict[int, Spot] = field(default_factory=dict)
-    warnings: list[Problem] = field(default_factory=list)
 
 
 def place(module: Module, banks: Banks, sources: Sources) -> Placement:
@@ -65,11 +62,6 @@ def place(module: Module, banks: Banks, sources: Sources) -> Placement:
         for index, piece in pieces.items():
             placement.spots[index] = Spot(number, (area.fixed_at or 0) + area.size, bank)
             area.size += piece.size
-        if first.address != NONE and first.memory in (Memory.WRAM0, Memory.WRAMX) and first.size:
-            cause = "the link does not keep other variables away from a fixed address"
-            hint = "leave out the address, or see in the .map that it is free"
-            trail = first.trail or sources.find_section(name)
-            placement.warnings.append(sources.warning(trail, cause, hint, AT_OVERLAP))
     return placement
 
 

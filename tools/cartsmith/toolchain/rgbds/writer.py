@@ -36,7 +36,7 @@ def translate(module: Module, banks: Banks, sources: Sources) -> tuple[str, list
     placement = place(module, banks, sources)
     patcher = Patcher(module, placement, sources)
     contents = [patcher.contents(number) for number in range(len(module.sections))]
-    warnings = [*placement.warnings, *patcher.check_assertions()]
+    warnings = list(patcher.check_assertions())
 
     # Imports come first, so that their place in this list is their number in the object.
     imports = [symbol.name for symbol in module.symbols if symbol.is_imported]

@@ -1,0 +1,130 @@
+"""More handlers for one interrupt than its list holds.
+
+Each point of the code gets the fewest handlers that any path to it can have added. So branches that
+exclude each other count once, and a point that is over the limit is so however it is reached.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cartsmith.base.errors import Problem
+from cartsmith.toolchain.bank_checks.program import Place, Program
+from cartsmith.toolchain.checks import TOO_MANY_HANDLERS
+from cartsmith.toolchain.checks.call_flow import EXIT, callee_at, callers_of, successors
+from cartsmith.toolchain.checks.linked_game import LinkedGame, in_c
+from cartsmith.toolchain.installation import GBDK
+
+_INTERRUPTS = ("VBL", "LCD", "TIM", "SIO", "JOY")
+_ROOM, _GBDKS_ROOM_FOR_LCD = 4, 3
+# GBDK's send_byte and receive_byte bring a handler of their own.
+_SERIAL_HANDLER = ".serial_IO"
+# As a change in the count: all may be gone.
+_EMPTIED = -2 * _ROOM
+_START_AFRESH = ("_reset", "_longjmp", "_exit")
+_CONDITIONAL_CALLS = bytes.fromhex("C4 CC D4 DC C2 CA D2 DA")  # A jump to a function is a call too.
+
+
+class _Effect(NamedTuple):
+    """The handlers that a call adds: when it returns, if it can, and at most."""
+
+    net: int | None
+    peak: int = 0
+    adder: Place | None = None  # The function that adds the last of the peak.
+    is_endless: bool = False
+
+
+def check_handler_count(game: LinkedGame) -> Iterator[Problem]:
+    for interrupt in _INTERRUPTS:
+        add, remove = f"_add_{interrupt}", f"_remove_{interrupt}"
+        adds = {add, f"_add_low_priority_{interrupt}"} & game.references
+        if not adds or add in game.definitions:
+            continue
+        removers, is_followed = callers_of(game.program, {remove, f".{remove[1:]}"})
+        if not is_followed:
+            continue
+        adders, _ = callers_of(game.program, adds)
+        effects: dict[Place | str, _Effect] = dict.fromkeys(adds, _Effect(1, 1))
+        effects |= {remove: _Effect(-1), **dict.fromkeys(_START_AFRESH, _Effect(_EMPTIED))}
+        counter = _Counter(game.program, {*adders, *removers}, effects)
+        worst = max(map(counter.effect_of, adders), key=_badness, default=_Effect(0))
+        room = _room(game, interrupt)
+        if worst.adder and (worst.is_endless or worst.peak > room):
+            yield _warning(game, interrupt, room, worst, worst.adder, min(adds))
+
+
+def _badness(effect: _Effect) -> tuple[bool, int]:
+    return effect.is_endless, effect.peak
+
+
+def _room(game: LinkedGame, interrupt: str) -> int:
+    if game.toolchain.name == GBDK and interrupt == "LCD":
+        return _GBDKS_ROOM_FOR_LCD
+    return _ROOM - (interrupt == "SIO" and _SERIAL_HANDLER in game.addresses)
+
+
+def _warning(
+    game: LinkedGame, interrupt: str, room: int, worst: _Effect, adder: Place, add: str
+) -> Problem:
+    from cartsmith.toolchain.bank_checks.source_lines import SourceText
+
+    what = "another in each turn of a loop" if worst.is_endless else f"number {worst.peak}"
+    outcome = "overwrite variables" if game.toolchain.name == GBDK else "never run"
+    cause = f"{in_c(add)} has room for {room} handlers, and {in_c(adder.name)} adds {what}"
+    hint = f"the rest {outcome}: call several from one handler, or first call remove_{interrupt}"
+    text = SourceText(game.root / adder.piece.module.object.source)
+    line, symbols = text.line_of(adder.name, add), (in_c(add), in_c(adder.name))
+    return Problem.warning(cause, text.file, line, None, hint, TOO_MANY_HANDLERS, symbols)
+
+
+class _Counter:
+    """Reads only `functions`. Any other adds and removes nothing."""
+
+    def __init__(
+        self, program: Program, functions: set[Place], effects: dict[Place | str, _Effect]
+    ) -> None:
+        self._program, self._functions, self._effects = program, functions, effects
+
+    def effect_of(self, callee: Place | str | None) -> _Effect:
+        if isinstance(callee, Place) and callee in self._functions and callee not in self._effects:
+            self._effects[callee] = _Effect(_EMPTIED)  # For a call of itself.
+            self._effects[callee] = self._read(callee)
+        return self._effects.get(callee or "", _Effect(0))
+
+    def _read(self, function: Place) -> _Effect:
+        following = successors(function)
+        calls = {at: self.effect_of(callee_at(self._program, function, at)) for at in following}
+
+        def fewest_from(start: int) -> dict[int, int]:
+            """By offset. `start` has one only if a path leads back to it."""
+            counts, waiting = dict[int, int](), [(start, 0)]
+            while waiting:
+                at, count = waiting.pop()
+                net = calls[at].net if at != EXIT else None
+                if at != EXIT and function.piece.data[at] in _CONDITIONAL_CALLS:
+                    net = min(net or 0, 0)
+                for target in following[at] if net is not None else ():
+                    after = max(count + (net or 0), _EMPTIED)
+                    if target not in counts or after < counts[target]:
+                        counts[target] = after
+                        waiting.append((target, after))
+            return counts
+
+        counts = fewest_from(function.offset)
+        counts[function.offset] = min(counts.get(function.offset, 0), 0)
+        found = [_Effect(None)]
+        for at, count in counts.items():
+            if at != EXIT and (call := calls[at]).peak:
+                is_endless = call.is_endless
+                if (
+                    (call.net or 0) > 0
+                    and EXIT not in (onwards := fewest_from(at))
+                    and at in onwards
+                ):
+                    # No way leads out of the loop, and none leads round it without adding.
+                    heads = [to for one in onwards for to in following[one] if to <= one]
+                    rounds = [fewest_from(head) for head in heads]
+                    is_endless |= all(at in each for each in rounds) and (
+                        rounds[heads.index(min(heads))].get(min(heads), 0) > 0
+                    )
+                found.append(_Effect(None, count + call.peak, call.adder or function, is_endless))
+        return max(found, key=_badness)._replace(net=counts.get(EXIT))
