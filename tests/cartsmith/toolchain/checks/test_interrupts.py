@@ -38,6 +38,10 @@ COUNTS = {
     "each level, removed": ("for (;;) { ADD while (v) vsync(); REMOVE }", "", None),
     "the first level": ("for (;;) { if (!v) { ADD v = 1; } vsync(); }", "", None),
     "a loop that ends": ("for (v = 0; v < 3; v++) ADD for (;;) vsync();", "", None),
+    "removed beside a BANKREF": (
+        "ADD ADD ADD ADD drop(); ADD", "BANKREF(a) BANKREF(z) void drop(void) { REMOVE }", None),
+    "started afresh": ("for (;;) { ADD over(); }",
+        "#include <setjmp.h>\njmp_buf place; void over(void) { v = 1; longjmp(place, 1); }", None),
     "recursion": ("again();", "void again(void) { ADD if (v--) again(); REMOVE }", None),
 }  # fmt: skip
 
@@ -72,7 +76,8 @@ def test_each_interrupt_has_its_own_room(toolchain, tmp_path):
     [("", 1), ("set_interrupts(5);", 0), ("IE_REG |= 4;", 0), ("*(uint8_t *)0xFFFF = 5;", 0)],
 )
 def test_a_handler_whose_interrupt_stays_off(toolchain, tmp_path, enable, count):
-    found = warnings(toolchain, tmp_path, f"add_TIM(h); {enable}")
+    tiles = "const uint8_t tiles[] = {0xE0, 0xFF, 0xFC};"
+    found = warnings(toolchain, tmp_path, f"add_TIM(h); {enable}", tiles)
     assert [each.check for each in found] == ["interrupt-off"] * count
 
 

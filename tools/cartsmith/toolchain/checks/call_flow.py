@@ -29,7 +29,8 @@ def callers_of(program: Program, names: set[str]) -> tuple[list[Place], bool]:
                 continue
             for piece in module.pieces.values():
                 for at, use in piece.uses.items():
-                    if use.name != name or _target(program, piece, use) != callee:
+                    may_be_it = use.name == name or use.area is not None
+                    if not may_be_it or _target(program, piece, use) != callee:
                         continue
                     caller, _ = piece.extent(at)
                     if not (module.is_c and caller.name and _is_call(piece, at - 1)):
@@ -47,9 +48,9 @@ def callee_at(program: Program, function: Place, at: int) -> Place | str | None:
 
 
 def successors(function: Place) -> dict[int, list[int]]:
-    """For each instruction, those that can run next."""
+    """For each instruction, those that can run next. It is empty if the code is past reading."""
     piece, offsets = function.piece, instructions(function)
-    following: dict[int, list[int]] = {function.offset: [EXIT]}
+    following: dict[int, list[int]] = {}
     for at in sorted(offsets):
         code = piece.data[at]
         targets = [] if code in opcodes.ENDS else [at + opcodes.LENGTHS[code]]
@@ -70,7 +71,11 @@ def successors(function: Place) -> dict[int, list[int]]:
 
 
 def _target(program: Program, piece: Piece, use: Use) -> Place | str:
-    return program.target(piece, use) or use.name
+    if (place := program.target(piece, use)) is None:
+        return use.name
+    # A function may have a second label, from BANKREF.
+    function, _ = place.piece.extent(place.offset)
+    return function if function.offset == place.offset else place
 
 
 def _is_call(piece: Piece, at: int) -> bool:

@@ -23,6 +23,9 @@ _EMPTIED = -2 * _ROOM
 _START_AFRESH = ("_reset", "_longjmp", "_exit")
 _CONDITIONAL_CALLS = bytes.fromhex("C4 CC D4 DC C2 CA D2 DA")  # A jump to a function is a call too.
 
+# For each instruction, the handlers that it adds and the instructions that can run next.
+_Steps = dict[int, tuple[int, list[int]]]
+
 
 class _Effect(NamedTuple):
     """The handlers that a call adds: when it returns, if it can, and at most."""
@@ -43,9 +46,10 @@ def check_handler_count(game: LinkedGame) -> Iterator[Problem]:
         if not is_followed:
             continue
         adders, _ = callers_of(game.program, adds)
+        restarters, _ = callers_of(game.program, set(_START_AFRESH))
         effects: dict[Place | str, _Effect] = dict.fromkeys(adds, _Effect(1, 1))
         effects |= {remove: _Effect(-1), **dict.fromkeys(_START_AFRESH, _Effect(_EMPTIED))}
-        counter = _Counter(game.program, {*adders, *removers}, effects)
+        counter = _Counter(game.program, {*adders, *removers, *restarters}, effects)
         worst = max(map(counter.effect_of, adders), key=_badness, default=_Effect(0))
         room = _room(game, interrupt)
         if worst.adder and (worst.is_endless or worst.peak > room):
@@ -91,40 +95,50 @@ class _Counter:
         return self._effects.get(callee or "", _Effect(0))
 
     def _read(self, function: Place) -> _Effect:
-        following = successors(function)
+        if not (following := successors(function)):  # Its inline assembly may do anything.
+            return _Effect(_EMPTIED)
         calls = {at: self.effect_of(callee_at(self._program, function, at)) for at in following}
+        steps: _Steps = {EXIT: (0, [])}
+        for at, call in calls.items():
+            if function.piece.data[at] in _CONDITIONAL_CALLS:
+                steps[at] = min(call.net or 0, 0), following[at]
+            else:
+                steps[at] = (0, []) if call.net is None else (call.net, following[at])
+        counts = {function.offset: 0} | _fewest_from(function.offset, steps)
+        counts[function.offset] = min(counts[function.offset], 0)
+        fullest = [
+            _Effect(
+                None,
+                count + call.peak,
+                call.adder or function,
+                call.is_endless or _adds_without_end(at, steps),
+            )
+            for at, count in counts.items()
+            if at != EXIT and (call := calls[at]).peak > 0
+        ]
+        return max(fullest, key=_badness, default=_Effect(None))._replace(net=counts.get(EXIT))
 
-        def fewest_from(start: int) -> dict[int, int]:
-            """By offset. `start` has one only if a path leads back to it."""
-            counts, waiting = dict[int, int](), [(start, 0)]
-            while waiting:
-                at, count = waiting.pop()
-                net = calls[at].net if at != EXIT else None
-                if at != EXIT and function.piece.data[at] in _CONDITIONAL_CALLS:
-                    net = min(net or 0, 0)
-                for target in following[at] if net is not None else ():
-                    after = max(count + (net or 0), _EMPTIED)
-                    if target not in counts or after < counts[target]:
-                        counts[target] = after
-                        waiting.append((target, after))
-            return counts
 
-        counts = fewest_from(function.offset)
-        counts[function.offset] = min(counts.get(function.offset, 0), 0)
-        found = [_Effect(None)]
-        for at, count in counts.items():
-            if at != EXIT and (call := calls[at]).peak:
-                is_endless = call.is_endless
-                if (
-                    (call.net or 0) > 0
-                    and EXIT not in (onwards := fewest_from(at))
-                    and at in onwards
-                ):
-                    # No way leads out of the loop, and none leads round it without adding.
-                    heads = [to for one in onwards for to in following[one] if to <= one]
-                    rounds = [fewest_from(head) for head in heads]
-                    is_endless |= all(at in each for each in rounds) and (
-                        rounds[heads.index(min(heads))].get(min(heads), 0) > 0
-                    )
-                found.append(_Effect(None, count + call.peak, call.adder or function, is_endless))
-        return max(found, key=_badness)._replace(net=counts.get(EXIT))
+def _fewest_from(start: int, steps: _Steps) -> dict[int, int]:
+    """The count at each offset that `start` leads to, which is itself only in a loop."""
+    counts, waiting = dict[int, int](), [(start, 0)]
+    while waiting:
+        at, count = waiting.pop()
+        added, targets = steps[at]
+        count = max(count + added, _EMPTIED)
+        for target in targets:
+            if target not in counts or count < counts[target]:
+                counts[target] = count
+                waiting.append((target, count))
+    return counts
+
+
+def _adds_without_end(at: int, steps: _Steps) -> bool:
+    """Whether it is in a loop with no way out, and with no way round that adds nothing."""
+    onwards = _fewest_from(at, steps)
+    if EXIT in onwards or at not in onwards:
+        return False
+    heads = {target for each in onwards for target in steps[each][1] if target <= each}
+    rounds = {head: _fewest_from(head, steps) for head in heads}
+    outermost = min(heads)
+    return all(at in each for each in rounds.values()) and rounds[outermost].get(outermost, 0) > 0

@@ -1,11 +1,12 @@
 """Handlers that never run, or that end all interrupts once they have."""
 
+import re
 from collections.abc import Iterator
 
 from cartsmith.base.errors import Problem
 from cartsmith.toolchain.bank_checks import opcodes
 from cartsmith.toolchain.bank_checks.flow import instructions, local_jump
-from cartsmith.toolchain.bank_checks.program import Place
+from cartsmith.toolchain.bank_checks.program import Piece, Place
 from cartsmith.toolchain.checks import INTERRUPT_OFF, PLAIN_HANDLER
 from cartsmith.toolchain.checks.linked_game import LinkedGame, in_c
 
@@ -23,7 +24,7 @@ _FLAGS = {
 _ENABLERS = ("_set_interrupts", "_IE_REG", "_rIE", ".IE")
 _DRAWING_MODE = ".gmode"
 # ldh (IE), a, and the address of IE as an operand.
-_WRITES_TO_IE = (b"\xe0\xff", b"\xea\xff\xff", b"\x21\xff\xff", b"\x11\xff\xff", b"\x01\xff\xff")
+_WRITE_TO_IE = re.compile(rb"\xe0(?=\xff)|[\xea\x21\x11\x01](?=\xff\xff)")
 
 
 def check_vectors(game: LinkedGame) -> Iterator[Problem]:
@@ -59,15 +60,15 @@ def check_enabled(game: LinkedGame) -> Iterator[Problem]:
     added = sorted(game.references & _FLAGS.keys())
     if not added or game.references.intersection(_ENABLERS) or _DRAWING_MODE in game.addresses:
         return
-    modules = game.program.modules
-    # The compiler would make its own choice of instructions, so only C is judged.
-    if any(not module.is_c and module.object.references for module in modules):
-        return
-    pieces = [piece for module in modules for piece in module.pieces.values() if module.is_c]
-    if any(write in piece.data for piece in pieces for write in _WRITES_TO_IE):
+    if any(_writes_ie(piece) for each in game.program.modules for piece in each.pieces.values()):
         return
     for name in added:
         cause = f"{in_c(name)} adds a handler, but nothing enables its interrupt"
         hint = f"call `set_interrupts(VBL_IFLAG | {_FLAGS[name]})`"
         user = next(each for each in game.objects if name in each.references)
         yield game.warning(INTERRUPT_OFF, cause, hint, user, name)
+
+
+def _writes_ie(piece: Piece) -> bool:
+    places = (found.start() for found in _WRITE_TO_IE.finditer(piece.data))
+    return any(at in instructions(piece.extent(at)[0]) for at in places)
