@@ -106,11 +106,13 @@ def test_pyboy_stops_and_keeps_the_save_at_a_signal(tmp_path, monkeypatch):
     for name in ("SDL_VIDEODRIVER", "SDL_AUDIODRIVER"):
         monkeypatch.setenv(name, "dummy")
     monkeypatch.setenv("CARTSMITH_EMULATOR", "pyboy")
+    (tmp_path / "build").mkdir()
+    (tmp_path / "build/tiny.sav").symlink_to(tmp_path / "synced.sav")
     for boots, number in enumerate([signal.SIGINT, signal.SIGHUP, signal.SIGTERM], 1):
         command = [sys.executable, "-c", PLAY_UNTIL_SIGNAL, tmp_path, str(number.value)]
         result = subprocess.run(command, capture_output=True, text=True)
         assert result.returncode == 0, result.stderr
-        assert (tmp_path / "build/tiny.sav").read_bytes() == bytes([boots]).ljust(8192, b"\0")
+        assert (tmp_path / "synced.sav").read_bytes() == bytes([boots]).ljust(8192, b"\0")
 
 
 def test_pyboy_ends_when_the_game_crashes(tmp_path, monkeypatch):

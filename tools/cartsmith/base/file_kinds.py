@@ -17,16 +17,19 @@ _SIGNATURES = {
     "a recording": rb"# cartsmith recording",
     "a ROM": rb".{260}\xce\xed\x66\x66\xcc\x0d",
     "an archive": rb"PK\x03\x04|!<arch>|\x1f\x8b\x08[\0\x08]",
+    "a program": rb"\x7fELF",
     "a document": rb"%PDF",
 }
 _BINARY_SUFFIXES = {
     "a picture": ".bmp .jpg .jpeg .pcx .tga",
     "a palette": ".aco .act",
-    "a song": ".mod .uge .xm",
+    "a song": ".fur .mod .uge .xm",
+    "a font": ".otf .ttf",
+    "a program": ".dll .exe",
     "a saved game": ".rtc .sav .srm",
 }
 _TEXT_SUFFIXES = {
-    "a source": ".asm .bat .c .h .inc .j2 .js .mk .py .s .sh .z80",
+    "a source": ".asm .bat .c .h .inc .j2 .js .mk .py .s .sh .z80 makefile",
     "a map": ".ldtk .tmj .tmx .tsj .tsx .tx .world",
     "a palette": ".gpl .hex",
     "a settings file": ".cfg .flags .ini .json .meta .toml .xml .yaml .yml",
@@ -42,13 +45,13 @@ _PALETTE_MEMORY = re.compile(rb"(.[\x00-\x7f]|\xff\xff|\x00\x80)*", re.DOTALL)
 
 
 def start_of(path: Path) -> bytes:
-    with path.open("rb") as stream:
+    with path.open("rb", buffering=0) as stream:
         return stream.read(_SAMPLE_BYTES)
 
 
 def kind_of_file(path: Path) -> str | None:
     """As "a palette". None for bare bytes, as of tiles, a tile map or palette memory."""
-    start, suffix = start_of(path), path.suffix.lower()
+    start, suffix = start_of(path), (path.suffix or path.name).lower()
     signed = (kind for kind, signature in _SIGNATURES.items() if re.match(signature, start, re.S))
     if kind := next(signed, None) or _by_suffix(_BINARY_SUFFIXES, suffix):
         return kind

@@ -44,18 +44,22 @@ class Output(NamedTuple):
     content: bytes | None = None
 
 
+class _Place(NamedTuple):
+    """Where a name really leads. `mode` is 0 if nothing is there.
+
+    `identity` is the same for any two names of one file, present or not.
+    """
+
+    name: Path | str
+    path: str
+    identity: object
+    mode: int = 0
+    size: int = 0
+
+
 def check_apart(names: Iterable[Path | str], inputs: Iterable[Path | str]) -> None:
     """Raises if an output is an input or another output, by whatever name."""
-    folders: dict[str, str] = {}
-    read = {_identity(_real(name, folders)) for name in inputs if name != STANDARD_STREAM}
-    written = set()
-    for name in names:
-        identity = _identity(_real(name, folders))
-        if (identity in read or identity in written) and not stat.S_ISCHR(_mode(name)):
-            is_input = identity in read
-            cause = "this is an input, and an output too" if is_input else WRITTEN_TWICE
-            raise CartsmithError(cause, file=name, hint=_OTHER_NAME)
-        written.add(identity)
+    _check_apart(_places(names), inputs)
 
 
 def check_outputs(outputs: Sequence[Output], inputs: Iterable[Path | str] = ()) -> list[str | None]:
@@ -63,15 +67,19 @@ def check_outputs(outputs: Sequence[Output], inputs: Iterable[Path | str] = ()) 
 
     Returns the real path of each, or None for a stream or a device.
     """
-    check_apart((output.name for output in outputs), inputs)
-    folders: dict[str, str] = {}
-    paths = [None if _is_stream(each.name) else _real(each.name, folders) for each in outputs]
-    is_writable, problems = cache(_is_writable), []
-    for output, path in zip(outputs, paths, strict=True):
-        if path and (problem := _in_the_way(output, path)):
+    places = _places(output.name for output in outputs)
+    _check_apart(places, inputs)
+    stdout, is_writable = _stdout_identities(), cache(_is_writable)
+    paths, problems = list[str | None](), []
+    for output, place in zip(outputs, places, strict=True):
+        if stat.S_ISCHR(place.mode) or stat.S_ISFIFO(place.mode) or place.identity in stdout:
+            paths.append(None)
+        elif problem := _in_the_way(output, place):
             problems.append(problem)
-        elif path and not is_writable(os.path.split(path)[0]):
+        elif not is_writable(os.path.split(place.path)[0]):
             problems.append(Problem("cannot write in its folder", output.name, hint=_OTHER_NAME))
+        else:
+            paths.append(place.path)
     if problems:
         raise CartsmithError(problems)
     return paths
@@ -91,69 +99,70 @@ def write_outputs(outputs: Sequence[Output], inputs: Iterable[Path | str] = ()) 
 
 
 def is_stdout(name: Path | str) -> bool:
-    """Also by a name such as /dev/stdout, which may lead to a file that the shell has opened."""
+    return _places([name])[0].identity in _stdout_identities()
+
+
+def _stdout_identities() -> set[object]:
+    """A name such as /dev/stdout may lead to a file that the shell has opened."""
     with suppress(OSError):
-        status = os.stat(name)
-        if status.st_ino and os.path.samestat(status, os.fstat(_STDOUT)):
-            return True
-    return name == STANDARD_STREAM
+        status = os.fstat(_STDOUT)
+        return {STANDARD_STREAM, (status.st_dev, status.st_ino)}
+    return {STANDARD_STREAM}
 
 
-def _is_stream(name: Path | str) -> bool:
-    mode = _mode(name)
-    return stat.S_ISCHR(mode) or stat.S_ISFIFO(mode) or is_stdout(name)
+def _places(names: Iterable[Path | str]) -> list[_Place]:
+    real_folder = cache(lambda folder: os.path.realpath(folder).rstrip(os.sep) + os.sep)
+
+    def place(name: Path | str) -> _Place:
+        if name == STANDARD_STREAM:
+            return _Place(name, STANDARD_STREAM, STANDARD_STREAM)
+        # Writing makes missing folders, through which `..` may then lead back.
+        folder, last = os.path.split(name)
+        path, status = real_folder(folder) + last, None
+        with suppress(FileNotFoundError, NotADirectoryError):
+            status = os.lstat(path)
+            if stat.S_ISLNK(status.st_mode):
+                link, path, status = path, os.path.realpath(path), None
+                status = os.stat(link)
+        spelling = path.casefold() if _IGNORES_CASE else path
+        if status is None:
+            return _Place(name, path, spelling)
+        identity = (status.st_dev, status.st_ino) if status.st_ino else spelling
+        return _Place(name, path, identity, status.st_mode, status.st_size)
+
+    return list(map(place, names))
 
 
-def _real(name: Path | str, folders: dict[str, str]) -> str:
-    """`..` may lead back through a missing folder. `folders` is a cache."""
-    if name == STANDARD_STREAM:
-        return STANDARD_STREAM
-    folder, last = os.path.split(name)
-    if folder not in folders:
-        folders[folder] = os.path.realpath(folder).rstrip(os.sep) + os.sep
-    path = folders[folder] + last
-    return os.path.realpath(path) if os.path.islink(path) else path  # noqa: PTH114
+def _check_apart(outputs: list[_Place], inputs: Iterable[Path | str]) -> None:
+    read = {place.identity for place in _places(inputs)} - {STANDARD_STREAM}
+    written = set()
+    for place in (each for each in outputs if not stat.S_ISCHR(each.mode)):
+        if place.identity in read or place.identity in written:
+            is_input = place.identity in read
+            cause = "this is an input, and an output too" if is_input else WRITTEN_TWICE
+            raise CartsmithError(cause, file=place.name, hint=_OTHER_NAME)
+        written.add(place.identity)
 
 
-def _in_the_way(output: Output, path: str) -> Problem | None:
+def _in_the_way(output: Output, place: _Place) -> Problem | None:
     name, form, content = output
-    mode = _mode(path)
-    if stat.S_ISDIR(mode) or str(name).endswith(("/", "\\")):
+    if stat.S_ISDIR(place.mode) or str(name).endswith(("/", "\\")):
         return Problem("this is a folder; an output must be a file", name, hint=_OTHER_NAME)
-    if not mode:
+    if not place.mode:
         return None
-    if not stat.S_ISREG(mode):
+    if not stat.S_ISREG(place.mode):
         return Problem("this is not a plain file", name, hint=_OTHER_NAME)
-    file, hint = Path(path), f"{_OTHER_NAME}, or delete this file if it is not needed"
-    if not os.access(file, os.W_OK):
+    file, hint = Path(place.path), f"{_OTHER_NAME}, or delete this file if it is not needed"
+    if not os.access(place.path, os.W_OK):
         return Problem("this file is read-only, so it is kept", name, hint=hint)
-    size = file.stat().st_size
-    is_same = content is not None and size == len(content) and file.read_bytes() == content
-    if not size or is_same or form.is_earlier_output(file):
+    is_same = content is not None and place.size == len(content) and file.read_bytes() == content
+    if not place.size or is_same or form.is_earlier_output(file):
         return None
-    kind = kind_of_file(file)
+    kind = kind_of_file(file) or "a binary file"
+    cause = f"this is {kind}, so it is not replaced with {form.noun}"
     if kind == form.noun:
-        return Problem(
-            f"this is {kind} that cartsmith did not write, so it is kept", name, hint=hint
-        )
-    cause = f"this is {kind or 'a binary file'}, so it is not replaced with {form.noun}"
+        cause = f"this is {kind} that cartsmith did not write, so it is kept"
     return Problem(cause, name, hint=hint)
-
-
-def _mode(path: Path | str) -> int:
-    """0 if nothing is there."""
-    try:
-        return 0 if path == STANDARD_STREAM else os.stat(path).st_mode
-    except (FileNotFoundError, NotADirectoryError):
-        return 0
-
-
-def _identity(path: Path | str) -> object:
-    """The same for any two names of one file, present or not."""
-    with suppress(OSError):
-        if path != STANDARD_STREAM and (status := os.stat(path)).st_ino:
-            return status.st_dev, status.st_ino
-    return str(path).casefold() if _IGNORES_CASE else path
 
 
 def _is_writable(folder: str) -> bool:
