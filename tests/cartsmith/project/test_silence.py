@@ -1,4 +1,4 @@
-"""The key that silences bank warnings."""
+"""The key that silences the checks of banks."""
 
 from tests.cartsmith.project.tiny import add_keys, command
 from tests.files import write
@@ -12,17 +12,17 @@ FILES = {
 }
 
 
-def test_a_name_silences_its_warning_and_a_variant_adds_more(tmp_path):
-    def stderr(*arguments):
+def test_a_name_lets_its_error_through_and_a_variant_adds_more(tmp_path):
+    def stderr(*arguments, status):
         result = command("cartsmith", "build", *arguments, cwd=tmp_path)
-        assert result.returncode == 0
+        assert result.returncode == status
         return result.stderr
 
     write(tmp_path, FILES)
-    both = stderr()
-    assert "main.s:5: warning: one, in bank 1, makes a plain call to two, in bank 2" in both
+    both = stderr(status=1)
+    assert "main.s:5: one, in bank 1, makes a plain call to two, in bank 2" in both
     assert "add `silence: [two]` to cart.yaml" in both and "[far-read]" in both
     add_keys(tmp_path, "silence: [two]")
-    one = stderr()
+    one = stderr(status=1)
     assert "[plain-call]" not in one and "[far-read]" in one
-    assert "warning" not in stderr("--variant", "quiet")
+    assert "[far-read]" not in stderr("--variant", "quiet", status=0)

@@ -1,10 +1,11 @@
-"""Which code the bank checks warn of, and which they leave alone. See programs/banks."""
+"""Which code the bank checks refuse, warn of, or leave alone. See programs/banks."""
 
 import re
 import sys
 
 import pytest
 
+from cartsmith.errors import CartsmithError
 from cartsmith.rom import Header, Mapper
 from cartsmith.toolchain import CompileOptions, compile_source, link
 from cartsmith.toolchain.bank_checks import CHECKS
@@ -20,7 +21,7 @@ MARKED = [
     (name, number, found[1])
     for name in sorted(SOURCES)
     for number, line in enumerate((ROOT / name).read_text().splitlines(), 1)
-    if (found := re.search(rf" ({'|'.join(CHECKS)})( \*/)?$", line))
+    if (found := re.search(rf" ((maybe )?({'|'.join(CHECKS)}))( \*/)?$", line))
 ]
 
 
@@ -36,13 +37,18 @@ def objects(toolchain, tmp_path_factory):
 
 
 def warned(toolchain, objects, folder, header=MBC5, root=ROOT, **options):
-    """The file, line and check of each warning."""
-    linked = link(toolchain, list(objects), {folder / "game.gb": header}, root=root, **options)
-    checks = [(each, re.search(r"\[(.*)\]$", each.message)) for each in linked.warnings]
-    return [(each.file.name, each.line, check[1]) for each, check in checks if check]
+    """The file, line and check of each problem, as the sources mark them."""
+    try:
+        roms = {folder / "game.gb": header}
+        problems = link(toolchain, list(objects), roms, root=root, **options).warnings
+    except CartsmithError as error:
+        problems = error.problems
+    found = [each for each in problems if each.check in CHECKS]
+    found.sort(key=lambda each: (each.file.name, each.line or 0))
+    return [(each.file.name, each.line, "maybe " * each.is_warning + each.check) for each in found]
 
 
-def test_the_marked_lines_get_warnings_and_no_others(toolchain, objects, tmp_path):
+def test_the_marked_lines_are_reported_and_no_others(toolchain, objects, tmp_path):
     assert warned(toolchain, objects.values(), tmp_path) == MARKED
 
 
@@ -52,9 +58,13 @@ def test_the_debug_profile_gets_the_same(toolchain, tmp_path):
 
 
 def test_a_check_a_function_and_data_can_be_silenced(toolchain, objects, tmp_path):
-    silence = ["self-switch", "banked-handler", "far", "things", "text", "fourth", "calls_last"]
+    silence = ["self-switch", "banked-handler", "far-argument", "missing-banked", "no-bank"]
+    silence += ["far", "things", "text", "fourth", "calls_last"]
     left = [check for *_, check in warned(toolchain, objects.values(), tmp_path, silence=silence)]
-    assert sorted(left) == ["missing-banked", *["plain-call"] * 6]
+    assert sorted(left) == [*["maybe plain-call"] * 2, *["plain-call"] * 6]
+    assert not (tmp_path / "game.gb").exists()
+    assert warned(toolchain, objects.values(), tmp_path, silence=[*silence, "plain"]) == []
+    assert (tmp_path / "game.gb").exists()
 
 
 def test_a_prebuilt_object_is_checked_without_its_source(toolchain, objects, tmp_path):
@@ -95,25 +105,60 @@ def test_two_files_may_share_a_bank_that_cannot_change(
     assert ["by chance" in warning.cause for warning in linked.warnings] == [True] * count
 
 
-@pytest.mark.parametrize(("size", "names"), [(100, []), (0x4000, ["shared", "own"])])
-def test_banked_functions_in_no_bank_matter_past_16_kib(toolchain, tmp_path, size, names):
+@pytest.mark.parametrize(
+    ("body", "helper", "expected"),
+    [
+        ("seen = *far;", "", ["far-read"]),
+        ("plain();", "", ["plain-call"]),
+        ("helper();", "set_bkg_data(0, 1, far);", ["maybe far-read"]),
+        ("seen = near[1];", "seen = *far;", []),
+        ("helper(); seen = *far;", "SWITCH_ROM(2);", []),
+        ("helper(); seen = *far;", "*(volatile char *)0x2FFF = 2;", []),
+    ],
+)
+def test_a_game_that_never_switches_sees_only_bank_1(toolchain, tmp_path, body, helper, expected):
     files = {
-        "main.c": "#include <gb/gb.h>\nBANKREF(main)\nvoid shared(void) BANKED {}\n"
-        "static void own(void) BANKED {}\nvoid main(void) { own(); shared(); }\n",
-        "filler.s": f" .area _LIT\n .ds {size}\n .db 0\n",
+        "main.c": "#include <gb/gb.h>\nextern const uint8_t near[], far[]; void plain(void);\n"
+        f"uint8_t seen; void helper(void) {{ {helper} }}\nvoid main(void) {{ {body} }}\n",
+        "far.s": " .area _CODE_1\n_near:: .db 1, 2\n .area _CODE_2\n_plain:: ret\n_far:: .db 1\n",
     }
-    _, linked = build(toolchain, tmp_path, files, MBC5)
-    assert [warning.cause.split()[0] for warning in linked.warnings] == names
+    assert [check for *_, check in found_in(toolchain, tmp_path, files)] == expected
 
 
-def test_beside_real_banks_an_empty_banked_function_is_harmless(toolchain, tmp_path):
+def found_in(toolchain, root, files, header=MBC5):
+    write(root, files)
+    for name in files:
+        compile_source(toolchain, root / name, root / f"{name}.o", CompileOptions(root))
+    return warned(toolchain, [root / f"{name}.o" for name in files], root, header, root)
+
+
+@pytest.mark.parametrize(
+    ("before", "mapper", "check"),
+    [
+        ("", Mapper.MBC5, "missing-banked"),
+        ("SWITCH_ROM(1);", Mapper.MBC5, "maybe missing-banked"),
+        ("", Mapper.NONE, "maybe missing-banked"),
+    ],
+)
+def test_a_missing_banked_may_work_with_its_bank_in_view(sdcc, tmp_path, before, mapper, check):
     files = {
-        "main.c": "#include <gb/gb.h>\nchar n;\nvoid empty(void) BANKED {}\n"
-        "void busy(void) BANKED { n++; }\nvoid main(void) { empty(); busy(); }\n",
-        "filler.s": " .area _CODE_1\n .ds 0x3FFF\n .db 0\n",
+        "main.c": f"#include <gb/gb.h>\nvoid f(void); void main(void) {{ {before} f(); }}\n",
+        "f.c": "#pragma bank 255\nvoid f(void) __banked {}\n",
     }
-    _, linked = build(toolchain, tmp_path, files, MBC5)
-    assert [warning.cause.split()[0] for warning in linked.warnings] == ["busy"]
+    assert found_in(sdcc, tmp_path, files, Header(mapper=mapper)) == [("main.c", 2, check)]
+
+
+def test_assembly_that_gives_a_function_another_banks_number(sdcc, tmp_path):
+    files = {
+        "main.c": "void f(void) __banked; void main(void) { f(); }\n",
+        "f.s": "b_f == 255\n .area _CODE_2\n_f:: ret\n",
+    }
+    assert found_in(sdcc, tmp_path, files) == [("f.s", 3, "bank-number")]
+
+
+def test_mbc2_cannot_make_a_banked_call(sdcc, tmp_path):
+    with pytest.raises(CartsmithError, match=r"main.c: BANKED calls .* \[mbc2-switch\]"):
+        build(sdcc, tmp_path, pair(2, 2), Header(mapper=Mapper.MBC2))
 
 
 @pytest.mark.skipif(not find_rgbasm(), reason="rgbasm is neither on PATH nor in $RGBDS")
@@ -124,10 +169,7 @@ def test_rgbds_source_is_checked_and_is_not_taken_for_banked(sdcc, tmp_path):
         'SECTION "b", ROMX, BANK[1]\nOne:\n call Two\n ld hl, Table\n ld a, [hl]\n ret\n'
         'SECTION "c", ROMX, BANK[2]\nTwo: ret\nTable: db 1\n',
     }
-    write(tmp_path, files)
-    for name in files:
-        compile_source(sdcc, tmp_path / name, tmp_path / f"{name}.o", CompileOptions(tmp_path))
-    found = warned(sdcc, [tmp_path / f"{name}.o" for name in files], tmp_path, root=tmp_path)
+    found = found_in(sdcc, tmp_path, files)
     assert found == [("code.asm", 5, "plain-call"), ("code.asm", 6, "far-read")]
 
 

@@ -1,4 +1,4 @@
-"""Each mistake with banks: its warning, that it goes wrong in an emulator, and that its cure works.
+"""Each mistake with banks: its words, that it goes wrong in an emulator, and that its cure works.
 
 A program is built twice: `CURE(x)` is nothing the first time, and x the second. `FAULT(x)` is
 the reverse.
@@ -8,6 +8,7 @@ import pytest
 
 from cartsmith.errors import CartsmithError
 from cartsmith.rom import Header, Mapper
+from cartsmith.toolchain import link
 from tests.cartsmith.toolchain.game import DONE, PROGRAMS, build, running
 
 MBC5 = Header(mapper=Mapper.MBC5)
@@ -40,13 +41,17 @@ def works(rom):
 
 
 def built(toolchain, root, files, *, cured=False, header=MBC5):
-    """Returns the ROM, and its warnings."""
+    """Returns the ROM, and its problems. An error is silenced, to see the ROM go wrong."""
     defines = (("CURE(x)", "x" if cured else ""), ("FAULT(x)", "" if cured else "x"))
-    rom, linked = build(toolchain, root, files, header, defines=defines)
-    shown = [
-        f"{each.file.name}:{each.line}: {each.message}; {each.hint}" for each in linked.warnings
-    ]
-    return rom, shown
+    try:
+        rom, linked = build(toolchain, root, files, header, defines=defines)
+        problems = linked.warnings
+    except CartsmithError as error:
+        problems, rom = error.problems, root / "build" / "game.gb"
+        assert not rom.exists()
+        objects = [root / "build" / f"{name}.o" for name in files if not name.endswith(".h")]
+        link(toolchain, objects, {rom: header}, silence=[each.check for each in problems])
+    return rom, [f"{each.file.name}:{each.line}: {each.message}; {each.hint}" for each in problems]
 
 
 # A bank of `ret`: a call that lands in it does nothing.
@@ -64,7 +69,7 @@ FAULTS = {
             ),
             "answer.c": source(2, "uint8_t answer(void) CURE(BANKED) { return 41; }"),
         },
-        "ask.c:5: warning: ask, in bank 1, makes a plain call to answer, in bank 2 (answer.c)",
+        "ask.c:5: ask, in bank 1, makes a plain call to answer, in bank 2 (answer.c)",
         "make answer BANKED",
     ),
     "missing-banked": (
@@ -72,7 +77,7 @@ FAULTS = {
             **main("uint8_t twice(uint8_t) CURE(BANKED);", "CHECK(twice(21) == 42);"),
             "twice.c": source(1, "uint8_t twice(uint8_t n) BANKED { return 2 * n; }"),
         },
-        "main.c:4: warning: main, in bank 0, calls twice as a plain function, "
+        "main.c:4: main, in bank 0, calls twice as a plain function, "
         "but it is BANKED, in bank 1 (twice.c)",
         "add BANKED to the prototype of twice",
     ),
@@ -89,7 +94,7 @@ FAULTS = {
             ),
             "table.c": source(2, "const uint8_t table[] = {41, 42};"),
         },
-        "ask.c:6: warning: peek, in bank 1, reads table, in bank 2 (table.c)",
+        "ask.c:6: peek, in bank 1, reads table, in bank 2 (table.c)",
         "read it in a NONBANKED function",
     ),
     "self-switch": (
@@ -103,7 +108,7 @@ FAULTS = {
                 "void count(void) BANKED { inner(); }",
             ),
         },
-        "count.c:5: warning: inner, in bank 1, switches to bank 3 under its own code",
+        "count.c:5: inner, in bank 1, switches to bank 3 under its own code",
         "make inner NONBANKED",
     ),
     "banked-handler": (
@@ -123,14 +128,47 @@ FAULTS = {
     ),
     "no-bank": (
         {
-            **main("uint8_t last(void) FAULT(BANKED);", "CHECK(last() == 42);"),
-            "last.c": "#include <gb/gb.h>\nextern const uint8_t high[];\n"
-            "uint8_t last(void) FAULT(BANKED) { return high[0]; }\n",
+            **main("extern const uint8_t high[];", "SWITCH_ROM(CURE(1 +) 0); CHECK(*high == 42);"),
             "high.s": " .area _LIT\n .ds 0x4000\n_high:: .db 42\n",
         },
-        "last.c:3: warning: last is BANKED but in no bank, so a call makes MBC5 show bank 0 "
-        "at $4000, in place of bank 1",
-        "remove BANKED",
+        "main.c:4: warning: main switches to bank 0, which MBC5 shows at $4000 in place of",
+        "switch to bank 1",
+    ),
+    "far-argument": (
+        {
+            **ASKS,
+            "ask.c": source(
+                1,
+                'uint8_t first(const char *text) BANKED; char copy[] = "*";\n'
+                'uint8_t ask(void) BANKED {\n return first(FAULT("*") CURE(copy));\n}',
+            ),
+            "first.c": source(2, "uint8_t first(const char *text) BANKED { return *text; }"),
+        },
+        "ask.c:5: first reads with bank 2 in view, but ask passes it a string in bank 1",
+        "pass a copy in RAM",
+    ),
+    "banked-main": (
+        {
+            "check.h": ASKS["check.h"],
+            "main.c": source(
+                2, '#include "check.h"\nvoid main(void) CURE(NONBANKED) { FINISH(); for (;;) {} }'
+            ),
+            "loop.s": " .area _CODE_1\n jr .\n",
+        },
+        "main.c:4: main is in bank 2, which is not in view when the console starts",
+        "make main NONBANKED",
+    ),
+    "bank-number": (
+        {
+            **main(
+                "BANKREF_EXTERN(table) extern const uint8_t table[];",
+                "SWITCH_ROM(BANK(table)); CHECK(*table == 42);",
+            ),
+            "other.c": source(1, "FAULT(BANKREF(table)) const uint8_t other = 1;"),
+            "table.c": source(2, "CURE(BANKREF(table))\nconst uint8_t table[] = {42};"),
+        },
+        "table.c:3: warning: BANK(table) is 1, but table is in bank 2",
+        "define BANK(table) in the file of table",
     ),
 }
 
@@ -151,23 +189,17 @@ def test_a_call_that_works_by_chance_breaks_when_a_file_grows(toolchain, tmp_pat
     files["answer.c"] = files["answer.c"].replace("bank 2", "bank 255")
     rom, (warning,) = built(toolchain, tmp_path, files)
     assert "ask, in bank 1, makes a plain call to answer, in bank 1 (answer.c)" in warning
-    assert "only by chance" in warning and works(rom)
+    assert "warning" in warning and "only by chance" in warning and works(rom)
     files["answer.c"] += "const uint8_t more[16380] = {1};\n"
     rom, (warning,) = built(toolchain, tmp_path, files)
-    assert "ask, in bank 2, makes a plain call to answer, in bank 1 (answer.c) [" in warning
+    assert "5: ask, in bank 2, makes a plain call to answer, in bank 1 (answer.c) [" in warning
     assert not works(rom)
-
-
-def test_other_mappers_forgive_a_banked_function_in_no_bank(toolchain, tmp_path):
-    files = FAULTS["no-bank"][0]
-    rom, warnings = built(toolchain, tmp_path, files, header=Header(mapper=Mapper.MBC1))
-    assert warnings == [] and works(rom)
 
 
 def test_a_banked_prototype_of_a_plain_function_does_not_link(toolchain, tmp_path):
     files = {**ASKS, "ask.c": source(2, "uint8_t ask(void) { return 42; }")}
     with pytest.raises(CartsmithError) as caught:
-        built(toolchain, tmp_path, files)
+        build(toolchain, tmp_path, files, MBC5)
     assert str(caught.value) == (
         "main.c: ask is declared BANKED, but nothing defines it so: this file, in bank 0, calls "
         "the plain function in bank 2 (ask.c)\n  hint: add BANKED to the definition of ask"

@@ -1,8 +1,7 @@
-"""Gives each object of bank 255 a real bank.
+"""Gives each object of bank 255 a real bank, and sees that each bank can be reached.
 
-Such an object has its code and constants in the area `_CODE_255`, and the constants `b_NAME` (of
-a banked function) and `___bank_NAME` (of BANKREF or an asset) set to 255. Moving it is renaming
-the area and changing those constants.
+Such an object has its code and constants in the area `_CODE_255`. Moving it is renaming the area,
+and changing the numbers of bank_numbers.py.
 """
 
 import re
@@ -10,18 +9,36 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
-from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.errors import CartsmithError, Problem, Severity
 from cartsmith.rom.header import BANK_SIZE, MAX_BANKS, Mapper
-from cartsmith.toolchain.objects import Area, Object
+from cartsmith.toolchain.bank_numbers import FAR_CALLS as FAR_CALLS
+from cartsmith.toolchain.bank_numbers import (
+    FUNCTION_BANK,
+    bank_constants,
+    label_of,
+    set_constants,
+    set_own_calls,
+)
+from cartsmith.toolchain.objects import Area, Object, parse_object
 
 AUTOMATIC = 255
 # BANKREF makes an empty function, which shares its address with whatever comes next.
 BANKREF_LABEL = "___func_"
-# The routines through which a BANKED function is called.
-FAR_CALLS = ("___sdcc_bcall_ehl", "___sdcc_bcall")
+MAIN, BANK_REGISTER, CURRENT_BANK = "_main", "_rROMB0", "__current_bank"
 
 _BANKED_AREA = re.compile(r"_CODE_([1-9]\d*)")
-_SWITCHES_AT_2000 = {*FAR_CALLS, "_rROMB0", "__current_bank"}
+_SWITCHES_AT_2000 = {*FAR_CALLS, BANK_REGISTER, CURRENT_BANK}
+_OWN = "cartsmith's switch to the bank of main"
+# The start-up code runs the area _GSINIT just before main, after a reset too. All mappers hear
+# $2100. The code is: ld a, #bank; ld (__current_bank), a; ld (0x2100), a
+_SWITCH_BEFORE_MAIN = """XL3
+H 1 areas 1 global symbols
+M main_bank
+S __current_bank Ref000000
+A _GSINIT size 8 flags 0 addr 0
+T 00 00 00 3E {bank:02X} EA 00 00 EA 00 21
+R 00 00 00 00 02 06 00 00
+"""
 
 
 @cache
@@ -39,22 +56,34 @@ def switchable_bank_of(area: Area) -> int:
 
 
 def uses_banks(objects: Sequence[Object]) -> bool:
-    """Whether anything lies in a switchable bank, or is BANKED."""
+    """Whether anything lies in a switchable bank, is BANKED, or switches banks."""
     return any(
         any(area.size and switchable_bank_of(area) for area in each.areas)
         or any(name[:2] == "b_" and BANKREF_LABEL not in name for name in each.constants)
-        or not each.references.isdisjoint(FAR_CALLS)
+        or not each.references.isdisjoint(_SWITCHES_AT_2000)
         for each in objects
     )
 
 
-def assign_banks(
-    objects: Sequence[Object], mapper: Mapper, reserve: Mapping[int, int]
-) -> list[Area]:
-    """Largest first, each into the first bank with room, as GBDK's bankpack does.
+def assign_banks(objects: list[Object], mapper: Mapper, reserve: Mapping[int, int]) -> list[Area]:
+    """Changes the objects, and may add one. Returns the areas whose bank it chose.
 
-    `reserve` gives the bytes that this leaves free, by bank. Returns the areas that it placed.
+    `reserve` gives the bytes that those must leave free, by bank.
     """
+    automatic = _place(objects, mapper, reserve)
+    if mapper is Mapper.MBC5:
+        _avoid_bank_0(objects)
+    for area in [area for each in objects for area in each.areas if switchable_bank_of(area)]:
+        if any(label.name == MAIN and label.is_global for label in area.labels):
+            bank = switchable_bank_of(area)
+            if mapper is not Mapper.NONE and (bank == 1 or area in automatic):
+                code = _SWITCH_BEFORE_MAIN.format(bank=bank)
+                objects.append(parse_object(code, _OWN))
+    return automatic
+
+
+def _place(objects: Sequence[Object], mapper: Mapper, reserve: Mapping[int, int]) -> list[Area]:
+    """Largest first, each into the first bank with room, as GBDK's bankpack does."""
     banks = min(MAX_BANKS[mapper], AUTOMATIC)
     used = Counter(reserve)
     automatic: list[tuple[Object, Area]] = []
@@ -86,30 +115,53 @@ def assign_banks(
     return [area for _, area in automatic]
 
 
+def _avoid_bank_0(objects: Sequence[Object]) -> None:
+    """Asked for bank 0, other mappers show bank 1. MBC5 obeys, and so hides the ROM from $4000.
+
+    Beside switchable banks BANK() stays 0, by which a game knows that it need not switch.
+    """
+    has_banks = any(area.size and switchable_bank_of(area) for o in objects for area in o.areas)
+    for each in objects:
+        if names := bank_constants(each, 0):
+            # RGBDS source has these constants for its variables too.
+            in_rom = {label.name: area.has_contents for area in each.areas for label in area.labels}
+            names = [
+                name
+                for name in names
+                if in_rom.get(label_of(name), not name.startswith(FUNCTION_BANK))
+                and (name.startswith(FUNCTION_BANK) or not has_banks)
+            ]
+            set_constants(each, names, 1)
+        set_own_calls(each, 0, 1)
+
+
 def switching_warnings(objects: Sequence[Object], mapper: Mapper) -> Iterator[Problem]:
     """MBC2 picks its register by bit 8 of the address, and takes $2000 for the RAM's switch."""
+    users = [
+        each for each in objects if each.references & _SWITCHES_AT_2000 and each.source != _OWN
+    ]
     banks = {rom_bank_of(area.name) for each in objects for area in each.areas if area.size}
-    users = [each.source for each in objects if each.references & _SWITCHES_AT_2000]
-    if mapper is Mapper.MBC2 and users and banks - {None, 1}:
-        yield Problem.warning(
-            "BANKED calls and SWITCH_ROM write to $2000, which switches no bank on MBC2",
-            users[0],
-            hint="write the bank's number to $2100 yourself, or use another mapper",
-        )
+    if mapper is not Mapper.MBC2 or not users or banks <= {None, 1}:
+        return
+    constants = [constant for each in objects for constant in each.constants.items()]
+    far = {name for name, bank in constants if name.startswith(FUNCTION_BANK) and bank > 1}
+    callers = [each for each in users if each.references & far and each.references & {*FAR_CALLS}]
+    # A game may bring a far call of its own, or write to $2100 as well.
+    is_sure = callers and not any({*FAR_CALLS} & {*each.definitions()} for each in objects)
+    yield Problem(
+        "BANKED calls and SWITCH_ROM write to $2000, which switches no bank on MBC2",
+        (callers or users)[0].source,
+        hint="write the bank's number to $2100 yourself, or use another mapper",
+        severity=Severity.ERROR if is_sure else Severity.WARNING,
+        check="mbc2-switch",
+    )
 
 
 def _move(moved: Object, area: Area, old_bank: int, new_area: str, new_bank: int) -> None:
     moved.code = moved.code.replace(f"\nA {area.name} ", f"\nA {new_area} ")
     area.name = new_area
-    moved.code = (
-        re.sub(
-            rf"^(S (?:b_|___bank_)\S+ Def)(0*{old_bank:X})$",
-            lambda symbol: f"{symbol[1]}{new_bank:0{len(symbol[2])}X}",
-            moved.code[: (first_area := moved.code.index("\nA "))],
-            flags=re.MULTILINE,
-        )
-        + moved.code[first_area:]
-    )
+    set_constants(moved, bank_constants(moved, old_bank), new_bank)
+    set_own_calls(moved, old_bank, new_bank)
 
 
 def _too_few_banks(cause: str, culprit: Object, mapper: Mapper, banks: int) -> CartsmithError:

@@ -9,6 +9,7 @@ The `T` line holds a whole address there, even if the linker is to keep only one
 
 import re
 from collections import defaultdict
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from cartsmith.toolchain.objects import Object
@@ -51,10 +52,9 @@ def code_by_area(module: Object) -> dict[int, AreaCode]:
         for label in area.labels
     }
     areas: dict[int, AreaCode] = defaultdict(lambda: AreaCode(bytearray(), []))
-    # Each label leaves a line that has only an address.
-    for text_line, places_line in re.findall(rf"\nT (.{{{3 * size},}})\nR (.*)", module.code):
+    for lines in _contents(module):
         try:
-            text, places = bytes.fromhex(text_line), bytes.fromhex(places_line)
+            text, places = bytes.fromhex(lines[1]), bytes.fromhex(lines[2])
             number, start = places[2] | places[3] << 8, text[0] | text[1] << 8
             if number >= len(module.areas):
                 continue
@@ -84,6 +84,26 @@ def code_by_area(module: Object) -> dict[int, AreaCode]:
             whole += bytes(start - len(whole))
         whole[start : start + len(data)] = data
     return areas
+
+
+def set_bytes(module: Object, area: int, offsets: Collection[int], value: int) -> None:
+    """Changes the object's text at those offsets of an area. The linker must fill in none."""
+    size, code = address_size(module), module.code
+    padded = [use.at for use in code_by_area(module)[area].uses if use.part != WORD]
+    for lines in _contents(module):
+        if lines[2].startswith(f"00 00 {area & 0xFF:02X} {area >> 8:02X}"):
+            start = int.from_bytes(bytes.fromhex(lines[1][:5]), "little")
+            for offset in (each for each in offsets if 0 <= each - start < len(lines[1]) // 3):
+                padding = (size - 1) * sum(start <= at < offset for at in padded)
+                at = lines.start(1) + 3 * (size + offset - start + padding)
+                if at < lines.end(1):
+                    code = f"{code[:at]}{value:02X}{code[at + 2 :]}"
+    module.code = code
+
+
+def _contents(module: Object) -> Iterator[re.Match[str]]:
+    """Each `T` line with its `R` line, but for a label's, which has only an address."""
+    return re.finditer(rf"\nT (.{{{3 * address_size(module)},}})\nR (.*)", module.code)
 
 
 def leading_gap(module: Object) -> int:

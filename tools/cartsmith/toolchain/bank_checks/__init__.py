@@ -11,4 +11,19 @@ FAR_READ = "far-read"
 SELF_SWITCH = "self-switch"
 BANKED_HANDLER = "banked-handler"
 NO_BANK = "no-bank"
-CHECKS = (PLAIN_CALL, MISSING_BANKED, FAR_READ, SELF_SWITCH, BANKED_HANDLER, NO_BANK)
+FAR_ARGUMENT = "far-argument"
+BANKED_MAIN = "banked-main"
+BANK_NUMBER = "bank-number"
+MBC2_SWITCH = "mbc2-switch"
+CHECKS = (
+    PLAIN_CALL,
+    MISSING_BANKED,
+    FAR_READ,
+    SELF_SWITCH,
+    BANKED_HANDLER,
+    NO_BANK,
+    FAR_ARGUMENT,
+    BANKED_MAIN,
+    BANK_NUMBER,
+    MBC2_SWITCH,
+)

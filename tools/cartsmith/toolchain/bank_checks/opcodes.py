@@ -1,6 +1,7 @@
 """The SM83's instructions, as far as the checks tell them apart."""
 
-CALL, RETURN, JUMP_TO_HL, ADD_TO_SP = 0xCD, 0xC9, 0xE9, 0xE8
+CALL, RETURN, JUMP_TO_HL = 0xCD, 0xC9, 0xE9
+ADD_TO_SP, POINT_INTO_STACK, SET_STACK = 0xE8, 0xF8, 0xF9
 CALLS = frozenset(bytes.fromhex("CD C4 CC D4 DC"))
 JUMPS = frozenset(bytes.fromhex("C3 C2 CA D2 DA"))
 RELATIVE_JUMPS = frozenset(bytes.fromhex("18 20 28 30 38"))
@@ -8,6 +9,8 @@ ANY_JUMPS = JUMPS | RELATIVE_JUMPS
 PLAIN_JUMPS = frozenset(bytes.fromhex("18 C3"))
 # After these, the next instruction does not run: jr, jp, jp (hl), ret and reti.
 ENDS = frozenset(bytes.fromhex("18 C3 E9 C9 D9"))
+PAIR_LOADS = frozenset(bytes.fromhex("01 11 21"))
+PUSHES, POPS = frozenset(bytes.fromhex("C5 D5 E5 F5")), frozenset(bytes.fromhex("C1 D1 E1 F1"))
 ILLEGAL = frozenset(bytes.fromhex("D3 DB DD E3 E4 EB EC ED F4 FC FD"))
 
 _WITH_A_BYTE = {

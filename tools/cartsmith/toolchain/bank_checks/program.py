@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cartsmith.toolchain.bank_checks.opcodes import CALL
-from cartsmith.toolchain.banking import AUTOMATIC, BANKREF_LABEL, switchable_bank_of
+from cartsmith.toolchain.bank_numbers import DATA_BANK, FUNCTION_BANK
+from cartsmith.toolchain.banking import BANKREF_LABEL, switchable_bank_of
 from cartsmith.toolchain.object_code import WORD, AreaCode, Use, code_by_area
 from cartsmith.toolchain.objects import Area, Object
 
@@ -90,11 +91,11 @@ class Program:
     def __init__(self, game: Sequence[Object], automatic: Sequence[Area]) -> None:
         moved = set(map(id, automatic))
         self.modules = [Module(each, moved) for each in game]
-        self.banked = [piece for module in self.modules for piece in module.banked]
+        self.pieces = [piece for module in self.modules for piece in module.pieces.values()]
+        self.banked = [piece for piece in self.pieces if piece.bank]
         self.labels = {
             label.name: (piece, label.offset)
-            for module in self.modules
-            for piece in module.pieces.values()
+            for piece in self.pieces
             for label in piece.area.labels
             if label.is_global
         }
@@ -114,9 +115,9 @@ class Program:
 
     def bank_named(self, name: str) -> Piece | int | None:
         """What `BANK(x)` stands for: the piece that it moves with, or else a plain number."""
-        if not name.startswith(("___bank_", "b_")) or name not in self.constants:
+        if not name.startswith((DATA_BANK, FUNCTION_BANK)) or name not in self.constants:
             return None
         module = self.constants[name]
         moved = [piece for piece in module.banked if piece.is_automatic]
         number = module.object.constants[name]
-        return moved[0] if moved and number == AUTOMATIC else number
+        return moved[0] if moved and number == moved[0].bank else number

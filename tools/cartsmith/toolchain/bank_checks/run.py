@@ -1,19 +1,35 @@
 """Runs the checks that apply to a game."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
 from cartsmith.base.errors import Problem
 from cartsmith.rom.header import BANK_SIZE, Mapper
 from cartsmith.rom.usage import ROM, Usage
-from cartsmith.toolchain.bank_checks.banked_functions import check_in_no_bank, check_prototypes
-from cartsmith.toolchain.bank_checks.far_uses import check_far_uses
+from cartsmith.toolchain.bank_checks.banked_functions import check_prototypes
+from cartsmith.toolchain.bank_checks.far_uses import (
+    check_far_arguments,
+    check_far_uses,
+    check_unswitched,
+)
+from cartsmith.toolchain.bank_checks.fault import Fault
 from cartsmith.toolchain.bank_checks.flow import instructions
 from cartsmith.toolchain.bank_checks.handlers import check_handlers
+from cartsmith.toolchain.bank_checks.places import check_bank_numbers, check_main
 from cartsmith.toolchain.bank_checks.program import Program
-from cartsmith.toolchain.bank_checks.switches import check_switches
+from cartsmith.toolchain.bank_checks.switches import check_banks_exist, check_switches
 from cartsmith.toolchain.objects import Area, Object
+
+_OF_SWITCHABLE_BANKS = (
+    check_main,
+    check_bank_numbers,
+    check_far_uses,
+    check_unswitched,
+    check_far_arguments,
+    check_switches,
+    check_handlers,
+)
 
 
 def bank_problems(
@@ -25,18 +41,12 @@ def bank_problems(
 ) -> list[Problem]:
     """`automatic` are the areas whose bank the link chose. The sources count from `root`."""
     program = Program(game, automatic)
-    faults = list(check_prototypes(program))
-    if mapper is not Mapper.NONE and program.banked:
-        # A prototype that lacks BANKED makes a plain call too, and is the cause of it.
-        explained = {(fault.piece, fault.at) for fault in faults}
-        faults += [
-            each for each in check_far_uses(program) if (each.piece, each.at) not in explained
-        ]
-        faults += check_switches(program)
-        faults += check_handlers(program)
-    used = sum(region.used for region in usage.regions if region.kind == ROM)
-    if mapper is Mapper.MBC5 and used > BANK_SIZE:
-        faults += check_in_no_bank(program)
+    faults = list(check_prototypes(program, has_mapper=mapper is not Mapper.NONE))
+    if mapper is not Mapper.NONE:
+        for more in _checks_with_a_mapper(program, mapper, usage):
+            # An instruction is blamed once: a prototype that lacks BANKED makes a plain call too.
+            explained = {(each.piece, each.at) for each in faults if each.at is not None}
+            faults += [each for each in more if (each.piece, each.at) not in explained]
     code_of = cache(instructions)
     faults = [
         fault
@@ -45,6 +55,22 @@ def bank_problems(
     ]
     if not faults:
         return []
+    from cartsmith.toolchain.bank_checks.doubts import Doubts
     from cartsmith.toolchain.bank_checks.messages import problems_for
 
+    doubts = Doubts(program)
+    faults = [each._replace(is_sure=each.is_sure and not doubts.about(each)) for each in faults]
     return problems_for(faults, root)
+
+
+def _checks_with_a_mapper(
+    program: Program, mapper: Mapper, usage: Usage
+) -> Iterator[Iterable[Fault]]:
+    if program.banked:
+        for check in _OF_SWITCHABLE_BANKS:
+            yield check(program)
+    rom = [region for region in usage.regions if region.kind == ROM]
+    count = sum(region.capacity for region in rom) // BANK_SIZE
+    # Asked for bank 0, only MBC5 shows it at $4000, where a game with no banks has its second half.
+    first = 1 if mapper is Mapper.MBC5 and rom[0].used > BANK_SIZE else 0
+    yield check_banks_exist(program, range(first, count))

@@ -1,16 +1,14 @@
-"""Code in a switchable bank that puts another bank in its own place."""
+"""Code that puts another bank in its own place, or switches to a bank that is not there."""
 
 import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from cartsmith.toolchain.bank_checks import SELF_SWITCH
+from cartsmith.toolchain.bank_checks import NO_BANK, SELF_SWITCH
 from cartsmith.toolchain.bank_checks.fault import Fault
 from cartsmith.toolchain.bank_checks.program import Module, Piece, Place, Program
 from cartsmith.toolchain.bank_checks.trace import (
-    BANK_REGISTER,
     CALL,
-    CURRENT_BANK,
     SAVE,
     SWITCH,
     Event,
@@ -18,7 +16,7 @@ from cartsmith.toolchain.bank_checks.trace import (
     events_of,
 )
 from cartsmith.toolchain.bank_checks.values import Values
-from cartsmith.toolchain.banking import BANKREF_LABEL
+from cartsmith.toolchain.banking import BANK_REGISTER, BANKREF_LABEL, CURRENT_BANK
 from cartsmith.toolchain.object_code import address_size
 
 # `ld rr, #0x2000` or `ld (0x2000), a`, or the same with $2100.
@@ -31,19 +29,26 @@ def check_switches(program: Program) -> Iterator[Fault]:
     helpers = _helpers_that_stay_switched(program)
     for piece in program.banked:
         module = piece.module
-        offsets = _possible_switches(piece) if _may_switch(module) else []
+        offsets = _possible_switches(piece) if may_switch(module) else []
         if any(name in module.object.references or helpers[name] is module for name in helpers):
             offsets += [at for at, use in piece.uses.items() if use.name in helpers]
         events = events_around(program, piece, offsets)
         for _, group in groupby(events, key=lambda event: piece.extent(event.at)[1]):
             routine = list(group)
-            yield from _own_switch(piece, routine)
+            yield from _own_switch(program, piece, routine)
             for call in routine:
                 if call.kind == CALL and isinstance(call.what, Place) and call.what.name in helpers:
                     yield from _switch_by_helper(program, piece, call, call.what)
 
 
-def _may_switch(module: Module) -> bool:
+def check_banks_exist(program: Program, banks: range) -> Iterator[Fault]:
+    for piece in (each for each in program.pieces if may_switch(each.module)):
+        for event in events_around(program, piece, _possible_switches(piece)):
+            if event.kind == SWITCH and isinstance(event.what, int) and event.what not in banks:
+                yield Fault(NO_BANK, piece, event.at, event.what, bank=banks[-1])
+
+
+def may_switch(module: Module) -> bool:
     linked = module.object
     if BANK_REGISTER in linked.references or CURRENT_BANK in linked.references:
         return True
@@ -65,14 +70,17 @@ def _possible_switches(piece: Piece) -> list[int]:
     ]
 
 
-def _own_switch(piece: Piece, routine: list[Event]) -> Iterator[Fault]:
+def _own_switch(program: Program, piece: Piece, routine: list[Event]) -> Iterator[Fault]:
     switches = [event for event in routine if event.kind == SWITCH]
     if switches and switches[-1].what is None and any(event.kind == SAVE for event in routine):
         switches.pop()  # It puts back its own bank.
     for switch in switches:
         bank = switch.what if isinstance(switch.what, Piece | int) else None
         if bank is None or _is_another_bank(piece, bank):
-            yield Fault(SELF_SWITCH, piece, switch.at, bank)
+            number = bank.bank if isinstance(bank, Piece) else bank
+            # A number that holds nothing may stand for this bank: 0 for 1, or one that wraps round.
+            is_sure = number != piece.bank and any(each.bank == number for each in program.banked)
+            yield Fault(SELF_SWITCH, piece, switch.at, bank, is_sure=is_sure)
 
 
 def _helpers_that_stay_switched(program: Program) -> dict[str, Module]:
@@ -83,7 +91,7 @@ def _helpers_that_stay_switched(program: Program) -> dict[str, Module]:
         for piece in module.pieces.values():
             labels = piece.area.labels
             names = {label.name for label in labels if module.banked or label.name in wanted}
-            if piece.bank or not names or not _may_switch(module):
+            if piece.bank or not names or not may_switch(module):
                 continue
             for function in {piece.extent(at)[0] for at in _possible_switches(piece)}:
                 if function.name in names and _stays_switched(program, function):

@@ -11,9 +11,9 @@ from cartsmith.toolchain.bank_checks import opcodes
 from cartsmith.toolchain.bank_checks.flow import local_jump
 from cartsmith.toolchain.bank_checks.program import Piece, Place, Program
 from cartsmith.toolchain.bank_checks.values import OnStack, Value, Values
+from cartsmith.toolchain.banking import BANK_REGISTER, CURRENT_BANK
 from cartsmith.toolchain.object_code import LOW, WORD
 
-BANK_REGISTER, CURRENT_BANK = "_rROMB0", "__current_bank"
 # The kinds of event. A save is a read of CURRENT_BANK, as by code that means to switch back.
 CALL, READ, SWITCH, SAVE = range(4)
 

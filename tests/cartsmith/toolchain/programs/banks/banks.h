@@ -17,6 +17,11 @@ extern const char text[];
 void plain(void);
 uint8_t banked(uint8_t n) BANKED;
 uint8_t first_of(const uint8_t *data) BANKED;
+uint8_t first_in_bank_0(const uint8_t *data) BANKED;
+void say(uint8_t line, const char *words) BANKED;
+void either_way(uint8_t bank, const uint8_t *data) BANKED;
+void keep_far(const uint8_t *data) BANKED;
+uint8_t peek_far(uint8_t bank, const uint8_t *data) BANKED;
 
 uint8_t peek(uint8_t bank, const uint8_t *data);
 uint8_t peek_by_helper(uint8_t bank, const uint8_t *data);

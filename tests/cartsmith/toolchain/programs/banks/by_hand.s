@@ -1,4 +1,4 @@
-; Each line that must get a warning ends with the check's name.
+; Each line that is wrong ends with the check's name: after `maybe`, if it is only a warning.
 
         .area _CODE_3
 _asm_calls::
@@ -37,7 +37,7 @@ _asm_switches_first::
 
         .area _SERIAL_VECTOR (ABS)
         .org    0x58
-        jp      on_serial           ; banked-handler
+        jp      on_serial           ; maybe banked-handler
 
         .area _CODE_4
 on_serial:

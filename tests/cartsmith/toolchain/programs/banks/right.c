@@ -1,4 +1,4 @@
-/* Correct code in a switchable bank. None of it may get a warning. */
+/* Correct code in a switchable bank. None of it may get an error or a warning. */
 #pragma bank 255
 #include "banks.h"
 
@@ -12,6 +12,9 @@ static void banked_helper(void) BANKED { helper(); }
 void passes_an_address_with_its_bank(void) { seen = peek(BANK(far), far + 2); }
 void passes_it_further(void) { seen = peek_by_helper(BANK(far), &far[seen]); }
 void passes_it_to_its_own_bank(void) { seen = first_of(far); }
+void lets_another_bank_keep_its_own(void) { keep_far(own); }
+void passes_its_own_with_its_bank(void) { seen = peek_far(BANK(right), own); }
+void passes_a_copy(void) { memcpy(buffer, own, 4); say(0, (char *)buffer); }
 void keeps_an_address(void) { kept = seen ? far : own; }
 void lets_another_keep_it(void) { keep(far); }
 uint8_t compares_addresses(void) { return kept == far || kept - far > 3; }

@@ -1,15 +1,19 @@
-/* Each line that must get a warning ends with the check's name. */
+/* Each line that is wrong ends with the check's name: after `maybe`, if it is only a warning. */
 #pragma bank 1
 #include "banks.h"
 #include <gb/metasprites.h>
 
 void forgotten(void);
+void forgotten_in_bank_0(void);
+void forgotten_with_argument(uint8_t n);
 
 void calls(void) { plain(); seen++; }                               /* plain-call */
 void calls_last(void) { plain(); }                                  /* plain-call */
 static void calls_if(void) { if (seen) plain(); seen = 2; }         /* plain-call */
 void (*const by_pointer)(void) = calls_if;
 void forgets(void) { forgotten(); }                                 /* missing-banked */
+void forgets_harmlessly(void) { forgotten_in_bank_0(); }            /* maybe missing-banked */
+void forgets_an_argument(void) { forgotten_with_argument(1); }      /* missing-banked */
 
 void calls_in_a_switch(uint8_t n)
 {
@@ -57,13 +61,27 @@ void measures(void) { seen = strlen(text); }                        /* far-read 
 void lets_a_helper_read(void) { seen = sum(far, 3); }               /* far-read */
 void lets_a_helper_load(void) { load_tiles(far); }                  /* far-read */
 
-void switches(uint8_t bank) { SWITCH_ROM(bank); }                   /* self-switch */
+void switches(uint8_t bank) { SWITCH_ROM(bank); }                   /* maybe self-switch */
 void switches_by_name(void) { SWITCH_ROM(BANK(far)); seen++; }      /* self-switch */
 void switches_by_number(void) { *(volatile uint8_t *)0x2000 = 2; }  /* self-switch */
-void switches_and_back(uint8_t n) { uint8_t was = CURRENT_BANK; SWITCH_ROM(n); seen++; SWITCH_ROM(was); } /* self-switch */
-void lets_a_helper_switch(void) { go_to(2); seen++; }               /* self-switch */
-void is_left_behind(void) { load_and_stay(BANK(far), far); seen++; } /* self-switch */
+void switches_and_back(uint8_t n) { uint8_t was = CURRENT_BANK; SWITCH_ROM(n); seen++; SWITCH_ROM(was); } /* maybe self-switch */
+void lets_a_helper_switch(void) { go_to(2); seen++; }               /* maybe self-switch */
+void is_left_behind(void) { load_and_stay(BANK(far), far); seen++; } /* maybe self-switch */
 
 static void handler(void) { seen++; }
-void installs_its_own(void) { add_TIM(handler); }                   /* banked-handler */
-void installs_another(void) { CRITICAL { add_VBL(plain); } }        /* banked-handler */
+void installs_its_own(void) { add_TIM(handler); }                   /* maybe banked-handler */
+void installs_another(void) { CRITICAL { add_VBL(plain); } }        /* maybe banked-handler */
+
+static const uint8_t mine[] = {1, 2};
+void passes_its_own(void) { seen = first_of(mine); }                /* far-argument */
+void passes_a_string(void) { say(3, "near"); }                      /* far-argument */
+void passes_it_to_bank_0(void) { seen = first_in_bank_0(far); }     /* far-argument */
+void passes_it_to_a_chooser(void) { either_way(1, mine); }          /* maybe far-argument */
+
+/* These can work. */
+void runs_from_ram(void) { plain(); seen = 1; }                     /* maybe plain-call */
+void switches_from_ram(void) { SWITCH_ROM(2); seen++; }             /* maybe self-switch */
+void copies_code(void) { memcpy(buffer, (void *)runs_from_ram, 9); kept = (void *)switches_from_ram; }
+void asks_first(void) { if (CURRENT_BANK == BANK(far)) plain(); }   /* maybe plain-call */
+void switches_to_0(void) { SWITCH_ROM(0); seen++; }                 /* maybe self-switch */
+void overshoots(void) NONBANKED { SWITCH_ROM(8); seen++; }          /* maybe no-bank */
