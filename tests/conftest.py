@@ -11,6 +11,7 @@ from minesweeper.binding import SRAM_SIZE
 from minesweeper.cartridge import Cartridge
 from minesweeper.core import default_core
 from tests.battery import power_on
+from tests.cartsmith.toolchain.game import toolchain_named
 
 # No test downloads GBDK, but from a server of its own.
 os.environ["CARTSMITH_OFFLINE"] = "1"
@@ -69,3 +70,10 @@ def twin_rom(pytestconfig):
     for name, content in copies.items():
         write_if_changed(project / name, content)
     return build(project).roms["dual"]
+
+
+@pytest.fixture(params=["sdcc", "gbdk"])
+def on_each_toolchain(request, monkeypatch):
+    """The test's builds, in any process, use SDCC and then GBDK."""
+    toolchain_named(request.param)
+    monkeypatch.setenv("CARTSMITH_TOOLCHAIN", request.param)

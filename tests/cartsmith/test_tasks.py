@@ -262,9 +262,11 @@ def test_a_task_that_reads_the_rom_waits_for_it_however_it_is_spelt(root):
     assert "unknown key" in command("doit", "copy", cwd=root).stderr
 
 
-def test_a_dodo_file_that_wraps_the_tasks(root):
+def test_a_dodo_file_that_wraps_the_tasks_is_refused(root):
+    doit(root)
     wrapper = "import cartsmith.tasks as tasks\nDOIT_CONFIG = tasks.DOIT_CONFIG\n"
     write(root, {"dodo.py": wrapper + "def task_all():\n    yield from tasks.task_cartsmith()\n"})
-    assert len(compiled(doit(root))) == 5
-    replace(root / "include/factor.h", "2", "4")
-    assert compiled(command("cartsmith", "build", cwd=root)) == {"src/twice.c"}
+    for arguments in (["doit"], ["cartsmith", "build"]):
+        result = command(*arguments, cwd=root)
+        assert result.returncode and "built" not in result.stdout
+        assert "calls task_cartsmith()" in result.stderr and "only import it" in result.stderr

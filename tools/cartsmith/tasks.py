@@ -6,13 +6,13 @@ from cartsmith.tasks import DOIT_CONFIG, task_cartsmith
 import os
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
-from typing import Any
+from typing import Any, NoReturn
 
 from doit import doit_cmd
-from doit.exceptions import TaskFailed
+from doit.exceptions import InvalidDodoFile, TaskFailed
 from doit.globals import Globals
 from doit.task import Task
 
@@ -22,10 +22,10 @@ from cartsmith.engine import hooks
 from cartsmith.engine.actions import BUILD, BuildTask, with_stand_ins
 from cartsmith.engine.database import DATABASE_FILE
 from cartsmith.engine.digests import Digests
-from cartsmith.engine.progress import Progress
+from cartsmith.engine.progress import Closing, Progress
 from cartsmith.engine.reporter import Reporter
 from cartsmith.project.outline import Outline
-from cartsmith.project.variables import inherited_variables, pass_on_variables
+from cartsmith.project.variables import asks_for_strict, inherited_variables, pass_on_variables
 
 __all__ = ["DOIT_CONFIG", "commands_task", "python_task", "task_cartsmith"]
 
@@ -39,13 +39,16 @@ DOIT_CONFIG: dict[str, Any] = {
     "dep_file": DATABASE_FILE,
 }
 
-_OUR_VARIABLES = ("profile=", "variant=")
+_OUR_VARIABLES = ("profile=", "variant=", "strict=")
 
 
-def task_cartsmith() -> Iterator[Task]:
+def task_cartsmith() -> NoReturn:
     """Every task that follows from the cart.yaml beside dodo.py."""
-    # doit comes here only if a dodo.py wraps this function. Otherwise it takes the hook below.
-    yield from _planned_tasks(hooks.Loading((), ()))
+    # doit takes the hook below in its place. A caller could not tell it dodo.py's other tasks.
+    raise InvalidDodoFile(
+        "dodo.py calls task_cartsmith(), so the build could not wait for its other tasks\n"
+        "  hint: only import it, with `from cartsmith.tasks import DOIT_CONFIG, task_cartsmith`"
+    )
 
 
 def python_task(name: str, *arguments: str, doc: str, task_dep: Sequence[str] = ()) -> Task:
@@ -102,8 +105,8 @@ def commands_task(
 
 def _all_tasks(loading: hooks.Loading) -> list[Task]:
     is_plain = loading.goals == [BUILD] and not any(task.loader for task in loading.own)
-    if is_plain and (lines := _outline(loading).closing_lines()):
-        return with_stand_ins([BuildTask(BUILD, lambda _: Progress().say(lines))], loading.own)
+    if is_plain and (closing := _outline(loading).closing()):
+        return with_stand_ins([BuildTask(BUILD, lambda _: Progress().close(closing))], loading.own)
     return [*_planned_tasks(loading), *loading.own]
 
 
@@ -112,15 +115,20 @@ def _planned_tasks(loading: hooks.Loading) -> list[Task]:
     from cartsmith.project.request import Request
     from cartsmith.report.step import PROVIDER as REPORT_PROVIDER
 
-    def save_outline(digests: Digests, lines: str) -> None:
+    def save_outline(digests: Digests, closing: Closing) -> None:
         cart, planned_from = request.plan.cart, request.plan.files.seen.everything()[0]
         programs = sorted({rule.command[0] for rule in cart.rules})
-        outline.save(planned_from, programs, cart.toolchain, digests, lines)
+        outline.save(planned_from, programs, cart.toolchain, digests, closing)
 
     sys.excepthook = _quiet_about_interrupts
     outline, running = _outline(loading), loading.goals is not None
+    chosen = _variables()
     request = Request(
-        Path.cwd(), _variables().get("profile"), _variables().get("variant"), more=[REPORT_PROVIDER]
+        Path.cwd(),
+        chosen.get("profile"),
+        chosen.get("variant"),
+        strict=asks_for_strict(chosen),
+        more=[REPORT_PROVIDER],
     )
     run = BuildRun(request, loading.own, Progress())
     run.when_built = save_outline

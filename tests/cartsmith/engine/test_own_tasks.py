@@ -232,6 +232,12 @@ def test_a_broken_dodo_file_is_an_error_only_if_the_build_needs_it(tmp_path):
     assert error_of(tmp_path).startswith("dodo.py:1: dodo.py failed: SyntaxError")
 
 
+def test_a_broken_dodo_file_that_names_targets_is_an_error_in_a_fresh_clone_too(tmp_path):
+    dodo = "import nothing_of_the_kind\ndef task_x(): return {'targets': ['src/twice.c']}\n"
+    write(make_tiny(tmp_path), {"dodo.py": dodo})
+    assert error_of(tmp_path).startswith("dodo.py:1: dodo.py failed: ModuleNotFoundError")
+
+
 def test_a_dodo_file_that_drives_cartsmith_itself(tmp_path):
     dodo = """
 from cartsmith.project import build

@@ -45,6 +45,7 @@ def build_parser(command: str, description: str) -> argparse.ArgumentParser:
         action="store_true",
         help="compile every source whole, without the shared cache",
     )
+    parser.add_argument("--strict", action="store_true", help="fail on any warning")
     return parser
 
 
@@ -54,6 +55,7 @@ def build_aloud(options: argparse.Namespace, *goals: str) -> Plan:
         options.dir,
         options.profile,
         options.variant,
+        strict=options.strict,
         defines=dict(options.defines),
         more=[report.PROVIDER],
         uses_cache=not options.no_cache,

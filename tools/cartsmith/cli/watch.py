@@ -38,7 +38,8 @@ def _build(root: Path, options: argparse.Namespace) -> int:
 
     def build() -> int:
         if options.doit and not (options.defines or options.no_cache):
-            return run_doit(root, Request(root, options.profile, options.variant).variables)
+            request = Request(root, options.profile, options.variant, strict=options.strict)
+            return run_doit(root, request.variables)
         build_aloud(options)
         return 0
 

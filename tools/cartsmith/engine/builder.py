@@ -37,6 +37,9 @@ class Difference(NamedTuple):
     what: str
 
 
+_MAY_READ_MORE = Difference(Change.CHANGED, "(what it reads cannot be followed)")
+
+
 def withdraw_roms(project: Project, others: Iterable[Path] = ()) -> None:
     """Removes the last link's ROMs, which must not outlive a build that fails or is killed."""
     key = record_key(project.final, project.final_version)
@@ -67,6 +70,10 @@ class Builder:
     def record(self, step: Step) -> Record:
         return read_record(self._record_path(step))
 
+    def settled(self, step: Step) -> Record:
+        """Its record, read at most once after this build has dealt with it."""
+        return self._settled.get(step) or self.record(step)
+
     def is_current(self, step: Step) -> bool:
         record = self.record(step)
         if current := next(self.differences(step, record), None) is None:
@@ -83,6 +90,8 @@ class Builder:
             if record.settings.get(what) != digest:
                 yield Difference(Change.CHANGED, f"({what})")
         yield from self._changed_files(step, record)
+        if record.may_read_more:
+            yield _MAY_READ_MORE
 
     def update(self, step: Step, *, force: bool = False) -> Iterable[str]:
         """Runs the step, unless another process just has. Returns the inputs that it found."""
@@ -94,7 +103,9 @@ class Builder:
             self.digests.forget(step.outputs)
             if not force and self.is_current(step):
                 return ()
-            if step.feeds_rom:
+            # Such a step mostly writes the same bytes. If not, the next step removes the ROMs.
+            is_precaution = next(self.differences(step, self.record(step)), None) == _MAY_READ_MORE
+            if step.feeds_rom and not is_precaution:
                 self.withdraw_roms()
             is_hidden = step.group.startswith("_")
             with nullcontext() if is_hidden else self._progress.running(self._title(step)):
@@ -122,9 +133,7 @@ class Builder:
         return [
             difference
             for step in steps
-            for difference in self._changed_files(
-                step, self._settled.get(step) or self.record(step)
-            )
+            for difference in self._changed_files(step, self.settled(step))
         ]
 
     def _run(self, step: Step, settings: dict[str, str], path: Path) -> Iterable[str]:
@@ -150,6 +159,7 @@ class Builder:
 
         own = set(map(digests.name, step.outputs))
         found = [*map(digests.name, outcome.read), *map(digests.listing_name, outcome.listed)]
+        found += map(digests.variable_name, outcome.variables)
         found = [name for name in found if name not in inputs and name not in own]
         # Those that were not seen before the action can be judged only by their time stamps,
         # unless a step made them.
@@ -170,7 +180,15 @@ class Builder:
             self._name(each): digests.of(digests.name(each))
             for each in (*step.outputs, *outcome.also_wrote)
         }
-        self._settled[step] = Record(settings, inputs, searches, outputs, outcome.summary)
+        self._settled[step] = Record(
+            settings,
+            inputs,
+            searches,
+            outputs,
+            outcome.summary,
+            outcome.warnings,
+            outcome.may_read_more,
+        )
         write_record(path, self._settled[step])
         return found
 

@@ -13,6 +13,7 @@ ABSENT, FILE, FOLDER = "", "file", "folder"
 DIGEST_LENGTH = 32
 
 _CHUNK_BYTES = 1 << 16
+_VARIABLE_END = "///"
 
 
 def digest_text(text: str) -> str:
@@ -61,12 +62,14 @@ class Digests:
         src/main.c      the file's bytes. Outside the root, the name is absolute
         src/            the names in the folder
         src//           only whether it is a file, a folder or nothing
+        $LEVEL///       a variable of the environment. With no name, the names of them all
     """
 
     def __init__(self, root: Path, build_dir: Path) -> None:
         self._root = os.path.join(root, "")
         self._build_dir = build_dir
         self._digests: dict[str, str] = {}
+        self._is_linked: dict[str, bool] = {}
         self._found: dict[tuple[str, ...], dict[str, list[str]]] = {}
 
     def name(self, path: Path | str) -> str:
@@ -77,6 +80,9 @@ class Digests:
 
     def kind_name(self, path: Path | str) -> str:
         return f"{self.name(path)}//"
+
+    def variable_name(self, variable: str) -> str:
+        return f"${variable}{_VARIABLE_END}"
 
     def path(self, name: str) -> str:
         return os.path.join(self._root, name)
@@ -89,11 +95,26 @@ class Digests:
     def afresh(self, name: str) -> str:
         path = self.path(name)
         if not name.endswith("/"):
-            return digest_file(path)
+            digest = digest_file(path)
+            return digest and digest + self._destination(path)
+        if name.endswith(_VARIABLE_END):
+            variable = name[1 : -len(_VARIABLE_END)]
+            value = os.environ.get(variable) if variable else " ".join(sorted(os.environ))
+            return ABSENT if value is None else digest_text(value)
         if name.endswith("//"):
             return FOLDER if os.path.isdir(path) else FILE if os.path.exists(path[:-2]) else ABSENT
         holds_build = Path(path) == self._build_dir.parent
         return digest_listing(path, self._build_dir.name if holds_build else "")
+
+    def _destination(self, path: str) -> str:
+        """Where symbolic links lead, if the path has any. The same bytes in another place can mean
+        something else, as `#include "../v.h"` does.
+        """
+        folder = os.path.dirname(path)
+        if folder not in self._is_linked:
+            self._is_linked[folder] = os.path.realpath(folder) != os.path.normpath(folder)
+        is_linked = self._is_linked[folder] or os.path.islink(path)  # noqa: PTH114
+        return digest_text(os.path.realpath(path)) if is_linked else ""
 
     def knows(self, name: str) -> bool:
         return name in self._digests

@@ -1,5 +1,6 @@
 """Loads the game's own tasks from its dodo.py, for a build that `doit` did not start."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import chdir, contextmanager
@@ -85,6 +86,11 @@ def run_doit(root: Path, variables: Mapping[str, str]) -> int:
 def _remembered_plugins() -> Callable[..., object]:
     """doit would search every installed package for them, three times in each run."""
     return cache(entry_points)
+
+
+def may_feed_the_build(root: Path) -> bool:
+    """For a dodo.py that cannot be loaded, by its text."""
+    return bool(re.search(rb"targets|task_cartsmith", (root / DODO_FILE).read_bytes()))
 
 
 def load_dodo(root: Path) -> Dodo:

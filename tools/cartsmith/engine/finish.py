@@ -6,13 +6,14 @@ from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError, Problem, display_path
 from cartsmith.engine.planned import Planned
-from cartsmith.engine.progress import Progress
+from cartsmith.engine.progress import Closing, Progress
+from cartsmith.engine.standing import reminders, repeat_warnings
 
 
 def finish(
     planned: Planned, progress: Progress, saved_meanwhile: Sequence[Path], *, has_failed: bool
-) -> str | None:
-    """Returns the closing lines, if they are all that another build would have to say and do."""
+) -> Closing | None:
+    """Returns how it closed, if that is all that another build would have to say and do."""
     builder, final = planned.builder, planned.steps[planned.project.final]
     warnings = [*planned.graph.warnings, *_made_too_late(planned)]
     progress.report(warnings)
@@ -22,20 +23,24 @@ def finish(
         raise CartsmithError("the ROM was not built")
 
     changed = [planned.project.root / what for _, what in builder.changed_meanwhile()]
-    if changed := [*changed, *saved_meanwhile]:
-        if disturbed := [
-            file for file in changed if planned.order.makers.get(file) in planned.steps
-        ]:
-            builder.withdraw_roms()
-            cause = "another build changed it meanwhile"
-            raise CartsmithError(cause, file=disturbed[0], hint="build again")
+    changed += saved_meanwhile
+    if disturbed := [file for file in changed if planned.order.makers.get(file) in planned.steps]:
+        cause = "another build changed it meanwhile"
+        raise CartsmithError(cause, file=disturbed[0], hint="build again")
+    if changed:
         cause = "it changed during the build, so the ROM may not have that change"
         progress.report([Problem.warning(cause, changed[0], hint="build again")])
+    records = [builder.settled(step) for step in planned.graph.steps if step.feeds_rom]
+    warnings += [warning for record in records for warning in record.warnings]
+    repeat_warnings(warnings, progress, strict=planned.project.is_strict)
+    if changed:
         return None
 
     lines = f"{', '.join(map(display_path, planned.graph.roms))}: built with {summary}"
     progress.say(lines)
-    return None if warnings or planned.feeders_of([final.task]) else lines
+    if any(record.may_read_more for record in records) or planned.feeders_of([final.task]):
+        return None
+    return Closing("\n".join(map(str, reminders(progress.unsilenced(warnings)))), lines)
 
 
 def _made_too_late(planned: Planned) -> Iterator[Problem]:

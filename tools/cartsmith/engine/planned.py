@@ -55,7 +55,7 @@ class Planned:
             remember_feeders(self.project.build_dir, Feeders([*self.feeders], reads, targets))
 
     def _adopt(self, graph: Graph, progress: Progress) -> None:
-        self.graph = graph
+        self.graph, progress.silence = graph, graph.silence
         self.steps = {step.task: step for step in graph.steps}
         self.builder = Builder(self.project, graph.steps, progress)
         self.order = Order(graph, self.own, self._last_read)

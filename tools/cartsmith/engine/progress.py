@@ -4,13 +4,20 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
-from cartsmith.base.errors import Problem
+from cartsmith.base.errors import Problem, Severity, unsilenced
 
 REMINDER_SECONDS = 5.0
+
+
+class Closing(NamedTuple):
+    """All that a build with nothing to do prints."""
+
+    warnings: str
+    lines: str
 
 
 class Progress:
@@ -18,9 +25,13 @@ class Progress:
 
     def __init__(self, *, quiet: bool = False) -> None:
         self.quiet = quiet
+        # cart.yaml's `silence`, once that is read.
+        self.silence: Collection[str] = ()
+        # The text of each warning that was reported, also while quiet.
+        self.warnings: set[str] = set()
         self._lock = threading.RLock()
         self._stdout, self._stderr = sys.stdout, sys.stderr
-        self._reported: set[Problem] = set()
+        self._printed: set[str] = set()
         # By title: when each step began, and when to mention it again.
         self._running: dict[str, tuple[float, float]] = {}
         self._reminding_in: int | None = None
@@ -33,10 +44,28 @@ class Progress:
     def report(self, problems: Iterable[Problem]) -> None:
         """Prints each problem once, however many steps met it."""
         with self._lock:
-            for problem in problems:
-                if not self.quiet and problem not in self._reported:
-                    self._reported.add(problem)
+            for problem in self.unsilenced(problems):
+                if problem.is_warning:
+                    self.warnings.add(str(problem))
+                if not self.quiet and self.is_new(problem):
+                    self._printed.add(str(problem))
                     _write(str(problem), sys.stderr, self._stderr)
+
+    def close(self, closing: Closing) -> None:
+        if closing.warnings:
+            _write(closing.warnings, sys.stderr, self._stderr)
+        self.say(closing.lines)
+
+    def is_new(self, problem: Problem) -> bool:
+        return str(problem) not in self._printed
+
+    def unsilenced(self, problems: Iterable[Problem]) -> list[Problem]:
+        """An error that gets this far has stopped its step, so it is always shown."""
+        return [
+            each
+            for each in problems
+            if each.severity is Severity.ERROR or unsilenced([each], self.silence)
+        ]
 
     @contextmanager
     def running(self, title: str) -> Iterator[None]:

@@ -7,12 +7,14 @@ is lost or damaged costs only a rerun. The records are also the list of what car
 
 import hashlib
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from cartsmith.base.atomic import write_atomic
+from cartsmith.base.errors import Problem, Severity
 
 RECORDS_FOLDER = ".steps"
 # The key of a record that sums up the others.
@@ -27,6 +29,7 @@ class Record:
 
     Inputs have the names that `Digests` gives them. Each search is its folders, its names, and the
     files at those places that are not inputs. A record with no `settings` matches no step.
+    `warnings` and `may_read_more` are those of the step's `Outcome`.
     """
 
     settings: dict[str, str] = field(default_factory=dict)
@@ -34,6 +37,8 @@ class Record:
     searches: list[list[list[str]]] = field(default_factory=list)
     outputs: dict[str, str] = field(default_factory=dict)
     summary: str = ""
+    warnings: Sequence[Problem] = ()
+    may_read_more: bool = False
 
 
 def record_path(build_dir: Path, key: str) -> Path:
@@ -52,13 +57,18 @@ def read_record(path: Path) -> Record:
         if checksum == _checksum(body):
             fields = json.loads(body)
     if fields.keys() == Record.__dataclass_fields__.keys():
+        fields["warnings"] = tuple(map(_problem, fields["warnings"]))
         return Record(**fields)
     # Another version of cartsmith wrote it. Its outputs are still ours to remove.
     return Record(outputs=fields.get("outputs", {}))
 
 
 def write_record(path: Path, record: Record) -> None:
-    body = json.dumps(vars(record), separators=(",", ":"))
+    body = json.dumps(
+        vars(record) | {"warnings": [*map(vars, record.warnings)]},
+        separators=(",", ":"),
+        default=str,
+    )
     write_atomic(path, f"{_checksum(body)}\n{body}")
 
 
@@ -66,6 +76,12 @@ def written_files(build_dir: Path) -> set[Path]:
     """All that builds have written there, or had begun to."""
     records = map(read_record, record_paths(build_dir))
     return {build_dir / name for record in records for name in record.outputs}
+
+
+def _problem(fields: dict[str, Any]) -> Problem:
+    fields |= {name: tuple(value) for name, value in fields.items() if isinstance(value, list)}
+    fields["severity"] = Severity(fields["severity"])
+    return Problem(**fields)
 
 
 def _checksum(text: str) -> str:

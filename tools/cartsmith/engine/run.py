@@ -16,10 +16,11 @@ from cartsmith.engine.digests import Digests, digest_file
 from cartsmith.engine.finish import finish
 from cartsmith.engine.own_tasks import OwnTasks
 from cartsmith.engine.planned import Planned, for_the_user
-from cartsmith.engine.progress import Progress
+from cartsmith.engine.progress import Closing, Progress
+from cartsmith.engine.standing import repeat_warnings
 from cartsmith.engine.step import Project, Step
 
-_BUILD_DOC = "build the ROMs (the default); takes profile=debug and variant=NAME"
+_BUILD_DOC = "build the ROMs (the default); takes profile=debug, variant=NAME and strict=1"
 
 
 class BuildRun:
@@ -35,8 +36,8 @@ class BuildRun:
     ) -> None:
         self.planned = Planned(project, OwnTasks(project, own), progress)
         self.failures: list[Exception] = []
-        # Is told what the build looked at and its closing lines, if `finish` returns those.
-        self.when_built: Callable[[Digests, str], None] | None = None
+        # Is told what the build looked at and how it closed, if `finish` returns that.
+        self.when_built: Callable[[Digests, Closing], None] | None = None
         self._project, self._progress, self._print_errors = project, progress, print_errors
         self._is_running = self._rom_has_failed = False
         # The digests of each running feeder's `file_dep`, and the files that changed under one.
@@ -118,18 +119,21 @@ class BuildRun:
                     f"{step.task} read {name} without waiting for the task {maker}, which makes it",
                     hint="build again: that is known now",
                 )
+        # The task `build` sees to the ROM's steps, after them all.
+        if not step.feeds_rom and (warnings := self.planned.builder.settled(step).warnings):
+            repeat_warnings(warnings, self._progress, strict=self._project.is_strict)
 
     def _finish(self, _: BuildTask) -> None:
         planned = self.planned
-        lines = finish(
+        closing = finish(
             planned, self._progress, self._saved_meanwhile, has_failed=self._rom_has_failed
         )
-        if lines and self.when_built:
+        if closing and self.when_built:
             digests = planned.builder.digests
             for name in planned.order.before(self._project.final) & planned.steps.keys():
                 for output in planned.steps[name].outputs:
                     digests.of(digests.name(output))
-            self.when_built(digests, lines)
+            self.when_built(digests, closing)
 
     def _guarded(self, work: Callable[[BuildTask], None], task: BuildTask) -> BaseFail | None:
         """Prints the user's errors as `file:line: cause`, where doit would print a traceback."""
@@ -155,14 +159,16 @@ class BuildRun:
         return name in self.planned.feeders
 
     def status(self, task: Task, status: DependencyStatus) -> None:
-        task.dep_changed = []
+        task.dep_changed, builder = [], self.planned.builder
         if (step := self.planned.steps.get(task.name)) is None:
             status.set_reason("has_no_dependencies", True)
             return
         try:
             if status.get_log:
                 self._explain(step, task, status)
-            elif self.planned.builder.is_current(step):
+            elif builder.is_current(step) and (
+                step.feeds_rom or not builder.settled(step).warnings
+            ):
                 task.was_current = True
             else:
                 status.status = "run"
@@ -205,7 +211,7 @@ class BuildRun:
 
     def failed(self, task: Task) -> None:
         step = self.planned.steps.get(task.name)
-        if step.feeds_rom if step else task.name in self.planned.feeders_of([BUILD]):
+        if step.feeds_rom if step else task.name in {BUILD, *self.planned.feeders_of([BUILD])}:
             self._rom_has_failed = True
             with suppress(OSError):
                 self.planned.builder.withdraw_roms()

@@ -20,7 +20,7 @@ from cartsmith.base.lock import locked
 from cartsmith.engine.actions import BUILD, with_stand_ins
 from cartsmith.engine.builder import withdraw_roms
 from cartsmith.engine.database import DATABASE_FILE, Database
-from cartsmith.engine.dodo import Dodo, as_under_doit, load_dodo
+from cartsmith.engine.dodo import Dodo, as_under_doit, load_dodo, may_feed_the_build
 from cartsmith.engine.feeders import last_feeders
 from cartsmith.engine.progress import Progress
 from cartsmith.engine.records import RECORDS_FOLDER
@@ -102,7 +102,7 @@ def _load_or_warn(project: Project, progress: Progress) -> Dodo:
     try:
         return load_dodo(project.root)
     except CartsmithError as error:
-        if last_feeders(project.build_dir).names:
+        if last_feeders(project.build_dir).names or may_feed_the_build(project.root):
             with suppress(OSError):
                 withdraw_roms(project)
             raise

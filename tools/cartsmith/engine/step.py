@@ -16,13 +16,16 @@ class Outcome:
     """What an action found on the way.
 
     `read` may hold missing files: if one appears, the step runs again. It also does if a file
-    comes or goes in a folder of `listed`, or at a place of `searches`. What it `also_wrote` is
-    removed with its outputs.
+    comes or goes in a folder of `listed` or at a place of `searches`, or if one of the
+    environment's `variables` changes. A step that `may_read_more` than those runs at every build.
+    What it `also_wrote` is removed with its outputs.
     """
 
     read: Iterable[Path | str] = ()
     listed: Iterable[Path | str] = ()
     searches: Sequence[Search] = ()
+    variables: Iterable[str] = ()
+    may_read_more: bool = False
     also_wrote: Iterable[Path] = ()
     warnings: Sequence[Problem] = ()
     printed: str = ""
@@ -94,6 +97,7 @@ class Graph:
     roms: Sequence[Path] = ()
     generated: Iterable[Path] = ()
     warnings: Sequence[Problem] = ()
+    silence: Sequence[str] = ()
     alone: bool = False
 
 
@@ -115,6 +119,8 @@ class Project(ABC):
     build_dir: Path
     final: str
     final_version: str
+    # Whether a warning fails the build.
+    is_strict: bool
     # The groups that every graph has, so that they are tasks even while planning fails.
     groups: Mapping[str, str | None]
 

@@ -30,6 +30,7 @@ def build(
     rom: bool = True,
     host: bool = False,
     cache: bool = True,
+    strict: bool = False,
 ) -> Built:
     """Brings the project in `root` up to date, silently, or raises CartsmithError.
 
@@ -38,7 +39,13 @@ def build(
     share the work, so give each set of `defines` a `build_dir` of its own.
     """
     request = Request(
-        root, profile, variant, build_dir=build_dir, defines=defines, uses_cache=cache
+        root,
+        profile,
+        variant,
+        strict=strict,
+        build_dir=build_dir,
+        defines=defines,
+        uses_cache=cache,
     )
     goals = [goal for goal, wanted in ((BUILD, rom), (HOST, host)) if wanted]
     run_tasks(request, goals, Progress(quiet=True), variables=request.variables)

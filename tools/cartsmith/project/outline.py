@@ -6,12 +6,14 @@ for anything else, the outline is ignored and the steps' own records decide.
 """
 
 import json
+import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.engine.digests import Digests, digest_text, own_code
+from cartsmith.engine.progress import Closing
 from cartsmith.engine.records import OUTLINE_KEY, Record, read_record, record_path, write_record
 from cartsmith.project.layout import BUILD_FOLDER
 from cartsmith.project.programs import Programs
@@ -27,12 +29,12 @@ class Outline:
         self._root, self._request = root, request
         self._path = record_path(root / BUILD_FOLDER, OUTLINE_KEY)
 
-    def closing_lines(self) -> str | None:
+    def closing(self) -> Closing | None:
         """What the last build printed at its end, if it would do just the same now."""
         record = read_record(self._path)
         if not record.settings:
             return None
-        lines, programs, *choice = json.loads(record.summary)
+        closing, programs, *choice = json.loads(record.summary)
         digests = Digests(self._root, self._root / BUILD_FOLDER)
         with suppress(CartsmithError, OSError):
             if (
@@ -43,7 +45,7 @@ class Outline:
                     for folders, names, found in record.searches
                 )
             ):
-                return str(lines)
+                return Closing(*closing)
         return None
 
     def save(
@@ -52,12 +54,12 @@ class Outline:
         programs: Sequence[str],
         choice: Choice,
         digests: Digests,
-        lines: str,
+        closing: Closing,
     ) -> None:
         """`planned_from` is what the plan saw, and `digests` what the steps did."""
         files, searches = digests.everything()
         with suppress(CartsmithError, OSError):
-            summary = json.dumps([lines, programs, *choice])
+            summary = json.dumps([closing, programs, *choice])
             record = Record(
                 self._settings(programs, choice), {**files, **planned_from}, searches, {}, summary
             )
@@ -67,4 +69,6 @@ class Outline:
     def _settings(self, programs: Sequence[str], choice: Choice) -> dict[str, str]:
         toolchain, finder = installed_toolchain(choice), Programs(self._root, choice)
         tools = [toolchain and toolchain.identity, find_rgbasm(), *map(finder.identity, programs)]
-        return {"all": digest_text(repr((self._root, self._request, own_code(), tools)))}
+        return {
+            "all": digest_text(repr((self._root, self._request, own_code(), sys.prefix, tools)))
+        }

@@ -20,7 +20,7 @@ from cartsmith.project.steps import (
     templates,
     tidy,
 )
-from cartsmith.project.variables import inherited_variables
+from cartsmith.project.variables import asks_for_strict, inherited_variables
 
 _PROVIDERS = (
     tidy.PROVIDER,
@@ -52,6 +52,7 @@ class Request(Project):
         profile: str | None = None,
         variant: str | None = None,
         *,
+        strict: bool = False,
         build_dir: Path | str | None = None,
         defines: Mapping[str, object] | None = None,
         more: Sequence[Provider] = (),
@@ -59,11 +60,12 @@ class Request(Project):
     ) -> None:
         self.root = Path(root).resolve()
         self.build_dir = Path(build_dir).resolve() if build_dir else self.root / BUILD_FOLDER
-        chosen = {"profile": profile, "variant": variant}
+        chosen = {"profile": profile, "variant": variant, "strict": "1" if strict else None}
         # As dodo.py gets them from doit's `get_var`.
         self.variables = inherited_variables(self.root)
         self.variables |= {name: value for name, value in chosen.items() if value is not None}
         self.final_version = self.variables.get("variant", "")
+        self.is_strict = asks_for_strict(self.variables)
         self._defines, self._uses_cache = defines, uses_cache
         self._providers = [*_PROVIDERS, *more]
         self.groups = {each.group: each.doc for each in self._providers if not each.is_optional}
@@ -86,7 +88,9 @@ class Request(Project):
             roms=list(plan.roms),
             generated=plan.generated_files,
             warnings=plan.cart.warnings,
-            alone=plan.cart.variants_generate,
+            silence=plan.cart.silence,
+            # A rule may run at every build, and its outputs are gone meanwhile.
+            alone=plan.cart.variants_generate or bool(plan.cart.rules),
         )
 
     def needs_rom(self, tasks: Iterable[str], files: Iterable[Path]) -> bool:

@@ -19,3 +19,7 @@ def pass_on_variables(root: Path, variables: Mapping[str, str]) -> dict[str, str
 
 def inherited_variables(root: Path) -> dict[str, str]:
     return dict(json.loads(os.environ.get(_INHERITED) or "{}").get(str(root), {}))
+
+
+def asks_for_strict(variables: Mapping[str, str]) -> bool:
+    return variables.get("strict", "").lower() not in ("", "0", "false", "no", "off")
