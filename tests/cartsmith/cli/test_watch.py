@@ -7,6 +7,8 @@ from contextlib import contextmanager
 
 import pytest
 
+from cartsmith.cli.changes import Changes
+from cartsmith.engine.feeders import Feeders, remember_feeders
 from tests.cartsmith.project.tiny import (
     add_keys,
     byte_at,
@@ -97,6 +99,18 @@ def task_copy():
             assert byte_at(tmp_path / "build/tiny-de.gb", "_got") == number
             time.sleep(0.4)  # A build that the task's own write had started would begin by now.
             write(tmp_path, {"got.txt": f"const char got = {number + 1};"})
+
+
+def test_a_save_during_a_build_counts_though_its_name_starts_as_a_tasks_target_does(tmp_path):
+    write(tmp_path, {"src/gen/made.c": "", "src/general.c": ""})
+    remember_feeders(tmp_path / "build", Feeders(["make"], [], [tmp_path / "src/gen"]))
+    changes = Changes(tmp_path)
+    with changes.building():
+        write(tmp_path, {"src/gen/made.c": "char a;", "src/general.c": "char b;"})
+    waiting = threading.Thread(target=changes.wait, daemon=True)
+    waiting.start()
+    waiting.join(GIVE_UP_SECONDS)
+    assert not waiting.is_alive()
 
 
 def test_it_sees_the_cure_in_a_file_outside_that_has_never_compiled(tmp_path):

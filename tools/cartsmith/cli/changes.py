@@ -45,9 +45,10 @@ class Changes:
         found = self._newly_recorded_inputs() - self._inputs
         self._inputs |= found
         self._before |= _states(found - self._before.keys())
-        if targets := tuple(map(str, last_feeders(self._root / BUILD_FOLDER).targets)):
+        targets = last_feeders(self._root / BUILD_FOLDER).targets
+        if leads := tuple(os.path.join(target, "") for target in targets):
             now = self._survey()
-            self._before |= {file: now[file] for file in now if file.startswith(targets)}
+            self._before |= {file: now[file] for file in now if (file + os.sep).startswith(leads)}
 
     def wait(self) -> None:
         """Returns once the files have changed and are at rest: a save can take a while."""
