@@ -272,6 +272,11 @@ def test_what_another_programs_words_name_is_tracked(root, run):
     for number in (1, 2):
         write(root, {"parts/a.txt": f"const char got = {number};"})
         assert value_of(root, "got") == number
+    assert steps_run(root) == {"rule a.c"}
+    replace(root / "cart.yaml", "outputs: a.c", "outputs: a.c, inputs: []")
+    for number in (3, 4):
+        write(root, {"parts/a.txt": f"const char got = {number};"})
+        assert value_of(root, "got") == number
     assert steps_run(root) == set()
 
 

@@ -12,7 +12,7 @@ def test_a_command_that_is_one_line_names_its_files(tmp_path):
     line = subprocess.list2cmdline(["my tool", *files])
     with tracing.in_this_thread() as events:
         sys.audit("subprocess.Popen", None, line, None, None)
-    assert set(events) == {(tracing.READ, file) for file in files}
+    assert [str(file) for file in tracing.outcome_of(events, tmp_path / "build").read] == files
 
 
 def test_an_exists_that_does_not_call_stat_is_seen(tmp_path, monkeypatch):
@@ -22,5 +22,7 @@ def test_an_exists_that_does_not_call_stat_is_seen(tmp_path, monkeypatch):
     monkeypatch.setattr(os.path, "exists", exists)
     with tracing.in_this_thread() as events:
         assert not os.path.exists(tmp_path / "later.txt")
-    assert set(events) == {(tracing.TESTED, str(tmp_path / "later.txt"))}
+    assert tracing.outcome_of(events, tmp_path / "build").searches == [
+        ((str(tmp_path),), ("later.txt",))
+    ]
     assert os.path.exists is exists

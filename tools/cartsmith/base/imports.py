@@ -44,8 +44,15 @@ def file_of(module: ModuleType | None) -> Path | None:
 
 def is_users(file: Path) -> bool:
     """Whether it is neither Python's, nor an installed package's, nor cartsmith's."""
-    is_installed = "site-packages" in file.parts or "dist-packages" in file.parts
-    return not (is_installed or any(map(file.is_relative_to, (_CARTSMITH, _STANDARD_LIBRARY))))
+    is_ours = any(map(file.is_relative_to, (_CARTSMITH, _STANDARD_LIBRARY)))
+    return not (is_ours or package_folder(file))
+
+
+def package_folder(file: Path) -> Path | None:
+    """The folder of installed packages that it is, or is in."""
+    if "site-packages" not in file.parts and "dist-packages" not in file.parts:
+        return None
+    return next(each for each in (file, *file.parents) if each.name.endswith("-packages"))
 
 
 def place_of(error: BaseException, root: Path) -> tuple[Path, int | None] | None:

@@ -43,7 +43,9 @@ def run_loader(
             line=template.line,
         )
     outcome = tracing.outcome_of(events, build_dir)
-    return context, replace(outcome, read=[*sorted(code | own_modules), *outcome.read])
+    read = [*sorted(code | own_modules), *outcome.read]
+    may_read_more = outcome.may_read_more and not template.depends
+    return context, replace(outcome, read=read, may_read_more=may_read_more)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Finds the program that a rule's first word names."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
@@ -16,6 +17,26 @@ GBDK_PROGRAMS = (
     *("bankpack", "gbcompress", "lcc", "makebin", "png2asset", "png2hicolorgb", "romusage"),
     *("sdar", "sdasgb", "sdcc", "sdldgb"),
 )
+
+# These read only the files that their words name, but for the words that start so.
+_CONVERTERS = ("cp", "gbcompress", "mod2gbt", "png2asset", "png2hicolorgb", "rgbgfx", "uge2source")
+_LEADS_ELSEWHERE = ("@", "-use_metafile", "-rel_paths")
+_PYTHON = re.compile(r"python[\d.]*|py|cartsmith|.*\.py")
+
+
+def is_converter(command: Sequence[str]) -> bool:
+    """Whether its words name all that it reads."""
+    return _name_of(command[0]) in _CONVERTERS and not any(
+        word.startswith(_LEADS_ELSEWHERE) for word in command
+    )
+
+
+def is_python(command: Sequence[str]) -> bool:
+    return bool(_PYTHON.fullmatch(_name_of(command[0])))
+
+
+def _name_of(program: str) -> str:
+    return Path(program.replace("\\", "/")).name.lower().removesuffix(".exe")
 
 
 class Programs:
@@ -44,7 +65,7 @@ class Programs:
         """An installed program is known by its size and time. One in the project is an input."""
         program = self.find(word)
         if word == "python":
-            return sys.version
+            return sys.version, sys.prefix
         if program is None or Path(word).name != word:
             return None
         status = Path(program).stat()

@@ -1,5 +1,6 @@
 """Runs a rule's command, and checks that it made its outputs."""
 
+import re
 import shlex
 import signal
 import subprocess
@@ -13,12 +14,13 @@ from cartsmith.engine.step import Outcome
 from cartsmith.project import tracing
 from cartsmith.project.cart.rules import Rule
 from cartsmith.project.plan import Plan
-from cartsmith.project.programs import Programs
+from cartsmith.project.programs import Programs, is_converter, is_python
 from cartsmith.toolchain.process import decode_output
 
 _LINES_SHOWN = 40
 _SHELL_WORDS = (">", ">>", "<", "|", "&&")
 _CODE_SUFFIXES = (".h", ".inc", ".c", ".s")
+_SHELL_VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)")
 
 
 def run_rule(plan: Plan, rule: Rule, programs: Programs) -> Outcome:
@@ -84,7 +86,17 @@ def _run(plan: Plan, rule: Rule, programs: Programs) -> Outcome:
     causes = [f"the rule also wrote {plan.files.shown(file)}" for file in unlisted]
     warnings = [Problem.warning(cause, plan.cart.file, rule.line, hint=hint) for cause in causes]
     outcome = tracing.outcome_of(events, plan.build_dir)
-    return replace(outcome, also_wrote=unlisted, warnings=warnings, printed=printed)
+    # Python's -E, -I and -S keep the tracer out, and then there are no events.
+    is_traced = is_python(rule.command) and bool(events)
+    is_followed = (is_traced or is_converter(rule.command)) and not outcome.may_read_more
+    return replace(
+        outcome,
+        variables=[*outcome.variables, *_SHELL_VARIABLE.findall(" ".join(arguments))],
+        may_read_more=not (is_followed or rule.lists_inputs),
+        also_wrote=unlisted,
+        warnings=warnings,
+        printed=printed,
+    )
 
 
 def _state(file: Path) -> int | None:

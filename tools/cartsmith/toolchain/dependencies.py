@@ -85,11 +85,14 @@ def read_input(file: Path) -> bytes:
 
 
 def normal(path: Path) -> Path:
-    """Without `..`, unless a symbolic link makes that another file."""
+    """Without `..`, except where it leads out of a symbolic link, as that may be changed."""
     if ".." not in path.parts:
         return path
-    short = Path(os.path.normpath(path))
-    return short if short.resolve() == path.resolve() else path.resolve()
+    short = Path()
+    for part in path.parts:
+        cancels = part == ".." and short.name not in ("", "..") and not short.is_symlink()
+        short = short.parent if cancels else short / part
+    return short
 
 
 def relative(path: Path, root: Path) -> str:

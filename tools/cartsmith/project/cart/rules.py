@@ -13,18 +13,23 @@ from cartsmith.project.files import GENERATED_NAME, ProjectFiles
 
 _NEEDS_EACH = re.compile(r"\{(input|stem)\}")
 _SEPARATORS = re.compile(r"""[\s<>|&;()'",]+""")
-_OPTION = re.compile(r"^(?:[^=]*=|@|-[A-Za-z])")
+# What may come before a file's name in a word. rgbgfx takes a format, as in `-c gpl:hero.gpl`.
+_OPTION = re.compile(r"^(?:[^=]*=|@|-[A-Za-z])?(?:[A-Za-z]{3}:)?")
 
 
 @dataclass(frozen=True)
 class Rule:
-    """One run of a rule's command, with its words filled in. Only `required` inputs must exist."""
+    """One run of a rule's command, with its words filled in. Only `required` inputs must exist.
+
+    If it `lists_inputs`, its author vouches that it reads nothing more.
+    """
 
     command: tuple[str, ...]
     inputs: tuple[Path, ...]
     required: tuple[Path, ...]
     outputs: tuple[Path, ...]
     line: int
+    lists_inputs: bool
 
 
 class RuleEntry(Entry):
@@ -32,6 +37,7 @@ class RuleEntry(Entry):
         fields = node.fields("each", "inputs", "run", "outputs")
         each, outputs = fields["each"].items(required=False), fields["outputs"].items()
         self._words, self._inputs = fields["run"].items(), fields["inputs"].items(required=False)
+        self._lists_inputs = fields["inputs"].present
         for key, items in (("run", self._words), ("outputs", outputs), ("each", each)):
             if fields[key].present and fields[key].ok and not items:
                 fields[key].problem(f"'{key}' is empty")
@@ -65,6 +71,7 @@ class RuleEntry(Entry):
                 required,
                 outputs,
                 self.node.line,
+                self._lists_inputs,
             )
 
     def _fixed_input(self, item: Node) -> list[Path]:

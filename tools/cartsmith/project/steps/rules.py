@@ -33,7 +33,10 @@ def _step(plan: Plan, rule: Rule, programs: Callable[[], Programs], scripts: Men
         rule.outputs[0].relative_to(plan.generated).as_posix(),
         rule.inputs,
         rule.outputs,
-        lambda: {"its command": rule.command, "its program": programs().identity(rule.command[0])},
+        lambda: {
+            "its command": (rule.command, rule.lists_inputs),
+            "its program": programs().identity(rule.command[0]),
+        },
         run,
         after=[TIDY],
         may_read=scripts.names,

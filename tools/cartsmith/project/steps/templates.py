@@ -1,5 +1,6 @@
 """A step for each template and data file."""
 
+import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -44,7 +45,7 @@ def _step(plan: Plan, template: Template, mentions: Mentions) -> Step:
         name,
         inputs,
         [template.output],
-        lambda: {"its loader": template.loader},
+        lambda: {"its loader": template.loader and (template.loader, sys.prefix)},
         generate,
         after=[TIDY],
         may_read=mentions.might_be_opened if template.loader else mentions.names,

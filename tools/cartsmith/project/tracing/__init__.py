@@ -1,32 +1,36 @@
-"""Finds out which files a loader or a rule's Python script depends on, without being told."""
+"""Finds out what a loader or a rule's Python script depends on, without being told."""
 
 import os
-import sys
-import threading
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cache
+from collections.abc import Iterable
+from contextlib import suppress
 from importlib.util import source_from_cache
 from pathlib import Path
 
-from cartsmith.base.imports import is_users
+from cartsmith.base.imports import is_users, package_folder
 from cartsmith.base.search import Search
 from cartsmith.engine.step import Outcome
+from cartsmith.project.programs import is_converter
+from cartsmith.project.tracing.packages import is_machine_code, is_tracked_by_version
 from cartsmith.project.tracing.sitecustomize import (
     LISTED,
     LOG_VARIABLE,
+    RAN,
     READ,
     TESTED,
+    UNSEEN,
+    VARIABLE,
     WRITTEN,
-    Tracer,
 )
+from cartsmith.project.tracing.this_thread import in_this_thread
+from cartsmith.toolchain.dependencies import normal
+
+__all__ = ["environment", "in_this_thread", "outcome_of", "read_log", "written"]
 
 Events = Iterable[tuple[str, str]]
 
 # What these hold changes all the time.
 _SYSTEM_FOLDERS = ("/dev/", "/proc/", "/sys/")
-_tracers: list[Tracer] = []
 
 
 def environment(log: Path) -> dict[str, str]:
@@ -45,59 +49,41 @@ def read_log(log: Path) -> Events:
     return [(entry[0], entry[1:]) for entry in entries if entry]
 
 
-@contextmanager
-def in_this_thread() -> Iterator[Events]:
-    """One thread at a time may use this."""
-    _install_audit_hook()
-    tracer = _ThreadTracer()
-    _tracers.append(tracer)
-    try:
-        tracer.use_for_stat(True)
-        yield tracer.events
-    finally:
-        tracer.use_for_stat(False)
-        _tracers.remove(tracer)
-
-
-class _ThreadTracer(Tracer):
-    def __init__(self) -> None:
-        super().__init__()
-        self._thread = threading.get_ident()
-
-    def note(self, event: str, path: str) -> None:
-        if threading.get_ident() == self._thread:
-            super().note(event, path)
-
-
 def written(events: Events) -> list[Path]:
-    return [Path(name) for event, name in events if event == WRITTEN]
+    return [normal(Path(name)) for event, name in events if event == WRITTEN]
 
 
 def outcome_of(events: Events, build_dir: Path) -> Outcome:
-    paths: dict[str, set[Path]] = defaultdict(set)
+    names: dict[str, list[str]] = defaultdict(list)
     for event, name in events:
-        path = Path(name)
-        if path.suffix == ".pyc":
-            with suppress(ValueError):
-                path = Path(source_from_cache(name))
-        if is_users(path) and not name.startswith(_SYSTEM_FOLDERS):
-            paths[event].add(path)
+        names[event].append(name)
+    wrote = _paths(names[WRITTEN])
+    read = _paths(names[READ]) - wrote
     tested = defaultdict(list)
-    for path in sorted(paths[TESTED] - paths[WRITTEN] - paths[READ]):
+    for path in sorted(filter(is_users, _paths(names[TESTED]) - wrote - read)):
         tested[str(path.parent)].append(path.name)
     # Other steps fill the build folder meanwhile.
-    listed = [path for path in paths[LISTED] if not path.is_relative_to(build_dir)]
+    listed = [path for path in _paths(names[LISTED]) if not path.is_relative_to(build_dir)]
     return Outcome(
-        read=sorted(paths[READ] - paths[WRITTEN]),
+        read=sorted(read),
         listed=sorted(listed),
-        searches=[Search((folder,), tuple(names)) for folder, names in tested.items()],
+        searches=[Search((folder,), tuple(found)) for folder, found in tested.items()],
+        variables=sorted(set(names[VARIABLE])),
+        may_read_more=bool(names[UNSEEN])
+        or any(map(is_machine_code, read))
+        or not all(is_converter(command.split("\n")) for command in names[RAN]),
     )
 
 
-@cache
-def _install_audit_hook() -> None:
-    def audit(event: str, arguments: tuple[object, ...]) -> None:
-        for tracer in _tracers:
-            tracer.audit(event, arguments)
-
-    sys.addaudithook(audit)
+def _paths(names: Iterable[str]) -> set[Path]:
+    """Those that can change while Python and cartsmith stay the same."""
+    paths = set()
+    for name in names:
+        path = normal(Path(name))
+        if path.suffix == ".pyc":
+            with suppress(ValueError):
+                path = Path(source_from_cache(str(path)))
+        counts = not is_tracked_by_version(path) if package_folder(path) else is_users(path)
+        if counts and not name.startswith(_SYSTEM_FOLDERS):
+            paths.add(path)
+    return paths
