@@ -9,3 +9,5 @@ PROFILES = ("release", "debug")
 SOURCE_SUFFIXES = (".c", ".s", ".asm")
 # In a define, this stands for the name of the source that is being compiled.
 STEM = "{stem}"
+# The check that a header of the project hides no generated one.
+OLD_HEADER = "old-header"

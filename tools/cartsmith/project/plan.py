@@ -60,10 +60,13 @@ class Plan:
         return dict.fromkeys([*outputs, *self._alias_headers])
 
     @cached_property
-    def generated_headers(self) -> dict[str, Path]:
+    def generated_headers(self) -> dict[str, list[Path]]:
         """By their bare names."""
-        headers = (file for file in self.generated_files if file not in self._alias_headers)
-        return {file.name: file for file in headers if file.suffix == ".h"}
+        headers: dict[str, list[Path]] = {}
+        for file in self.generated_files:
+            if file.suffix in (".h", ".inc") and file not in self._alias_headers:
+                headers.setdefault(file.name, []).append(file)
+        return headers
 
     @property
     def _alias_headers(self) -> Collection[Path]:

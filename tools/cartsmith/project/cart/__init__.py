@@ -23,7 +23,7 @@ from cartsmith.project.cart.values import (
     read_options,
 )
 from cartsmith.project.files import ProjectFiles
-from cartsmith.project.layout import CART_FILES, PROFILES
+from cartsmith.project.layout import CART_FILES, OLD_HEADER, PROFILES
 from cartsmith.rom.header import BANK_SIZE, Header
 from cartsmith.toolchain.choice import ANY, CHOICE_HINT, Choice, parse_choice
 
@@ -193,13 +193,13 @@ def _reserve(node: Node) -> dict[int, int]:
 
 
 def _silenced(node: Node) -> str:
-    from cartsmith.toolchain.bank_checks import CHECKS
+    from cartsmith.toolchain.checks import CHECKS
 
-    name = node.text().strip()
-    if node.ok and name not in CHECKS and not _LABEL.fullmatch(name):
-        nearest = suggest(name, CHECKS)
-        hint = f"did you mean '{nearest}'?" if nearest else f"the checks are {', '.join(CHECKS)}"
-        node.problem(f"{shown(name)} names no function, data or bank check", hint)
+    name, checks = node.text().strip(), (*CHECKS, OLD_HEADER)
+    if node.ok and name not in checks and not _LABEL.fullmatch(name):
+        nearest = suggest(name, checks)
+        hint = f"did you mean '{nearest}'?" if nearest else f"the checks are {', '.join(checks)}"
+        node.problem(f"{shown(name)} names no function, data or check", hint)
     return name
 
 

@@ -1,9 +1,7 @@
 """A step for each source, and one that tells clangd how they are compiled."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import zip_longest
 from pathlib import Path
@@ -15,7 +13,7 @@ from cartsmith.engine.digests import own_code
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.project.cart.sources import Source
 from cartsmith.project.includes import may_include
-from cartsmith.project.layout import OBJECTS_FOLDER, STEM
+from cartsmith.project.layout import OBJECTS_FOLDER, OLD_HEADER, STEM
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import COMPILE, COMPILE_COMMANDS, TIDY, Provider, generators
 from cartsmith.toolchain.object_cache import Cache, objects_folder
@@ -30,8 +28,14 @@ def object_of(plan: Plan, source: Source) -> Path:
     return plan.build_dir.joinpath(OBJECTS_FOLDER, _version(plan), f"{inside}.o")
 
 
-def outcome_of(compiled: "toolchain.Compiled") -> Outcome:
-    return Outcome(compiled.dependencies, searches=compiled.searches, warnings=compiled.warnings)
+def run_compiler(plan: Plan, compile: Callable[[Sequence[Path]], "toolchain.Compiled"]) -> Outcome:
+    from cartsmith.project.old_headers import compile_with_new_headers
+
+    compiled = compile_with_new_headers(plan, compile)
+    # A task that makes a file names it without the symbolic link that led the compiler to it.
+    beyond_links = [file.resolve() for file in compiled.dependencies if ".." in file.parts]
+    read = [*compiled.dependencies, *beyond_links]
+    return Outcome(read, searches=compiled.searches, warnings=compiled.warnings)
 
 
 def _steps(plan: Plan) -> Iterator[Step]:
@@ -63,11 +67,10 @@ def _step(
 ) -> Step:
     output = object_of(plan, source)
 
-    def compile_source() -> Outcome:
-        options = _options(plan, source.flags, _defines(plan, source))
-        compiled = toolchain.compile_source(plan.compiler, source.path, output, options)
-        warnings = (*compiled.warnings, *_old_outputs(plan, compiled.dependencies))
-        return outcome_of(replace(compiled, warnings=warnings))
+    def compile_source(first: Sequence[Path]) -> "toolchain.Compiled":
+        forced = (f"-Wp-include{plan.files.relative(header)}" for header in first)
+        options = _options(plan, (*source.flags, *forced), _defines(plan, source))
+        return toolchain.compile_source(plan.compiler, source.path, output, options)
 
     return Step(
         COMPILE,
@@ -75,23 +78,11 @@ def _step(
         [source.path],
         [output],
         settings,
-        compile_source,
+        partial(run_compiler, plan, compile_source),
         after=generators(plan),
         may_read=may_read,
         version=_version(plan),
     )
-
-
-def _old_outputs(plan: Plan, read: Iterable[Path]) -> Iterator[Problem]:
-    """Headers that a converter left beside the sources, where they hide what it makes now."""
-    for file in read:
-        if (made := plan.generated_headers.get(file.name)) and plan.build_dir not in file.parents:
-            with suppress(OSError), file.open("rb") as stream:
-                if plan.cart.root in file.parents and b"generated" in stream.read(200).lower():
-                    cause = f"this looks like an old copy of {plan.files.shown(made)}"
-                    yield Problem.warning(
-                        cause, file, hint="delete it, so that the new one is included"
-                    )
 
 
 def _settings(plan: Plan, own_flags: tuple[str, ...]) -> dict[str, str]:
@@ -100,6 +91,7 @@ def _settings(plan: Plan, own_flags: tuple[str, ...]) -> dict[str, str]:
         "its flags": repr(plan.flags + own_flags),
         "the defines": repr(plan.defines),
         "the include folders": repr(plan.include),
+        "whether a header may hide a generated one": repr(OLD_HEADER in plan.cart.silence),
         # A record that lacks this is out of date, while one that has it serves any build.
         **({} if plan.uses_cache else {"--no-cache": ""}),
     }

@@ -1,14 +1,16 @@
 """The step that builds the portable C for this computer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
 
 from cartsmith import toolchain
 from cartsmith.base.errors import CartsmithError
-from cartsmith.engine.step import Outcome, Step, failing_step
+from cartsmith.engine.step import Step, failing_step
 from cartsmith.project.includes import may_include
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import HOST, Provider, generators
-from cartsmith.project.steps.compile import outcome_of
+from cartsmith.project.steps.compile import run_compiler
 
 
 def _steps(plan: Plan) -> Iterator[Step]:
@@ -29,13 +31,12 @@ def _steps(plan: Plan) -> Iterator[Step]:
     include = (*host.include, *plan.include)
     defines, flags = dict(plan.overridden(host.options.defines)), host.options.flags
 
-    def compile_library() -> Outcome:
+    def compile_library(first: Sequence[Path]) -> "toolchain.Compiled":
         if not sources:
             raise CartsmithError("the host's 'sources' hold no C file", file=cart.file)
-        return outcome_of(
-            toolchain.build_shared_library(
-                sources, include, defines, plan.host_library, flags, root=cart.root
-            )
+        forced = [word for header in first for word in ("-include", str(header))]
+        return toolchain.build_shared_library(
+            sources, include, defines, plan.host_library, [*flags, *forced], root=cart.root
         )
 
     def settings() -> dict[str, object]:
@@ -44,6 +45,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
             "its flags": flags,
             "the defines": defines,
             "the include folders": include,
+            "the silenced checks": cart.silence,
         }
 
     yield Step(
@@ -52,7 +54,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
         sources,
         [plan.host_library],
         settings,
-        compile_library,
+        partial(run_compiler, plan, compile_library),
         after=generators(plan),
         may_read=may_include(plan.files, sources, include, flags),
         feeds_rom=False,
