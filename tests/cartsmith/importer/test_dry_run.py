@@ -46,7 +46,7 @@ def import_harmlessly(top, files):
     [
         "all:\n\trm -f ../release/*.gb && $(MAKE) rom",
         "all: rom\n\t+echo lost > ../notes.txt; touch ../release/new.gb",
-        "X := $(shell rm -rf ../../../backup ../*)",
+        "X := $(shell rm -f ../../../backup/* ../*/*.gb)",
         "X := $(file >../notes.txt,lost)",
         "-include ../release/made.mk\n.DEFAULT_GOAL = rom\n../release/made.mk:\n\ttouch $@",
         "X := $(shell rm $(CURDIR)/../notes.txt $$PWD/../release/old.gb)",
