@@ -107,11 +107,13 @@ def test_an_output_is_an_assets_file_or_another_rules_input(root, lead, build_di
     assert value_of(root, "late", **options) == 5
 
 
-def test_a_rule_can_read_an_assets_output(root):
+@pytest.mark.parametrize("listed", ["inputs: build/generated/dots.h, ", ""])
+def test_a_rule_can_read_an_assets_output(root, listed):
     header = "build/generated/dots.h"
-    add_rule(root, f"{{inputs: {header}, run: [{COPY}, {header}, '{{output}}'], outputs: a.h}}")
+    add_rule(root, f"{{{listed}run: [{COPY}, {header}, '{{output}}'], outputs: a.h}}")
     build(root)
     assert "dots_TILE_COUNT" in (root / "build/generated/a.h").read_text()
+    assert steps_run(root) == set()
 
 
 @pytest.mark.parametrize(

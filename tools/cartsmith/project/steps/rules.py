@@ -1,15 +1,19 @@
 """A step for each run of a rule."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
 
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.project.cart.rules import Rule
+from cartsmith.project.layout import GENERATED_FOLDER
 from cartsmith.project.mentions import Mentions
 from cartsmith.project.plan import Plan
 from cartsmith.project.programs import Programs, programs_for
 from cartsmith.project.steps import RULE, TIDY, Provider
+
+_IN_GENERATED = re.compile(rf"{GENERATED_FOLDER}/([\w.-]+)")
 
 
 def _steps(plan: Plan) -> Iterator[Step]:
@@ -22,6 +26,13 @@ def _steps(plan: Plan) -> Iterator[Step]:
         yield _step(plan, rule, programs, shared.setdefault(code, Mentions(partial(list, code))))
 
 
+def _asset_outputs_named(plan: Plan, rule: Rule) -> list[Path]:
+    """Those were not known yet when cart.yaml was read."""
+    names = _IN_GENERATED.findall(" ".join(rule.command))
+    files = (plan.generated / name for name in names)
+    return [file for file in files if file in plan.generated_files and file not in rule.outputs]
+
+
 def _step(plan: Plan, rule: Rule, programs: Callable[[], Programs], scripts: Mentions) -> Step:
     def run() -> Outcome:
         from cartsmith.project.rule_command import run_rule
@@ -31,7 +42,7 @@ def _step(plan: Plan, rule: Rule, programs: Callable[[], Programs], scripts: Men
     return Step(
         RULE,
         rule.outputs[0].relative_to(plan.generated).as_posix(),
-        rule.inputs,
+        [*dict.fromkeys([*rule.inputs, *_asset_outputs_named(plan, rule)])],
         rule.outputs,
         lambda: {
             "its command": (rule.command, rule.lists_inputs),
