@@ -145,6 +145,14 @@ def test_an_installed_package_that_comes_changes_or_reads_a_variable(
     assert steps_run(root) == set()
 
 
+def test_a_value_that_reads_only_when_it_is_shown(game, tmp_path):
+    read = f"lambda _: open({str(tmp_path / 'n.txt')!r}).read()"
+    root = game(f"n = type('Late', (), {{'__str__': {read}}})()")
+    for number in (1, 2):
+        write(tmp_path, {"n.txt": str(number)})
+        assert by_python(root) == number
+
+
 def test_a_module_that_the_code_has_done_without(game):
     root = game("try:\n    from my_settings import n\nexcept ImportError:\n    n = 1")
     assert by_python(root) == 1

@@ -3,7 +3,7 @@
 import importlib
 import sys
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -20,15 +20,18 @@ _one_at_a_time = threading.Lock()
 
 
 def run_loader(
-    cart: Cart, template: Template, build_dir: Path
-) -> tuple[Mapping[str, object], Outcome]:
-    """The context, and what it came from: the loader's code, and the files that this used."""
+    cart: Cart, template: Template, build_dir: Path, render: Callable[[Mapping[str, object]], str]
+) -> tuple[str, Outcome]:
+    """The text that is rendered from the loader's result, and all that the two used: a result may
+    hold a function or a generator, which reads only when the template asks.
+    """
     module_name, _, function_name = str(template.loader).partition(":")
     with _one_at_a_time, _without_bytecode(), importing_from(cart.root) as own_modules:
         try:
             with tracing.in_this_thread() as events:
                 module = importlib.import_module(module_name)
                 context = getattr(module, function_name)(template.data)
+                text = render(_checked(context, cart, template))
         except CartsmithError:
             raise
         except (Exception, SystemExit) as error:
@@ -36,16 +39,17 @@ def run_loader(
         package = module_name.partition(".")[0]
         names = [name for name in list(sys.modules) if name.partition(".")[0] == package]
         code = {file for name in names if (file := file_of(sys.modules[name]))}
-    if not isinstance(context, Mapping):
-        raise CartsmithError(
-            f"the loader {template.loader} returned {type(context).__name__}, not a dict",
-            file=cart.file,
-            line=template.line,
-        )
     outcome = tracing.outcome_of(events, build_dir)
     read = [*sorted(code | own_modules), *outcome.read]
     may_read_more = outcome.may_read_more and not template.depends
-    return context, replace(outcome, read=read, may_read_more=may_read_more)
+    return text, replace(outcome, read=read, may_read_more=may_read_more)
+
+
+def _checked(context: object, cart: Cart, template: Template) -> Mapping[str, object]:
+    if not isinstance(context, Mapping):
+        cause = f"the loader {template.loader} returned {type(context).__name__}, not a dict"
+        raise CartsmithError(cause, file=cart.file, line=template.line)
+    return context
 
 
 @contextmanager

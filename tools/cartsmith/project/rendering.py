@@ -4,6 +4,7 @@ import os
 import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -49,8 +50,18 @@ def _printed(value: object) -> object:
 
 def render(plan: Plan, template: Template, output: str) -> tuple[str, Outcome]:
     """The text, and what the loader and the template's includes read."""
-    context, outcome = _context(plan, template)
     files = _Files((template.template.parent, plan.cart.root))
+    fill_in = partial(_fill_in, template, files, output)
+    if template.loader is not None:
+        text, outcome = run_loader(plan.cart, template, plan.build_dir, fill_in)
+    else:
+        text, outcome = fill_in(_context(template)), Outcome()
+    return text, replace(outcome, read=[*outcome.read, *sorted(files.tried)])
+
+
+def _fill_in(
+    template: Template, files: "_Files", output: str, context: Mapping[str, object]
+) -> str:
     environment = _Environment(
         loader=files,
         undefined=jinja2.StrictUndefined,
@@ -61,7 +72,7 @@ def render(plan: Plan, template: Template, output: str) -> tuple[str, Outcome]:
     )
     environment.filters.update(c_string=c_string, asm_string=asm_string)
     try:
-        text = environment.get_template(template.template.name).render(
+        return environment.get_template(template.template.name).render(
             {"output": output, **context}
         )
     except CartsmithError:
@@ -70,16 +81,13 @@ def render(plan: Plan, template: Template, output: str) -> tuple[str, Outcome]:
         raise CartsmithError(str(error.message), file=error.filename, line=error.lineno) from error
     except Exception as error:
         raise _template_error(error, template, files.tried) from error
-    return text, replace(outcome, read=[*outcome.read, *sorted(files.tried)])
 
 
-def _context(plan: Plan, template: Template) -> tuple[Mapping[str, object], Outcome]:
+def _context(template: Template) -> Mapping[str, object]:
     if template.data is None:
-        return {}, Outcome()
-    if template.loader is not None:
-        return run_loader(plan.cart, template, plan.build_dir)
+        return {}
     data = _read_data(template.data)
-    return {"data": data, **(data if isinstance(data, dict) else {})}, Outcome()
+    return {"data": data, **(data if isinstance(data, dict) else {})}
 
 
 def _read_data(path: Path) -> object:
