@@ -43,6 +43,7 @@ def warned(toolchain, objects, folder, header=MBC5, root=ROOT, **options):
         problems = link(toolchain, list(objects), roms, root=root, **options).warnings
     except CartsmithError as error:
         problems = error.problems
+        assert all(each.check for each in problems), error
     found = [each for each in problems if each.check in CHECKS]
     found.sort(key=lambda each: (each.file.name, each.line or 0))
     return [(each.file.name, each.line, "maybe " * each.is_warning + each.check) for each in found]
@@ -59,7 +60,7 @@ def test_the_debug_profile_gets_the_same(toolchain, tmp_path):
 
 def test_a_check_a_function_and_data_can_be_silenced(toolchain, objects, tmp_path):
     silence = ["self-switch", "banked-handler", "far-argument", "missing-banked", "no-bank"]
-    silence += ["far", "things", "text", "fourth", "calls_last"]
+    silence += ["handler-bank", "far", "things", "text", "fourth", "calls_last"]
     left = [check for *_, check in warned(toolchain, objects.values(), tmp_path, silence=silence)]
     assert sorted(left) == [*["maybe plain-call"] * 2, *["plain-call"] * 6]
     assert not (tmp_path / "game.gb").exists()

@@ -126,6 +126,25 @@ FAULTS = {
         "and must be in bank 0",
         "make tick NONBANKED",
     ),
+    "handler-bank": (
+        {
+            **main(
+                "volatile uint8_t seen; void tick(void);",
+                "SWITCH_ROM(3); CRITICAL { add_VBL(tick); } vsync(); vsync(); CHECK(seen == 42);",
+            ),
+            **RETURNS,
+            "tick.c": source(
+                2,
+                "extern uint8_t seen; uint8_t index; extern const uint8_t table[];"
+                " void tick(void) NONBANKED {\n"
+                " CURE(uint8_t saved = CURRENT_BANK; SWITCH_ROM(2);)\n"
+                " seen = table[index];\n CURE(SWITCH_ROM(saved);)\n}",
+            ),
+            "table.c": source(2, "const uint8_t table[] = {42};"),
+        },
+        "tick.c:5: warning: the interrupt handler tick uses table, in bank 2 (table.c), but any",
+        "let it save CURRENT_BANK",
+    ),
     "no-bank": (
         {
             **main("extern const uint8_t high[];", "SWITCH_ROM(CURE(1 +) 0); CHECK(*high == 42);"),

@@ -168,5 +168,7 @@ def _too_few_banks(cause: str, culprit: Object, mapper: Mapper, banks: int) -> C
     return CartsmithError(
         f"{cause}, and the last bank of mapper {mapper} is {banks - 1}",
         file=culprit.source,
-        hint=None if mapper is Mapper.MBC5 else "`mapper: MBC5` in cart.yaml has the most banks",
+        hint="no mapper has more: choose a lower bank, or make room, as with an asset's `compress`"
+        if mapper is Mapper.MBC5
+        else "`mapper: MBC5` in cart.yaml has the most banks",
     )

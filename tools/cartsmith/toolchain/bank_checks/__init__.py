@@ -12,6 +12,7 @@ SELF_SWITCH = "self-switch"
 BANKED_HANDLER = "banked-handler"
 NO_BANK = "no-bank"
 FAR_ARGUMENT = "far-argument"
+HANDLER_BANK = "handler-bank"
 BANKED_MAIN = "banked-main"
 BANK_NUMBER = "bank-number"
 MBC2_SWITCH = "mbc2-switch"
@@ -23,6 +24,7 @@ CHECKS = (
     BANKED_HANDLER,
     NO_BANK,
     FAR_ARGUMENT,
+    HANDLER_BANK,
     BANKED_MAIN,
     BANK_NUMBER,
     MBC2_SWITCH,

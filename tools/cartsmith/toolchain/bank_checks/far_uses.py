@@ -33,7 +33,7 @@ def check_far_uses(program: Program) -> Iterator[Fault]:
     for piece in program.banked:
         offsets = _far_addresses(program, piece, piece.may_hide)
         for event in events_around(program, piece, offsets, Values.points_to_a_bank):
-            yield from _misuses(program, piece, event, piece.may_hide, piece.bank)
+            yield from misuses(program, piece, event, piece.may_hide, piece.bank)
 
 
 def check_unswitched(program: Program) -> list[Fault]:
@@ -56,7 +56,7 @@ def check_unswitched(program: Program) -> list[Fault]:
             # Any other function may go that way only when it is called from that bank.
             faults += [
                 fault._replace(is_sure=fault.is_sure and function is main)
-                for fault in _misuses(program, function.piece, event, _past_1, 1)
+                for fault in misuses(program, function.piece, event, _past_1, 1)
             ]
     return faults
 
@@ -87,7 +87,7 @@ def _past_1(piece: Piece) -> bool:
     return piece.bank > 1
 
 
-def _misuses(
+def misuses(
     program: Program, piece: Piece, event: Event, hides: Hides, bank: int
 ) -> Iterator[Fault]:
     what = event.what

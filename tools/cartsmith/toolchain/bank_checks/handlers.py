@@ -1,12 +1,14 @@
-"""Interrupt handlers in a switchable bank. An interrupt comes whichever bank is in view."""
+"""Interrupt handlers that count on a bank. An interrupt comes whichever bank is in view."""
 
 from collections.abc import Iterator
 
-from cartsmith.toolchain.bank_checks import BANKED_HANDLER, opcodes
+from cartsmith.toolchain.bank_checks import BANKED_HANDLER, HANDLER_BANK, opcodes
+from cartsmith.toolchain.bank_checks.far_uses import misuses
 from cartsmith.toolchain.bank_checks.fault import Fault
 from cartsmith.toolchain.bank_checks.library import INSTALLERS, pointers_given
-from cartsmith.toolchain.bank_checks.program import Module, Piece, Program
-from cartsmith.toolchain.bank_checks.trace import CALL, events_around
+from cartsmith.toolchain.bank_checks.program import Module, Piece, Place, Program
+from cartsmith.toolchain.bank_checks.trace import CALL, SAVE, SWITCH, events_around, events_of
+from cartsmith.toolchain.bank_checks.values import Values
 
 _VECTORS = range(0x40, 0x68)
 
@@ -18,6 +20,36 @@ def check_handlers(program: Program) -> Iterator[Fault]:
             is_vector = piece.area.fixed_at is not None and piece.area.fixed_at < _VECTORS.stop
             if (installs or is_vector) and _sees_a_bank(program, module):
                 yield from _at_vectors(program, piece) if is_vector else _installed(program, piece)
+
+
+def check_unbanked_handlers(program: Program) -> Iterator[Fault]:
+    if len({piece.bank for piece in program.banked}) < 2:  # Then that one is always in view.
+        return
+    for piece in program.pieces:
+        if not piece.module.object.references.isdisjoint(INSTALLERS):
+            for at in (at for at, use in piece.uses.items() if use.name in INSTALLERS):
+                # Its address is loaded just before the call, and perhaps pushed.
+                use = piece.uses.get(at - 3) or piece.uses.get(at - 4)
+                if use and piece.data[use.at - 1] in opcodes.PAIR_LOADS:
+                    handler = program.target(piece, use)
+                    if handler and not handler.piece.bank:
+                        yield from _inside(program, handler)
+
+
+def _inside(program: Program, handler: Place) -> Iterator[Fault]:
+    events = list(events_of(program, handler, Values()))
+    if any(event.kind == SAVE for event in events):
+        return
+    calls = [event for event in events if event.kind == CALL and not isinstance(event.what, str)]
+    helpers = [e.at for e in calls if not (isinstance(e.what, Place) and e.what.piece.bank)]
+    switches = [event for event in events if event.kind == SWITCH]
+    # Any helper in bank 0 may switch for it. A second switch may be the way back.
+    if len(switches) == 1 and isinstance(bank := switches[0].what, Piece | int) and not helpers:
+        yield Fault(HANDLER_BANK, handler.piece, switches[0].at, bank)
+    first_switch = min([*helpers, *(event.at for event in switches), len(handler.piece.data)])
+    for event in (event for event in events if event.at <= first_switch):
+        for fault in misuses(program, handler.piece, event, lambda other: bool(other.bank), 0):
+            yield fault._replace(check=HANDLER_BANK, is_sure=False)
 
 
 def _sees_a_bank(program: Program, module: Module) -> bool:

@@ -15,7 +15,7 @@ from cartsmith.toolchain.bank_checks.far_uses import (
 )
 from cartsmith.toolchain.bank_checks.fault import Fault
 from cartsmith.toolchain.bank_checks.flow import instructions
-from cartsmith.toolchain.bank_checks.handlers import check_handlers
+from cartsmith.toolchain.bank_checks.handlers import check_handlers, check_unbanked_handlers
 from cartsmith.toolchain.bank_checks.places import check_bank_numbers, check_main
 from cartsmith.toolchain.bank_checks.program import Program
 from cartsmith.toolchain.bank_checks.switches import check_banks_exist, check_switches
@@ -29,6 +29,7 @@ _OF_SWITCHABLE_BANKS = (
     check_far_arguments,
     check_switches,
     check_handlers,
+    check_unbanked_handlers,
 )
 
 

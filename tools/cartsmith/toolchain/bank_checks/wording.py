@@ -27,6 +27,10 @@ def words(fault: Fault, user: str, used: str) -> tuple[str, str]:
         case checks.BANKED_HANDLER:
             cause = f"the interrupt handler {used} is in {home}, and must be in bank 0"
             return f"{cause}: any bank may be in view when it runs", _unbank(used, target.piece)
+        case checks.HANDLER_BANK:
+            cause = f"the interrupt handler {user} uses {used}, in {home}"
+            cure = "let it save CURRENT_BANK, switch to that bank and switch back"
+            return f"{cause}, but any bank may be in view when it runs", cure
         case checks.BANKED_MAIN:
             cause = f"main is in {home}, which is not in view when the console starts"
             return cause, f"{_unbank(used, target.piece)}, or put its file in bank 255"
@@ -82,6 +86,9 @@ def _of_a_switch(fault: Fault, user: str, bank: int | None) -> tuple[str, str]:
             return cause, "switch to BANK(name), which follows the data, or put the data there"
         cause = f"{user} switches to bank 0, which MBC5 shows at ${BANK_SIZE:X}"
         return f"{cause} in place of the second half of this game", "switch to bank 1"
+    if fault.check == checks.HANDLER_BANK:
+        cause = f"the interrupt handler {user} switches to bank {bank} and not back"
+        return cause, "let it save CURRENT_BANK, and switch back before it returns"
     subject = f"{user}, in bank {piece.bank},"
     to = "another bank" if bank is None else f"bank {bank}"
     chance = ", which is its own only by chance" if bank == piece.bank else ""

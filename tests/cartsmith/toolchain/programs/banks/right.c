@@ -45,6 +45,14 @@ void switches_from_bank_0(void) NONBANKED
 
 static void handler(void) NONBANKED { seen++; }
 void installs_a_handler(void) { switches_from_bank_0(); add_LCD(handler); }
+static void handler_with_helper(void) NONBANKED { seen = peek(BANK(far), far) + banked(1); }
+static void handler_that_knows(void) NONBANKED { SWITCH_ROM(2); plain(); SWITCH_ROM(1); }
+void installs_careful_handlers(void)
+{
+    add_VBL(switches_from_bank_0);
+    add_VBL(handler_with_helper);
+    add_TIM(handler_that_knows);
+}
 
 /* As code, these would be calls, jumps, reads and switches. */
 typedef struct { uint8_t before; const void *address; uint8_t after; } Entry;

@@ -78,6 +78,11 @@ void passes_a_string(void) { say(3, "near"); }                      /* far-argum
 void passes_it_to_bank_0(void) { seen = first_in_bank_0(far); }     /* far-argument */
 void passes_it_to_a_chooser(void) { either_way(1, mine); }          /* maybe far-argument */
 
+static void reads_at_any_time(void) NONBANKED { seen = mine[seen]; } /* maybe handler-bank */
+static void calls_at_any_time(void) NONBANKED { plain(); }          /* maybe handler-bank */
+static void stays(void) NONBANKED { SWITCH_ROM(BANK(far)); plain(); } /* maybe handler-bank */
+void installs_more(void) { add_LCD(reads_at_any_time); add_TIM(calls_at_any_time); add_JOY(stays); }
+
 /* These can work. */
 void runs_from_ram(void) { plain(); seen = 1; }                     /* maybe plain-call */
 void switches_from_ram(void) { SWITCH_ROM(2); seen++; }             /* maybe self-switch */
