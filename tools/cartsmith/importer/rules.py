@@ -12,12 +12,14 @@ from cartsmith.importer.patterns import exact_cover
 from cartsmith.importer.products import Conversion, File, Name, Output, path_of
 from cartsmith.project.files import GENERATED_NAME
 from cartsmith.project.layout import STEM
-from cartsmith.project.programs import GBDK_PROGRAMS
+from cartsmith.project.programs import GBDK_PROGRAMS, is_converter
 
 _READ_BY_MAKE = re.compile(r".*makefile.*|.*\.mk", re.IGNORECASE)
 
 # Where each conversion writes, counted from the folder of generated files.
 Folders = Mapping[Conversion, PurePosixPath]
+# None where it is not known what a rule reads, or need not be said.
+Inputs = tuple[str, ...] | None
 
 
 def output_name(output: Output, folders: Folders) -> str:
@@ -40,13 +42,13 @@ def rules_of(conversions: Sequence[Conversion], folders: Folders, disk: Disk) ->
         run = [word.replace(f"{GENERATED_NAME}/{outputs[0]}", "{output}") for word in words]
         source, inputs = _main_input(conversion), _other_inputs(conversion, run, disk)
         if run[0] == "png2asset" and {"-use_structs", "-source_tileset"} <= {*run}:
-            inputs += _count_tile_sets_from_the_picture(run)
+            inputs = (*(inputs or ()), *_count_tile_sets_from_the_picture(run))
         key: object = conversion
         if source:
             each = [_general(word, disk.shown(source), source.stem) for word in run]
             names = [_general(name, "\0", source.stem) for name in outputs]
             if all(STEM in name for name in names):
-                key = tuple(each), tuple(names), tuple(inputs)
+                key = tuple(each), tuple(names), inputs
         groups.setdefault(key, []).append((source, _rule(inputs, run, outputs)))
 
     rules: list[object] = []
@@ -59,8 +61,8 @@ def rules_of(conversions: Sequence[Conversion], folders: Folders, disk: Disk) ->
     return rules
 
 
-def _rule(inputs: Sequence[str], run: Sequence[str], outputs: Sequence[str]) -> dict[str, object]:
-    keys: dict[str, object] = {"inputs": list(inputs)} if inputs else {}
+def _rule(inputs: Inputs, run: Sequence[str], outputs: Sequence[str]) -> dict[str, object]:
+    keys: dict[str, object] = {} if inputs is None else {"inputs": list(inputs)}
     return keys | {"run": list(run), "outputs": list(outputs)}
 
 
@@ -77,7 +79,7 @@ def _count_tile_sets_from_the_picture(run: list[str]) -> list[str]:
     return files
 
 
-def _other_inputs(conversion: Conversion, run: list[str], disk: Disk) -> list[str]:
+def _other_inputs(conversion: Conversion, run: list[str], disk: Disk) -> Inputs:
     """The prerequisites that no word names. What Python reads is tracked anyway.
 
     `inputs` promises that the rule reads nothing else, so it is given whole or not at all.
@@ -85,14 +87,16 @@ def _other_inputs(conversion: Conversion, run: list[str], disk: Disk) -> list[st
     commands, named = conversion.commands, set(map(path_of, conversion.inputs))
     # make runs the recipe of a phony target every time, so its prerequisites promise nothing.
     if run[0] == "python" or any(each.target not in conversion.outputs for each in commands):
-        return []
+        return None
     named.update(folder for output in conversion.outputs for folder in output.parents)
     needs = dict.fromkeys(path for each in commands for path in each.needs if path not in named)
     if run[0] == "png2asset":  # The words of a .meta file are in the rule by now.
         needs = {path: None for path in needs if path.suffix != ".meta"}
     if any(path in disk.made or not path.is_file() for path in needs):
-        return []
-    return [disk.shown(path) for path in needs if not _READ_BY_MAKE.fullmatch(path.name)]
+        return None
+    files = tuple(disk.shown(path) for path in needs if not _READ_BY_MAKE.fullmatch(path.name))
+    has_list = all(each.needs for each in commands)
+    return files if files or (has_list and not is_converter(run)) else None
 
 
 def _main_input(conversion: Conversion) -> Path | None:
