@@ -63,8 +63,10 @@ def render_page(plan: Plan, script: Script | None = None) -> str:
         for kind, name in _KINDS_OF_MEMORY.items()
         if (same := [region for region in regions if region.kind == kind])
     ]
-    tiles = sum(usage.tiles for usage in usages)
-    meters.append(Meter("VRAM, all assets", tiles, tile_capacity(dmg=plan.runs_on_dmg), "tiles"))
+    if tiles := sum(usage.tiles for usage in usages):
+        meters.append(
+            Meter("VRAM, all assets", tiles, tile_capacity(dmg=plan.runs_on_dmg), "tiles")
+        )
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("cartsmith.report", ""),
         autoescape=True,
