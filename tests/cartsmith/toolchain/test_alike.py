@@ -1,7 +1,6 @@
 """Programs that must leave the same results in memory on cartsmith's runtime as on GBDK's.
 
-Each `RESULT(value, recorded)` in programs/alike carries the value that GBDK 4.3.0 gave. The two
-that need 4.4.0 follow its source.
+Each `RESULT(value, recorded)` in programs/alike carries the value that GBDK 4.5.0 gave.
 """
 
 import struct
@@ -21,17 +20,23 @@ from tests.cartsmith.toolchain.game import (
 ALIKE = PROGRAMS / "alike"
 NAMES = sorted(source.stem for source in ALIKE.glob("*.c"))
 MOVED = ("-Wl-g.STACK=0xD000", "-Wl-g_shadow_OAM=0xC100", "-Wl-b_DATA=0xC1A0")
-FLAGS = {"assembly": (*MOVED, "-Wl-g.refresh_OAM=0xFFC0")}
 WARNS = {"ignored_formats"}
 RESULT = struct.Struct("<3H")
 FRAMES_AFTER_THE_END = 10
+
+
+def moving_flags(toolchain):
+    if toolchain.name == "gbdk" and toolchain.version < "4.5":
+        return (*MOVED, "-Wl-g.refresh_OAM=0xFFC0")
+    return (*MOVED, "-Wl-b_HRAM=0xFFC0")
 
 
 def run_program(toolchain, folder, name):
     """Each result as (line, value, recorded), and the link's warnings."""
     sources = [ALIKE / "results.h", *sorted(ALIKE.glob(f"{name}.*"))]
     files = {source.name: source.read_text() for source in sources}
-    rom, linked = build(toolchain, folder, files, flags=FLAGS.get(name, ()))
+    flags = moving_flags(toolchain) if name == "assembly" else ()
+    rom, linked = build(toolchain, folder, files, flags=flags)
     with running(rom, cgb=True) as run:
         for _ in range(MAX_FRAMES):
             run.emulator.tick(1, False)

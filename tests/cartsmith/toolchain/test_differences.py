@@ -1,5 +1,7 @@
 """What cannot behave as under GBDK is refused or warned of, by name."""
 
+import re
+
 import pytest
 
 from cartsmith.base.errors import CartsmithError
@@ -157,7 +159,7 @@ PLAIN = {
         assembly=" .area R (ABS)\n .org 0x28\n ld a, #9\n ldh (_SCX_REG), a\n ret",
     ),
     "an SFR with an address, and one unused": game(
-        "fast = 7; CHECK(_HRAM[0x20] == 7);", "volatile SFR AT(0xA0) fast; SFR spare;"
+        "fast = 7; CHECK(_HRAM[0x20] == 7);", "volatile SFR AT(0xFFA0) fast; SFR spare;"
     ),
     "an area of HRAM": game(
         "fast = 7; CHECK(_HRAM[0x13] == 7);",
@@ -182,6 +184,24 @@ PLAIN = {
 @pytest.mark.parametrize("name", PLAIN)
 def test_a_lookalike_is_left_alone(sdcc, tmp_path, name):
     assert warnings_of_a_game_that_works(sdcc, tmp_path, PLAIN[name]) == ()
+
+
+def test_the_advice_for_an_sfr_variable_works_without_a_warning(sdcc, toolchain, tmp_path):
+    with pytest.raises(CartsmithError) as refusal:
+        linked(sdcc, tmp_path, game("name = 1;", "SFR name;"))
+    advice = re.search("`(SFR .*?)`", str(refusal.value))[1]
+    files = game("name = 7; name |= 8; CHECK(_HRAM[0x20] == 15);", advice)
+    assert warnings_of_a_game_that_works(toolchain, tmp_path, files) == ()
+    source, options = tmp_path / "main.c", CompileOptions(tmp_path)
+    assert compile_source(toolchain, source, tmp_path / "main.o", options).warnings == ()
+
+
+def test_the_copy_to_oam_moves_alone_as_under_older_gbdks(sdcc, tmp_path):
+    body = "_HRAM[0] = 0xD3; move_sprite(0, 1, 2); vsync(); vsync(); CHECK(_OAMRAM[0] == 2);"
+    files = game(body + "CHECK(_HRAM[0x10] == CURRENT_BANK);")
+    linked(sdcc, tmp_path, files, flags=("-Wl-g.refresh_OAM=0xFFC0",))
+    with running(tmp_path / "game.gb") as run:
+        run.finish()
 
 
 def test_a_vector_cannot_be_both_the_games_and_the_runtimes(toolchain, tmp_path):

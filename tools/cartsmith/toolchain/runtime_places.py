@@ -11,11 +11,12 @@ from cartsmith.toolchain.objects import Object
 _DEFAULTS = {
     "-b_CODE": HEADER_END,
     "-b_DATA": 0xC0A0,
-    "-b_HRAM": 0xFF93,
+    "-b_HRAM": 0xFF80,
     "-g_shadow_OAM": 0xC000,
     "-g.STACK": 0xE000,
-    "-g.refresh_OAM": 0xFF80,
 }
+# GBDK 4.4 and older move the routine that copies sprites with this, and leave their variables.
+_OAM_DMA_FLAG, _HRAM_VARIABLES = "-g.refresh_OAM", 0xFF90
 _PLACING_FLAG = re.compile(r"(-[bg])\s*(\S+?)\s*=\s*(.*)")
 
 _RESTARTS = (0x20, 0x28, 0x30)
@@ -32,9 +33,10 @@ def with_default_places(flags: Sequence[str], objects: Sequence[Object]) -> list
     """The game's linker flags, and a place for whatever they do not place."""
     # The linker refuses a place for an area that no object has.
     areas = {area.name for each in objects for area in each.areas if area.fixed_at is None}
+    places = _DEFAULTS | ({"-b_HRAM": _HRAM_VARIABLES} if _OAM_DMA_FLAG in _given(flags) else {})
     defaults = [
         f"{name}={address:#x}"
-        for name, address in _DEFAULTS.items()
+        for name, address in places.items()
         if name not in _given(flags) and (name.startswith("-g") or name[2:] in areas)
     ]
     return [*defaults, *flags]
@@ -48,8 +50,7 @@ def assembler_settings(game: Sequence[Object], wanted: set[str], flags: Sequence
         for vector in (*_RESTARTS, *_INTERRUPTS)
     }
     lines = [f"FILL_VECTOR_{vector:X} = {fill:d}\n" for vector, fill in fills.items()]
-    is_default = _address(flags, "-g.refresh_OAM") == _DEFAULTS["-g.refresh_OAM"]
-    return "".join([*lines, f"OAM_DMA_AT_FF80 = {is_default:d}\n"])
+    return "".join([*lines, f"GAME_PLACES_OAM_DMA = {_OAM_DMA_FLAG in _given(flags):d}\n"])
 
 
 def interrupt_owners(game: Sequence[Object]) -> list[Object]:

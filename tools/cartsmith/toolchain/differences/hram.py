@@ -23,7 +23,7 @@ def check_hram(game: Sequence[Object]) -> Iterator[Problem]:
                     f"{name.removeprefix('_')} is an SFR variable with no address, "
                     "which only GBDK 4.5 or newer puts in HRAM",
                     owner.source,
-                    hint=f"give it one, as in `SFR AT(0xA0) name;` for $FFA0, or {INSTALL_HINT}",
+                    hint=f"give it one, as in `SFR AT(0xFFA0) name;`, or {INSTALL_HINT}",
                 )
 
 

@@ -5,6 +5,8 @@
 volatile uint8_t lines_seen, called, bytes[6];
 uint8_t zeroed[40];
 
+volatile SFR AT(0xFFA0) fast;
+
 void use_restarts(void);
 /* Each returns 0 if the registers that GBDK keeps came back unchanged. */
 uint8_t spoilt_by_waiting(void);
@@ -28,6 +30,10 @@ void main(void)
     RESULT(bytes[3] << 8 | bytes[5], 0x0700);
     RESULT(spoilt_by_waiting(), 0);
     RESULT(spoilt_by_vram_bytes(), 0);
+
+    fast = 7;
+    fast += 2;
+    RESULT(_HRAM[0x20], 9);
 
     for (uint8_t i = 0; i < 16; i++)
         _HRAM[i] = 0; /* The copy to OAM runs from elsewhere. */

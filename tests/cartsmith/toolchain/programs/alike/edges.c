@@ -33,9 +33,12 @@ uint16_t background_colors(void)
 
 void maps(void)
 {
-    RESULT(get_bkg_xy_addr(33, 0), 0x9821);
-    RESULT(get_bkg_xy_addr(33, 7), 0x9801);
-    RESULT(get_win_xy_addr(255, 41), 0x9D1F);
+    RESULT(get_bkg_xy_addr(31, 7), 0x98FF);
+#if __GBDK_VERSION >= 450
+    RESULT(get_bkg_xy_addr(33, 0), 0x9801);
+    RESULT(get_bkg_xy_addr(33, 7), 0x98E1);
+    RESULT(get_win_xy_addr(255, 41), 0x9D3F);
+#endif
     RESULT(set_bkg_tile_xy(33, 34, 5), 0x9841);
     RESULT(set_win_tile_xy(255, 255, 5), 0x9FFF);
     RESULT(get_bkg_tile_xy(33, 1), 5);

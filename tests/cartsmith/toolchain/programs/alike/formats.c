@@ -19,7 +19,7 @@ void main(void)
     PRINTS("0 10 10000 65535 FFFF", "%u %u %u %u %X", 0, 10, 10000, 65535U, 0xFFFF);
     PRINTS("ab7", "%c%c%d", (char)'a', (char)'b', 7);
     PRINTS("[] [two words]", "[%s] [%s]", "", "two words");
-#if __GBDK_VERSION >= 440
+#if __GBDK_VERSION >= 450
     PRINTS("100%", "100%%");
 #endif
     PRINTS("", "");

@@ -11,7 +11,7 @@ char text[40];
 void main(void)
 {
     PRINTS("5 7 0A x", "%02u %5d %02hx %3s", 5, 7, (uint8_t)10, "x");
-#if __GBDK_VERSION >= 440
+#if __GBDK_VERSION >= 450
     PRINTS("ld 2d -3d i", "%ld %12d %-3d %i", 1L);
 #endif
     PRINTS("[]", "[%hs]");

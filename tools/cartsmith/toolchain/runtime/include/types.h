@@ -14,6 +14,10 @@
 #define OLDCALL __sdcccall(0)
 #define SFR __sfr
 #define AT(address) __at(address)
+#if __SDCC_VERSION_MAJOR == 4 && __SDCC_VERSION_MINOR == 2
+/* It calls `SFR AT(0xFFA0)` out of range, and yet makes the right code. */
+#pragma disable_warning 182
+#endif
 #define PRESERVES_REGS(...) __preserves_regs(__VA_ARGS__)
 #else /* An editor's C parser is reading. */
 #define BANKED

@@ -1,7 +1,8 @@
 ; Power-on. main() starts in the state that GBDK gives it: LCD on with every layer hidden, sound
 ; off, variables set, and only the VBlank interrupt enabled.
 ;
-; The linker's flags place .STACK, _shadow_OAM and .refresh_OAM, the routine that copies it to OAM.
+; The linker's flags place .STACK, _shadow_OAM and _HRAM. They may also place .refresh_OAM,
+; the routine that copies sprites to OAM.
 
         .include "hardware.inc"
         .include "game.inc"
@@ -10,16 +11,6 @@ DMA_WAIT_LOOPS = 40             ; of 4 cycles each
 DMG_SHADES = 0b11100100
 DMG_SHADES_REVERSED = 0b00011011
 WINDOW_LEFT_EDGE = 7
-
-        .area _RUNTIME_HRAM (ABS)
-        .if OAM_DMA_AT_FF80
-        .org 0xFF80
-rt_oam_dma:: .ds 16             ; code: during DMA the CPU can read nothing but HRAM
-        .endif
-        .org 0xFF90
-__current_bank:: .ds 1
-rt_vblank_done:: .ds 1
-rt_enabled_interrupts:: .ds 1   ; what IE holds whenever it is not masked
 
         .area _ENTRY (ABS)
         .org 0x100
@@ -36,6 +27,13 @@ rt_enabled_interrupts:: .ds 1   ; what IE holds whenever it is not masked
         .area _GSINIT
         .area _GSFINAL
         ret
+        .area _HRAM
+        .ifeq GAME_PLACES_OAM_DMA
+.refresh_OAM:: .ds 16           ; code: during DMA the CPU can read nothing but HRAM
+        .endif
+__current_bank:: .ds 1
+rt_vblank_done:: .ds 1
+rt_enabled_interrupts:: .ds 1   ; what IE holds whenever it is not masked
         .area _DATA
 __cpu:: .ds 1
 __is_GBA:: .ds 1

@@ -1,14 +1,14 @@
-; uint8_t *get_bkg_xy_addr(uint8_t x, uint8_t y), and the same for the window.
+; uint8_t *__bkg_address(uint8_t x, uint8_t y), and the same for the window.
 ; They return the address in hl as well as bc, and keep de.
 ; As under GBDK, x is added to the address's low byte, so an x past 31 lands in a later row.
 
         .include "hardware.inc"
         .area _HOME
 
-_get_win_xy_addr::
+___win_address::
         ld      b, #1 << LCDC_WINDOW_MAP_BIT
         jr      map_address
-_get_bkg_xy_addr::
+___bkg_address::
         ld      b, #1 << LCDC_BG_MAP_BIT
 map_address:
         ld      c, a

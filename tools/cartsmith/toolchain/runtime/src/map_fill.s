@@ -5,10 +5,10 @@
         .area _HOME
 
 _fill_win_rect::
-        call    _get_win_xy_addr
+        call    ___win_address
         jr      fill_rect
 _fill_bkg_rect::
-        call    _get_bkg_xy_addr
+        call    ___bkg_address
 fill_rect:
         ld      d, h
         ld      e, l

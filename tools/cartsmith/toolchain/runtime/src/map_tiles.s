@@ -4,10 +4,10 @@
         .area _HOME
 
 _set_win_tiles::
-        call    _get_win_xy_addr
+        call    ___win_address
         jr      set_tiles
 _set_bkg_tiles::
-        call    _get_bkg_xy_addr
+        call    ___bkg_address
 set_tiles:
         push    hl
         ldhl    sp, #4

@@ -6,11 +6,11 @@
 ; uint8_t *set_bkg_tile_xy(uint8_t x, uint8_t y, uint8_t tile): returns the entry's address.
 _set_win_tile_xy::
         and     #MAP_SIDE - 1
-        call    _get_win_xy_addr
+        call    ___win_address
         jr      set_tile_xy
 _set_bkg_tile_xy::
         and     #MAP_SIDE - 1
-        call    _get_bkg_xy_addr
+        call    ___bkg_address
 set_tile_xy:
         ld      d, h
         ld      e, l

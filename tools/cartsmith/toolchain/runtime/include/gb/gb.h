@@ -162,7 +162,7 @@ void set_sprite_1bpp_data(uint8_t first, uint8_t count, const uint8_t *data);
 #define set_sprite_2bpp_data set_sprite_data
 
 /* Tile maps. A rectangle wraps at the edges of the 32x32 map, and a width or height of 0 means 256.
- * An x past 31 starts in a later row, except in set_bkg_tile_xy and set_win_tile_xy. */
+ * An x past 31 starts in a later row, except in set_*_tile_xy and get_*_xy_addr. */
 
 void set_bkg_tiles(uint8_t x, uint8_t y, uint8_t w, uint8_t h, const uint8_t *tiles);
 void set_win_tiles(uint8_t x, uint8_t y, uint8_t w, uint8_t h, const uint8_t *tiles);
@@ -174,8 +174,10 @@ uint8_t *set_bkg_tile_xy(uint8_t x, uint8_t y, uint8_t tile);
 uint8_t *set_win_tile_xy(uint8_t x, uint8_t y, uint8_t tile);
 void set_vram_byte(uint8_t *address, uint8_t value);
 uint8_t get_vram_byte(uint8_t *address);
-#define get_bkg_tile_xy(x, y) get_vram_byte(get_bkg_xy_addr(x, y))
-#define get_win_tile_xy(x, y) get_vram_byte(get_win_xy_addr(x, y))
+uint8_t *__bkg_address(uint8_t x, uint8_t y);
+uint8_t *__win_address(uint8_t x, uint8_t y);
+#define get_bkg_tile_xy(x, y) get_vram_byte(__bkg_address(x, y))
+#define get_win_tile_xy(x, y) get_vram_byte(__win_address(x, y))
 #define set_tile_map set_bkg_tiles
 #define set_tile_xy set_bkg_tile_xy
 #define fill_rect fill_bkg_rect

@@ -3,7 +3,7 @@
 #define CARTSMITH_GBDK_VERSION_H
 
 #ifndef __GBDK_VERSION
-#define __GBDK_VERSION 440
+#define __GBDK_VERSION 450
 #endif
 #define CARTSMITH_RUNTIME 1
 
