@@ -42,7 +42,7 @@ jobs:
         if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y libretro-gambatte libretro-mgba
       - name: Build
-        run: python doit
+        run: python doit strict=1
         env:
           # If the cache lacks it, the build downloads it.
           CARTSMITH_TOOLCHAIN: gbdk ${{ env.GBDK_VERSION }}

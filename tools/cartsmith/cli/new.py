@@ -6,6 +6,7 @@ import unicodedata
 from pathlib import Path
 
 from cartsmith.cli.fresh_files import as_typed, check_clear, write_all
+from cartsmith.cli.own_address import REQUIREMENTS, requirements_text
 from cartsmith.project.cart.header import default_title
 from cartsmith.project.layout import CART_FILES
 
@@ -54,4 +55,4 @@ def _starter_files(folder: Path, template: str) -> dict[str, bytes]:
     for file in ("cart.yaml", "dodo.py", ".vscode/launch.json"):
         text = files[file].decode().replace("@NAME@", name)
         files[file] = text.replace("@TITLE@", default_title(name)).encode()
-    return files
+    return files | {REQUIREMENTS: requirements_text().encode()}

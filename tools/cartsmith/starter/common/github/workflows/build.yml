@@ -1,8 +1,5 @@
 # Builds and tests the game on GitHub. A tag such as v1.0 also gets a release with the ROMs.
-#
-# First say where cartsmith is: in the repository's Settings > Secrets and variables > Actions,
-# add a variable named CARTSMITH. Its value is what `pip install` takes, such as git+ and the
-# address of your copy of cartsmith, or the path of a wheel in this repository.
+# .github/requirements.txt says which cartsmith it installs.
 name: build
 
 on:
@@ -24,17 +21,16 @@ jobs:
         with:
           python-version: "3.11"
       - name: Install cartsmith
-        env:
-          SOURCE: ${{ vars.CARTSMITH }}
         run: |
-          if [ -z "$SOURCE" ]; then
-            echo "::error::Set the repository variable CARTSMITH to cartsmith's git address or path, as the top of .github/workflows/build.yml explains."
+          if ! grep -q '^[[:space:]]*[^#[:space:]]' .github/requirements.txt; then
+            echo "::error file=.github/requirements.txt::Add a line to .github/requirements.txt that says where cartsmith is. Its top shows how."
             exit 1
           fi
-          python -m pip install "$SOURCE"
+          python -m pip install -r .github/requirements.txt
       # Without this, a download that fails would leave the build to SDCC.
       - run: cartsmith toolchain install gbdk
-      - run: doit
+      # Any warning fails the build.
+      - run: doit strict=1
       - uses: actions/upload-artifact@v6
         with:
           name: roms
