@@ -13,6 +13,7 @@ from cartsmith.toolchain.flags import files_named, sort_flags
 from cartsmith.toolchain.installation import GBDK, KIT, RUNTIME, Toolchain
 from cartsmith.toolchain.objects import module_name
 from cartsmith.toolchain.options import CompileOptions
+from cartsmith.toolchain.peephole import peephole_flags
 from cartsmith.toolchain.process import Finished, in_code_page, run, survive_lcc
 
 # What lcc always defines. It also makes `char` signed.
@@ -78,6 +79,9 @@ class CCompiler:
         if "{" in self._name:  # SDCC would take that for one of its own macros, and drop it.
             (scratch / "source.c").write_bytes(b'#include "%b"\n' % os.fsencode(self._name))
             self._flags, self._name = [*self._flags, "-Wp-iquote."], str(scratch_name / "source.c")
+        self._peephole = peephole_flags(
+            toolchain, self._own_flags, self._root, scratch, scratch_name
+        )
         self._module = re.sub(rb"\W", b"_", os.fsencode(Path(self._name).stem))
 
     @property
@@ -99,15 +103,16 @@ class CCompiler:
         """In one go, as a Makefile does."""
         output = Path(f"{module_name(self._source)}.asm")
         files: list[str | Path] = ["-S", "-o", self._scratch_name / output, self._name]
+        flags = [*self._flags, *self._peephole]
         # lcc takes MAIN.C for an object.
         if (
             self._toolchain.name == GBDK
             and self._source.suffix == ".c"
-            and survive_lcc([self._name, *self._flags])
+            and survive_lcc([self._name, *flags])
         ):
-            command = [self._toolchain.lcc, *(f"-Wf{flag}" for flag in self._flags), *files]
+            command = [self._toolchain.lcc, *(f"-Wf{flag}" for flag in flags), *files]
         else:
-            command = [*self._sdcc(self._flags), *files]
+            command = [*self._sdcc(flags), *files]
         return self._collect(b"", output, self._run_listing_headers(command))
 
     def preprocess(self) -> tuple[bytes, Finished]:
@@ -127,6 +132,7 @@ class CCompiler:
         (self._scratch / folder).mkdir(exist_ok=True)
         (self._scratch / output).unlink(missing_ok=True)
         flags = [flag for flag in self._flags if not (folder and flag == _STRICT)]
+        flags += [] if "--no-peep" in more else self._peephole
         command = [*self._sdcc([*flags, *more]), "--c1mode", "-o", self._scratch_name / output]
         made = self._collect(text, output, run(command, self._root, text=text))
         # With no source's name to go by, SDCC names the module after the output's whole path.
