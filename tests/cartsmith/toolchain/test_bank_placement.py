@@ -7,7 +7,10 @@ import pytest
 from cartsmith.cli import main as cartsmith
 from cartsmith.rom import Header, Mapper
 from cartsmith.toolchain import CompileOptions, compile_source, link
+from cartsmith.toolchain.banking import assign_banks
 from cartsmith.toolchain.installation import GBDK
+from cartsmith.toolchain.object_code import code_by_area
+from cartsmith.toolchain.objects import read_object
 from tests.cartsmith.toolchain.game import build, running
 from tests.files import write
 
@@ -60,8 +63,6 @@ def test_a_static_banked_function_is_called_in_its_real_bank(built):
 
 @pytest.mark.parametrize("debug", [False, True])
 def test_every_form_of_a_call_to_a_static_banked_function(toolchain, tmp_path, debug):
-    """Each call has another place in its line of the object, and some span two lines."""
-    calls = "".join("add(one[result & 0]);" + '__asm__("nop");' * n for n in range(14))
     code = f"""{AUTOMATIC}{HEADERS}extern uint8_t result;
 static const uint8_t one[] = {{1}};
 static void add(uint8_t x) BANKED {{ result += x; }}
@@ -70,7 +71,7 @@ static void at_home(void) BANKED NONBANKED {{ result += one[result & 0]; }}
 static void takes(void *pointer) BANKED {{ result += pointer != 0; }}
 static inline void inlined(void) {{ add(1); }}
 void go(void) BANKED {{
-    {calls} at_home(); inlined(); takes((void *)takes);
+    add(14); at_home(); inlined(); takes((void *)takes);
     __asm__("ld hl, #_later\\n ld e, #b_later\\n call ___sdcc_bcall_ehl");
     later();
 }}
@@ -78,6 +79,21 @@ static void later(void) BANKED {{ result++; }}
 """
     rom, linked = build(toolchain, tmp_path, {**ART, **GOES, "a.c": code}, MBC5, debug=debug)
     assert (result_of(rom), linked.warnings) == (19, ())
+
+
+def test_a_call_is_found_wherever_the_objects_lines_end(toolchain, tmp_path):
+    call = " ld a, #<f\n ld e, #255\n ld hl, #f\n call ___sdcc_bcall_ehl\n"
+    for before in range(14):
+        write(tmp_path, {"a.s": " .area _CODE_255\nf: ret\n" + " nop\n" * before + call})
+        compile_source(toolchain, tmp_path / "a.s", tmp_path / "a.o", CompileOptions(tmp_path))
+        module = read_object(tmp_path / "a.o")
+        ((area, old),) = code_by_area(module).items()
+        assign_banks([module], Mapper.MBC5, {1: 0x4000})
+        assert (
+            code_by_area(module)[area].data
+            == old.data.replace(b"\x1e\xff", b"\x1e\x02")
+            != old.data
+        )
 
 
 def test_a_prebuilt_objects_static_banked_function(toolchain, tmp_path):

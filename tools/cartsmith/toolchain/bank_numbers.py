@@ -7,7 +7,7 @@ asset. A static function's `b_NAME` is not exported, so the assembler has put it
 import re
 from collections.abc import Collection, Iterator
 
-from cartsmith.toolchain.object_code import AreaCode, code_by_area, set_bytes
+from cartsmith.toolchain.object_code import AreaCode, address_size, code_by_area, set_bytes
 from cartsmith.toolchain.objects import Object
 
 FUNCTION_BANK, DATA_BANK = "b_", "___bank_"
@@ -53,7 +53,8 @@ def set_constants(module: Object, names: Collection[str], bank: int) -> None:
 def set_own_calls(module: Object, old_bank: int, new_bank: int) -> None:
     """Those far calls to the object's own functions that have `old_bank` as a plain number."""
     # Few objects have any, and the text shows that sooner than the code. A line may end anywhere.
-    in_text = rf" 1E(?: {old_bank:02X}(?: 21| CD| C3|\n)|\n)"
+    then = rf"(?:\nR .*\nT(?: ..){{{address_size(module)}}})? "
+    in_text = f" 1E{then}{old_bank:02X}{then}(?:21|CD|C3)"
     if OLD_FAR_CALL in module.references or (
         FAR_CALL in module.references and re.search(in_text, module.code)
     ):
