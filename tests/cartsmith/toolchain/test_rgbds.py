@@ -190,6 +190,22 @@ def test_unions_at_one_address_are_shared_between_files(toolchain, tmp_path):
     assert rom.read_bytes()[start : start + 8] == b"\xc0\xff" * 4
 
 
+def test_a_fixed_address_in_work_ram_gets_a_warning_only_if_it_is_taken(toolchain, tmp_path):
+    text = (
+        'SECTION "free", WRAM0[$CF00]\nwFree: ds 9\nSECTION "taken", WRAM0[$C200]\nwTaken: ds 2\n'
+        'SECTION "placed", WRAM0\nwPlaced: ds 600\n'
+    )
+    assert assemble(toolchain, tmp_path, {"a.asm": text}).warnings == ()
+    build(toolchain, tmp_path, MAIN)
+    objects, roms = [tmp_path / "main.s.o", tmp_path / "out.o"], {tmp_path / "a.gb": Header()}
+    (warning,) = link(toolchain, objects, roms, root=tmp_path).warnings
+    assert (warning.check, warning.symbols, warning.line) == (
+        "at-overlap",
+        ("wTaken", "wPlaced"),
+        4,
+    )
+
+
 def test_rgbasms_messages_name_the_innermost_line(sdcc, tmp_path):
     macros = 'MACRO careful\n WARN "mind the gap"\nENDM\n'
     files = {"a.asm": 'INCLUDE "m.inc"\n careful\n', "m.inc": macros}

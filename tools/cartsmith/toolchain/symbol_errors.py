@@ -89,6 +89,8 @@ def _twice(name: str, first: str, second: str, facts: Mapping[str, Facts]) -> Pr
                 hint=f"add `exclude: [{inner}]` to cart.yaml, or include a header in its place",
             )
     hint = "make one `static`, or only declare it, with `extern`"
-    if shared := [each for each in included[first] if each in included[second]]:
+    if shared := [
+        each for each in included[first] if each in included[second] and each[-2:] == ".c"
+    ]:
         hint = f"both include {shared[0]}: if it is defined there, include a header in its place"
     return Problem(f"{name.removeprefix('_')} is also defined in {first}", second, hint=hint)

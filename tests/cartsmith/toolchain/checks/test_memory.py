@@ -5,7 +5,7 @@ import pytest
 
 from cartsmith.errors import CartsmithError
 from cartsmith.rom import Header, Mapper, Target
-from cartsmith.toolchain import link
+from cartsmith.toolchain import bank_checks, link
 from cartsmith.toolchain.checks import CHECKS
 from tests.cartsmith.toolchain.game import build, toolchain_named
 
@@ -91,7 +91,7 @@ def test_what_the_header_lacks(toolchain, tmp_path):
     files = game(top, "set_bkg_palette(0, 1, 0); sgb_transfer(0);")
     flags = ("-Wl-g_sgb_transfer=0x150",) * (toolchain.name == "sdcc")
     lacking = found(toolchain, tmp_path, files, Header(target=Target.DMG), flags=flags)
-    assert lacking == dict.fromkeys(("best", "sgb_transfer", "set_bkg_palette"), ("header-lacks",))
+    assert lacking == dict.fromkeys(("best", "sgb_transfer"), ("header-lacks",))
     assert found(toolchain, tmp_path, files, Header(ram_kib=8, sgb=True), flags=flags) == {}
 
 
@@ -128,5 +128,5 @@ def test_an_error_of_a_check_can_be_silenced_and_an_undefined_name_cannot(sdcc, 
 
 def test_the_docs_list_every_check():
     docs = Path(__file__).parents[4] / "docs"
-    text = "".join((docs / name).read_text("utf-8") for name in ("checks.md", "banks.md"))
-    assert set(CHECKS) <= set(re.findall(r"`([a-z0-9-]+)`", text))
+    rows = re.findall(r"^\| `([a-z]+-[a-z-]+)` \|", (docs / "checks.md").read_text("utf-8"), re.M)
+    assert set(rows) == set(CHECKS) - set(bank_checks.CHECKS)

@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 
 from cartsmith.base.errors import Problem
-from cartsmith.rom.header import Target
 from cartsmith.toolchain.checks import HEADER_LACKS, SRAM_INITIALISED
 from cartsmith.toolchain.checks.linked_game import LinkedGame, in_c
 from cartsmith.toolchain.checks.overlaps import SRAM_ADDRESSES, fixed_variables
 from cartsmith.toolchain.layout import sram_bank_of
 
-_NEED_SGB = {"_sgb_transfer"}
-_NEED_COLOUR = {"_set_bkg_palette", "_set_sprite_palette", "_cpu_fast"}
+_SENDS_TO_SGB = "_sgb_transfer"
 
 
 def check_saved_variables(game: LinkedGame) -> Iterator[Problem]:
@@ -42,17 +40,7 @@ def check_header(game: LinkedGame) -> Iterator[Problem]:
             if span.start in SRAM_ADDRESSES:
                 cause = f"{span} lies in the cartridge's RAM, and the header says that it has none"
                 yield game.warning(HEADER_LACKS, cause, hint, span.owner, span.name)
-    if not any(header.sgb for header in game.headers):
-        outcome = "a Super Game Boy obeys only if the header asks for it"
-        yield from _first_use(game, _NEED_SGB, outcome, "set `sgb: true` in cart.yaml")
-    if all(header.target is Target.DMG for header in game.headers):
-        outcome = "a Game Boy Color ignores when the header is for the DMG alone"
-        yield from _first_use(game, _NEED_COLOUR, outcome, "make the target `dual` in cart.yaml")
-
-
-def _first_use(game: LinkedGame, names: set[str], outcome: str, hint: str) -> Iterator[Problem]:
-    for each in game.objects if names & game.references else ():
-        if used := sorted(each.references & names - game.definitions):
-            cause = f"the game calls {in_c(used[0])}, which {outcome}"
-            yield game.warning(HEADER_LACKS, cause, hint, each, *used)
-            return
+    if _SENDS_TO_SGB in game.references and not any(header.sgb for header in game.headers):
+        cause = "a Super Game Boy ignores sgb_transfer unless the header asks for its functions"
+        user = next(each for each in game.objects if _SENDS_TO_SGB in each.references)
+        yield game.warning(HEADER_LACKS, cause, "set `sgb: true` in cart.yaml", user, _SENDS_TO_SGB)

@@ -42,17 +42,17 @@ def check_handler_count(game: LinkedGame) -> Iterator[Problem]:
         adds = {add, f"_add_low_priority_{interrupt}"} & game.references
         if not adds or add in game.definitions:
             continue
-        removers, is_followed = callers_of(game.program, {remove, f".{remove[1:]}"})
-        if not is_followed:
-            continue
         adders, _ = callers_of(game.program, adds)
-        restarters, _ = callers_of(game.program, set(_START_AFRESH))
+        room = _room(game, interrupt)
         effects: dict[Place | str, _Effect] = dict.fromkeys(adds, _Effect(1, 1))
         effects |= {remove: _Effect(-1), **dict.fromkeys(_START_AFRESH, _Effect(_EMPTIED))}
-        counter = _Counter(game.program, {*adders, *removers, *restarters}, effects)
-        worst = max(map(counter.effect_of, adders), key=_badness, default=_Effect(0))
-        room = _room(game, interrupt)
-        if worst.adder and (worst.is_endless or worst.peak > room):
+        # Most games are within the limit even so, and need no more of their code read.
+        if not _Counter(game.program, adders, effects).overflow(room):
+            continue
+        removers, is_followed = callers_of(game.program, {remove, f".{remove[1:]}"})
+        restarters, _ = callers_of(game.program, set(_START_AFRESH))
+        worst = _Counter(game.program, [*adders, *removers, *restarters], effects).overflow(room)
+        if is_followed and worst and worst.adder:
             yield _warning(game, interrupt, room, worst, worst.adder, min(adds))
 
 
@@ -84,9 +84,13 @@ class _Counter:
     """Reads only `functions`. Any other adds and removes nothing."""
 
     def __init__(
-        self, program: Program, functions: set[Place], effects: dict[Place | str, _Effect]
+        self, program: Program, functions: list[Place], effects: dict[Place | str, _Effect]
     ) -> None:
-        self._program, self._functions, self._effects = program, functions, effects
+        self._program, self._functions, self._effects = program, functions, dict(effects)
+
+    def overflow(self, room: int) -> _Effect | None:
+        worst = max(map(self.effect_of, self._functions), key=_badness, default=_Effect(0))
+        return worst if worst.is_endless or worst.peak > room else None
 
     def effect_of(self, callee: Place | str | None) -> _Effect:
         if isinstance(callee, Place) and callee in self._functions and callee not in self._effects:
