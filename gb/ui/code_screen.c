@@ -63,6 +63,12 @@ static void draw_code(const char *note)
     line_tile(TILE_UP);
     menu_draw(CODE_ROW + 1);
     menu_text(NOTE_ROW, note);
+
+    line_begin();
+    line_text(caret ? "B:left" : "B:back");
+    if (digits[caret] != NOT_TYPED)
+        line_text(" START:right");
+    menu_draw(MENU_LAST_ROW);
 }
 
 static uint8_t is_complete(void)
@@ -99,7 +105,6 @@ uint8_t code_screen(void) BANKED
     menu_rule(MENU_LAST_ROW - 3);
     menu_warn_of_giving_up(MENU_LAST_ROW - 2);
     menu_text(MENU_LAST_ROW - 1, "A:type SELECT:back");
-    menu_text(MENU_LAST_ROW, "B:left START:right");
     for (uint8_t row = 0; row < KEY_ROWS; row++)
         draw_keys(row);
     draw_code("");

@@ -132,7 +132,6 @@ void display_init(void)
     if (_cpu == CGB_TYPE)
         cpu_fast();
     display_stop();
-    LCDC_REG = 0;
     BGP_REG = SHADES_LIGHT_TO_DARK;
     OBP0_REG = SPRITE_SHADES;
     OBP1_REG = SHADES_LIGHT_TO_DARK;
@@ -149,6 +148,7 @@ void display_stop(void)
     /* A vertical blank that is handled late would switch the LCD on again. */
     set_interrupts(0);
     DISPLAY_OFF;
+    LCDC_REG = 0; /* set_bkg_tiles and its kin write to whichever map this names */
 }
 
 void display_start(uint8_t mode)

@@ -29,7 +29,7 @@ extern uint8_t clock_on_sgb;
 /* Leaves the LCD off. */
 void display_init(void);
 
-/* Switch the LCD off and on. */
+/* Switch the LCD off and on. While it is off, nothing is left of the last screen's mode. */
 void display_stop(void);
 void display_start(uint8_t mode);
 

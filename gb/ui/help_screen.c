@@ -1,6 +1,7 @@
 #pragma bank 2
 
 #include "display.h"
+#include "game.h"
 #include "input.h"
 #include "line.h"
 #include "menu.h"
@@ -33,8 +34,8 @@ static const page_t pages[] = {
      "the mines in the 8\n"
      "cells around it.\n"
      "\n"
-     "Find every mine,\n"
-     "and open none."},
+     "Open a mine, and\n"
+     "the game is lost."},
     {"Flags", 1,
      " 00000      00000\n"
      " 00111  B>  00111\n"
@@ -49,6 +50,7 @@ static const page_t pages[] = {
      "takes it away.\n"
      "A cell with a flag\n"
      "cannot be opened."},
+    {"Winning", 0, 0},
     {"Chords", 1,
      " ?????      ?????\n"
      " ?#???  A>  ?#211\n"
@@ -94,9 +96,9 @@ static const page_t pages[] = {
      " jumps to the next\n"
      " unsolved place.\n"
      "\n"
-     "START pauses, for\n"
-     " a hint. Hold it\n"
-     " to restart.\n"
+     "START pauses play,\n"
+     " for a hint. Hold\n"
+     " it to restart.\n"
      "\n"
      "A+B+SELECT+START\n"
      " resets."},
@@ -104,10 +106,9 @@ static const page_t pages[] = {
      "Each level keeps\n"
      "its five best.\n"
      "\n"
-     "A hint, or a wrong\n"
-     "flag with 0 mines\n"
-     "left, unranks the\n"
-     "game: no best time.\n"
+     "An unranked game,\n"
+     "as after a hint,\n"
+     "sets no best time.\n"
      "\n"
      "3BV is the fewest\n"
      "opens for a win.\n"
@@ -115,6 +116,35 @@ static const page_t pages[] = {
      "The # code deals\n"
      "the board again."},
 };
+
+#define FLAG_TEST                                                                                  \
+    "\n\n"                                                                                         \
+    "A wrong flag with\n"                                                                          \
+    "0 mines left makes\n"                                                                         \
+    "the game unranked."
+
+/* The page that has no rows of its own takes them from the game's rule. */
+static const char *how_to_win(void)
+{
+    if (ms_game.win_rule == MS_WIN_OPEN)
+        return "To win, open every\n"
+               "cell that has no\n"
+               "mine.\n"
+               "\n"
+               "Flags are only\n"
+               "reminders.";
+    if (ms_game.win_rule == MS_WIN_FLAG)
+        return "To win, flag every\n"
+               "mine, and no other\n"
+               "cell." FLAG_TEST;
+    return "To win, open every\n"
+           "cell that has no\n"
+           "mine.\n"
+           "\n"
+           "Or flag every\n"
+           "mine, and no other\n"
+           "cell." FLAG_TEST;
+}
 
 #define PAGE_COUNT (uint8_t)(sizeof pages / sizeof pages[0])
 
@@ -138,7 +168,7 @@ static uint8_t picture_tile(char symbol)
 static void draw_page(uint8_t number)
 {
     const page_t *page = pages + number;
-    const char *text = page->rows;
+    const char *text = page->rows ? page->rows : how_to_win();
     line_begin();
     line_text(page->heading);
     line_at(NUMBER_COLUMN);
@@ -153,6 +183,7 @@ static void draw_page(uint8_t number)
             text++;
         menu_draw(row);
     }
+    menu_text(MENU_LAST_ROW, number == PAGE_COUNT - 1 ? "A done     B close" : "A next     B close");
 }
 
 void help_screen(void) BANKED
@@ -160,7 +191,6 @@ void help_screen(void) BANKED
     uint8_t page = 0;
     menu_open("");
     menu_rule(MENU_LAST_ROW - 1);
-    menu_text(MENU_LAST_ROW, "A next      B back");
     for (;;) {
         draw_page(page);
         uint8_t event = input_wait();

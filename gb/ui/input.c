@@ -14,6 +14,7 @@
 #define TURN_TIME 4   /* for a thumb to roll from a repeating direction to the next */
 #define TURN_DELAY 6  /* the repeat's delay after that: a short tap is still one step */
 #define RESET_TIME 15 /* from the first button of a reset to the second */
+#define CALM_TIME 20  /* with no press, which shows that the player is not mashing */
 
 /* What Select has been used for since it went down. */
 enum { SELECT_OTHER, SELECT_ALONE, SELECT_JUMPED };
@@ -25,12 +26,14 @@ jmp_buf input_reset_point;
 
 static uint8_t queue[QUEUE_SIZE];
 static volatile uint8_t queue_in, queue_out;
-static volatile uint8_t reset_wanted, frames_for_reset;
+static volatile uint8_t reset_wanted, frames_for_reset, frames_to_calm;
 static uint8_t frames_to_repeat, frames_to_turn, select_use, unstirred;
 
 static void push(uint8_t event)
 {
     uint8_t next = (queue_in + 1) & (QUEUE_SIZE - 1);
+    if (frames_to_calm && (event <= INPUT_DIRECTIONS || event >= INPUT_NEXT))
+        return;
     if (next != queue_out) {
         queue[queue_in] = event;
         queue_in = next;
@@ -122,6 +125,8 @@ void input_poll(void)
     input_entropy++;
     if (frames_for_reset)
         frames_for_reset--;
+    if (frames_to_calm)
+        frames_to_calm = pressed ? CALM_TIME : frames_to_calm - 1;
     if (buttons != input_held) {
         if (pressed & J_A)
             input_seed = input_entropy;
@@ -149,10 +154,20 @@ void input_flush(void)
     queue_out = queue_in;
 }
 
+void input_expect_mashing(void)
+{
+    frames_to_calm = CALM_TIME;
+}
+
+uint8_t input_may_be_mashed(void)
+{
+    return frames_to_calm;
+}
+
 static void reset_if_wanted(void)
 {
     if (reset_wanted) {
-        reset_wanted = 0;
+        reset_wanted = frames_to_calm = 0;
         input_flush();
         longjmp(input_reset_point, 1);
     }

@@ -39,6 +39,11 @@ uint8_t input_take(void);
 /* Forgets the events that are waiting. */
 void input_flush(void);
 
+/* From now until no button has gone down for a third of a second, the D-pad gives no events and
+ * input_may_be_mashed is true. */
+void input_expect_mashing(void);
+uint8_t input_may_be_mashed(void);
+
 /* Sleeps until the next interrupt. */
 void input_sleep(void);
 

@@ -41,7 +41,7 @@ static void draw(uint8_t row, uint8_t column, const char *text)
 void notes_show_welcome(void) BANKED
 {
     draw(STATUS_ROWS, 0, "A open      B flag");
-    draw(STATUS_ROWS + 1, 0, "START pause SEL menu");
+    draw(STATUS_ROWS + 1, 0, "START new   SEL menu");
     line_begin();
     line_text(NO_RAM_NOTE);
     line_draw_accent(NOTE_ROWS);

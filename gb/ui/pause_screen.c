@@ -71,7 +71,7 @@ uint8_t pause_screen(uint8_t cause) BANKED
     uint8_t has_had_hint = ms_game.unranked & MS_UNRANKED_HINT;
     uint8_t chosen = cause == PAUSE_BY_START && has_had_hint ? HINT : RESUME;
     draw_all(chosen);
-    if (cause == PAUSE_BY_START && start_is_held_to_restart())
+    if (cause != PAUSE_AFTER_TITLE && start_is_held_to_restart())
         return MENU_NEW_GAME;
     for (;;) {
         uint8_t event = input_wait();

@@ -13,22 +13,39 @@
 #include "screens.h"
 #include "session.h"
 #include "sound.h"
+#include "sprites.h"
 #include "tiles.h"
 
-/* An A that comes sooner than this many frames after another, or after the screen has changed, is a
- * thumb that has not stopped yet. */
+/* A guarded button that comes sooner than this many frames after another, or after the screen has
+ * changed, is a thumb that has not stopped yet. */
 #define QUIET_AFTER_TITLE 120
 #define QUIET_AFTER_MENU 24
 #define QUIET_AFTER_LOSS 20
 
-static uint8_t quiet_needed; /* 0 once the cursor has moved */
+#define A_AND_B (J_A | J_B)
+
+static uint8_t guarded; /* of A and B; neither once the cursor has moved */
+static uint8_t quiet_needed;
 static uint16_t quiet_since;
+
+static void guard(uint8_t buttons, uint8_t frames)
+{
+    guarded = buttons;
+    quiet_needed = frames;
+    quiet_since = sys_time;
+}
 
 static uint8_t was_quiet(void)
 {
     uint16_t before = quiet_since;
     quiet_since = sys_time;
-    return (uint16_t)(quiet_since - before) >= quiet_needed;
+    return (uint16_t)(quiet_since - before) >= quiet_needed && !input_may_be_mashed();
+}
+
+/* Whether the game has been resumed, and the player has yet to show that the title is behind. */
+static uint8_t is_just_resumed(void)
+{
+    return guarded == A_AND_B;
 }
 
 static void save_changes(void)
@@ -43,28 +60,29 @@ static void restart(void)
     uint8_t width = ms_width, height = ms_height;
     sound_play(SOUND_SELECT);
     session_begin();
-    quiet_needed = 0;
+    guarded = 0;
     moves_show_board(width == ms_width && height == ms_height);
 }
 
 /* Does what the player left a menu for. */
 static void return_from_menu(uint8_t result)
 {
-    if (input_latest == J_A && !quiet_needed)
-        quiet_needed = QUIET_AFTER_MENU;
+    if (is_just_resumed() && result != MENU_KNOWN_BOARD)
+        battery_save_clock(); /* as rounded up, before the board can be seen */
+    if (!is_just_resumed() || result == MENU_HINT)
+        guard(input_latest & A_AND_B, QUIET_AFTER_MENU);
     if (result == MENU_NEW_GAME) {
         restart();
     } else if (result == MENU_KNOWN_BOARD) {
-        quiet_needed = 0;
+        guarded = 0;
         moves_show_board(0);
     } else if (result == MENU_HINT && moves_hint()) {
-        quiet_needed = 0;
+        guarded = 0;
     } else if (ms_game.status == MS_READY) {
-        quiet_needed = 0;
+        guarded &= J_B;
         moves_say(0);
-    } else if (quiet_needed == QUIET_AFTER_TITLE) {
-        battery_save_clock(); /* as rounded up, before the board can be seen */
     }
+    sprites_moved = 1; /* the cursor's look may have changed */
     display_mode = DISPLAY_BOARD;
     clock_running = ms_game.status == MS_PLAYING;
     if (result == MENU_KNOWN_BOARD)
@@ -75,30 +93,29 @@ static void return_from_menu(uint8_t result)
 /* Select leads to the level screen, and Start to the pause. */
 static void visit_menu(uint8_t button)
 {
+    uint8_t cause = is_just_resumed() ? PAUSE_BY_TAPPING : PAUSE_BY_START;
     save_changes();
-    return_from_menu(button == J_SELECT ? level_screen() : pause_screen(PAUSE_BY_START));
+    return_from_menu(button == J_SELECT ? level_screen() : pause_screen(cause));
 }
 
 static void act_in_play(uint8_t event)
 {
-    if (event == J_B) {
-        moves_flag();
-    } else if (event == J_A && !was_quiet()) {
-        if (quiet_needed == QUIET_AFTER_TITLE)
-            moves_say("Move, then A");
-    } else {
-        quiet_needed = 0;
-        if (event <= INPUT_DIRECTIONS)
-            moves_step(event);
-        else if (event == J_A)
-            moves_open();
-        else
-            moves_jump(event == INPUT_NEXT ? 1 : -1);
-        if (ms_game.status == MS_LOST) {
-            quiet_needed = QUIET_AFTER_LOSS;
-            quiet_since = sys_time;
-        }
+    if ((event & guarded) && !was_quiet()) {
+        if (is_just_resumed())
+            moves_say(event == J_A ? "Move, then A" : "Move, then B");
+        return;
     }
+    guarded = 0;
+    if (event <= INPUT_DIRECTIONS)
+        moves_step(event);
+    else if (event == J_A)
+        moves_open();
+    else if (event == J_B)
+        moves_flag();
+    else
+        moves_jump(event == INPUT_NEXT ? 1 : -1);
+    if (ms_game.status == MS_LOST)
+        guard(J_A, QUIET_AFTER_LOSS);
 }
 
 /* A second tap at the title must not sweep the names of the buttons away. */
@@ -117,8 +134,8 @@ static void act_after_end(uint8_t event)
     } else if (event <= INPUT_DIRECTIONS) {
         if (camera_pan(event))
             minimap_draw();
-    } else if (event == J_A && ms_game.status == MS_LOST && was_quiet()) {
-        quiet_needed = 0;
+    } else if (event == J_A && ms_game.status == MS_LOST && (guarded != J_A || was_quiet())) {
+        guarded = 0;
         session_retry();
         moves_show_board(1);
         moves_open();
@@ -139,11 +156,12 @@ static void begin(void)
 {
     tiles_load();
     moves_show_board(0);
-    quiet_needed = 0;
     if (ms_game.status == MS_PLAYING) {
-        quiet_needed = QUIET_AFTER_TITLE;
+        guard(A_AND_B, QUIET_AFTER_TITLE);
+        input_expect_mashing();
         return_from_menu(pause_screen(PAUSE_AFTER_TITLE));
     } else {
+        guard(input_latest & J_B, QUIET_AFTER_MENU);
         notes_show_welcome();
         display_start(DISPLAY_BOARD);
     }

@@ -10,7 +10,8 @@ void title_screen(void) BANKED;
 /* Never returns. */
 void play_screen(void);
 
-enum { PAUSE_BY_START, PAUSE_AFTER_TITLE };
+/* PAUSE_BY_TAPPING is a Start that may be left over from the title. */
+enum { PAUSE_BY_START, PAUSE_BY_TAPPING, PAUSE_AFTER_TITLE };
 uint8_t pause_screen(uint8_t cause) BANKED;
 
 uint8_t level_screen(void) BANKED;

@@ -7,11 +7,14 @@
 #include "camera.h"
 #include "display.h"
 #include "hint.h"
+#include "profile.h"
 #include "tiles.h"
 
 #define OAM_LEFT 8
 #define OAM_TOP 16
 #define HALF_TILE (TILE_SIDE / 2)
+#define OWN_CELL_WEIGHT 2
+#define SECOND_LOOK 2 /* tiles after the cursor's first */
 
 /* The busy cursor spreads by one pixel every 8 frames, up to 3. */
 #define PULSE_SHIFT 3
@@ -20,9 +23,14 @@
 /* Marks go out for 16 frames in every 32. */
 #define BLINK_MASK 0x10
 
+/* Every shade is in use all over a high-contrast board, so there a cursor at rest blinks: it takes
+ * its other look for the last 8 frames in every 32. */
+#define OTHER_LOOK_MASK 0x18
+#define STEP_MASK ((1 << PULSE_SHIFT) - 1)
+
 volatile uint8_t sprites_moved;
 
-static uint8_t cursor_look, mark_count;
+static uint8_t cursor_look, frames_at_rest, mark_count;
 static uint8_t lowest_y; /* of a sprite that is clear of the panel */
 static uint8_t *entry;
 static uint8_t x, y, tile, properties;
@@ -64,12 +72,24 @@ static void put_two_corners(uint8_t reach)
     put(x + reach);
 }
 
+/* In high contrast the first look is black, for flags and among open cells; the second is white. */
+static uint8_t takes_first_look(const uint8_t *cell)
+{
+    if (!ms_profile.high_contrast)
+        return cursor_look != CURSOR_STILL || (*cell & MS_CELL_OPEN);
+    uint8_t lightness = *cell & MS_CELL_OPEN ? OWN_CELL_WEIGHT : 0;
+    for (uint8_t i = 0; i < MS_NEIGHBOURS; i++)
+        if (cell[ms_neighbour_steps[i]] & MS_CELL_OPEN)
+            lightness++;
+    return (*cell & MS_CELL_FLAG) || lightness > MS_NEIGHBOURS / 2;
+}
+
 static void put_cursor(void)
 {
     uint8_t reach = HALF_TILE, top = y;
-    uint8_t is_open =
-        cursor_look != CURSOR_STILL || (*ms_cell_at(cursor.row, cursor.col) & MS_CELL_OPEN);
-    uint8_t variant = is_open ? 0 : 2;
+    uint8_t variant = takes_first_look(ms_cell_at(cursor.row, cursor.col)) ? 0 : SECOND_LOOK;
+    if ((uint8_t)(frames_at_rest & OTHER_LOOK_MASK) == OTHER_LOOK_MASK)
+        variant ^= SECOND_LOOK;
     if (cursor_look == CURSOR_BUSY)
         reach += ((uint8_t)sys_time >> PULSE_SHIFT) & PULSE_MASK;
     properties = 0;
@@ -121,7 +141,11 @@ static void put_edge(void)
 void sprites_animate(void)
 {
     /* A blink is a whole number of the pulse's steps. */
-    uint8_t into_step = (uint8_t)sys_time & ((1 << PULSE_SHIFT) - 1);
+    uint8_t into_step = (uint8_t)sys_time & STEP_MASK;
+    if (sprites_moved)
+        frames_at_rest = 0;
+    else if (ms_profile.high_contrast && !(++frames_at_rest & STEP_MASK))
+        sprites_moved = 1;
     if (!into_step && (mark_count || cursor_look == CURSOR_BUSY))
         sprites_moved = 1;
 }

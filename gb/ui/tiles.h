@@ -33,8 +33,8 @@ enum {
     TILE_END = TILE_MINIMAP + 4
 };
 
-/* The sheet's tiles, up to the edge. A part of the cursor is a left and a right tile for an open
- * cell, and then two for a covered one, which has no digit to keep clear. */
+/* The sheet's tiles, up to the edge. A part of the cursor is a left and a right tile for its
+ * first look, and then two for its second. */
 enum {
     SPRITE_TILE_CURSOR_TOP,
     SPRITE_TILE_MARK = 4,

@@ -103,8 +103,8 @@ def tour(cart):
     cart.press("b")
     cart.press("b")
     cart.choose("How to play")
-    for page in range(1, 8):
-        yield f"{page}/7"
+    for page in range(1, 9):
+        yield f"{page}/8"
         cart.press("a")
     cart.choose("Custom")
     yield "Custom level"

@@ -31,7 +31,7 @@ _CAMERA_BIAS = 80
 _OAM_LEFT, _OAM_TOP = 8, 16
 _MARK_TILES = (4, 14)  # lit and, as it blinks, blank
 _MOST_MENU_ITEMS = 32
-_QUIET_AFTER_MENU = 24  # frames in which the game takes an A for a double tap
+_QUIET_AFTER_MENU = 24  # frames in which the game takes a press for a stray one
 # The tiles that follow the font: the icons, then the faces and the minimap, which read as blanks.
 _FIRST_ICON = 128
 _ICONS = "⚑◷▶▲▼─★✱"
@@ -71,7 +71,8 @@ class Cartridge:
         self.console.tick(render=False)
 
     def leave_first_pause(self) -> None:
-        """A resumed game begins in the pause, and then takes no A until the cursor has moved."""
+        """A resumed game begins in the pause, and then takes no A or B until the cursor moves."""
+        self.console.tick(_QUIET_AFTER_MENU, render=False)
         for button in ("b", "up", "down"):
             self.press(button)
 
@@ -186,10 +187,11 @@ class Cartridge:
 
     def cell(self, cell: Cell) -> int:
         """Its byte in the game's memory."""
+        return self.console.read_int(self.address_of(cell))
+
+    def address_of(self, cell: Cell) -> int:
         row, col = cell
-        return self.console.read_int(
-            self.console.address("ms_cells") + (row + 1) * _STRIDE + col + 1
-        )
+        return self.console.address("ms_cells") + (row + 1) * _STRIDE + col + 1
 
     def state(self) -> State:
         """The cells come from the game's memory, and the view from the tile map."""

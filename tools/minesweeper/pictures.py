@@ -60,8 +60,8 @@ def _stills(rom: Path, model: Model) -> Iterator[Image.Image]:
         result = picture()
         cart.press("select")
         cart.choose("How to play")
-        cart.press("a")
-        cart.press("a")
+        for _ in range(3):
+            cart.press("a")
         yield picture()
         cart.press("b")
         cart.press("b")

@@ -1,6 +1,6 @@
 """Whole games by buttons alone. They read the mines from memory, and write nothing to it."""
 
-from minesweeper.engine import Status
+from minesweeper.engine import Setup, Status
 
 
 def press_on(cart, cell, button="a"):
@@ -32,6 +32,33 @@ def lose(cart):
         begin_play(cart)
     state = cart.state()
     press_on(cart, min(state.mines - state.flags))
+
+
+def fail_to_deal(cart):
+    """Leads to the screen which says that no board without a guess was found."""
+    cart.begin(Setup(5, 5, 18, no_guess=True))
+    cart.set_seed(1)
+    cart.press("a")
+
+
+def begin_long_deal(cart):
+    cart.begin(Setup(32, 32, 400, no_guess=True))
+    cart.console.press("a", gap=10)
+
+
+def go(*steps):
+    """A way from one screen to another. A step is a button, a menu's item or a function."""
+
+    def follow(cart):
+        for step in steps:
+            if callable(step):
+                step(cart)
+            elif step.islower():
+                cart.press(step)
+            else:
+                cart.choose(step)
+
+    return follow
 
 
 def pick_level(cart, name):

@@ -5,8 +5,9 @@ from itertools import combinations
 import pytest
 
 from minesweeper.cartridge import MAP_SIDE, MENU_MAP_ROW, TEXT_MAP
-from minesweeper.engine import VIEW_SYMBOLS, Setup, WinRule
+from minesweeper.engine import VIEW_SYMBOLS, Setup, Status, WinRule
 from minesweeper.model import ModelGame
+from minesweeper.rom import RomGame
 from tests.gb.ui.actions import begin_play, pick_level, shows
 
 WIDTH, HEIGHT, BEFORE_AT, AFTER_AT = 5, 3, 2, 13
@@ -34,11 +35,11 @@ def games_that_look_like(shown):
             yield game
 
 
-def turn_to(cart, heading):
+def turn_to(cart, heading, has_picture=True):
     pick_level(cart, "How to play")
-    for _ in range(6):
+    for _ in range(8):
         if heading in cart.text()[0]:
-            return picture(cart, BEFORE_AT), picture(cart, AFTER_AT)
+            return has_picture and (picture(cart, BEFORE_AT), picture(cart, AFTER_AT))
         cart.press("right")
     raise LookupError(heading)
 
@@ -69,6 +70,23 @@ def test_the_deduction_has_just_one_answer(switch_on):
     before, after = turn_to(switch_on("dmg"), "Deducing")
     (game,) = games_that_look_like(before)
     assert after == {cell: "#" if cell in game.mines else str(game.counts[cell]) for cell in CELLS}
+
+
+@pytest.mark.parametrize("rule", WinRule, ids=lambda rule: rule.name)
+def test_the_help_names_just_the_ways_to_win_that_work(switch_on, rule):
+    cart, setup = switch_on("dmg"), Setup(8, 8, 9, seed=1, win=rule)
+    for words, move in [("open every cell that has no mine", "open"), ("flag every mine", "flag")]:
+        game = RomGame(setup, cart)
+        game.open((4, 4))
+        turn_to(cart, "Winning", has_picture=False)
+        is_named = words in " ".join(line.strip() for line in cart.text())
+        cart.press("select")
+        cart.press("select")
+        mines = game.state().mines
+        for cell in mines if move == "flag" else set(setup.cells()) - mines:
+            if cart.game.status == Status.PLAYING and cell not in game.state().opened:
+                getattr(game, move)(cell)
+        assert (cart.game.status == Status.WON) == is_named
 
 
 def test_the_pause_leads_to_the_help_and_back(cart):

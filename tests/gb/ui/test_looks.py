@@ -5,7 +5,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from minesweeper.engine import Setup, View
+from minesweeper.cartridge import BOARD_MAP, MAP_SIDE
+from minesweeper.engine import CELL_FLAG, CELL_OPEN, Setup, View
 from minesweeper.model import ModelGame
 from minesweeper.rom import RomGame
 from tests.gb.pixels import GREYS, art, cell_pictures, rest, screen_of
@@ -144,6 +145,41 @@ def test_the_cursor_and_the_marks_change_no_pixel_of_a_digit(switch_on, model, s
         assert max(look() for _ in range(7)) >= len(hint.proofs)
         cart.press("b" if hint.is_mine else "a")
         look()
+
+
+def test_on_a_dmg_the_high_contrast_cursor_is_bold_and_blinks_on_every_look(switch_on):
+    cart = switch_on("dmg", emulator="watchdog")
+    pick_level(cart, "High contrast")
+    cart.press("b")
+    tiles = np.array(cell_pictures("dmg", "cells_contrast.png"), int)[..., 0]
+    RomGame(Setup(14, 14, 60, seed=2), cart).open((7, 7))
+    cart.move_to((5, 5))
+    (left, top), around = cart.camera, [View.COVERED, View.FLAG, 0, 3]
+    for view, other in product(range(View.FLAG + 1), around):
+        views = np.full((3, 3), other)
+        views[1, 1] = view
+        show_looks(cart, views)
+        bare = np.block([[tiles[each] for each in row] for row in views])
+        looks = []
+        for frames in (4, 24):
+            cart.console.tick(frames)
+            looks.append(screen_of(cart)[32 - top :, 32 - left :, 0][:24, :24].astype(int))
+            inside = [at % 8 in range(1, 7) for at in range(24)]
+            assert (looks[-1] == bare)[np.ix_(inside, inside)].all(), "it hides a cell's face"
+        strong = WHITE - DARK
+        assert (abs(looks[0] - bare) >= strong).sum() >= 24, (view, other)
+        assert (abs(looks[0] - looks[1]) == WHITE).sum() >= 80, (view, other)
+
+
+def show_looks(cart, views):
+    """Puts those looks on the 3x3 cells round the cursor, since no board has them all."""
+    row, col = cart.cursor
+    for y, line in enumerate(views, row - 1):
+        cart.console.write(BOARD_MAP + y * MAP_SIDE + col - 1, bytes(line.tolist()))
+        for x, view in enumerate(line, col - 1):
+            bits = {View.COVERED: 0, View.FLAG: CELL_FLAG}.get(view, CELL_OPEN)
+            cart.console.write_int(cart.address_of((y, x)), bits)
+    cart.console.write_int("sprites_moved", 1)
 
 
 def test_on_a_dmg_a_flag_is_the_darkest_cell_of_a_game_in_play():

@@ -182,7 +182,7 @@ def test_a_lost_board_is_tried_again_with_one_press(cart, no_guess):
 
 def test_the_first_board_names_the_buttons_until_the_first_move(cart):
     cart.press("start")
-    assert all(shows(cart, words) for words in ("A open", "B flag", "START pause", "SEL menu"))
+    assert all(shows(cart, words) for words in ("A open", "B flag", "START new", "SEL menu"))
     camera = cart.camera
     cart.set_seed(2)
     cart.press("a")

@@ -6,7 +6,7 @@ from itertools import permutations
 
 import pytest
 
-from minesweeper.cartridge import Display
+from minesweeper.cartridge import Cartridge, Display
 from minesweeper.engine import Setup, Status
 from minesweeper.rom import RomGame
 from tests.gb.ui.actions import lose, power_cycle, shows, win
@@ -20,6 +20,7 @@ def begin(cart):
     cart.move_to(min(cart.state().mines))
     cart.press("start")  # saves the cursor
     cart.press("b")
+    cart.console.tick(30, render=False)
     return cart
 
 
@@ -47,32 +48,84 @@ def test_a_game_resumes_into_the_pause_with_the_clock_stopped(playing):
     assert (playing.game.status, bytes(playing.clock)) == (Status.PLAYING, clock)
 
 
-@pytest.mark.parametrize("buttons", [["a"], ["start"], ["a", "start"]], ids="+".join)
-@pytest.mark.parametrize("longest", [3, 10, 40])
-def test_mashing_through_the_boot_changes_nothing(playing, buttons, longest):
-    before, chance = playing.state(), random.Random(longest)
-    playing.console.power_cycle()
+def mash_through_the_boot(cart, buttons, longest, seed=0):
+    before, chance = (cart.state(), cart.cursor), random.Random(longest + seed)
+    cart.console.power_cycle()
     for _ in range(80):
         frames, gap = chance.randint(1, longest), chance.randint(1, longest)
-        playing.console.press(chance.choice(buttons), frames=frames, gap=gap, render=False)
-    assert playing.display != Display.TITLE
-    assert playing.state() == before
+        cart.console.press(chance.choice(buttons), frames=frames, gap=gap, render=False)
+    assert cart.display != Display.TITLE
+    assert (cart.state(), cart.cursor) == before
 
 
+@pytest.mark.parametrize("buttons", [["a"], ["b"], ["start"], ["select"], RESET], ids="+".join)
+@pytest.mark.parametrize("longest", [3, 10, 40])
+def test_mashing_through_the_boot_changes_nothing(playing, buttons, longest):
+    mash_through_the_boot(playing, buttons, longest)
+
+
+def test_nor_does_it_with_the_d_pad_among_the_buttons(playing):
+    for seed in range(5):
+        mash_through_the_boot(playing, [*RESET, "up", "down", "left", "right"], 8, seed)
+
+
+def test_nor_in_a_game_whose_pause_opens_on_the_hint(playing):
+    assert playing.ask_for_hint()
+    playing.move_to(max(playing.state().mines))
+    playing.press("start")
+    mash_through_the_boot(playing, ["a", "start"], 10)
+
+
+@pytest.mark.parametrize("button", ["a", "b"])
 @pytest.mark.parametrize("sign_of_life", ["a step", "a wait"])
-def test_after_a_step_or_a_wait_a_opens_again(playing, sign_of_life):
+def test_after_a_step_or_a_wait_a_and_b_work_again(playing, button, sign_of_life):
     playing.console.power_cycle()
     playing.settle()
     for _ in range(3):
-        playing.press("a")
-    assert shows(playing, "Move, then A")
+        playing.press(button)
+    assert shows(playing, f"Move, then {button.upper()}")
     if sign_of_life == "a step":
+        playing.console.tick(20)  # to read that
         playing.press("left")
         playing.press("right")
     else:
         playing.console.tick(120)
-    playing.press("a")
-    assert playing.game.status == Status.LOST
+    playing.press(button)
+    assert playing.game.status == Status.LOST if button == "a" else playing.game.flags == 1
+
+
+def test_a_hint_from_the_first_pause_can_be_followed_at_once(playing):
+    mines = 0
+    for _ in range(8):
+        playing.console.power_cycle()
+        playing.settle()
+        playing.press("start")
+        playing.console.tick(20)
+        playing.choose("Hint")
+        before, is_mine = playing.state(), shows(playing, "Mine: flag it")
+        playing.press("b" if is_mine else "a")
+        assert playing.state() != before
+        mines += is_mine
+    assert 0 < mines < 8
+
+
+@pytest.mark.parametrize("menu", ["start", "select"])
+def test_a_double_tap_of_b_out_of_a_menu_sets_no_flag(playing, menu):
+    playing.press(menu)
+    for _ in range(2):
+        playing.console.press("b", frames=4, gap=6)
+    assert (playing.display, playing.game.flags) == (Display.BOARD, 0)
+    playing.console.tick(24)
+    playing.press("b")
+    assert playing.game.flags == 1
+
+
+def test_b_tapped_twice_at_the_title_leaves_a_to_open_the_first_cell(boot):
+    cart = Cartridge(boot("dmg"))
+    cart.console.tick(90)
+    for button in ("b", "b", "b", "a"):
+        cart.console.press(button, frames=4, gap=10)
+    assert (cart.game.status, cart.game.flags) == (Status.PLAYING, 0)
 
 
 @pytest.mark.parametrize(
