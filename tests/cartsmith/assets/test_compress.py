@@ -138,7 +138,7 @@ void main(void)
 """
 
 
-@pytest.mark.usefixtures("either_toolchain")
+@pytest.mark.usefixtures("on_each_toolchain")
 def test_the_console_unpacks_both_with_its_screen_on(tmp_path):
     """The background's tiles run from $9640 past $97FF and on from $8800."""
     tiles, head, runs = sample(1, 150 * 16), sample(2, 100 * 16), sample(3, 2000)

@@ -42,7 +42,7 @@ def draw_font(path, count):
     return glyphs
 
 
-@pytest.mark.usefixtures("either_toolchain")
+@pytest.mark.usefixtures("on_each_toolchain")
 def test_printing(tmp_path):
     characters = ' AB?"\\ èéあ😀'
     glyphs = draw_font(tmp_path / "font.png", len(characters))

@@ -38,7 +38,7 @@ def warnings_of(folder, text):
     return build_asset(job, folder / "out", dmg=True)
 
 
-@pytest.mark.usefixtures("either_toolchain")
+@pytest.mark.usefixtures("on_each_toolchain")
 def test_the_linker_keeps_a_map_with_the_tiles_that_it_shares(tmp_path, capsys):
     """The filler leaves room in its bank for one of the two."""
     draw_world_and_cave(tmp_path)
@@ -76,7 +76,7 @@ def test_maps_that_overflow_their_owners_bank_get_a_warning(tmp_path):
     assert "BANK(b)" in warning.cause
 
 
-@pytest.mark.usefixtures("either_toolchain")
+@pytest.mark.usefixtures("on_each_toolchain")
 def test_a_dmg_only_map_has_no_attributes_and_code_that_loads_them_still_works(tmp_path):
     save(tmp_path / "cave.png", np.tile(row(*TILES), (32, 36)))
     rom = build_game(tmp_path, "cave: {kind: map, bank: auto}", SHOWS_THE_CAVE, "dmg")

@@ -74,7 +74,7 @@ def levels(image, model):
 
 @pytest.mark.parametrize(("target", "models"), [("dual", ["dmg", "cgb"]), ("cgb", ["cgb"])])
 def test_the_screen_shows_the_map_wherever_the_camera_goes(
-    tmp_path, either_toolchain, target, models
+    tmp_path, on_each_toolchain, target, models
 ):
     rom, pictures, rows = make_game(tmp_path, target)
     for model in models:

@@ -13,7 +13,7 @@ from tests.cartsmith.assets.songs import solo, uge
 from tests.cartsmith.assets.test_music import HEADER
 from tests.files import write
 
-pytestmark = pytest.mark.usefixtures("either_toolchain")
+pytestmark = pytest.mark.usefixtures("on_each_toolchain")
 
 DOCS = Path(__file__).parents[3] / "docs"
 SCX = 0xFF43

@@ -48,7 +48,7 @@ def assert_shown(root, picture, models=("dmg", "cgb")):
         assert (levels(screen, model) == levels(picture, model)).all()
 
 
-def test_white_beside_clear_pixels_is_white(tmp_path, either_toolchain):
+def test_white_beside_clear_pixels_is_white(tmp_path, on_each_toolchain):
     picture = noise((24, 8))
     picture.paste(noise((8, 8), 1, [CLEAR, GREYS[0], GREYS[3]]), (8, 0))
     picture.save(tmp_path / "m.png")
@@ -56,7 +56,7 @@ def test_white_beside_clear_pixels_is_white(tmp_path, either_toolchain):
     assert_shown(tmp_path, Image.alpha_composite(Image.new("RGBA", (24, 8), "white"), picture))
 
 
-def test_entry_0_of_an_aseprite_file_has_its_own_colour(tmp_path, either_toolchain):
+def test_entry_0_of_an_aseprite_file_has_its_own_colour(tmp_path, on_each_toolchain):
     indices = Image.frombytes("L", (8, 8), bytes(range(4)) * 16)
     data = aseprite_bytes((8, 8), [Layer("a", [indices])], mode="P", palette=GREENS)
     write(tmp_path, {"m.aseprite": data})
@@ -65,14 +65,21 @@ def test_entry_0_of_an_aseprite_file_has_its_own_colour(tmp_path, either_toolcha
     assert_shown(tmp_path, Image.fromarray(np.uint8(GREYS)[np.asarray(indices)]), ["dmg"])
 
 
-def test_a_map_fits_its_bank_without_attributes_that_are_all_0(tmp_path, either_toolchain):
+def test_a_map_fits_its_bank_without_attributes_that_are_all_0(tmp_path, on_each_toolchain):
     (art := noise((32, 8))).save(tmp_path / "art.png")
     write(tmp_path, {"m.tmx": tmx((256, 32), tile_set(), layer([[1, 2, 3, 4] * 64] * 32))})
-    assert "m_map_attributes is not stored" in built(tmp_path, "m: {kind: map, bank: auto}").stderr
+    # An earlier screen has left its attributes. The scroll brings in new rows and columns.
+    main = SHOW.replace(
+        "cs_map_scroll(0, 0);",
+        "VBK_REG = 1; fill_bkg_rect(0, 0, 32, 32, 0x61); VBK_REG = 0;"
+        "cs_map_scroll(0, 0); cs_map_scroll(32, 24); move_bkg(32, 24);",
+    )
+    said = built(tmp_path, "m: {kind: map, bank: auto}", main).stderr
+    assert "m_map_attributes is not stored" in said
     assert_shown(tmp_path, Image.fromarray(np.tile(art, (18, 5, 1))))
 
 
-def test_an_image_layer_shows_through_holes(tmp_path, either_toolchain):
+def test_an_image_layer_shows_through_holes(tmp_path, on_each_toolchain):
     (art := noise((32, 8), 0, [*GREYS, CLEAR])).save(tmp_path / "art.png")
     (sky := noise((32, 8), 1)).save(tmp_path / "sky.png")
     behind = '<imagelayer name="sky"><image source="sky.png"/></imagelayer>'
@@ -90,7 +97,7 @@ def test_four_shades_are_not_called_blends(tmp_path):
     assert "blends" not in message
 
 
-def test_a_csv_gives_its_rows_and_no_vram_is_told_without_tiles(tmp_path, either_toolchain):
+def test_a_csv_gives_its_rows_and_no_vram_is_told_without_tiles(tmp_path, on_each_toolchain):
     rows = "{% for row in data %}{{ row.id | c_string }} {{ row.hp + 1 }} {% endfor %}"
     write(tmp_path, {"e.txt.j2": rows, "e.csv": "id,hp\nslime,1\n007,2\n"})
     more = "templates: [{template: e.txt.j2, data: e.csv}]"

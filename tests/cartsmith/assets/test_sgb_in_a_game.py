@@ -72,7 +72,7 @@ def television(pixels, colors=COLORS):
     return wanted
 
 
-@pytest.mark.usefixtures("either_toolchain")
+@pytest.mark.usefixtures("on_each_toolchain")
 @pytest.mark.parametrize(
     ("tiles", "keys", "cart"),
     [

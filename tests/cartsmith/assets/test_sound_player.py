@@ -26,7 +26,7 @@ LDH_C_A, NR52 = 0xE2, 0xFF26
 
 
 @pytest.fixture
-def rom(tmp_path, either_toolchain):
+def rom(tmp_path, on_each_toolchain):
     source = Path(__file__).with_name("sounds.c").read_text()
     return build_game(tmp_path, ASSETS, source, **{"far.vgm": vgm_of(FRAMES)})
 

@@ -58,7 +58,7 @@ def frames(count, colors):
     return drawn
 
 
-@pytest.mark.usefixtures("either_toolchain")
+@pytest.mark.usefixtures("on_each_toolchain")
 @pytest.mark.parametrize(
     ("keys", "drawn"),
     [

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cartsmith.cli import main
-from tests.cartsmith.assets.conftest import either_toolchain  # noqa: F401
+from tests.cartsmith.assets.conftest import on_each_toolchain  # noqa: F401
 from tests.cartsmith.assets.songs import solo, uge
 from tests.cartsmith.assets.sounds import BEEP, TICK, put, vgm
 from tests.files import write
@@ -59,7 +59,7 @@ def hertz(samples):
     return np.abs(np.fft.rfft(samples, 480_000)).argmax() / 10
 
 
-@pytest.mark.usefixtures("either_toolchain")
+@pytest.mark.usefixtures("on_each_toolchain")
 def test_an_effect_has_its_pitch_and_length(game):
     assert main(["wav", "tune"]) == 0
     samples = heard(game / "tune.wav")
@@ -71,7 +71,7 @@ def test_an_effect_has_its_pitch_and_length(game):
     assert not samples[-800:].any()
 
 
-@pytest.mark.usefixtures("either_toolchain")
+@pytest.mark.usefixtures("on_each_toolchain")
 @pytest.mark.parametrize(("timer", "rate"), [(None, 59.73), (224, 128)])
 def test_a_song_plays_on_the_games_driver(game, timer, rate):
     write(game, {"src/driver.s": DRIVER, "song.uge": uge(solo({}, speed=2, timer=timer))})

@@ -131,7 +131,7 @@ def _drop_attributes(data: NamedData, made: Made) -> Problem:
         MAP_ATTRIBUTES=0,
         # An undefined name, which the compiler's error shows.
         map_attributes=f"{data.name}_has_no_attributes_as_all_are_0",
-        CS_MAP=_description(data, made, attributes="0"),
+        CS_MAP=_description(data, made, attributes="CS_MAP_ALL_0"),
     )
     cause = f"{array} is not stored: every attribute is 0, and no bank has room for them"
     return Problem(cause, made.asset.file, severity=Severity.NOTE)

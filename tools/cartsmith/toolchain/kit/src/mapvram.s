@@ -16,6 +16,7 @@ AUTO_INCREMENT = 0x80
 CGB_TYPE = 0x11
 TILE_BYTES = 16
 MAP_SIDE = 32
+MOST_VIEW_COLUMNS = 21
 ODD_ROW_BIT = 5				; Of an address in the background's map.
 
 	.area _DATA
@@ -183,13 +184,13 @@ line:	ld	e, b
 	; Attributes go first: where VBK does nothing, the tiles then replace them.
 	ld	a, (__cpu)
 	cp	#CGB_TYPE
-	jr	nz, 4$
+	jr	nz, tile_numbers
 	ld	a, (_cs_map_attributes)
 	ld	c, a
 	ld	a, (_cs_map_attributes + 1)
 	ld	b, a
-	or	c
-	jr	z, 4$
+	or	a
+	jr	z, no_array
 	push	hl
 	push	de
 	ld	a, #1
@@ -199,7 +200,8 @@ line:	ld	e, b
 	ldh	(VBK), a
 	pop	de
 	pop	hl
-4$:	ld	a, (_cs_map_tile_numbers)
+tile_numbers:
+	ld	a, (_cs_map_tile_numbers)
 	ld	c, a
 	ld	a, (_cs_map_tile_numbers + 1)
 	ld	b, a
@@ -252,6 +254,35 @@ metatile_row:
 	dec	c
 	jr	nz, metatile_row
 	ret
+
+; The attributes are CS_MAP_ALL_0, or 0 for none. B is 0.
+no_array:
+	or	c
+	jr	z, tile_numbers
+	push	hl
+	push	de
+	ldh	(VBK), a		; CS_MAP_ALL_0 is 1.
+	call	zero_line
+	xor	a
+	ldh	(VBK), a
+	pop	de
+	pop	hl
+	jr	tile_numbers
+
+zero_line:
+	ld	hl, #zeros
+	ld	a, (is_column)
+	or	a
+	ld	a, (_cs_map_view_columns)
+	ld	c, a
+	jr	z, tile_row
+	ld	c, b
+	ld	a, (_cs_map_view_rows)
+	jr	tile_column
+
+zeros:	.rept	MOST_VIEW_COLUMNS
+	.db	0
+	.endm
 
 wrap_left:
 	ld	a, e

@@ -68,6 +68,7 @@ uint8_t cs_map_at(int16_t x, int16_t y);
 uint8_t cs_map_lookup(int16_t x, int16_t y, const uint8_t *table);
 
 /* The rest serves NAME_CS_MAP, in a map's header. */
+#define CS_MAP_ALL_0 ((const uint8_t *)1) /* attributes that are not stored */
 #define CS_MAP_PAST(size, screen) ((size) > (screen) ? (size) - (screen) : 0)
 #define CS_MAP_VIEW(size, screen, big)                                                             \
     (((size) > (screen) ? (screen) + 8 + 8 * big : (size)) >> (3 + big))
