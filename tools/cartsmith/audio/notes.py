@@ -197,7 +197,7 @@ class _Reader:
             self.fail(f"{shown(typed)}: {mistake.args[0]}", mistake.args[1])
         if self.voice.frame > MOST_SECONDS * FRAMES_A_SECOND:
             self.fail(f"the effect is over the limit of {MOST_SECONDS} seconds", "cut it short")
-            raise CartsmithError(self.errors)
+            raise CartsmithError([*self.warnings, *self.errors])
 
     def fail(self, cause: str, hint: str) -> None:
         self.errors.append(Problem(cause, self.file, self.line, hint=hint))
@@ -210,7 +210,7 @@ class _Reader:
         if not self.errors and not any(voice.writes for voice in voices):
             self.fail("there are no notes", "try c5:6 e5 g5")
         if self.errors:
-            raise CartsmithError(self.errors)
+            raise CartsmithError([*self.warnings, *self.errors])
         for self.line, word in filter(None, (voice.unused for voice in voices)):
             self._warn(word, "no note follows, so it does nothing", "put it before the notes")
         frames = max(voice.finish() for voice in voices)
