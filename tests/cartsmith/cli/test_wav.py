@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from cartsmith.cli import main
-from tests.cartsmith.assets.conftest import on_each_toolchain  # noqa: F401
 from tests.cartsmith.assets.songs import solo, uge
 from tests.cartsmith.assets.sounds import BEEP, TICK, put, vgm
 from tests.files import write

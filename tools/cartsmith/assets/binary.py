@@ -26,6 +26,9 @@ class _Binary(Kind):
     def read_options(self, fields: dict[str, Node]) -> _Options:
         return _Options(self.name)
 
+    def least_rom_bytes(self, asset: Asset) -> int:
+        return 0 if asset.compress or not asset.file.is_file() else asset.file.stat().st_size
+
     def convert(self, job: AssetJob, targets: Targets) -> list[Converted]:
         return [Converted(_data(asset)) for asset in job.assets]
 

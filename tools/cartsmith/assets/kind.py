@@ -135,6 +135,10 @@ class Kind(ABC):
         """For a file that names others, so that the build makes those first. It raises nothing."""
         return FurtherFiles()
 
+    def least_rom_bytes(self, asset: Asset) -> int:
+        """As far as can be told without converting it, so that too much is refused at once."""
+        return 0
+
     @staticmethod
     def group(entries: dict[str, Entry]) -> list[AssetJob]:
         """The jobs for the entries of all the kinds that have this same function."""

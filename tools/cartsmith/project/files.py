@@ -94,6 +94,9 @@ class ProjectFiles:
         )
         return in_task_folder or bool(self._kind(path)) or self.is_folder(path)
 
+    def will_be_made(self, path: Path) -> bool:
+        return path in self.outputs or not self._targets.paths.isdisjoint((path, *path.parents))
+
     def is_folder(self, path: Path) -> bool:
         if path in self.outputs or self._kind(path) == FILE:
             return False

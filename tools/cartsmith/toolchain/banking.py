@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError, Problem, Severity
 from cartsmith.rom.header import BANK_SIZE, MAX_BANKS, Mapper
@@ -84,7 +85,7 @@ def assign_banks(objects: list[Object], mapper: Mapper, reserve: Mapping[int, in
 
 def _place(objects: Sequence[Object], mapper: Mapper, reserve: Mapping[int, int]) -> list[Area]:
     """Largest first, each into the first bank with room, as GBDK's bankpack does."""
-    banks = min(MAX_BANKS[mapper], AUTOMATIC)
+    banks = last_bank(mapper) + 1
     used = Counter(reserve)
     automatic: list[tuple[Object, Area]] = []
     for each in objects:
@@ -94,7 +95,7 @@ def _place(objects: Sequence[Object], mapper: Mapper, reserve: Mapping[int, int]
                 continue
             fixed_bank, address = divmod(area.fixed_at or 0, 0x10000)
             if fixed_bank >= banks and address < 2 * BANK_SIZE and area.size:
-                raise _too_few_banks(f"it asks for bank {fixed_bank}", each, mapper, banks)
+                raise too_few_banks(f"it asks for bank {fixed_bank}", mapper, each.source)
             if mapper is Mapper.NONE and bank in (1, AUTOMATIC):
                 # All 32 KiB are always in view, so nothing need start at $4000.
                 _move(each, area, bank, "_CODE_0", 1)
@@ -102,14 +103,14 @@ def _place(objects: Sequence[Object], mapper: Mapper, reserve: Mapping[int, int]
                 automatic.append((each, area))
             elif bank is not None and area.size:
                 if bank >= banks:
-                    raise _too_few_banks(f"it asks for bank {bank}", each, mapper, banks)
+                    raise too_few_banks(f"it asks for bank {bank}", mapper, each.source)
                 used[bank] += area.size
     for each, area in sorted(automatic, key=lambda pair: -pair[1].size):
         # One that no bank can hold gets an empty bank, where the overflow check will explain it.
         size = min(area.size, BANK_SIZE)
         bank = next((bank for bank in range(1, banks) if used[bank] + size <= BANK_SIZE), None)
         if bank is None:
-            raise _too_few_banks(f"no bank has {area.size:,} bytes left", each, mapper, banks)
+            raise too_few_banks(f"no bank has {area.size:,} bytes left", mapper, each.source)
         used[bank] += area.size
         _move(each, area, AUTOMATIC, f"_CODE_{bank}", bank)
     return [area for _, area in automatic]
@@ -164,10 +165,17 @@ def _move(moved: Object, area: Area, old_bank: int, new_area: str, new_bank: int
     set_own_calls(moved, old_bank, new_bank)
 
 
-def _too_few_banks(cause: str, culprit: Object, mapper: Mapper, banks: int) -> CartsmithError:
+def last_bank(mapper: Mapper) -> int:
+    return min(MAX_BANKS[mapper], AUTOMATIC) - 1
+
+
+def too_few_banks(
+    cause: str, mapper: Mapper, file: Path | str | None, line: int | None = None
+) -> CartsmithError:
     return CartsmithError(
-        f"{cause}, and the last bank of mapper {mapper} is {banks - 1}",
-        file=culprit.source,
+        f"{cause}, and the last bank of mapper {mapper} is {last_bank(mapper)}",
+        file=file,
+        line=line,
         hint="no mapper has more: choose a lower bank, or make room, as with an asset's `compress`"
         if mapper is Mapper.MBC5
         else "`mapper: MBC5` in cart.yaml has the most banks",

@@ -65,7 +65,7 @@ def _what_could_move(
         start = "with `mapper: MBC5` in cart.yaml, 16,384 bytes stay in bank 0, and these"
     else:
         start = "these"
-    return f"{start} could move to other banks:{''.join(lines)}"
+    return f"{start} could move to other banks, where data needs a SWITCH_ROM:{''.join(lines)}"
 
 
 def _may_leave_bank_0(each: Object) -> bool:

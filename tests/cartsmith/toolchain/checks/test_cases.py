@@ -87,3 +87,38 @@ def test_a_full_bank_0_says_what_could_move_and_how(built, tmp_path):
         "src/text.c (4,000 bytes): `#pragma bank 255`",
         "src/table.s (2,000 bytes): `.area _CODE_255`",
     ]
+
+
+@pytest.mark.parametrize(
+    ("count", "size", "bank", "words"),
+    [
+        (32, 8193, "auto", "assets.yaml: the banked assets need at least 32 banks, and the last"),
+        (63, 8192, "auto", "need at least 32 banks"),
+        (1, 1, 32, "assets.yaml:1: a0 asks for bank 32, and the last bank of mapper MBC1 is 31"),
+    ],
+)
+def test_assets_past_the_last_bank_are_refused_before_any_work(tmp_path, count, size, bank, words):
+    banked_files(tmp_path, count, size, f"bank: {bank}")
+    result = command("cartsmith", "build", cwd=tmp_path)
+    assert result.returncode == 1 and words in result.stderr
+    assert not list(tmp_path.glob("build/generated/*"))
+
+
+@pytest.mark.parametrize(
+    ("count", "size", "keys"), [(31, 16384, "bank: auto"), (32, 9000, "bank: auto, compress: rle")]
+)
+def test_assets_that_just_fit_are_not_refused(tmp_path, count, size, keys):
+    banked_files(tmp_path, count, size, keys)
+    assert command("cartsmith", "build", cwd=tmp_path).returncode == 0
+
+
+def banked_files(root, count, size, keys):
+    files = {
+        "cart.yaml": "name: t\nsources: [main.c]\nassets: assets.yaml\nmapper: MBC1\n",
+        "assets.yaml": "".join(
+            f"a{n}: {{kind: binary, file: a.bin, {keys}}}\n" for n in range(count)
+        ),
+        "a.bin": bytes(size),
+        "main.c": "void main(void) {}\n",
+    }
+    write(root, files)

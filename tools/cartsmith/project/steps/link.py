@@ -5,6 +5,7 @@ from functools import cache
 
 from cartsmith import toolchain
 from cartsmith.engine.step import Outcome, Step
+from cartsmith.project.bank_room import check_bank_room
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import COMPILE, COMPILE_COMMANDS, LINK, Provider, generators
 from cartsmith.project.steps.compile import object_of
@@ -16,6 +17,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
     files = {source: object_of(plan, source) for source in plan.sources}
     files |= {source: source.path for source in plan.cart.sources if source.is_prebuilt}
     always = [source for source in files if not source.in_library]
+    check_bank_room(plan, {source.path for source in always})
     objects = [files[source] for source in always if not source.is_prebuilt]
     prebuilt = [files[source] for source in always if source.is_prebuilt]
     # The linker takes an object for a library of one module.
