@@ -61,7 +61,8 @@ static void find_edges(void)
 
 static void prepare_frame(void)
 {
-    if (display_frozen)
+    /* At the title, the camera may have no place yet. */
+    if (display_frozen || display_mode == DISPLAY_TITLE)
         return;
     camera_glide();
     sprites_animate();

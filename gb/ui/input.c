@@ -14,7 +14,7 @@
 #define TURN_TIME 4   /* for a thumb to roll from a repeating direction to the next */
 #define TURN_DELAY 6  /* the repeat's delay after that: a short tap is still one step */
 #define RESET_TIME 15 /* from the first button of a reset to the second */
-#define CALM_TIME 20  /* with no press, which shows that the player is not mashing */
+#define CALM_TIME 20  /* with no press but the D-pad's: the player is not mashing */
 
 /* What Select has been used for since it went down. */
 enum { SELECT_OTHER, SELECT_ALONE, SELECT_JUMPED };
@@ -126,7 +126,7 @@ void input_poll(void)
     if (frames_for_reset)
         frames_for_reset--;
     if (frames_to_calm)
-        frames_to_calm = pressed ? CALM_TIME : frames_to_calm - 1;
+        frames_to_calm = pressed & ~INPUT_DIRECTIONS ? CALM_TIME : frames_to_calm - 1;
     if (buttons != input_held) {
         if (pressed & J_A)
             input_seed = input_entropy;

@@ -39,8 +39,8 @@ uint8_t input_take(void);
 /* Forgets the events that are waiting. */
 void input_flush(void);
 
-/* From now until no button has gone down for a third of a second, the D-pad gives no events and
- * input_may_be_mashed is true. */
+/* From now until A, B, Start and Select have been left alone for a third of a second, the D-pad
+ * gives no events and input_may_be_mashed is true. */
 void input_expect_mashing(void);
 uint8_t input_may_be_mashed(void);
 

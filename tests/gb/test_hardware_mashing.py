@@ -47,6 +47,7 @@ class Masher:
         if cart.display == Display.TITLE:  # after a reset
             self.seen["resets"] += 1
             cart.pass_title()
+        assert cart.display != Display.TITLE, "the title takes no button"
         if cart.display == Display.MENU:
             self.seen[cart.text()[0].strip()] += 1
         elif cart.game.status != Status.READY:

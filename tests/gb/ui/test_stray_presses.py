@@ -53,7 +53,8 @@ def mash_through_the_boot(cart, buttons, longest, seed=0):
     cart.console.power_cycle()
     for _ in range(80):
         frames, gap = chance.randint(1, longest), chance.randint(1, longest)
-        cart.console.press(chance.choice(buttons), frames=frames, gap=gap, render=False)
+        together = chance.choice(buttons).split()
+        cart.console.press(*together, frames=frames, gap=gap, render=False)
     assert cart.display != Display.TITLE
     assert (cart.state(), cart.cursor) == before
 
@@ -64,9 +65,19 @@ def test_mashing_through_the_boot_changes_nothing(playing, buttons, longest):
     mash_through_the_boot(playing, buttons, longest)
 
 
-def test_nor_does_it_with_the_d_pad_among_the_buttons(playing):
+def test_nor_does_it_with_the_other_thumb_on_the_d_pad(playing):
+    both = [f"{button} {way}" for button in RESET for way in ("up", "down", "left", "right")]
     for seed in range(5):
-        mash_through_the_boot(playing, [*RESET, "up", "down", "left", "right"], 8, seed)
+        mash_through_the_boot(playing, both, 8, seed)
+
+
+def test_a_quick_thumb_on_the_d_pad_alone_is_no_mashing(playing):
+    playing.console.power_cycle()
+    playing.settle()
+    playing.press("start")
+    playing.point_at("How to play")  # by taps that never rest
+    playing.press("a")
+    assert shows(playing, "1/8")
 
 
 def test_nor_in_a_game_whose_pause_opens_on_the_hint(playing):

@@ -74,6 +74,7 @@ SCREENS = {
     **{item: go(small, "select", item) for item in SUBMENUS},
     "erase": go("select", "Best times", "start"),
     "high contrast": go("select", "High contrast", "b"),
+    "large board in high contrast": go("select", "High contrast", "b", large_in_a_corner),
 }
 
 
@@ -97,7 +98,7 @@ def test_a_reset_from_any_screen_looks_like_the_power_switch(switch_on, boot, ma
     sram, after_reset = cart.console.sram(), screens_after_the_title(cart)
     cart.console.close()
     fresh = Cartridge(boot(**machine, sram=sram))
-    fresh.console.tick(30, render=False)
+    fresh.console.tick(90, render=False)  # Long enough for whatever blinks.
     assert differences(after_reset, screens_after_the_title(fresh)) == []
 
 
