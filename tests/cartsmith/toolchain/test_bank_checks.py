@@ -73,7 +73,9 @@ def test_a_prebuilt_object_is_checked_without_its_source(toolchain, objects, tmp
     own = [objects["main.c"], objects["far.c"]]
     found = warned(toolchain, own, tmp_path, root=tmp_path, prebuilt=[tmp_path / "wrong.o"])
     assert {(name, line) for name, line, _ in found} == {("wrong.o", None)}
-    assert {check for *_, check in found} == {check for *_, check in MARKED}
+    # Those handlers are static, and only their addresses lead to them.
+    expected = {check for *_, check in MARKED} - {"maybe handler-bank"}
+    assert {check for *_, check in found} == expected
 
 
 def test_a_library_knows_which_of_its_functions_are_banked(toolchain, tmp_path):

@@ -196,8 +196,8 @@ def test_clang_reads_the_sources_with_the_arguments_for_clangd(toolchain, tmp_pa
 
 
 @pytest.mark.parametrize("folder", ["50%", "long" * 30])
-def test_a_path_that_would_crash_lcc_is_refused(tmp_path, folder):
-    gbdk = Toolchain("gbdk", tmp_path / folder / "bin", tmp_path / folder, "")
+def test_a_path_that_would_crash_lcc_is_refused(toolchain, tmp_path, folder):
+    gbdk = Toolchain("gbdk", toolchain.programs, tmp_path / folder, "")
     assert "lcc cannot run from" in problems(gbdk, tmp_path, {"a.c": MAIN})[0].cause
 
 

@@ -107,7 +107,8 @@ void main(void) {
     add_twice(1);
     CHECK(total == 10 && fast == 10);
     CHECK(call_ram() == 21);
-    CHECK(far_bank() == EXPECTED && seen == EXPECTED && BANK(far_table) == EXPECTED);
+    CHECK(far_bank() == EXPECTED && BANK(far_table) == EXPECTED);
+    CHECK(seen == (EXPECTED ? EXPECTED : 1)); /* MBC5 is not asked for bank 0. */
     if (EXPECTED) { SWITCH_ROM(BANK(far_table)); }
     CHECK(far_table[1] == 22);
     FINISH();

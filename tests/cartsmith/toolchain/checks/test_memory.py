@@ -44,7 +44,7 @@ def test_fixed_addresses(toolchain, tmp_path):
         "own": ("at-overlap", "set"),
         "sprites": ("at-overlap", "shadow_OAM"),
         "high": ("at-overlap", ".STACK"),
-        "fast": ("at-overlap", ".refresh_OAM", *["rt_oam_dma"] * (toolchain.name != "gbdk")),
+        "fast": ("at-overlap", ".refresh_OAM"),
         "code": ("at-overlap",),
         "best": ("at-overlap", "saved"),
     }
