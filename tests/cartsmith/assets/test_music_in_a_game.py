@@ -11,6 +11,7 @@ from cartsmith.testing import boot
 from tests.cartsmith.assets.game import CART, build_game
 from tests.cartsmith.assets.songs import solo, uge
 from tests.cartsmith.assets.test_music import HEADER
+from tests.cartsmith.project.tiny import command
 from tests.files import write
 
 pytestmark = pytest.mark.usefixtures("on_each_toolchain")
@@ -156,6 +157,28 @@ def test_a_game_with_only_a_song_can_switch_the_screen_off(tmp_path):
         console.tick(10)
         assert ticks_in(console, 60) > 20
         assert console.read_int("blinks", 2) > 10
+
+
+@pytest.mark.parametrize(
+    ("page", "words", "is_mended"),
+    [
+        ("music.md", "void start_music", False),
+        ("sound.md", "void start_audio", False),
+        ("sound.md", "void start_audio", True),
+    ],
+)
+def test_a_banked_song_that_a_handler_does_not_switch_to(tmp_path, page, words, is_mended):
+    code = code_of(page, words).replace("hUGE_reset_wave();", ";")  # A macro, in the real driver.
+    if is_mended:
+        code = code.replace("hUGE_dosound();", "music_tick();")
+        code = code.replace("void audio_", code_of("music.md", "song_bank;") + "void audio_", 1)
+    cart = CART.format(target="dmg").replace("[main.c]", "[main.c, driver.s]")
+    files = {"cart.yaml": f"{cart}include: [.]\n", "theme.uge": SONG, "a.bin": b"1", **DRIVER}
+    files["assets.yaml"] = "theme: {kind: music, bank: 1}\na: {kind: binary, bank: 2}"
+    write(tmp_path, files | {"main.c": code + "void main(void) {}\n"})
+    result = command("cartsmith", "build", "--strict", cwd=tmp_path)
+    assert result.returncode == (not is_mended), result.stderr
+    assert is_mended or "hUGE_dosound reads theme, in bank 1" in result.stderr
 
 
 def test_a_song_on_the_timer_holds_up_no_vertical_blank(tmp_path):

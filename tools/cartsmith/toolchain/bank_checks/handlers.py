@@ -5,7 +5,12 @@ from collections.abc import Iterator
 from cartsmith.toolchain.bank_checks import BANKED_HANDLER, HANDLER_BANK, opcodes
 from cartsmith.toolchain.bank_checks.far_uses import misuses
 from cartsmith.toolchain.bank_checks.fault import Fault
-from cartsmith.toolchain.bank_checks.library import INSTALLERS, pointers_given
+from cartsmith.toolchain.bank_checks.library import (
+    INSTALLERS,
+    SONG_START,
+    SONG_TICK,
+    pointers_given,
+)
 from cartsmith.toolchain.bank_checks.program import Module, Piece, Place, Program
 from cartsmith.toolchain.bank_checks.trace import CALL, SAVE, SWITCH, events_around, events_of
 from cartsmith.toolchain.bank_checks.values import Values
@@ -32,7 +37,9 @@ def check_unbanked_handlers(program: Program) -> Iterator[Fault]:
                 use = piece.uses.get(at - 3) or piece.uses.get(at - 4)
                 if use and piece.data[use.at - 1] in opcodes.PAIR_LOADS:
                     handler = program.target(piece, use)
-                    if handler and not handler.piece.bank:
+                    if use.name == SONG_TICK:
+                        yield from _banked_songs(program, piece, at - 1)
+                    elif handler and not handler.piece.bank:
                         yield from _inside(program, handler)
 
 
@@ -50,6 +57,17 @@ def _inside(program: Program, handler: Place) -> Iterator[Fault]:
     for event in (event for event in events if event.at <= first_switch):
         for fault in misuses(program, handler.piece, event, lambda other: bool(other.bank), 0):
             yield fault._replace(check=HANDLER_BANK, is_sure=False)
+        if isinstance(event.what, Place) and event.what.name == SONG_TICK:
+            yield from _banked_songs(program, handler.piece, event.at)
+
+
+def _banked_songs(program: Program, player: Piece, at: int) -> Iterator[Fault]:
+    for piece in (each for each in program.pieces if SONG_START in each.module.object.references):
+        offsets = [offset for offset, use in piece.uses.items() if use.name == SONG_START]
+        for event in events_around(program, piece, offsets):
+            if isinstance(event.what, Place) and event.what.name == SONG_START:
+                for song in pointers_given(piece, event, "P"):
+                    yield Fault(HANDLER_BANK, player, at, song, SONG_TICK)
 
 
 def _sees_a_bank(program: Program, module: Module) -> bool:

@@ -35,6 +35,8 @@ _READERS = {
 }
 READERS = {f"_{name}": shape for shape, names in _READERS.items() for name in names.split()}
 INSTALLERS = {f"_add_{name}" for name in ("JOY", "LCD", "SIO", "TIM", "VBL", "low_priority_TIM")}
+# hUGEDriver keeps the song that the first is given, and the second reads it at every call.
+SONG_START, SONG_TICK = "_hUGE_init", "_hUGE_dosound"
 
 _POP_HL = b"\xe1"
 

@@ -3,6 +3,7 @@
 from cartsmith.rom.header import BANK_SIZE
 from cartsmith.toolchain import bank_checks as checks
 from cartsmith.toolchain.bank_checks.fault import Fault
+from cartsmith.toolchain.bank_checks.library import SONG_TICK
 from cartsmith.toolchain.bank_checks.program import Piece, Place
 from cartsmith.toolchain.bank_numbers import DATA_BANK
 from cartsmith.toolchain.banking import BANKREF_LABEL
@@ -27,6 +28,10 @@ def words(fault: Fault, user: str, used: str) -> tuple[str, str]:
         case checks.BANKED_HANDLER:
             cause = f"the interrupt handler {used} is in {home}, and must be in bank 0"
             return f"{cause}: any bank may be in view when it runs", _unbank(used, target.piece)
+        case checks.HANDLER_BANK if fault.through == SONG_TICK:
+            cause = f"hUGE_dosound reads {used}, in {home}, but any bank may be in view"
+            cure = "call it from a handler that saves CURRENT_BANK, switches to the song's and back"
+            return f"{cause} in an interrupt", cure
         case checks.HANDLER_BANK:
             cause = f"the interrupt handler {user} uses {used}, in {home}"
             cure = "let it save CURRENT_BANK, switch to that bank and switch back"
