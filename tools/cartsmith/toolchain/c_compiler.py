@@ -79,9 +79,6 @@ class CCompiler:
         if "{" in self._name:  # SDCC would take that for one of its own macros, and drop it.
             (scratch / "source.c").write_bytes(b'#include "%b"\n' % os.fsencode(self._name))
             self._flags, self._name = [*self._flags, "-Wp-iquote."], str(scratch_name / "source.c")
-        self._peephole = peephole_flags(
-            toolchain, self._own_flags, self._root, scratch, scratch_name
-        )
         self._module = re.sub(rb"\W", b"_", os.fsencode(Path(self._name).stem))
 
     @property
@@ -91,6 +88,13 @@ class CCompiler:
     @property
     def is_strict(self) -> bool:
         return _STRICT in self._own_flags
+
+    @cached_property
+    def _peephole(self) -> list[str]:
+        """This reads the whole compiler, which a source that is in the cache can do without."""
+        return peephole_flags(
+            self._toolchain, self._own_flags, self._root, self._scratch, self._scratch_name
+        )
 
     @cached_property
     def identity(self) -> object:

@@ -1,6 +1,6 @@
 """Runs the checks that apply to a game."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -19,7 +19,6 @@ from cartsmith.toolchain.bank_checks.handlers import check_handlers, check_unban
 from cartsmith.toolchain.bank_checks.places import check_bank_numbers, check_main
 from cartsmith.toolchain.bank_checks.program import Program
 from cartsmith.toolchain.bank_checks.switches import check_banks_exist, check_switches
-from cartsmith.toolchain.objects import Area, Object
 
 _OF_SWITCHABLE_BANKS = (
     check_main,
@@ -33,15 +32,8 @@ _OF_SWITCHABLE_BANKS = (
 )
 
 
-def bank_problems(
-    game: Sequence[Object],
-    automatic: Sequence[Area],
-    mapper: Mapper,
-    usage: Usage,
-    root: Path,
-) -> list[Problem]:
-    """`automatic` are the areas whose bank the link chose. The sources count from `root`."""
-    program = Program(game, automatic)
+def bank_problems(program: Program, mapper: Mapper, usage: Usage, root: Path) -> list[Problem]:
+    """The sources count from `root`."""
     faults = list(check_prototypes(program, has_mapper=mapper is not Mapper.NONE))
     if mapper is not Mapper.NONE:
         for more in _checks_with_a_mapper(program, mapper, usage):

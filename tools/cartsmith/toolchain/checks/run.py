@@ -28,7 +28,7 @@ def _check_banks(game: LinkedGame) -> Iterator[Problem]:
     if uses_banks(game.objects):
         from cartsmith.toolchain.bank_checks.run import bank_problems
 
-        yield from bank_problems(game.objects, game.automatic, mapper, game.usage, game.root)
+        yield from bank_problems(game.program, mapper, game.usage, game.root)
 
 
 def _check_without_gbdk(game: LinkedGame) -> Iterator[Problem]:
