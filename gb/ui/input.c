@@ -5,7 +5,6 @@
 /* A power of two. It holds ten presses a second through the longest no-guess deal. */
 #define QUEUE_SIZE 128
 
-#define A_AND_B (J_A | J_B)
 #define RESET_BUTTONS (J_A | J_B | J_SELECT | J_START)
 
 /* In frames. */

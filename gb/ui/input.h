@@ -6,6 +6,7 @@
 #include <setjmp.h> /* after gb.h, without which GBDK's does not compile */
 #include <stdint.h>
 
+#define A_AND_B (J_A | J_B)
 #define INPUT_DIRECTIONS (J_LEFT | J_RIGHT | J_UP | J_DOWN)
 
 /* An event is one J_ button, or one of these: Select held, with Right or Down; with Left or Up.

@@ -22,8 +22,6 @@
 #define QUIET_AFTER_MENU 24
 #define QUIET_AFTER_LOSS 20
 
-#define A_AND_B (J_A | J_B)
-
 static uint8_t guarded; /* of A and B; neither once the cursor has moved */
 static uint8_t quiet_needed;
 static uint16_t quiet_since;

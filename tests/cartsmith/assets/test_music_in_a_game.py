@@ -11,7 +11,7 @@ from cartsmith.testing import boot
 from tests.cartsmith.assets.game import CART, build_game
 from tests.cartsmith.assets.songs import solo, uge
 from tests.cartsmith.assets.test_music import HEADER
-from tests.cartsmith.project.tiny import command
+from tests.cartsmith.project.tiny import command, replace
 from tests.files import write
 
 pytestmark = pytest.mark.usefixtures("on_each_toolchain")
@@ -102,11 +102,6 @@ def code_of(page, words):
     blocks = re.findall(r"```c\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
     (block,) = (each for each in blocks if words in each)
     return block
-
-
-def replace(file, old, new):
-    assert old in file.read_text()
-    file.write_text(file.read_text().replace(old, new))
 
 
 def ticks_in(console, frames):

@@ -192,10 +192,7 @@ def test_machine_code_may_read_anything_but_pillows_and_numpys_is_known(game):
 def test_a_linked_folder_that_is_pointed_elsewhere(tmp_path, got):
     root, source = make_tiny(tmp_path / "game"), '#include "../v.h"\nconst char got = V;\n'
     add_keys(root, "sources: [src, linked]")
-    for number, home in enumerate([root, tmp_path / "a", tmp_path / "b"], 1):
-        write(home, {"lib/got.c": source, "v.h": f"#define V {number}\n"})
-        (root / "linked").unlink(missing_ok=True)
-        (root / "linked").symlink_to(home / "lib")
+    for number in pointed_at_three_homes(root, {"lib/got.c": source}):
         assert got(root) == number
 
 
@@ -203,11 +200,17 @@ def test_a_linked_folder_that_is_pointed_elsewhere(tmp_path, got):
 def test_so_is_one_that_only_an_include_goes_through(tmp_path):
     root = make_tiny(tmp_path / "game")
     write(root, {"src/got.c": '#include "../linked/../v.h"\nconst char got = V;\n'})
-    for number, home in enumerate([root, tmp_path / "a", tmp_path / "b"], 1):
-        write(home, {"lib/empty": "", "v.h": f"#define V {number}\n"})
+    for number in pointed_at_three_homes(root, {"lib/empty": ""}):
+        assert by_python(root) == number
+
+
+def pointed_at_three_homes(root, files):
+    """Points `linked` at each one's `lib` in turn, and yields the V of the v.h above that."""
+    for number, home in enumerate([root, root.parent / "a", root.parent / "b"], 1):
+        write(home, files | {"v.h": f"#define V {number}\n"})
         (root / "linked").unlink(missing_ok=True)
         (root / "linked").symlink_to(home / "lib")
-        assert by_python(root) == number
+        yield number
 
 
 @needs_posix

@@ -8,7 +8,6 @@ from cartsmith.cli import main as cartsmith
 from cartsmith.rom import Header, Mapper
 from cartsmith.toolchain import CompileOptions, compile_source, link
 from cartsmith.toolchain.banking import assign_banks
-from cartsmith.toolchain.installation import GBDK
 from cartsmith.toolchain.object_code import code_by_area
 from cartsmith.toolchain.objects import read_object
 from tests.cartsmith.toolchain.game import build, running
@@ -41,9 +40,8 @@ def result_of(rom):
 
 
 @pytest.fixture
-def built(toolchain, tmp_path, monkeypatch, capfd):
+def built(on_each_toolchain, tmp_path, capfd):
     """Builds those files with the command, which must not warn, and gives `result`."""
-    monkeypatch.setenv("CARTSMITH_TOOLCHAIN", "gbdk" if toolchain.name == GBDK else "sdcc")
 
     def built(files, *options):
         write(tmp_path, files)

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError, Problem, Severity
 from cartsmith.rom.header import BANK_SIZE, MAX_BANKS, Mapper
-from cartsmith.toolchain.bank_numbers import FAR_CALLS as FAR_CALLS
 from cartsmith.toolchain.bank_numbers import (
+    FAR_CALLS,
     FUNCTION_BANK,
     bank_constants,
     label_of,
@@ -138,11 +138,13 @@ def _avoid_bank_0(objects: Sequence[Object]) -> None:
 
 def switching_warnings(objects: Sequence[Object], mapper: Mapper) -> Iterator[Problem]:
     """MBC2 picks its register by bit 8 of the address, and takes $2000 for the RAM's switch."""
+    if mapper is not Mapper.MBC2:
+        return
     users = [
         each for each in objects if each.references & _SWITCHES_AT_2000 and each.source != _OWN
     ]
     banks = {rom_bank_of(area.name) for each in objects for area in each.areas if area.size}
-    if mapper is not Mapper.MBC2 or not users or banks <= {None, 1}:
+    if not users or banks <= {None, 1}:
         return
     constants = [constant for each in objects for constant in each.constants.items()]
     far = {name for name, bank in constants if name.startswith(FUNCTION_BANK) and bank > 1}

@@ -16,10 +16,7 @@ from cartsmith.rom.header import BANK_SIZE, Header, with_header
 from cartsmith.rom.symbols import format_symbols
 from cartsmith.rom.usage import Usage, format_map
 from cartsmith.toolchain import symbol_errors
-from cartsmith.toolchain.banking import (
-    assign_banks,
-    rom_bank_of,
-)
+from cartsmith.toolchain.banking import assign_banks, rom_bank_of
 from cartsmith.toolchain.checks import LINKER_WARNING, MISSING_LIBRARY, ROM_HEADER
 from cartsmith.toolchain.checks.linked_game import LinkedGame
 from cartsmith.toolchain.checks.run import problems_of

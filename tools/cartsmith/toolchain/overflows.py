@@ -6,12 +6,13 @@ from pathlib import Path
 from cartsmith.base.errors import Problem
 from cartsmith.rom.header import BANK_SIZE, Header, Mapper
 from cartsmith.rom.usage import LARGEST_SHOWN, ROM, SRAM, STACK_RESERVE, WRAM, Region, Usage
+from cartsmith.toolchain.banking import BANK_REGISTER, MAIN
 from cartsmith.toolchain.layout import SRAM_BANK_SIZE
 from cartsmith.toolchain.objects import Object
 from cartsmith.toolchain.rgbds.dialect import is_rgbds
 
 # A file that switches banks or adds a handler must stay in view, as must main().
-_TIES_TO_BANK_0 = ("_rROMB0", "_add_VBL", "_add_LCD", "_add_TIM", "_add_SIO", "_add_JOY")
+_TIES_TO_BANK_0 = (BANK_REGISTER, "_add_VBL", "_add_LCD", "_add_TIM", "_add_SIO", "_add_JOY")
 
 
 def overflows(
@@ -69,7 +70,7 @@ def _what_could_move(
 
 
 def _may_leave_bank_0(each: Object) -> bool:
-    return "_main" not in each.definitions() and each.references.isdisjoint(_TIES_TO_BANK_0)
+    return MAIN not in each.definitions() and each.references.isdisjoint(_TIES_TO_BANK_0)
 
 
 def _how_to_move(source: Path, is_asset: bool) -> str:

@@ -12,9 +12,9 @@ import sys
 
 LOG_VARIABLE = "CARTSMITH_FILE_LOG"
 READ, WRITTEN, LISTED, TESTED = "r", "w", "l", "t"
-# With a variable's name, or none for a look at them all; a command's words, one a line; a module's
-# name; and what else may have brought in data.
-VARIABLE, RAN, IMPORTED, UNSEEN = "v", "c", "i", "u"
+# With a variable's name, or none for a look at them all; a command's words, one a line; and what
+# else may have brought in data.
+VARIABLE, RAN, UNSEEN = "v", "c", "u"
 
 PACKAGE_FOLDERS = ("site-packages", "dist-packages")
 

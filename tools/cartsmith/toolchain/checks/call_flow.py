@@ -3,7 +3,7 @@
 from cartsmith.toolchain.bank_checks import opcodes
 from cartsmith.toolchain.bank_checks.flow import instructions, local_jump
 from cartsmith.toolchain.bank_checks.program import Piece, Place, Program
-from cartsmith.toolchain.banking import FAR_CALLS
+from cartsmith.toolchain.bank_numbers import FAR_CALLS
 from cartsmith.toolchain.object_code import Use
 
 # In place of an offset: the function returns.

@@ -60,7 +60,7 @@ def check_enabled(game: LinkedGame) -> Iterator[Problem]:
     added = sorted(game.references & _FLAGS.keys())
     if not added or game.references.intersection(_ENABLERS) or _DRAWING_MODE in game.addresses:
         return
-    if any(_writes_ie(piece) for each in game.program.modules for piece in each.pieces.values()):
+    if any(map(_writes_ie, game.program.pieces)):
         return
     for name in added:
         cause = f"{in_c(name)} adds a handler, but nothing enables its interrupt"
