@@ -1,4 +1,4 @@
-/* Board codes: a setup as 14 digits of 5 bits. docs/formats.md gives the layout. */
+/* Board codes: a setup as 14 digits of 5 bits. docs/minesweeper/formats.md gives the layout. */
 #ifndef MS_CODE_H
 #define MS_CODE_H
 

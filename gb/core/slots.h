@@ -1,6 +1,6 @@
 /* Records in battery RAM that survive a power cut at any byte. Each has two slots, and a write
  * goes to the older one, whose first byte is cleared before and set after all the rest.
- * docs/formats.md gives the layout. */
+ * docs/minesweeper/formats.md gives the layout. */
 #ifndef MS_SLOTS_H
 #define MS_SLOTS_H
 

@@ -1,4 +1,4 @@
-"""The terminal game. Its prompts and messages are a public interface: see docs/terminal.md."""
+"""The terminal game. Its prompts and messages are a public interface: see docs/minesweeper/terminal.md."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""The code of docs/music.md and docs/sound.md, with a driver that outlasts the vertical blank."""
+"""The code of docs/guide/music.md and docs/guide/sound.md, with a driver that outlasts the vertical blank."""
 
 import re
 from pathlib import Path

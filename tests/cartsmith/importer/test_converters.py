@@ -242,7 +242,7 @@ def test_structs_with_a_tile_set(tmp_path):
 
 @needs_make
 def test_the_example_in_the_manual(tmp_path):
-    text = (Path(__file__).parents[3] / "docs/from-makefile.md").read_text(encoding="utf-8")
+    text = (Path(__file__).parents[3] / "docs/guide/importing.md").read_text(encoding="utf-8")
     makefile, cart, assets = re.findall(r"```(?:make|yaml)\n(?:# .*?\n)?(.*?)```", text, re.DOTALL)
     draw(tmp_path / "res/cave.png", ["0123"])
     imported(tmp_path, {"Makefile": makefile, "src/a.c": "", "src/b.c": "", "include/a.h": ""})

@@ -1,4 +1,4 @@
-"""Battery RAM, byte for byte, against a second writer that follows docs/formats.md alone."""
+"""Battery RAM, byte for byte, against a second writer that follows docs/minesweeper/formats.md alone."""
 
 import struct
 from itertools import accumulate

@@ -1,4 +1,4 @@
-"""What a kind of asset provides, and the list of kinds. docs/architecture.md shows how to add one.
+"""What a kind of asset provides, and the list of kinds. docs/internals/architecture.md shows how to add one.
 
 Every build reads the kinds' modules, so each imports its converter only inside `convert` and
 `portray`.

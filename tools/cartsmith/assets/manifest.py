@@ -1,4 +1,4 @@
-"""Reads assets.yaml, as docs/assets-yaml.md describes it. Each kind reads its own keys."""
+"""Reads assets.yaml, as docs/reference/assets-yaml.md describes it. Each kind reads its own keys."""
 
 import os
 import posixpath

@@ -1,4 +1,4 @@
-"""`kind: map`: a background of any size, from a picture or a Tiled map. See docs/maps.md."""
+"""`kind: map`: a background of any size, from a picture or a Tiled map. See docs/guide/maps.md."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

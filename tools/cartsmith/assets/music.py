@@ -71,7 +71,7 @@ class _Music(Kind):
             _AUDITION.format(name=asset.name, ticking=ticking),
             timeline(song).ticks / song.ticks_per_second,
             "hUGE_dosound",
-            "add hUGEDriver to 'sources', as cartsmith's docs/music.md shows",
+            "add hUGEDriver to 'sources', as cartsmith's docs/guide/music.md shows",
         )
 
 

@@ -1,4 +1,4 @@
-"""Reads the text notation of sound effects, which docs/sound.md teaches:
+"""Reads the text notation of sound effects, which docs/guide/sound.md teaches:
 
 pulse1 duty=25 volume=11 fade=1  d5:3 b5:4    # Each note, with its frames.
 noise  volume=5 fade=1  n12:4

@@ -1,4 +1,4 @@
-"""Reads a table as people type it or a spreadsheet saves it. docs/yaml.md says what is accepted."""
+"""Reads a table as people type it or a spreadsheet saves it. docs/reference/yaml.md says what is accepted."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""The one rule for a file that a command writes at the user's word. docs/files.md is its manual.
+"""The one rule for a file that a command writes at the user's word. docs/reference/files.md is its manual.
 
 An output replaces only an earlier output of its own form. A command gives each of its outputs a
 `Form`, and writes them all with one call of `write_outputs`.

@@ -1,4 +1,4 @@
-"""`cartsmith play --live` and `--record`. docs/live.md is the manual."""
+"""`cartsmith play --live` and `--record`. docs/guide/live.md is the manual."""
 
 import argparse
 import os

@@ -1,4 +1,4 @@
-"""Pixels in, Game Boy bytes out. docs/graphics.md has an example.
+"""Pixels in, Game Boy bytes out. docs/reference/graphics.md has an example.
 
 Each name is imported on first use: the build reads `options` from this package on every run,
 and must not pay for Pillow.

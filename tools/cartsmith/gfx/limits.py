@@ -31,7 +31,7 @@ def within_vram(sheets: Sequence[Sheet], converted: Sequence[Graphics]) -> Seque
             f"its {count} tiles are more than the {TILES_PER_BANK} that sprites can "
             "have at once, so the game must load them a frame at a time",
             file,
-            hint="do that with NAME_frame_tiles, as in docs/sprites.md, and add `stream: true`",
+            hint="do that with NAME_frame_tiles, as in docs/guide/sprites.md, and add `stream: true`",
         )
         streamed = _streamed(sheets[0], first, limit)
         return [replace(streamed, warnings=(*first.warnings, warning))]

@@ -1,4 +1,4 @@
-"""Writes a cart.yaml from what a project's own build would run. docs/from-makefile.md says how.
+"""Writes a cart.yaml from what a project's own build would run. docs/guide/importing.md says how.
 
 A Makefile, a shell script or a batch file gives commands. `trace` follows those over an imagined
 disk, to the ROMs that they link. `recipe` turns each ROM's history into settings.

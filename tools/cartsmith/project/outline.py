@@ -1,6 +1,6 @@
 """Lets a plain `doit` see that there is nothing to do, without reading YAML or making a plan.
 
-Those cost as much as doit's own start, and more in a large game: see docs/building.md. So a build
+Those cost as much as doit's own start, and more in a large game: see docs/guide/building.md. So a build
 that ends well leaves an outline of all that it looked at. If any of that differs, or doit is asked
 for anything else, the outline is ignored and the steps' own records decide.
 """

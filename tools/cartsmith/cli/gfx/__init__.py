@@ -1,4 +1,4 @@
-"""`cartsmith gfx`. docs/graphics.md is its manual."""
+"""`cartsmith gfx`. docs/reference/graphics.md is its manual."""
 
 import argparse
 import sys

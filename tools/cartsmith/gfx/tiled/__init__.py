@@ -1,4 +1,4 @@
-"""Reads Tiled's maps, as docs/maps.md describes.
+"""Reads Tiled's maps, as docs/guide/maps.md describes.
 
 documents   files as trees of nodes, XML or JSON alike, which pytiled-parser gives a meaning
 cells       a tile layer's numbers, in every encoding

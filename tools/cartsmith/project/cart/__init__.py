@@ -1,4 +1,4 @@
-"""Finds cart.yaml and reads it into typed values. docs/cart-yaml.md describes each key."""
+"""Finds cart.yaml and reads it into typed values. docs/reference/cart-yaml.md describes each key."""
 
 import re
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Finds mistakes with banks that link in silence and go wrong at run time. See docs/banks.md.
+"""Finds mistakes with banks that link in silence and go wrong at run time. See docs/guide/banks.md.
 
 The symbols of the objects tell which of them could hold a mistake. Only those are read, and only
 around the places that use such a symbol, since this runs at every link.

@@ -1,4 +1,4 @@
-"""Finds mistakes that link in silence and go wrong at run time. See docs/checks.md.
+"""Finds mistakes that link in silence and go wrong at run time. See docs/reference/checks.md.
 
 Reading cart.yaml imports this module, so it holds only names. `run.py` lists the checks.
 """

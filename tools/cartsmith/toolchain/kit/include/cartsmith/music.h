@@ -1,6 +1,6 @@
 /* Each song's header includes this one. It brings in the game's own hUGEDriver.h, and checks that
  * this driver lays out a song as cartsmith does: any other would play noise, or crash.
- * cartsmith's docs/music.md says how to add the driver to a game.
+ * cartsmith's docs/guide/music.md says how to add the driver to a game.
  */
 #ifndef CARTSMITH_MUSIC_H
 #define CARTSMITH_MUSIC_H
@@ -10,10 +10,10 @@
 #ifndef HUGEDRIVER_H_INCLUDE
 #ifdef __has_include
 #if !__has_include("hUGEDriver.h")
-#error "A song needs hUGEDriver 6, which the game supplies. In cart.yaml, add the folder of hUGEDriver.h to 'include' and hUGEDriver.lib to 'sources'. See cartsmith's docs/music.md"
+#error "A song needs hUGEDriver 6, which the game supplies. In cart.yaml, add the folder of hUGEDriver.h to 'include' and hUGEDriver.lib to 'sources'. See cartsmith's docs/guide/music.md"
 #endif
 #endif
-#include "hUGEDriver.h" /* The game supplies hUGEDriver 6: see cartsmith's docs/music.md. */
+#include "hUGEDriver.h" /* The game supplies hUGEDriver 6: see cartsmith's docs/guide/music.md. */
 #endif
 
 /* On the PC, as in an editor, pointers have another size. */

@@ -1,5 +1,5 @@
 /* Plays the effects of `sound` assets, one at a time. It writes only to the channels that the
- * effect uses, so a music driver can keep the others: cartsmith's docs/sound.md shows how.
+ * effect uses, so a music driver can keep the others: cartsmith's docs/guide/sound.md shows how.
  *
  *     cs_sound_init();
  *     CRITICAL { add_VBL(cs_sound_tick); }
