@@ -32,4 +32,6 @@ def task_mutate() -> object:
 
 def task_pictures() -> object:
     doc = "record the README's screenshots and animation from the ROM"
-    return python_task("pictures", "-m", "minesweeper.pictures", doc=doc, task_dep=["build"])
+    return python_task(
+        "pictures", "-m", "minesweeper.cartridge.pictures", doc=doc, task_dep=["build"]
+    )

@@ -23,10 +23,10 @@ from pathlib import Path
 
 from bench import projects
 from cartsmith.base.cores import core_count
-from cartsmith.project.files import ProjectFiles
+from cartsmith.project.files.future import ProjectFiles
 from cartsmith.project.plan import Plan
-from cartsmith.toolchain.installation import GBDK
-from cartsmith.toolchain.object_cache import FOLDER_VARIABLE
+from cartsmith.toolchain.compile.object_cache import FOLDER_VARIABLE
+from cartsmith.toolchain.programs.installation import GBDK
 
 DOIT = (sys.executable, "-m", "doit")
 MAKE = ("make", f"-j{core_count()}")

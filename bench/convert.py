@@ -6,7 +6,7 @@ One process makes all the pictures, or all the templates, with no checks and no 
 import sys
 from pathlib import Path
 
-from cartsmith.project.files import ProjectFiles
+from cartsmith.project.files.future import ProjectFiles
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import assets, templates
 

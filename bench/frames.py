@@ -6,11 +6,11 @@ from collections.abc import Callable
 from statistics import median
 
 from cartsmith.testing import Button, Model, boot
-from minesweeper.cartridge import Cartridge
+from minesweeper.cartridge.controls import Cartridge
+from minesweeper.cartridge.rom import RomGame
 from minesweeper.engine import Cell, Setup, Status, View
-from minesweeper.library import rom_path
 from minesweeper.model import ModelGame
-from minesweeper.rom import RomGame
+from minesweeper.native.library import rom_path
 
 BOARDS = 20
 LEVELS = {

@@ -11,13 +11,13 @@ from statistics import mean, median
 
 from bench.frames import LEVELS, first_open, frames_to_settle
 from cartsmith.testing import boot
-from minesweeper.cartridge import Cartridge, Display
-from minesweeper.core import CoreGame
+from minesweeper.cartridge.controls import Cartridge, Display
+from minesweeper.cartridge.rom import RomGame
 from minesweeper.engine import Cell, NoBoardError, Setup, Status
-from minesweeper.library import rom_path
 from minesweeper.model import ModelGame
 from minesweeper.model.solver import Solver
-from minesweeper.rom import RomGame
+from minesweeper.native.core import CoreGame
+from minesweeper.native.library import rom_path
 from tests.no_guess import Size, dealt, follow, replay, sample_deals, scattered_position
 from tests.sat_checker import needs_no_guess
 

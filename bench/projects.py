@@ -9,9 +9,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from cartsmith.project.files import ProjectFiles
+from cartsmith.project.files.future import ProjectFiles
 from cartsmith.project.plan import Plan
-from cartsmith.toolchain.installation import KIT
+from cartsmith.toolchain.programs.installation import KIT
 
 REPOSITORY = Path(__file__).parent.parent
 GAME_FILES = ("assets", "gb", "levels.yaml", "dodo.py")

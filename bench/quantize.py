@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from cartsmith.gfx import Graphics, Options, Picture, convert, render
-from cartsmith.gfx.color import LUMA_WEIGHTS
+from cartsmith.gfx.model.color import LUMA_WEIGHTS
 
 SCREEN = 160, 144
 

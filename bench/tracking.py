@@ -11,9 +11,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bench.build import DOIT, timed
-from cartsmith.engine.records import RECORDS_FOLDER
-from cartsmith.toolchain import find_toolchain
-from cartsmith.toolchain.object_cache import FOLDER_VARIABLE
+from cartsmith.engine.state.records import RECORDS_FOLDER
+from cartsmith.toolchain.compile.object_cache import FOLDER_VARIABLE
+from cartsmith.toolchain.install.find import find_toolchain
 
 SOURCES, FOLDERS, HEADERS = 150, 30, 90
 MEGABYTE = 1_000_000

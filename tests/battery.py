@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from minesweeper.binding import Place
-from minesweeper.core import current_state
 from minesweeper.engine import State
+from minesweeper.native.binding import Place
+from minesweeper.native.core import current_state
 
 # Why a game sets no best time.
 FLAGS, HINT, CODE, LOST_CLOCK, RESET = 1, 2, 4, 8, 32

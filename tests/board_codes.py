@@ -3,9 +3,9 @@
 import ctypes
 
 from cartsmith.errors import CartsmithError
-from minesweeper.binding import SetupStruct
 from minesweeper.code import ALPHABET, LENGTH, code_digits, read_code, write_code
 from minesweeper.engine import Setup
+from minesweeper.native.binding import SetupStruct
 
 Digits = ctypes.c_uint8 * LENGTH
 

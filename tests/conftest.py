@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 import yaml
 
-from cartsmith.base.atomic import write_if_changed
+from cartsmith.base.files.atomic import write_if_changed
 from cartsmith.project import build
-from minesweeper.binding import SRAM_SIZE
-from minesweeper.cartridge import Cartridge
-from minesweeper.core import default_core
+from minesweeper.cartridge.controls import Cartridge
+from minesweeper.native.binding import SRAM_SIZE
+from minesweeper.native.core import default_core
 from tests.battery import power_on
 from tests.cartsmith.toolchain.game import toolchain_named
 

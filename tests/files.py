@@ -2,6 +2,9 @@
 
 import os
 import sys
+from pathlib import Path
+
+REPOSITORY = Path(__file__).parents[1]
 
 
 def write(root, files):

@@ -3,12 +3,12 @@
 import random
 import re
 
-from minesweeper.cartridge import BOARD_MAP, MAP_SIDE
+from minesweeper.cartridge.controls import BOARD_MAP, MAP_SIDE
+from minesweeper.cartridge.rom import RomGame
 from minesweeper.code import write_code
-from minesweeper.core import CoreGame
 from minesweeper.engine import NoBoardError, Status
 from minesweeper.model import ModelGame
-from minesweeper.rom import RomGame
+from minesweeper.native.core import CoreGame
 from tests.play import describe_mismatch, moves_for, random_setup
 
 HINT_RATE = 0.05

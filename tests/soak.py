@@ -10,8 +10,8 @@ from concurrent.futures import ProcessPoolExecutor
 from cartsmith.base.cores import core_count
 from cartsmith.errors import run_command
 from cartsmith.testing import boot
-from minesweeper.cartridge import Cartridge
-from minesweeper.library import library_path, rom_path
+from minesweeper.cartridge.controls import Cartridge
+from minesweeper.native.library import library_path, rom_path
 from tests.play import LEVELS
 from tests.rom_games import play_on_all_engines
 

@@ -2,13 +2,11 @@
 
 import re
 import shutil
-from pathlib import Path
 
 from PIL import Image
 
 from tests.cartsmith.project.tiny import replace, steps_run
-
-REPOSITORY = Path(__file__).parent.parent
+from tests.files import REPOSITORY
 
 
 def change_a_pixel(path):

@@ -1,7 +1,7 @@
 """The wheel alone, outside the checkout, is enough to start a game."""
 
 from tests.cartsmith.project.tiny import command
-from tests.minesweeper.test_library import installed
+from tests.minesweeper.native.test_library import installed
 
 __all__ = ["installed"]
 

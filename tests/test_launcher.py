@@ -4,13 +4,11 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-from tests.files import write
+from tests.files import REPOSITORY, write
 
-REPOSITORY = Path(__file__).parent.parent
 PIP = """
 import os, sys
 if "install" in sys.argv:

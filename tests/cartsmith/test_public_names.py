@@ -24,19 +24,12 @@ NAMES = {
     "testing": "BUTTONS Button Console Debugger Emulator EmulatorMissing Model Recording "
     "Registers Returned boot read_recording",
     "testing.watchdog": "Check HardwareFault Watchdog",
-    "toolchain": "CompileOptions Compiled Linked SHARED_LIBRARY_SUFFIX Toolchain "
-    "build_shared_library "
-    "clangd_arguments compile_source find_toolchain host_compiler_identity link link_outputs",
     "yamlfile": "MAX_PROBLEMS Data Node read read_data shown suggest",
 }
 ARGUMENTS = {
     "assets.Asset": "name file options bank share_tiles",
     "assets.load_manifest": "path",
     "project.build": "root build_dir defines profile rom host cache",
-    "toolchain.Compiled": "dependencies warnings",
-    "toolchain.Linked": "usage warnings",
-    "toolchain.build_shared_library": "sources includes defines output flags",
-    "toolchain.link": "toolchain objects roms flags debug",
 }
 TASKS = """_tidy asset asset:dots build compile compile:build/generated/dots.s compile:src/main.c
 compile_commands host link play report template template:table.c watch"""

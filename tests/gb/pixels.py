@@ -1,20 +1,18 @@
 """The game's pictures and its screen, as arrays that can be compared."""
 
-from pathlib import Path
-
 import numpy as np
 from PIL import Image
 
 from cartsmith.emulator.console import SCREEN_HEIGHT, SCREEN_WIDTH
-from minesweeper.cartridge import TILE_SIDE
+from minesweeper.cartridge.controls import TILE_SIDE
+from tests.files import REPOSITORY
 
-ROOT = Path(__file__).parents[2]
 GREYS = np.array([31, 20, 10, 0], np.uint8)
 
 
 def art(name, model):
     """A picture straight from its PNG, as `screen()` should give it."""
-    picture = Image.open(ROOT / "assets" / name)
+    picture = Image.open(REPOSITORY / "assets" / name)
     if model == "dmg":
         return np.dstack([GREYS[np.array(picture) % len(GREYS)]] * 3)
     return np.array(picture.convert("RGBA"))[..., :3] >> 3

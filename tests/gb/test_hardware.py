@@ -3,12 +3,12 @@
 import pytest
 
 from cartsmith.emulator.console import SCREEN_HEIGHT, SCREEN_WIDTH
-from minesweeper.cartridge import TILE_SIDE, Display
+from minesweeper.cartridge.controls import TILE_SIDE, Display
+from minesweeper.cartridge.rom import RomGame
 from minesweeper.code import write_code
 from minesweeper.engine import Setup, Status, View
 from minesweeper.levels import read_levels
 from minesweeper.model import ModelGame
-from minesweeper.rom import RomGame
 from tests.gb.pixels import ROOT, art, cell_pictures, rest, screen_of
 from tests.gb.ui.actions import lose, pick_level, power_cycle, shows, win
 

@@ -6,9 +6,9 @@ from collections import Counter
 import pytest
 
 from cartsmith.testing import BUTTONS
-from minesweeper.binding import BEST_TIMES, SRAM_SIZE
-from minesweeper.cartridge import Display
+from minesweeper.cartridge.controls import Display
 from minesweeper.engine import Setup, Status
+from minesweeper.native.binding import BEST_TIMES, SRAM_SIZE
 from tests.gb.ui.actions import power_cycle, press_on
 
 FRAMES, SHARDS = 1_000_000, 8

@@ -4,8 +4,8 @@ from itertools import groupby
 
 import pytest
 
+from minesweeper.cartridge.rom import RomGame
 from minesweeper.engine import Setup, Status
-from minesweeper.rom import RomGame
 from tests.gb.ui.actions import power_cycle, win
 
 SETUP = Setup(10, 10, 10, seed=12)

@@ -1,16 +1,16 @@
 """The C keeps to its layers, and to levels.yaml."""
 
 import re
-from pathlib import Path
 
 import yaml
 
-ROOT = Path(__file__).parents[2]
+from tests.files import REPOSITORY
+
 PORTABLE_HEADERS = {"stddef.h", "stdint.h", "string.h", "ms_limits.h"}
 
 
 def test_the_core_includes_no_hardware_header_and_nothing_of_the_screens():
-    sources = list((ROOT / "gb/core").iterdir())
+    sources = list((REPOSITORY / "gb/core").iterdir())
     included = {
         name for path in sources for name in re.findall(r'#include [<"](.+?)[>"]', path.read_text())
     }
@@ -20,7 +20,8 @@ def test_the_core_includes_no_hardware_header_and_nothing_of_the_screens():
 
 def test_no_level_is_named_in_the_c():
     names = [
-        level["name"] for level in yaml.safe_load((ROOT / "levels.yaml").read_text())["levels"]
+        level["name"]
+        for level in yaml.safe_load((REPOSITORY / "levels.yaml").read_text())["levels"]
     ]
-    for path in ROOT.glob("gb/*/*.[chs]"):
+    for path in REPOSITORY.glob("gb/*/*.[chs]"):
         assert not set(re.findall(r"\w+", path.read_text())).intersection(names), path

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from minesweeper.code import read_code
-from minesweeper.core import CoreGame
 from minesweeper.engine import Status
 from minesweeper.model import ModelGame
+from minesweeper.native.core import CoreGame
 from tests.battery import table_for
 from tests.gb.ui.actions import shows, win
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from minesweeper.cartridge import Display
+from minesweeper.cartridge.controls import Display
 from minesweeper.engine import Status
 from tests.gb.pixels import art
 from tests.gb.ui.actions import begin_play

@@ -1,14 +1,13 @@
 import ctypes
 import shutil
-from pathlib import Path
 
 import pytest
 
 from cartsmith.errors import CartsmithError
 from cartsmith.project import build
 from minesweeper.levels import Level, LevelsFile, read_levels, template_context
+from tests.files import REPOSITORY
 
-ROOT = Path(__file__).parents[2]
 CLEAN = """\
 win: flag
 no_guess: true
@@ -25,7 +24,7 @@ EXPECTED = LevelsFile("flag", True, (Level("Easy", 10, 12, 10), Level("Two", 32,
 @pytest.fixture
 def path(tmp_path):
     """Where levels.yaml goes, in a project with the game's own assets."""
-    shutil.copytree(ROOT / "assets", tmp_path / "assets")
+    shutil.copytree(REPOSITORY / "assets", tmp_path / "assets")
     return tmp_path / "levels.yaml"
 
 
@@ -133,8 +132,8 @@ class LevelStruct(ctypes.Structure):
 def test_the_compiled_table_holds_each_name_as_typed(path):
     names = ['say "hi"', "back\\", "%s%n", "*/ /*", "??/", "{{ 1 }}", "<b>", "No", "1.10", "\\x41"]
     path.write_text("win: flag\nlevels:\n" + "".join(level(f"'{n}'", 32, 9, 287) for n in names))
-    shutil.copytree(ROOT / "gb", path.parent / "gb", ignore=shutil.ignore_patterns("*.[cs]"))
-    shutil.copy(ROOT / "gb/ui/levels.h", path.parent / "gb/core")
+    shutil.copytree(REPOSITORY / "gb", path.parent / "gb", ignore=shutil.ignore_patterns("*.[cs]"))
+    shutil.copy(REPOSITORY / "gb/ui/levels.h", path.parent / "gb/core")
     library = ctypes.CDLL(str(build(path.parent, rom=False, host=True).library))
 
     settings = ("level_count", "levels_win_rule", "levels_no_guess")

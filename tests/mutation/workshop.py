@@ -11,7 +11,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from cartsmith.errors import CartsmithError
-from minesweeper.library import compile_core
+from minesweeper.native.library import compile_core
 from tests.mutation.mutants import Mutant
 
 CORE = Path("gb", "core")

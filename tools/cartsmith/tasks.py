@@ -18,13 +18,13 @@ from doit.task import Task
 
 from cartsmith.base.collector import collect_seldom
 from cartsmith.base.cores import core_count
-from cartsmith.engine import hooks
-from cartsmith.engine.actions import BUILD, BuildTask, with_stand_ins
-from cartsmith.engine.database import DATABASE_FILE
-from cartsmith.engine.digests import Digests
-from cartsmith.engine.progress import Closing, Progress
-from cartsmith.engine.reporter import Reporter
-from cartsmith.project.outline import Outline
+from cartsmith.engine.running.progress import Closing, Progress
+from cartsmith.engine.state.digests import Digests
+from cartsmith.engine.tasks import hooks
+from cartsmith.engine.tasks.actions import BUILD, BuildTask, with_stand_ins
+from cartsmith.engine.tasks.database import DATABASE_FILE
+from cartsmith.engine.tasks.reporter import Reporter
+from cartsmith.project.last_build import LastBuild
 from cartsmith.project.variables import asks_for_strict, inherited_variables, pass_on_variables
 
 __all__ = ["DOIT_CONFIG", "commands_task", "python_task", "task_cartsmith"]
@@ -86,7 +86,7 @@ def commands_task(
 
     def run() -> TaskFailed | None:
         from cartsmith.project.cart import toolchain_of
-        from cartsmith.project.programs import programs_for
+        from cartsmith.project.generate.programs import programs_for
 
         root = Path.cwd()
         programs = programs_for(commands, root / folder, toolchain_of(root))
@@ -105,25 +105,25 @@ def commands_task(
 
 def _all_tasks(loading: hooks.Loading) -> list[Task]:
     is_plain = loading.goals == [BUILD] and not any(task.loader for task in loading.own)
-    if is_plain and (closing := _outline(loading).closing()):
+    if is_plain and (closing := _last_build(loading).closing()):
         return with_stand_ins([BuildTask(BUILD, lambda _: Progress().close(closing))], loading.own)
     return [*_planned_tasks(loading), *loading.own]
 
 
 def _planned_tasks(loading: hooks.Loading) -> list[Task]:
-    from cartsmith.engine.run import BuildRun
-    from cartsmith.project.request import Request
+    from cartsmith.engine.tasks.run import BuildRun
+    from cartsmith.project.request import BuildRequest
     from cartsmith.report.step import PROVIDER as REPORT_PROVIDER
 
-    def save_outline(digests: Digests, closing: Closing) -> None:
+    def save_last_build(digests: Digests, closing: Closing) -> None:
         cart, planned_from = request.plan.cart, request.plan.files.seen.everything()[0]
         programs = sorted({rule.command[0] for rule in cart.rules})
-        outline.save(planned_from, programs, cart.toolchain, digests, closing)
+        last_build.save(planned_from, programs, cart.toolchain, digests, closing)
 
     sys.excepthook = _quiet_about_interrupts
-    outline, running = _outline(loading), loading.goals is not None
+    last_build, running = _last_build(loading), loading.goals is not None
     chosen = _variables()
-    request = Request(
+    request = BuildRequest(
         Path.cwd(),
         chosen.get("profile"),
         chosen.get("variant"),
@@ -131,11 +131,11 @@ def _planned_tasks(loading: hooks.Loading) -> list[Task]:
         more=[REPORT_PROVIDER],
     )
     run = BuildRun(request, loading.own, Progress())
-    run.when_built = save_outline
+    run.when_built = save_last_build
     if Globals.dep_manager is not None:
         Globals.dep_manager.steps = run
     if running:
-        run.planned.remember_feeders()
+        run.ordered.remember_awaited()
     command = ("-m", "cartsmith")
     return [
         *run.tasks(running=running),
@@ -146,13 +146,13 @@ def _planned_tasks(loading: hooks.Loading) -> list[Task]:
     ]
 
 
-def _outline(loading: hooks.Loading) -> Outline:
+def _last_build(loading: hooks.Loading) -> LastBuild:
     root = Path.cwd().resolve()
     tasks = [
         (task.name, task.targets, sorted(task.file_dep), [*task.task_dep, *task.setup_tasks])
         for task in loading.own
     ]
-    return Outline(root, (inherited_variables(root), _variables(), tasks))
+    return LastBuild(root, (inherited_variables(root), _variables(), tasks))
 
 
 def _variables() -> dict[str, str]:

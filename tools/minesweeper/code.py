@@ -1,4 +1,4 @@
-"""Board codes: a setup and its first cell as 14 characters. docs/minesweeper/formats.md gives the layout."""
+"""Board codes: a setup and its first cell as 14 characters. See docs/minesweeper/formats.md."""
 
 import re
 

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from cartsmith.errors import CartsmithError
-from minesweeper.binding import SRAM_SIZE, Place
-from minesweeper.core import CoreGame
 from minesweeper.engine import Cell, Game, Hint, NoBoardError, Setup, Status
 from minesweeper.limits import SEEDS
 from minesweeper.model import ModelGame
 from minesweeper.moves import Action, Move, play_on_cell
+from minesweeper.native.binding import SRAM_SIZE, Place
+from minesweeper.native.core import CoreGame
 
 _RAM_NOISE = 0xA5
 

@@ -6,7 +6,7 @@ import pytest
 
 from cartsmith.assets import load_manifest
 from cartsmith.errors import CartsmithError
-from cartsmith.gfx.color import EMPTY
+from cartsmith.gfx.model.color import EMPTY
 
 CLEAN = """\
 hero:

@@ -11,10 +11,13 @@ import pytest
 
 from cartsmith.assets import build_asset, load_manifest
 from cartsmith.cli.gfx import main
-from cartsmith.gfx.color import darkness
+from cartsmith.gfx.model.color import darkness
 from cartsmith.rom.header import Header, Mapper
 from cartsmith.testing import boot
-from cartsmith.toolchain import CompileOptions, compile_source, find_toolchain, link
+from cartsmith.toolchain.compile.compiler import compile_source
+from cartsmith.toolchain.compile.options import CompileOptions
+from cartsmith.toolchain.install.find import find_toolchain
+from cartsmith.toolchain.link.linker import link
 from tests.cartsmith.gfx.pictures import (
     BLACK,
     BLUE,

@@ -8,10 +8,18 @@ from cartsmith.assets import build_asset, load_manifest
 from cartsmith.errors import CartsmithError
 from cartsmith.testing import boot
 from tests.cartsmith.assets.game import CART
-from tests.cartsmith.assets.test_map_kit import levels
-from tests.cartsmith.assets.tiled_maps import CLEAR, GREYS, layer, noise, properties, tile_set, tmx
-from tests.cartsmith.gfx.aseprite_files import Layer, aseprite_bytes
+from tests.cartsmith.gfx.read.aseprite_files import Layer, aseprite_bytes
+from tests.cartsmith.gfx.read.tiled.tiled_maps import (
+    CLEAR,
+    GREYS,
+    layer,
+    noise,
+    properties,
+    tile_set,
+    tmx,
+)
 from tests.cartsmith.project.tiny import command
+from tests.cartsmith.toolchain.kit.test_map import levels
 from tests.files import write
 
 SHOW = """\

@@ -4,8 +4,8 @@ import re
 import pytest
 
 from cartsmith.cli import main
-from cartsmith.engine import progress
-from cartsmith.engine.progress import Progress
+from cartsmith.engine.running import progress
+from cartsmith.engine.running.progress import Progress
 from tests.cartsmith.project.tiny import make_tiny, roms_in
 
 

@@ -152,4 +152,4 @@ def test_the_report_charts_a_recording_until_it_is_next_written(game):
 def test_a_build_imports_no_emulator():
     script = "import sys, cartsmith.cli.build, cartsmith.tasks; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"numpy", "cartsmith.emulator.watchdog"} & set(imported)
+    assert not {"numpy", "cartsmith.emulator.watchdog.console"} & set(imported)

@@ -78,7 +78,8 @@ def test_a_rom_that_locks_the_console_up_still_gets_a_report(tmp_path):
     write(make_tiny(tmp_path), {"src/main.c": 'void main(void) { __asm__(".db 0xD3"); }'})
     replace(tmp_path / "cart.yaml", "[dual, cgb]", "cgb")
     # In a process of its own, since the emulator is left spinning.
-    hurry = "import cartsmith.report.screens as s, cartsmith.emulator.pyboy; s._GIVE_UP_SECONDS = 1"
+    hurry = "import cartsmith.emulator.pyboy.console, cartsmith.report.screens as s"
+    hurry += "; s._GIVE_UP_SECONDS = 1"
     script = f"{hurry}; from cartsmith.cli import main; exit(main(['report']))"
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, timeout=120)
     page = (tmp_path / "build/report.html").read_text(encoding="utf-8")

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from cartsmith.cli.changes import Changes
-from cartsmith.engine.feeders import Feeders, remember_feeders
+from cartsmith.cli.shared.changes import Changes
+from cartsmith.engine.state.awaited_tasks import AwaitedTasks, remember_awaited
 from tests.cartsmith.project.tiny import (
     add_keys,
     byte_at,
@@ -103,7 +103,7 @@ def task_copy():
 
 def test_a_save_during_a_build_counts_though_its_name_starts_as_a_tasks_target_does(tmp_path):
     write(tmp_path, {"src/gen/made.c": "", "src/general.c": ""})
-    remember_feeders(tmp_path / "build", Feeders(["make"], [], [tmp_path / "src/gen"]))
+    remember_awaited(tmp_path / "build", AwaitedTasks(["make"], [], [tmp_path / "src/gen"]))
     changes = Changes(tmp_path)
     with changes.building():
         write(tmp_path, {"src/gen/made.c": "char a;", "src/general.c": "char b;"})

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from cartsmith.cli import main
-from tests.cartsmith.assets.songs import solo, uge
-from tests.cartsmith.assets.sounds import BEEP, TICK, put, vgm
+from tests.cartsmith.audio.effects.sounds import BEEP, TICK, put, vgm
+from tests.cartsmith.audio.music.songs import solo, uge
 from tests.files import write
 
 # Stands in for hUGEDriver. It starts a note at the tick whose number is 8 times the song's tempo.

@@ -3,7 +3,10 @@
 from cartsmith.rom import Header, Mapper
 from cartsmith.rom.header import with_header
 from cartsmith.rom.symbols import read_symbols
-from cartsmith.toolchain import CompileOptions, compile_source, find_toolchain, link
+from cartsmith.toolchain.compile.compiler import compile_source
+from cartsmith.toolchain.compile.options import CompileOptions
+from cartsmith.toolchain.install.find import find_toolchain
+from cartsmith.toolchain.link.linker import link
 
 HEADER = Header("LINES", Mapper.MBC5, ram_kib=8, battery=True)
 PORTS = {"P1": 0x00, "IF": 0x0F, "LCDC": 0x40, "STAT": 0x41, "LY": 0x44, "LYC": 0x45}

@@ -5,7 +5,10 @@ import pytest
 
 from cartsmith.rom import Header, Mapper, read_symbols
 from cartsmith.rom.header import with_header
-from cartsmith.toolchain import CompileOptions, compile_source, find_toolchain, link
+from cartsmith.toolchain.compile.compiler import compile_source
+from cartsmith.toolchain.compile.options import CompileOptions
+from cartsmith.toolchain.install.find import find_toolchain
+from cartsmith.toolchain.link.linker import link
 
 HEADER = Header("PROGRAMS", Mapper.MBC5, ram_kib=32, battery=True)
 ENTRY, VECTORS = 0x100, (0x40, 0x48, 0x50)

@@ -5,7 +5,10 @@ import pytest
 from cartsmith.emulator.console import CYCLES_PER_FRAME
 from cartsmith.rom import Header, Mapper
 from cartsmith.rom.header import BANK_SIZE, with_header
-from cartsmith.toolchain import CompileOptions, compile_source, find_toolchain, link
+from cartsmith.toolchain.compile.compiler import compile_source
+from cartsmith.toolchain.compile.options import CompileOptions
+from cartsmith.toolchain.install.find import find_toolchain
+from cartsmith.toolchain.link.linker import link
 
 
 @pytest.fixture(params=["pyboy", "watchdog"])

@@ -2,15 +2,15 @@
 
 import random
 import struct
-from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from cartsmith.gfx import Picture
+from tests.files import REPOSITORY
 
-SHARED = Path(__file__).parents[4] / "shared" / "png"
+SHARED = REPOSITORY.parent / "shared" / "png"
 CLEAR = 0x8000
 WHITE, LIGHT, DARK, BLACK = 0x7FFF, 0x56B5, 0x294A, 0x0000
 RED, GREEN, BLUE, YELLOW = 0x001F, 0x03E0, 0x7C00, 0x03FF

@@ -6,7 +6,7 @@ import pytest
 
 from cartsmith.errors import CartsmithError
 from cartsmith.gfx import Options, convert, convert_together, load_picture, preview, render
-from cartsmith.gfx.color import EMPTY, darkness, from_rgb
+from cartsmith.gfx.model.color import EMPTY, darkness, from_rgb
 from tests.cartsmith.gfx.pictures import (
     BLACK,
     BLUE,

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from cartsmith.cli import main
-from cartsmith.importer.make import NAMES
+from cartsmith.importer.scripts.make import NAMES
 from cartsmith.project.cart import load_cart
 from tests.files import write
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from cartsmith.engine.clean import clean
+from cartsmith.engine.state.clean import clean
 from cartsmith.errors import CartsmithError
 from cartsmith.project import build
 from tests.cartsmith.project.tiny import draw, make_tiny, replace, rom_of, roms_in, start, steps_run

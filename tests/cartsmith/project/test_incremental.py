@@ -8,9 +8,9 @@ import shutil
 
 import pytest
 
-from cartsmith import toolchain
 from cartsmith.errors import CartsmithError
-from cartsmith.project import build
+from cartsmith.project import build, plan
+from cartsmith.project.steps import compile
 from tests.cartsmith.project.tiny import (
     byte_at,
     draw,
@@ -87,14 +87,14 @@ def test_a_comment_in_the_data_compiles_nothing(root):
 
 
 def test_another_toolchain_compiles_everything(root, monkeypatch):
-    newer = dataclasses.replace(toolchain.find_toolchain(), identity="newer")
-    monkeypatch.setattr(toolchain, "find_toolchain", lambda *_: newer)
+    newer = dataclasses.replace(plan.find_toolchain(), identity="newer")
+    monkeypatch.setattr(plan, "find_toolchain", lambda *_: newer)
     assert steps_run(root) == ALL_COMPILES | {"compile_commands", "link"}
 
 
 @pytest.mark.parametrize("name", ["include/factor.h", "src/twice.c"])
 def test_a_file_saved_while_it_is_compiled_is_compiled_again(tmp_path, monkeypatch, name):
-    root, compile_source = make_tiny(tmp_path), toolchain.compile_source
+    root, compile_source = make_tiny(tmp_path), compile.compile_source
 
     def compile_then_save(chain, source, *rest):
         compiled = compile_source(chain, source, *rest)
@@ -103,7 +103,7 @@ def test_a_file_saved_while_it_is_compiled_is_compiled_again(tmp_path, monkeypat
         return compiled
 
     with monkeypatch.context() as patch:
-        patch.setattr(toolchain, "compile_source", compile_then_save)
+        patch.setattr(compile, "compile_source", compile_then_save)
         build(root)
     assert "compile src/twice.c" in steps_run(root)
 

@@ -8,11 +8,11 @@ import sys
 import pytest
 from PIL import Image
 
-from cartsmith.engine.progress import Progress
-from cartsmith.engine.schedule import run_tasks
+from cartsmith.engine.running.progress import Progress
+from cartsmith.engine.tasks.schedule import run_tasks
 from cartsmith.errors import CartsmithError
 from cartsmith.project import build
-from cartsmith.project.request import Request
+from cartsmith.project.request import BuildRequest
 from cartsmith.report.step import PROVIDER
 from cartsmith.rom import read_symbols
 from tests.files import write
@@ -85,7 +85,7 @@ class Log(Progress):
 def steps_run(root, goal="build", profile="release", jobs=None, variant=None):
     """Builds, and returns which steps that took."""
     log = Log()
-    run_tasks(Request(root, profile, variant, more=[PROVIDER]), [goal], log, jobs=jobs)
+    run_tasks(BuildRequest(root, profile, variant, more=[PROVIDER]), [goal], log, jobs=jobs)
     return log.steps
 
 

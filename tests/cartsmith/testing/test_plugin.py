@@ -8,7 +8,7 @@ import sys
 import pytest
 from PIL import Image
 
-from cartsmith.emulator.gambatte import CORE_VARIABLE
+from cartsmith.emulator.libretro.gambatte import CORE_VARIABLE
 
 CART = "name: game\ntargets: [cgb]\nsources: [src]\nhost:\n  sources: [src/rules.c]\n"
 RULES = """
@@ -27,7 +27,7 @@ void main(void) {
 }
 """
 TESTS = """
-import cartsmith.emulator.gambatte
+import cartsmith.emulator.libretro.gambatte
 
 def test_console(console):
     console.tick(10)
@@ -44,7 +44,7 @@ def test_shared_library(shared_library):
     assert shared_library("src/rules.c", defines={"FACTOR": 3}).scaled(4) == 12
 
 def test_without_gambatte(boot, monkeypatch):
-    monkeypatch.setattr(cartsmith.emulator.gambatte, "_CORE_FILES", [])
+    monkeypatch.setattr(cartsmith.emulator.libretro.gambatte, "_CORE_FILES", [])
     boot("cgb", emulator="gambatte")
 
 def test_failing(boot):

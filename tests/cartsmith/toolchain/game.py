@@ -8,8 +8,11 @@ from pathlib import Path
 import pytest
 
 from cartsmith.rom import Header, read_symbols
-from cartsmith.toolchain import CompileOptions, apt, compile_source, find_toolchain, link
-from cartsmith.toolchain.find import find_sdcc
+from cartsmith.toolchain.compile.compiler import compile_source
+from cartsmith.toolchain.compile.options import CompileOptions
+from cartsmith.toolchain.install import apt
+from cartsmith.toolchain.install.find import find_sdcc, find_toolchain
+from cartsmith.toolchain.link.linker import link
 from tests.files import write
 
 PROGRAMS = Path(__file__).parent / "programs"

@@ -7,9 +7,9 @@ from contextlib import suppress
 
 import pytest
 
-from minesweeper.binding import HintStruct, Place, SetupStruct, board_of
-from minesweeper.core import CoreGame
 from minesweeper.engine import NoBoardError, Setup
+from minesweeper.native.binding import HintStruct, Place, SetupStruct, board_of
+from minesweeper.native.core import CoreGame
 from tests.no_guess import replay, sample_deals, scattered_position
 
 STRIDE = 33

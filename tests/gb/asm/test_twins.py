@@ -5,10 +5,10 @@ import struct
 
 import pytest
 
-from minesweeper.binding import GameStruct, Place
 from minesweeper.engine import Setup
 from minesweeper.model.deal import deal as model_deal
 from minesweeper.model.random import Random
+from minesweeper.native.binding import GameStruct, Place
 
 STRIDE = 33
 GRID_SIZE = 34 * STRIDE + 1

@@ -6,9 +6,9 @@ import random
 import pytest
 
 from cartsmith.errors import CartsmithError
-from minesweeper.binding import Place, SetupStruct
 from minesweeper.code import LENGTH, code_digits, read_code, write_code
 from minesweeper.engine import Setup
+from minesweeper.native.binding import Place, SetupStruct
 from tests.board_codes import Digits, read_in_c, read_in_python
 
 CODE = write_code(Setup(22, 22, 99, 0xC0FFEE42), (10, 11))

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from minesweeper.code import ALPHABET, BASE, LENGTH, code_digits
-from minesweeper.core import default_core
+from minesweeper.native.core import default_core
 from tests.board_codes import read_in_c, read_in_python, read_text
 
 SEEDED = settings(max_examples=400, derandomize=True, deadline=None, database=None)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from minesweeper.core import CoreGame
 from minesweeper.engine import Status
+from minesweeper.native.core import CoreGame
 from tests.play import LEVELS, ODD_SIZES, play_both, random_setup
 
 GAMES = {

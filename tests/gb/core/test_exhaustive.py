@@ -6,9 +6,9 @@ from operator import itemgetter
 
 import pytest
 
-from minesweeper.core import CoreGame
 from minesweeper.engine import Setup, Status
 from minesweeper.model import ModelGame
+from minesweeper.native.core import CoreGame
 
 SIZES = list(product(range(2, 5), repeat=2))
 

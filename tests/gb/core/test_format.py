@@ -1,13 +1,13 @@
-"""Battery RAM, byte for byte, against a second writer that follows docs/minesweeper/formats.md alone."""
+"""Battery RAM against a second writer that follows docs/minesweeper/formats.md alone."""
 
 import struct
 from itertools import accumulate
 
 import pytest
 
-from minesweeper.binding import MAX_TABLES, SRAM_SIZE, Clock, Place
-from minesweeper.core import CoreGame
 from minesweeper.engine import Setup, Status, WinRule
+from minesweeper.native.binding import MAX_TABLES, SRAM_SIZE, Clock, Place
+from minesweeper.native.core import CoreGame
 from tests.battery import CODE, HINT, LOST_CLOCK, finish, power_on, table_for
 
 SLOTS = {"clock": (0x0000, 0x0020), "profile": (0x0100, 0x0500), "game": (0x0B00, 0x0A80)}

@@ -7,9 +7,9 @@ from itertools import product
 
 import pytest
 
-from minesweeper.core import CoreGame
 from minesweeper.engine import CELL_FLAG, CELL_MINE, CELL_OPEN, Hint, Setup, Status, WinRule
 from minesweeper.model import ModelGame
+from minesweeper.native.core import CoreGame
 from tests.no_guess import dealt, follow, replay, sample_deals, scattered_position
 from tests.play import LEVELS, moves_for, random_setup
 

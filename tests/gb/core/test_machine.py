@@ -17,11 +17,11 @@ from hypothesis.stateful import (
 )
 
 from minesweeper.cli import main
-from minesweeper.core import CoreGame
+from minesweeper.cli.replay import MismatchError, play_on_both, replay_command
 from minesweeper.engine import Setup, Status, WinRule
 from minesweeper.limits import SEEDS
 from minesweeper.moves import Action, Move
-from minesweeper.replay import MismatchError, play_on_both, replay_command
+from minesweeper.native.core import CoreGame
 from minesweeper.sitting import CoreSitting, ModelSitting
 
 MAX_SIDE = 8

@@ -10,11 +10,11 @@ from itertools import product
 
 import pytest
 
-from minesweeper.core import CoreGame
 from minesweeper.engine import NoBoardError, Setup, Status
 from minesweeper.model import ModelGame
 from minesweeper.model.deal import spared_cells
 from minesweeper.model.no_guess import is_too_dense
+from minesweeper.native.core import CoreGame
 from tests.no_guess import dealt, sample_deals
 from tests.play import LEVELS, ODD_SIZES
 

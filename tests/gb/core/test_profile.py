@@ -2,8 +2,8 @@
 
 import pytest
 
-from minesweeper.binding import MAX_TABLES
 from minesweeper.engine import Status
+from minesweeper.native.binding import MAX_TABLES
 from tests.battery import CODE, FLAGS, HINT, LOST_CLOCK, RESET, finish, power_on, table_for
 
 EASY = (10, 10, 10)

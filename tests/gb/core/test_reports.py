@@ -5,10 +5,10 @@ from enum import IntEnum
 
 import pytest
 
-from minesweeper.binding import SetupStruct
-from minesweeper.core import CoreGame
 from minesweeper.engine import Setup, Status
 from minesweeper.model import ModelGame
+from minesweeper.native.binding import SetupStruct
+from minesweeper.native.core import CoreGame
 from tests.play import LEVELS, moves_for, random_setup
 
 Outcome = IntEnum("Outcome", "NOTHING OPENED FLOODED FLAGGED UNFLAGGED", start=0)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from minesweeper.core import CoreGame
 from minesweeper.engine import Setup, Status, WinRule
 from minesweeper.model import ModelGame
+from minesweeper.native.core import CoreGame
 
 
 @pytest.fixture(params=[ModelGame, CoreGame], ids=["model", "core"])

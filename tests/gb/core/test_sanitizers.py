@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from minesweeper.library import sources_root, write_limits_header
 from minesweeper.limits import CARTRIDGE, HOST
+from minesweeper.native.library import sources_root, write_limits_header
 
 CORE = sources_root() / "gb/core"
 DRIVER = Path(__file__).with_name("stress.c")

@@ -6,21 +6,21 @@ from pathlib import Path
 
 import pytest
 
-from minesweeper.binding import SRAM_SIZE, Clock, Core, GameStruct, Place
-from minesweeper.core import CoreGame
 from minesweeper.engine import Setup, Status
+from minesweeper.native.binding import SRAM_SIZE, Clock, Core, GameStruct, Place
+from minesweeper.native.core import CoreGame
 from tests.battery import finish, power_on
+from tests.files import REPOSITORY
 
-ROOT = Path(__file__).parents[3]
 EMPTY = bytes(SRAM_SIZE)
 LASTING_BYTES = GameStruct.changed_top.offset
 
 
 @pytest.fixture(scope="module")
 def logging_core(shared_library, host_library):
-    sources = [path for path in (ROOT / "gb/core").glob("*.c") if path.name != "slots.c"]
+    sources = [path for path in (REPOSITORY / "gb/core").glob("*.c") if path.name != "slots.c"]
     logged = Path(__file__).with_name("logged_slots.c")
-    includes = [ROOT / "gb/core", ROOT / "build/generated"]
+    includes = [REPOSITORY / "gb/core", REPOSITORY / "build/generated"]
     return Core(Path(shared_library(*sources, logged, includes=includes)._name))
 
 

@@ -7,11 +7,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from minesweeper.binding import Core, SetupStruct
-from minesweeper.core import default_core
 from minesweeper.engine import CELL_MINE
-from minesweeper.library import compile_core, sources_root
 from minesweeper.limits import CARTRIDGE
+from minesweeper.native.binding import Core, SetupStruct
+from minesweeper.native.core import default_core
+from minesweeper.native.library import compile_core, sources_root
 
 # In standard deviations. An even deal strays this far less than once in 10,000 runs.
 TOLERANCE = 5

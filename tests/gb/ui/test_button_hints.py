@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from minesweeper.cartridge import Display
+from minesweeper.cartridge.controls import Display
 from minesweeper.engine import Status
 from tests.gb.ui.actions import begin_long_deal, begin_play, fail_to_deal, go, lose, shows, win
 

@@ -4,10 +4,10 @@ from itertools import combinations
 
 import pytest
 
-from minesweeper.cartridge import MAP_SIDE, MENU_MAP_ROW, TEXT_MAP
+from minesweeper.cartridge.controls import MAP_SIDE, MENU_MAP_ROW, TEXT_MAP
+from minesweeper.cartridge.rom import RomGame
 from minesweeper.engine import VIEW_SYMBOLS, Setup, Status, WinRule
 from minesweeper.model import ModelGame
-from minesweeper.rom import RomGame
 from tests.gb.ui.actions import begin_play, pick_level, shows
 
 WIDTH, HEIGHT, BEFORE_AT, AFTER_AT = 5, 3, 2, 13

@@ -5,10 +5,10 @@ from itertools import product
 import numpy as np
 import pytest
 
-from minesweeper.cartridge import BOARD_MAP, MAP_SIDE
+from minesweeper.cartridge.controls import BOARD_MAP, MAP_SIDE
+from minesweeper.cartridge.rom import RomGame
 from minesweeper.engine import CELL_FLAG, CELL_OPEN, Setup, View
 from minesweeper.model import ModelGame
-from minesweeper.rom import RomGame
 from tests.gb.pixels import GREYS, art, cell_pictures, rest, screen_of
 from tests.gb.ui.actions import pick_level, win
 

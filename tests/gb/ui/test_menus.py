@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from minesweeper.cartridge import Display
+from minesweeper.cartridge.controls import Display
 from minesweeper.code import ALPHABET, read_code, write_code
 from minesweeper.engine import Setup, Status
 from minesweeper.model import ModelGame

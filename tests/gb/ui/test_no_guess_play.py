@@ -6,8 +6,8 @@ import pytest
 
 from bench.frames import LEVELS
 from bench.no_guess import deal_frames, hints_after_luck, hints_through_a_game
+from minesweeper.cartridge.rom import RomGame
 from minesweeper.engine import Setup, Status
-from minesweeper.rom import RomGame
 from tests.gb.ui.actions import lose, shows
 
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 from cartsmith.testing import BUTTONS
-from minesweeper.cartridge import Cartridge, Display
+from minesweeper.cartridge.controls import Cartridge, Display
+from minesweeper.cartridge.rom import RomGame
 from minesweeper.engine import Setup, Status, View
 from minesweeper.model import ModelGame
-from minesweeper.rom import RomGame
 from tests.gb.ui.actions import begin_play, lose, pick_level, press_on, shows, win
 
 

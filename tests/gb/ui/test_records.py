@@ -4,10 +4,10 @@ import re
 
 import pytest
 
+from minesweeper.cartridge.rom import RomGame
 from minesweeper.code import write_code
 from minesweeper.engine import Setup, Status
 from minesweeper.model import ModelGame
-from minesweeper.rom import RomGame
 from tests.gb.ui.actions import begin_play, lose, pick_level, power_cycle, press_on, shows, win
 from tests.no_guess import dealt
 

@@ -5,8 +5,8 @@ from statistics import median
 import pytest
 
 from bench.frames import LEVELS, farthest_journeys, first_opens, small_moves, worst_floods
+from minesweeper.cartridge.rom import RomGame
 from minesweeper.engine import Setup, Status
-from minesweeper.rom import RomGame
 
 EMULATORS = ["pyboy", "gambatte"]
 

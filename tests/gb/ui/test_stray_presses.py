@@ -6,9 +6,9 @@ from itertools import permutations
 
 import pytest
 
-from minesweeper.cartridge import Cartridge, Display
+from minesweeper.cartridge.controls import Cartridge, Display
+from minesweeper.cartridge.rom import RomGame
 from minesweeper.engine import Setup, Status
-from minesweeper.rom import RomGame
 from tests.gb.ui.actions import lose, power_cycle, shows, win
 
 RESET = ("a", "b", "select", "start")

@@ -4,10 +4,10 @@ from itertools import pairwise, product
 
 import pytest
 
-from minesweeper.cartridge import Display
+from minesweeper.cartridge.controls import Display
+from minesweeper.cartridge.rom import RomGame
 from minesweeper.engine import Setup
 from minesweeper.model import ModelGame
-from minesweeper.rom import RomGame
 from tests.gb.ui.actions import pick_level
 from tests.no_guess import scattered_position
 

@@ -4,9 +4,9 @@ from itertools import permutations
 
 import pytest
 
-from minesweeper.cartridge import Cartridge, Display
+from minesweeper.cartridge.controls import Cartridge, Display
+from minesweeper.cartridge.rom import RomGame
 from minesweeper.engine import Setup, Status
-from minesweeper.rom import RomGame
 from tests.gb.pixels import art
 from tests.gb.ui.actions import begin_long_deal, fail_to_deal, go, lose, pick_level, win
 

@@ -9,8 +9,8 @@ from cartsmith.assets.build import (
     write_asset,
 )
 from cartsmith.assets.job import Asset, AssetJob
+from cartsmith.assets.kinds.picture import AssetPictures, draw_assets
 from cartsmith.assets.manifest import load_manifest
-from cartsmith.assets.picture import AssetPictures, draw_assets
 
 __all__ = [
     "Asset",

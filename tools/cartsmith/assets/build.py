@@ -16,8 +16,8 @@ from cartsmith.assets.kind import (
     kind_of,
     kinds,
 )
-from cartsmith.base.atomic import write_if_changed
 from cartsmith.base.errors import CartsmithError, Problem, suspecting
+from cartsmith.base.files.atomic import write_if_changed
 from cartsmith.base.warned import keeping_warnings
 from cartsmith.codegen import source
 from cartsmith.codegen.data import NamedData

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from cartsmith.gfx.named_files import Locate, beside
+from cartsmith.gfx.read.named_files import Locate, beside
 
 
 @dataclass(frozen=True)

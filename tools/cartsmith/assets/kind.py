@@ -1,4 +1,4 @@
-"""What a kind of asset provides, and the list of kinds. docs/internals/architecture.md shows how to add one.
+"""What a kind of asset provides, and the list of kinds.
 
 Every build reads the kinds' modules, so each imports its converter only inside `convert` and
 `portray`.
@@ -13,20 +13,20 @@ from typing import NamedTuple
 
 from cartsmith.assets.job import Asset, AssetJob
 from cartsmith.base.errors import CartsmithError, Problem
-from cartsmith.base.yamlfile import Node
+from cartsmith.base.text.yamlfile import Node
 from cartsmith.codegen.data import NamedData
 from cartsmith.codegen.names import c_name
 
 # Each of these modules has a tuple, KINDS.
 _MODULES = (
-    "cartsmith.assets.picture",
-    "cartsmith.assets.font",
-    "cartsmith.assets.map",
-    "cartsmith.assets.sprites",
-    "cartsmith.assets.sgb_border",
-    "cartsmith.assets.binary",
-    "cartsmith.assets.music",
-    "cartsmith.assets.sound",
+    "cartsmith.assets.kinds.picture",
+    "cartsmith.assets.kinds.font",
+    "cartsmith.assets.kinds.map",
+    "cartsmith.assets.kinds.sprites",
+    "cartsmith.assets.kinds.sgb_border",
+    "cartsmith.assets.kinds.binary",
+    "cartsmith.assets.kinds.music",
+    "cartsmith.assets.kinds.sound",
 )
 
 

@@ -1,4 +1,4 @@
-"""Reads assets.yaml, as docs/reference/assets-yaml.md describes it. Each kind reads its own keys."""
+"""Reads assets.yaml (docs/reference/assets-yaml.md). Each kind reads its own keys."""
 
 import os
 import posixpath
@@ -9,8 +9,8 @@ from pathlib import Path
 
 from cartsmith.assets.job import Asset, AssetJob
 from cartsmith.assets.kind import Entry, Kind, kinds
-from cartsmith.base import yamlfile
-from cartsmith.base.yamlfile import Node, shown
+from cartsmith.base.text import yamlfile
+from cartsmith.base.text.yamlfile import Node, shown
 from cartsmith.codegen.data import AUTO_BANK
 
 # Given a folder and a name that counts from it: the file, or None if there is none.

@@ -51,7 +51,7 @@ def _dispatch(arguments: list[str]) -> int:
             print("cartsmith", version("cartsmith"))
             return 0
         case [name, *_]:
-            from cartsmith.base.yamlfile import shown, suggest
+            from cartsmith.base.text.yamlfile import shown, suggest
 
             nearest = suggest(name, _COMMANDS)
             hint = f"did you mean '{nearest}'?" if nearest else "`cartsmith --help` lists them"

@@ -3,13 +3,13 @@
 import argparse
 from pathlib import Path
 
-from cartsmith.engine.actions import BUILD
-from cartsmith.engine.progress import Progress
-from cartsmith.engine.schedule import run_tasks
+from cartsmith.engine.running.progress import Progress
+from cartsmith.engine.tasks.actions import BUILD
+from cartsmith.engine.tasks.schedule import run_tasks
 from cartsmith.project.cart.values import as_c, is_c_name
-from cartsmith.project.layout import PROFILES
+from cartsmith.project.files.layout import PROFILES
 from cartsmith.project.plan import Plan
-from cartsmith.project.request import Request
+from cartsmith.project.request import BuildRequest
 from cartsmith.project.steps import HOST
 from cartsmith.report import step as report
 
@@ -51,7 +51,7 @@ def build_parser(command: str, description: str) -> argparse.ArgumentParser:
 
 def build_aloud(options: argparse.Namespace, *goals: str) -> Plan:
     """Builds the ROMs, and the further `goals`, showing each step."""
-    request = Request(
+    request = BuildRequest(
         options.dir,
         options.profile,
         options.variant,

@@ -2,9 +2,9 @@
 
 from cartsmith.base.errors import report
 from cartsmith.cli.build import folder_parser
-from cartsmith.engine.clean import clean
+from cartsmith.engine.state.clean import clean
 from cartsmith.project.cart import find_cart_file
-from cartsmith.project.layout import BUILD_FOLDER
+from cartsmith.project.files.layout import BUILD_FOLDER
 
 
 def main(argv: list[str]) -> int:

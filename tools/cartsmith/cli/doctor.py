@@ -7,21 +7,21 @@ from collections.abc import Callable
 from pathlib import Path
 
 from cartsmith.base.errors import EXIT_FAILURE, CartsmithError
-from cartsmith.emulator.desktop import find_desktop_emulator
+from cartsmith.emulator.play.desktop import find_desktop_emulator
 from cartsmith.project.cart import toolchain_of
 from cartsmith.rom import Header
-from cartsmith.toolchain import apt, download, store
-from cartsmith.toolchain.choice import Choice, in_effect
-from cartsmith.toolchain.compiler import compile_source
-from cartsmith.toolchain.find import find_gbdk, find_sdcc, installed_toolchain
-from cartsmith.toolchain.gbdk_only import INSTALL_HINT
-from cartsmith.toolchain.host import build_shared_library, find_host_compiler
-from cartsmith.toolchain.installation import GBDK, SDCC, Toolchain
-from cartsmith.toolchain.linker import link
-from cartsmith.toolchain.options import CompileOptions
-from cartsmith.toolchain.process import scratch_folder
-from cartsmith.toolchain.stand_in import is_standing_in
-from cartsmith.toolchain.trial import why_it_cannot_run
+from cartsmith.toolchain.compile.compiler import compile_source
+from cartsmith.toolchain.compile.host import build_shared_library, find_host_compiler
+from cartsmith.toolchain.compile.options import CompileOptions
+from cartsmith.toolchain.fallback.gbdk_only import INSTALL_HINT
+from cartsmith.toolchain.install import apt, download, store
+from cartsmith.toolchain.install.choice import Choice, in_effect
+from cartsmith.toolchain.install.find import find_gbdk, find_sdcc, installed_toolchain
+from cartsmith.toolchain.install.stand_in import is_standing_in
+from cartsmith.toolchain.install.trial import why_it_cannot_run
+from cartsmith.toolchain.link.linker import link
+from cartsmith.toolchain.programs.installation import GBDK, SDCC, Toolchain
+from cartsmith.toolchain.programs.process import scratch_folder
 
 FOUND, MISSING, BROKEN = "found", "missing", "broken"
 

@@ -4,10 +4,10 @@ import argparse
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError, Problem, report
-from cartsmith.cli.fresh_files import as_typed, check_clear, write_all
+from cartsmith.cli.shared.fresh_files import as_typed, check_clear, write_all
 from cartsmith.importer import import_project
-from cartsmith.importer.notes import sentences
-from cartsmith.project.layout import CART_FILES
+from cartsmith.importer.model.notes import sentences
+from cartsmith.project.files.layout import CART_FILES
 
 _IN_THE_WAY = "move it away to import again"
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import get_args
 
 from cartsmith.base.errors import CartsmithError
-from cartsmith.base.outputs import Form, Output, check_outputs, write_outputs
+from cartsmith.base.files.outputs import Form, Output, check_outputs, write_outputs
 from cartsmith.cli.build import build_aloud, build_parser
-from cartsmith.cli.script_arguments import add_script_arguments, number_from
+from cartsmith.cli.shared.script_arguments import add_script_arguments, number_from
 from cartsmith.emulator.console import Model
-from cartsmith.emulator.timeline import Timeline
+from cartsmith.emulator.watchdog.timeline import Timeline
 from cartsmith.report import findings
 from cartsmith.report.profiling import Run, models_for, profile_rom
 from cartsmith.report.script import read_script

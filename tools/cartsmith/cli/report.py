@@ -1,8 +1,8 @@
 """`cartsmith report`."""
 
-from cartsmith.base.atomic import write_if_changed
+from cartsmith.base.files.atomic import write_if_changed
 from cartsmith.cli.build import build_aloud, build_parser
-from cartsmith.cli.script_arguments import add_script_arguments
+from cartsmith.cli.shared.script_arguments import add_script_arguments
 from cartsmith.report.script import read_script
 from cartsmith.report.step import REPORT, report_file
 

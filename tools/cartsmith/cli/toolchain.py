@@ -4,10 +4,10 @@ import argparse
 from pathlib import Path
 
 from cartsmith.project.cart import toolchain_of
-from cartsmith.toolchain.choice import CHOICE_HINT, in_effect, parse_choice
-from cartsmith.toolchain.find import install_toolchain, installed_toolchain
-from cartsmith.toolchain.installation import SDCC
-from cartsmith.toolchain.stand_in import keep_sdcc
+from cartsmith.toolchain.install.choice import CHOICE_HINT, in_effect, parse_choice
+from cartsmith.toolchain.install.find import install_toolchain, installed_toolchain
+from cartsmith.toolchain.install.stand_in import keep_sdcc
+from cartsmith.toolchain.programs.installation import SDCC
 
 
 def main(argv: list[str]) -> int:

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from cartsmith.base import errors
 from cartsmith.cli.build import build_aloud, build_parser
-from cartsmith.cli.changes import Changes
-from cartsmith.engine.dodo import run_doit
+from cartsmith.cli.shared.changes import Changes
+from cartsmith.engine.tasks.dodo import run_doit
 from cartsmith.project.cart import find_cart_file
-from cartsmith.project.request import Request
+from cartsmith.project.request import BuildRequest
 
 
 def main(argv: list[str]) -> int:
@@ -38,7 +38,7 @@ def _build(root: Path, options: argparse.Namespace) -> int:
 
     def build() -> int:
         if options.doit and not (options.defines or options.no_cache):
-            request = Request(root, options.profile, options.variant, strict=options.strict)
+            request = BuildRequest(root, options.profile, options.variant, strict=options.strict)
             return run_doit(root, request.variables)
         build_aloud(options)
         return 0

@@ -10,14 +10,14 @@ from pathlib import Path
 
 from cartsmith.assets import Asset, load_manifest
 from cartsmith.assets.kind import Audition, Kind, kinds
-from cartsmith.audio.chip import FRAMES_A_SECOND
+from cartsmith.audio.effects.chip import FRAMES_A_SECOND
 from cartsmith.audio.wav import STAMP, is_wav, wav_bytes
 from cartsmith.base.errors import CartsmithError, display_path, report
-from cartsmith.base.file_kinds import start_of
-from cartsmith.base.outputs import Form, Output, check_outputs, is_stdout, write_outputs
-from cartsmith.base.yamlfile import shown, suggest
-from cartsmith.cli.built_rom import last_plan
-from cartsmith.emulator.pyboy import PyBoyConsole
+from cartsmith.base.files.file_kinds import start_of
+from cartsmith.base.files.outputs import Form, Output, check_outputs, is_stdout, write_outputs
+from cartsmith.base.text.yamlfile import shown, suggest
+from cartsmith.cli.shared.built_rom import last_plan
+from cartsmith.emulator.pyboy.console import PyBoyConsole
 from cartsmith.project.audition import WAITING, build_audition
 from cartsmith.project.plan import Plan
 

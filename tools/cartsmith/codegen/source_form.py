@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from cartsmith.base.file_kinds import start_of
-from cartsmith.base.outputs import Form
+from cartsmith.base.files.file_kinds import start_of
+from cartsmith.base.files.outputs import Form
 
 # png2asset may put a `#pragma bank` first.
 _NOTICE = re.compile(

@@ -19,8 +19,8 @@ from pathlib import Path
 from typing import get_args
 
 from cartsmith.base.errors import CartsmithError
-from cartsmith.base.outputs import Form, Output, write_outputs
-from cartsmith.base.textfile import read_text
+from cartsmith.base.files.outputs import Form, Output, write_outputs
+from cartsmith.base.text.textfile import read_text
 from cartsmith.emulator.names import BUTTONS, Button, Model
 
 MAX_BYTES = 16 * 1024 * 1024

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from cartsmith.base.errors import CartsmithError, Problem
-from cartsmith.base.search import Search
+from cartsmith.base.files.search import Search
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from cartsmith.gfx.drawing import preview, render
-    from cartsmith.gfx.graphics import Graphics
-    from cartsmith.gfx.loading import load_picture
-    from cartsmith.gfx.options import Options
-    from cartsmith.gfx.picture import Picture
-    from cartsmith.gfx.picture_errors import PictureError
+    from cartsmith.gfx.diagnose.picture_errors import PictureError
+    from cartsmith.gfx.model.graphics import Graphics
+    from cartsmith.gfx.model.options import Options
+    from cartsmith.gfx.model.picture import Picture
     from cartsmith.gfx.pipeline import convert, convert_together
-    from cartsmith.gfx.reverse import from_bytes
-    from cartsmith.gfx.symbols import c_files
+    from cartsmith.gfx.read.loading import load_picture
+    from cartsmith.gfx.write.drawing import preview, render
+    from cartsmith.gfx.write.reverse import from_bytes
+    from cartsmith.gfx.write.symbols import c_files
 
 __all__ = [
     "Graphics",
@@ -32,15 +32,15 @@ __all__ = [
     "render",
 ]
 _HOMES = (
-    "options",
-    "picture",
-    "loading",
-    "graphics",
-    "picture_errors",
+    "model.options",
+    "model.picture",
+    "read.loading",
+    "model.graphics",
+    "diagnose.picture_errors",
     "pipeline",
-    "drawing",
-    "reverse",
-    "symbols",
+    "write.drawing",
+    "write.reverse",
+    "write.symbols",
 )
 
 

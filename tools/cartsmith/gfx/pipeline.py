@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from cartsmith.base.errors import CartsmithError, Problem, Severity
 from cartsmith.base.warned import keeping_warnings
-from cartsmith.gfx import backdrop
-from cartsmith.gfx.cells import cut
-from cartsmith.gfx.clear_pixels import joined_with_lightest, with_clear_colors
-from cartsmith.gfx.graphics import Graphics
-from cartsmith.gfx.grid import on_grid
-from cartsmith.gfx.limits import within_vram
-from cartsmith.gfx.options import Options
-from cartsmith.gfx.picture import Picture, options_for, placing_in_frames
-from cartsmith.gfx.picture_warnings import warnings_about
+from cartsmith.gfx.cells.cutting import cut
+from cartsmith.gfx.diagnose.picture_warnings import warnings_about
+from cartsmith.gfx.model.graphics import Graphics
+from cartsmith.gfx.model.options import Options
+from cartsmith.gfx.model.picture import Picture, options_for, placing_in_frames
+from cartsmith.gfx.tiling import backdrop
+from cartsmith.gfx.tiling.clear_pixels import joined_with_lightest, with_clear_colors
+from cartsmith.gfx.tiling.grid import on_grid
+from cartsmith.gfx.tiling.limits import within_vram
 
 
 def convert(picture: Picture, options: Options | None = None) -> Graphics:
@@ -25,7 +25,7 @@ def convert(picture: Picture, options: Options | None = None) -> Graphics:
     except CartsmithError:
         if not options.quantize:
             raise
-        from cartsmith.gfx.quantize import quantize  # imports numpy
+        from cartsmith.gfx.palettes.quantize import quantize  # imports numpy
 
         with keeping_warnings(lambda: picture.warnings):
             fitted = quantize(picture, options)
@@ -50,7 +50,7 @@ def convert_together(
         as_drawn = [cut(each, options_for(each, own)) for each, own in pictures]
         sheets = list(map(backdrop.clear, joined_with_lightest(as_drawn)))
         if sheets[0].options.optimize:
-            from cartsmith.gfx.off_grid import off_grid
+            from cartsmith.gfx.sprites.off_grid import off_grid
 
             converted = off_grid(sheets, tile_sets)
         else:

@@ -9,15 +9,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from cartsmith.importer import yaml_text
-from cartsmith.importer.cart_keys import ASSETS_FILE, cart_keys
-from cartsmith.importer.in_place import DODO_FILE, dodo_text, script_text
-from cartsmith.importer.includes import code_of
-from cartsmith.importer.notes import Notes
-from cartsmith.importer.products import Conversion, Output
-from cartsmith.importer.recipe import recipe_of
+from cartsmith.importer.follow.includes import code_of
+from cartsmith.importer.model.notes import Notes
+from cartsmith.importer.model.products import Conversion, Output
 from cartsmith.importer.search import find_build
-from cartsmith.project.layout import CART_FILES
+from cartsmith.importer.write import yaml_text
+from cartsmith.importer.write.cart_keys import ASSETS_FILE, cart_keys
+from cartsmith.importer.write.in_place import DODO_FILE, dodo_text, script_text
+from cartsmith.importer.write.recipe import recipe_of
+from cartsmith.project.files.layout import CART_FILES
 
 
 class Imported(NamedTuple):

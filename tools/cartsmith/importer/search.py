@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError, Problem
-from cartsmith.importer import batch, make
-from cartsmith.importer.commands import UnreadableError
-from cartsmith.importer.flags import include_folders
-from cartsmith.importer.in_place import in_place_tasks
-from cartsmith.importer.includes import follow_includes
-from cartsmith.importer.products import Link
-from cartsmith.importer.shell_tools import NOT_INSTALLED
-from cartsmith.importer.trace import LEFT_OUT, MAKE_SAID, Trace
-from cartsmith.toolchain.find import find_gbdk
+from cartsmith.importer.follow.includes import follow_includes
+from cartsmith.importer.follow.trace import LEFT_OUT, MAKE_SAID, Trace
+from cartsmith.importer.model.commands import UnreadableError
+from cartsmith.importer.model.products import Link
+from cartsmith.importer.scripts import batch, make
+from cartsmith.importer.scripts.shell_tools import NOT_INSTALLED
+from cartsmith.importer.write.flags import include_folders
+from cartsmith.importer.write.in_place import in_place_tasks
+from cartsmith.toolchain.install.find import find_gbdk
 
 _MAKEFILE = re.compile(r"(gnu)?makefile(\.(gb|gbc|gbdk|linux|unix|win|txt))?", re.IGNORECASE)
 _SCRIPT_SUFFIXES = (".sh", *batch.SUFFIXES, ".command")

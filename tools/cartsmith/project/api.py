@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from cartsmith.engine.actions import BUILD
-from cartsmith.engine.progress import Progress
-from cartsmith.engine.schedule import run_tasks
-from cartsmith.project.request import Request
+from cartsmith.engine.running.progress import Progress
+from cartsmith.engine.tasks.actions import BUILD
+from cartsmith.engine.tasks.schedule import run_tasks
+from cartsmith.project.request import BuildRequest
 from cartsmith.project.steps import HOST
 from cartsmith.rom import Target
 
@@ -38,7 +38,7 @@ def build(
     doit run with another started this process. Any number of processes may call this at once: they
     share the work, so give each set of `defines` a `build_dir` of its own.
     """
-    request = Request(
+    request = BuildRequest(
         root,
         profile,
         variant,

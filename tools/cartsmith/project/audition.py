@@ -5,13 +5,16 @@ It takes no C of the game's, so a song can be heard while the game does not comp
 
 from pathlib import Path
 
-from cartsmith import toolchain
 from cartsmith.assets.kind import Audition
 from cartsmith.base.errors import CartsmithError
 from cartsmith.codegen import source
 from cartsmith.project.plan import Plan
 from cartsmith.rom.header import Header, Target
-from cartsmith.toolchain.flags import library_flags
+from cartsmith.toolchain.compile.compiler import compile_source
+from cartsmith.toolchain.compile.options import CompileOptions
+from cartsmith.toolchain.install.find import find_toolchain
+from cartsmith.toolchain.link.linker import link
+from cartsmith.toolchain.programs.flags import library_flags
 
 # The ROM sets this variable to 1, and starts to play when it is cleared.
 WAITING = "audition_is_waiting"
@@ -35,17 +38,17 @@ void main(void) {{
 
 def build_audition(audition: Audition, plan: Plan | None, folder: Path) -> Path:
     """Returns the ROM, in `folder`. The asset must be unbanked. Only a driver needs a `plan`."""
-    compiler = plan.compiler if plan else toolchain.find_toolchain()
+    compiler = plan.compiler if plan else find_toolchain()
     texts = {"main.c": audition.program + _MAIN, "data.s": source.assembly(audition.made.data)}
     objects = [folder / f"{name}.o" for name in texts]
     for (name, text), output in zip(texts.items(), objects, strict=True):
         (folder / name).write_text(text, encoding="utf-8")
-        toolchain.compile_source(compiler, folder / name, output, toolchain.CompileOptions(folder))
+        compile_source(compiler, folder / name, output, CompileOptions(folder))
     flags = _driver_flags(plan, audition.driver, folder) if plan and audition.driver else []
     rom = folder / "audition.gb"
     root = plan.cart.root if plan else folder
     try:
-        toolchain.link(compiler, objects, {rom: Header(target=Target.DMG)}, flags=flags, root=root)
+        link(compiler, objects, {rom: Header(target=Target.DMG)}, flags=flags, root=root)
     except CartsmithError as error:
         if plan and audition.driver and any(audition.driver in p.cause for p in error.problems):
             raise CartsmithError(
@@ -64,9 +67,9 @@ def _driver_flags(plan: Plan, driver: str, folder: Path) -> list[str]:
         is_assembly = each.path.suffix.lower() != ".c" and each.path.is_file()
         if is_assembly and f"{driver}::".encode() in each.path.read_bytes():
             files.append(folder / f"driver{number}.o")
-            options = toolchain.CompileOptions(
+            options = CompileOptions(
                 plan.cart.root, plan.include, plan.defines, plan.flags + each.flags
             )
-            toolchain.compile_source(plan.compiler, each.path, files[-1], options)
+            compile_source(plan.compiler, each.path, files[-1], options)
     named = [*plan.flags, *(flag for each in plan.sources for flag in each.flags)]
     return [*(f"-Wl-l{file}" for file in files), *dict.fromkeys(library_flags(named))]

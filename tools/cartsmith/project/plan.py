@@ -4,13 +4,16 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
 
-from cartsmith import assets, toolchain
+from cartsmith import assets
 from cartsmith.base.errors import CartsmithError
 from cartsmith.project.cart import load_cart
 from cartsmith.project.cart.sources import Source
-from cartsmith.project.files import ProjectFiles
-from cartsmith.project.layout import PROFILES, SOURCE_SUFFIXES
+from cartsmith.project.files.future import ProjectFiles
+from cartsmith.project.files.layout import PROFILES, SOURCE_SUFFIXES
 from cartsmith.rom import Target
+from cartsmith.toolchain.compile.host import SHARED_LIBRARY_SUFFIX
+from cartsmith.toolchain.install.find import find_toolchain
+from cartsmith.toolchain.programs.installation import Toolchain
 
 ROM_SUFFIXES = {Target.DMG: ".gb", Target.DUAL: ".gb", Target.CGB: ".gbc"}
 
@@ -47,8 +50,8 @@ class Plan:
         self.include = (*cart.include, self.generated, *aliased)
 
     @cached_property
-    def compiler(self) -> "toolchain.Toolchain":
-        return toolchain.find_toolchain(self.cart.toolchain)
+    def compiler(self) -> Toolchain:
+        return find_toolchain(self.cart.toolchain)
 
     @cached_property
     def generated_files(self) -> Collection[Path]:
@@ -84,7 +87,7 @@ class Plan:
 
     @property
     def host_library(self) -> Path:
-        return self.result(toolchain.SHARED_LIBRARY_SUFFIX)
+        return self.result(SHARED_LIBRARY_SUFFIX)
 
     def roms_of(self, target: str | None) -> list[Path]:
         """The ROM of that target, or with None all of them."""

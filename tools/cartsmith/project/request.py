@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from cartsmith.engine.step import Graph, Project, Step, TaskTargets
-from cartsmith.project.files import ProjectFiles
-from cartsmith.project.layout import BUILD_FOLDER, PROFILES
+from cartsmith.project.files.future import ProjectFiles
+from cartsmith.project.files.layout import BUILD_FOLDER, PROFILES
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import (
     COMPILE,
@@ -37,7 +37,7 @@ _TASKS_WITH_ROM = (COMPILE, LINK, "build", "report", "play", "watch")
 _LINK_SUFFIXES = (".gb", ".gbc", ".sym", ".map", ".cdb", ".html")
 
 
-class Request(Project):
+class BuildRequest(Project):
     """With no `profile` or `variant`, it takes those of the doit run that started this process.
 
     `more` are providers from the layers above, such as the report's.

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from statistics import fmean, median
 
-from cartsmith.emulator.profile import Cost
-from cartsmith.emulator.timeline import FRAME_DOTS, Frame, Timeline
+from cartsmith.emulator.watchdog.profile import Cost
+from cartsmith.emulator.watchdog.timeline import FRAME_DOTS, Frame, Timeline
 from cartsmith.report.profiling import Run
 
 TOP_ROUTINES = 10

@@ -15,8 +15,8 @@ from PIL import Image
 from cartsmith import assets
 from cartsmith.base.errors import CartsmithError
 from cartsmith.emulator.console import Model
-from cartsmith.emulator.timeline import FRAME_DOTS
-from cartsmith.project.usage import tile_capacity
+from cartsmith.emulator.watchdog.timeline import FRAME_DOTS
+from cartsmith.project.steps.usage_line import tile_capacity
 from cartsmith.report import findings
 from cartsmith.report.profiling import models_for, profile_rom
 from cartsmith.report.screens import take_screenshots

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.emulator.console import Model
-from cartsmith.emulator.timeline import Timeline, measure
-from cartsmith.emulator.watchdog import Watchdog
+from cartsmith.emulator.watchdog.console import Watchdog
+from cartsmith.emulator.watchdog.timeline import Timeline, measure
 from cartsmith.project.plan import Plan
 from cartsmith.report.script import Script
 from cartsmith.rom import Target
 from cartsmith.rom.header import KIB
-from cartsmith.toolchain import SHARED_LIBRARY_SUFFIX, build_shared_library
+from cartsmith.toolchain.compile.host import SHARED_LIBRARY_SUFFIX, build_shared_library
 
 
 class CompiledWatchdog(Watchdog):

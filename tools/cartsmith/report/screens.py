@@ -12,7 +12,7 @@ from PIL.Image import Image
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.emulator.console import Model
-from cartsmith.emulator.pyboy import PyBoyConsole
+from cartsmith.emulator.pyboy.console import PyBoyConsole
 from cartsmith.rom import Target
 
 _FRAMES_TO_BOOT = 180

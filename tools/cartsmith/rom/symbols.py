@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
-from cartsmith.base.textfile import read_text
+from cartsmith.base.text.textfile import read_text
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
-from cartsmith.base.textfile import read_text
+from cartsmith.base.text.textfile import read_text
 from cartsmith.rom.symbols import MAX_FILE_BYTES, Symbol
 
 ROM, SRAM, WRAM, HRAM = "ROM", "SRAM", "WRAM", "HRAM"

@@ -8,7 +8,7 @@ from cartsmith.emulator.console import Console, Model
 from cartsmith.emulator.debugger import Debugger
 
 if TYPE_CHECKING:
-    from cartsmith.emulator.super_game_boy import SuperGameBoy
+    from cartsmith.emulator.libretro.super_game_boy import SuperGameBoy
     from cartsmith.testing.watchdog import Watchdog
 
 Emulator = Literal["pyboy", "gambatte", "watchdog", "sgb"]
@@ -64,11 +64,11 @@ def boot(
     `sram` gives it.
     """
     if emulator == "pyboy":
-        from cartsmith.emulator.pyboy import PyBoyConsole
+        from cartsmith.emulator.pyboy.console import PyBoyConsole
 
         return PyBoyConsole(Path(rom), model, sram, noise)
     if emulator == "gambatte":
-        from cartsmith.emulator.gambatte import GambatteConsole
+        from cartsmith.emulator.libretro.gambatte import GambatteConsole
 
         return GambatteConsole(Path(rom), model, sram, noise)
     if emulator == "watchdog":
@@ -76,7 +76,7 @@ def boot(
 
         return Watchdog(Path(rom), model, sram, noise)
     if emulator == "sgb":
-        from cartsmith.emulator.super_game_boy import SuperGameBoy
+        from cartsmith.emulator.libretro.super_game_boy import SuperGameBoy
 
         return SuperGameBoy(Path(rom), model, sram, noise)
     raise CartsmithError(f"no emulator is named {emulator!r}", hint=", ".join(get_args(Emulator)))

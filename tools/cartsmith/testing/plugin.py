@@ -92,7 +92,7 @@ def shared_library(
     pytestconfig: pytest.Config, tmp_path_factory: pytest.TempPathFactory
 ) -> Callable[..., ctypes.CDLL]:
     """shared_library(*c_files, includes=(), defines={}): builds and loads a fresh copy."""
-    from cartsmith.toolchain import SHARED_LIBRARY_SUFFIX, build_shared_library
+    from cartsmith.toolchain.compile.host import SHARED_LIBRARY_SUFFIX, build_shared_library
 
     root = _project(pytestconfig)
 

@@ -1,13 +1,13 @@
 import re
-from pathlib import Path
 
 import pytest
 
 from cartsmith.errors import CartsmithError
 from cartsmith.rom import Header, Mapper, Target
-from cartsmith.toolchain import bank_checks, link
-from cartsmith.toolchain.checks import CHECKS
+from cartsmith.toolchain.check_names import BANK_CHECKS, CHECKS
+from cartsmith.toolchain.link.linker import link
 from tests.cartsmith.toolchain.game import build, toolchain_named
+from tests.files import REPOSITORY
 
 SAVES = Header(mapper=Mapper.MBC5, ram_kib=8, battery=True)
 
@@ -127,6 +127,6 @@ def test_an_error_of_a_check_can_be_silenced_and_an_undefined_name_cannot(sdcc, 
 
 
 def test_the_docs_list_every_check():
-    docs = Path(__file__).parents[4] / "docs"
+    docs = REPOSITORY / "docs/reference"
     rows = re.findall(r"^\| `([a-z]+-[a-z-]+)` \|", (docs / "checks.md").read_text("utf-8"), re.M)
-    assert set(rows) == set(CHECKS) - set(bank_checks.CHECKS)
+    assert set(rows) == set(CHECKS) - set(BANK_CHECKS)

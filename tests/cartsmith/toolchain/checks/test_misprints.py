@@ -3,8 +3,10 @@
 import pytest
 
 from cartsmith.rom import Header
-from cartsmith.toolchain import CompileOptions, compile_source, link
-from cartsmith.toolchain.object_cache import Cache
+from cartsmith.toolchain.compile.compiler import compile_source
+from cartsmith.toolchain.compile.object_cache import Cache
+from cartsmith.toolchain.compile.options import CompileOptions
+from cartsmith.toolchain.link.linker import link
 from tests.cartsmith.toolchain.game import build, program, running
 from tests.files import write
 

@@ -18,7 +18,7 @@ from cartsmith.base.errors import (
     report,
     run_command,
 )
-from cartsmith.base.outputs import (
+from cartsmith.base.files.outputs import (
     STANDARD_STREAM,
     Output,
     check_apart,
@@ -31,14 +31,14 @@ from cartsmith.cli.gfx.forms import DATA, PICTURE
 from cartsmith.cli.gfx.parallel import in_parallel
 from cartsmith.cli.gfx.warning_flags import WarningFlags, embedded_order, trimmed_art
 from cartsmith.codegen.names import c_prefix
-from cartsmith.gfx.cells import cut
-from cartsmith.gfx.graphics import Graphics
-from cartsmith.gfx.loading import load_picture, read_picture
-from cartsmith.gfx.options import HARDWARE_PALETTES, TILES_PER_BANK, Options
-from cartsmith.gfx.palette_spec import PaletteSpec, parse_spec
-from cartsmith.gfx.picture import Picture
-from cartsmith.gfx.picture_errors import PictureError
+from cartsmith.gfx.cells.cutting import cut
+from cartsmith.gfx.diagnose.picture_errors import PictureError
+from cartsmith.gfx.model.graphics import Graphics
+from cartsmith.gfx.model.options import HARDWARE_PALETTES, TILES_PER_BANK, Options
+from cartsmith.gfx.model.picture import Picture
+from cartsmith.gfx.palettes.palette_spec import PaletteSpec, parse_spec
 from cartsmith.gfx.pipeline import convert, convert_together
+from cartsmith.gfx.read.loading import load_picture, read_picture
 
 
 class _Result(NamedTuple):
@@ -76,7 +76,7 @@ def _run(args: argparse.Namespace) -> int:
         return 0
 
     if args.input_tileset:
-        from cartsmith.gfx.reverse import read_tiles
+        from cartsmith.gfx.write.reverse import read_tiles
 
         tiles = read_tiles(read(args.input_tileset), options, args.input_tileset)
         options = replace(options, input_tiles=tuple(tiles))
@@ -172,7 +172,7 @@ def _sources(
     """`owner` is the header of the picture that holds this one's tiles and palettes."""
     from cartsmith.codegen import source
     from cartsmith.codegen.source_form import SOURCE
-    from cartsmith.gfx.symbols import SPLIT_HINT, describe
+    from cartsmith.gfx.write.symbols import SPLIT_HINT, describe
 
     path, shared = Path(paths["source"]), c_prefix(owner.stem) if owner else None
     made = describe(

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import get_args
 
-from cartsmith.base.textfile import read_text
-from cartsmith.gfx.color import TRANSPARENT, is_opaque, parse_color
-from cartsmith.gfx.options import ASCII, HARDWARE_PALETTES, TILES_PER_BANK, Kind, Options
-from cartsmith.gfx.ordering import ToColor
-from cartsmith.gfx.palette_files import color_of, swatch_of
+from cartsmith.base.text.textfile import read_text
+from cartsmith.gfx.model.color import TRANSPARENT, is_opaque, parse_color
+from cartsmith.gfx.model.options import ASCII, HARDWARE_PALETTES, TILES_PER_BANK, Kind, Options
+from cartsmith.gfx.palettes.ordering import ToColor
+from cartsmith.gfx.read.palette_files import color_of, swatch_of
 
 # Each binary output: its flag, long name, usual suffix, and what it holds.
 OUTPUTS = {

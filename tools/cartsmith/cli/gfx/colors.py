@@ -4,14 +4,14 @@ import argparse
 from dataclasses import replace
 
 from cartsmith.base.errors import CartsmithError
-from cartsmith.gfx import ordering
-from cartsmith.gfx.color import TRANSPARENT, from_rgb
-from cartsmith.gfx.color_curve import from_rgb_on_curve, on_curve
-from cartsmith.gfx.options import Options, Palette
-from cartsmith.gfx.palette_spec import PaletteSpec, dmg_palette, embedded_palette
-from cartsmith.gfx.palettes import filled_out
-from cartsmith.gfx.picture import Picture
-from cartsmith.gfx.png import ALPHA_VISIBLE
+from cartsmith.gfx.model.color import TRANSPARENT, from_rgb
+from cartsmith.gfx.model.options import Options, Palette
+from cartsmith.gfx.model.picture import Picture
+from cartsmith.gfx.palettes import ordering
+from cartsmith.gfx.palettes.choosing import filled_out
+from cartsmith.gfx.palettes.color_curve import from_rgb_on_curve, on_curve
+from cartsmith.gfx.palettes.palette_spec import PaletteSpec, dmg_palette, embedded_palette
+from cartsmith.gfx.read.png import ALPHA_VISIBLE
 
 CURVE_NOTE = "these colours are named as -C made them, not as the file has them"
 

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
-from cartsmith.base.outputs import STANDARD_STREAM, WRITTEN_TWICE, Output
-from cartsmith.base.textfile import read_bytes
+from cartsmith.base.files.outputs import STANDARD_STREAM, WRITTEN_TWICE, Output
+from cartsmith.base.text.textfile import read_bytes
 from cartsmith.cli.gfx.arguments import OUTPUTS
 from cartsmith.cli.gfx.forms import PICTURE
 from cartsmith.codegen.names import c_prefix
-from cartsmith.gfx.graphics import Graphics
-from cartsmith.gfx.png import png_bytes
+from cartsmith.gfx.model.graphics import Graphics
+from cartsmith.gfx.read.png import png_bytes
 
 SHARED = ("tile_data", "palette_data")
 # The tiles of the largest picture.
@@ -65,7 +65,7 @@ def previews(graphics: Graphics, paths: Paths) -> list[Output]:
     outputs = []
     for screen in ("dmg", "cgb"):
         if path := paths.get(f"preview_{screen}"):
-            from cartsmith.gfx.drawing import preview
+            from cartsmith.gfx.write.drawing import preview
 
             outputs.append(Output(path, PICTURE, png_bytes(preview(graphics, screen))))
     return outputs

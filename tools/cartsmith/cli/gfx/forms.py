@@ -6,11 +6,11 @@ from pathlib import Path
 from PIL import Image
 
 from cartsmith.base.errors import CartsmithError
-from cartsmith.base.file_kinds import kind_of_file, start_of
-from cartsmith.base.outputs import Form
-from cartsmith.gfx.formats import format_of
-from cartsmith.gfx.loading import load_picture
-from cartsmith.gfx.png import is_artwork
+from cartsmith.base.files.file_kinds import kind_of_file, start_of
+from cartsmith.base.files.outputs import Form
+from cartsmith.gfx.read.formats import format_of
+from cartsmith.gfx.read.loading import load_picture
+from cartsmith.gfx.read.png import is_artwork
 
 # After the header, rgbgfx notes that a colour has 5 bits a channel. An editor drops that chunk.
 _RGBGFX_COLORS = re.compile(rb"\x89PNG.{33}sBIT\x05\x05\x05", re.DOTALL)

@@ -5,16 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
-from cartsmith.base.outputs import STANDARD_STREAM, Output, write_outputs
+from cartsmith.base.files.outputs import STANDARD_STREAM, Output, write_outputs
 from cartsmith.cli.gfx.arguments import OUTPUTS
 from cartsmith.cli.gfx.destinations import Paths, previews, read
 from cartsmith.cli.gfx.forms import picture_of
-from cartsmith.gfx import reverse
-from cartsmith.gfx.color_curve import off_curve
-from cartsmith.gfx.options import Options
-from cartsmith.gfx.palette_files import color_of, read_swatches
-from cartsmith.gfx.palette_spec import PaletteSpec, in_palettes
-from cartsmith.gfx.png import png_bytes
+from cartsmith.gfx.model.options import Options
+from cartsmith.gfx.palettes.color_curve import off_curve
+from cartsmith.gfx.palettes.palette_spec import PaletteSpec, in_palettes
+from cartsmith.gfx.read.palette_files import color_of, read_swatches
+from cartsmith.gfx.read.png import png_bytes
+from cartsmith.gfx.write import reverse
 
 
 def write_picture(

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from cartsmith.base.errors import CartsmithError, Problem, Severity
-from cartsmith.gfx.graphics import Graphics
-from cartsmith.gfx.picture import Picture
-from cartsmith.gfx.tiles import TILE_AREA
+from cartsmith.gfx.model.graphics import Graphics
+from cartsmith.gfx.model.picture import Picture
+from cartsmith.gfx.model.tiles import TILE_AREA
 
 # Each warning, with the groups that it is in. `picture` is every warning that rgbgfx has no name
 # for. Nothing here is obsolete, but rgbgfx's users may name that one.

@@ -1,12 +1,12 @@
-"""Finds cart.yaml and reads it into typed values. docs/reference/cart-yaml.md describes each key."""
+"""Finds cart.yaml and reads it into typed values. See docs/reference/cart-yaml.md."""
 
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cartsmith.base import yamlfile
 from cartsmith.base.errors import CartsmithError, Problem
-from cartsmith.base.yamlfile import Node, shown, suggest
+from cartsmith.base.text import yamlfile
+from cartsmith.base.text.yamlfile import Node, shown, suggest
 from cartsmith.codegen.data import AUTO_BANK
 from cartsmith.project.cart.aliases import Aliases, read_aliases
 from cartsmith.project.cart.entries import expand_all, read_entries
@@ -22,10 +22,10 @@ from cartsmith.project.cart.values import (
     last,
     read_options,
 )
-from cartsmith.project.files import ProjectFiles
-from cartsmith.project.layout import CART_FILES, OLD_HEADER, PROFILES
+from cartsmith.project.files.future import ProjectFiles
+from cartsmith.project.files.layout import CART_FILES, OLD_HEADER, PROFILES
 from cartsmith.rom.header import BANK_SIZE, Header
-from cartsmith.toolchain.choice import ANY, CHOICE_HINT, Choice, parse_choice
+from cartsmith.toolchain.install.choice import ANY, CHOICE_HINT, Choice, parse_choice
 
 # A variant may have any of these.
 _KEYS = (
@@ -193,7 +193,7 @@ def _reserve(node: Node) -> dict[int, int]:
 
 
 def _silenced(node: Node) -> str:
-    from cartsmith.toolchain.checks import CHECKS
+    from cartsmith.toolchain.check_names import CHECKS
 
     name, checks = node.text().strip(), (*CHECKS, OLD_HEADER)
     if node.ok and name not in checks and not _LABEL.fullmatch(name):

@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from cartsmith.base.yamlfile import Node, shown
+from cartsmith.base.text.yamlfile import Node, shown
 from cartsmith.project.cart.values import Layers
-from cartsmith.project.files import ProjectFiles
+from cartsmith.project.files.future import ProjectFiles
 
 _FOLDER = "aliases"
 _NAME = r"""(?!\.\.?(?:[/\\]|$))[^/\\<>:"|?*\x00-\x1f]{1,100}"""

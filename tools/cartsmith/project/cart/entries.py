@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from cartsmith.base.errors import Problem
-from cartsmith.base.yamlfile import Node
+from cartsmith.base.text.yamlfile import Node
 from cartsmith.project.cart.values import Layers, fill_in, matches_nothing, read_glob
-from cartsmith.project.files import ProjectFiles
+from cartsmith.project.files.future import ProjectFiles
 
 MAX_OUTPUTS = 20_000
 

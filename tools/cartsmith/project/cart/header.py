@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from cartsmith.base.errors import CartsmithError
-from cartsmith.base.yamlfile import Node, shown
+from cartsmith.base.text.yamlfile import Node, shown
 from cartsmith.rom import Header, Mapper, Target
 from cartsmith.rom.header import NO_LICENSEE, TITLE_LENGTH, Market, mapper_of
 

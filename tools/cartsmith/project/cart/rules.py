@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from cartsmith.base.yamlfile import Node
-from cartsmith.project import globs
+from cartsmith.base.text.yamlfile import Node
 from cartsmith.project.cart.entries import Entry
 from cartsmith.project.cart.values import check_output, fill_in, read_glob
-from cartsmith.project.files import GENERATED_NAME, ProjectFiles
+from cartsmith.project.files import globs
+from cartsmith.project.files.future import GENERATED_NAME, ProjectFiles
 
 _NEEDS_EACH = re.compile(r"\{(input|stem)\}")
 _SEPARATORS = re.compile(r"""[\s<>|&;()'",]+""")

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cartsmith.base.errors import Problem
-from cartsmith.base.yamlfile import Node, shown
+from cartsmith.base.text.yamlfile import Node, shown
 from cartsmith.project.cart.values import Layers, matches_nothing, read_flags, read_glob
-from cartsmith.project.files import ProjectFiles
-from cartsmith.project.globs import Glob
-from cartsmith.project.layout import SOURCE_SUFFIXES
-from cartsmith.toolchain.flags import PREBUILT_SUFFIXES
+from cartsmith.project.files.future import ProjectFiles
+from cartsmith.project.files.globs import Glob
+from cartsmith.project.files.layout import SOURCE_SUFFIXES
+from cartsmith.toolchain.programs.flags import PREBUILT_SUFFIXES
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from cartsmith.base.yamlfile import Node
+from cartsmith.base.text.yamlfile import Node
 from cartsmith.project.cart.entries import Entry
 from cartsmith.project.cart.values import check_output, existing_file, read_glob
-from cartsmith.project.files import ProjectFiles
+from cartsmith.project.files.future import ProjectFiles
 
 TEMPLATE_SUFFIX = ".j2"
 

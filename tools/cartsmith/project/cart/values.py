@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cartsmith.base.errors import Problem
-from cartsmith.base.yamlfile import Node, shown, suggest
-from cartsmith.project.files import ProjectFiles
-from cartsmith.project.globs import Glob
+from cartsmith.base.text.yamlfile import Node, shown, suggest
+from cartsmith.project.files.future import ProjectFiles
+from cartsmith.project.files.globs import Glob
 
 # The top level of cart.yaml, then the variant's keys if one is built.
 Layers = Sequence[Mapping[str, Node]]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cartsmith.base.atomic import write_if_changed
+from cartsmith.base.files.atomic import write_if_changed
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import ALIASES, TIDY, Provider

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from cartsmith import assets
 from cartsmith.engine.step import Outcome, Step
-from cartsmith.gfx.named_files import beside
-from cartsmith.project.files import GENERATED_NAME
+from cartsmith.gfx.read.named_files import beside
+from cartsmith.project.files.future import GENERATED_NAME
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import ASSET, TIDY, Provider
 

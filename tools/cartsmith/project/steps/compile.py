@@ -6,18 +6,21 @@ from functools import cache, partial
 from itertools import zip_longest
 from pathlib import Path
 
-from cartsmith import toolchain
-from cartsmith.base.atomic import write_if_changed
 from cartsmith.base.errors import CartsmithError, Problem
-from cartsmith.engine.digests import own_code
+from cartsmith.base.files.atomic import write_if_changed
+from cartsmith.engine.state.digests import own_code
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.project.cart.sources import Source
-from cartsmith.project.includes import may_include
-from cartsmith.project.layout import OBJECTS_FOLDER, OLD_HEADER, STEM
+from cartsmith.project.files.guess_includes import may_include
+from cartsmith.project.files.layout import OBJECTS_FOLDER, OLD_HEADER, STEM
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import COMPILE, COMPILE_COMMANDS, TIDY, Provider, generators
-from cartsmith.toolchain.object_cache import Cache, objects_folder
-from cartsmith.toolchain.rgbds.program import find_rgbasm
+from cartsmith.toolchain.compile.compiler import compile_source
+from cartsmith.toolchain.compile.editor import clangd_arguments
+from cartsmith.toolchain.compile.object_cache import Cache, objects_folder
+from cartsmith.toolchain.compile.options import CompileOptions
+from cartsmith.toolchain.compile.rgbds.program import find_rgbasm
+from cartsmith.toolchain.programs.dependencies import Compiled
 
 Defines = tuple[tuple[str, str], ...]
 
@@ -28,8 +31,8 @@ def object_of(plan: Plan, source: Source) -> Path:
     return plan.build_dir.joinpath(OBJECTS_FOLDER, _version(plan), f"{inside}.o")
 
 
-def run_compiler(plan: Plan, compile: Callable[[Sequence[Path]], "toolchain.Compiled"]) -> Outcome:
-    from cartsmith.project.old_headers import compile_with_new_headers
+def run_compiler(plan: Plan, compile: Callable[[Sequence[Path]], Compiled]) -> Outcome:
+    from cartsmith.project.steps.old_headers import compile_with_new_headers
 
     compiled = compile_with_new_headers(plan, compile)
     # A task that makes a file names it without the symbolic link that led the compiler to it.
@@ -67,10 +70,10 @@ def _step(
 ) -> Step:
     output = object_of(plan, source)
 
-    def compile_source(first: Sequence[Path]) -> "toolchain.Compiled":
+    def compile_file(first: Sequence[Path]) -> Compiled:
         forced = (f"-Wp-include{plan.files.relative(header)}" for header in first)
         options = _options(plan, (*source.flags, *forced), _defines(plan, source))
-        return toolchain.compile_source(plan.compiler, source.path, output, options)
+        return compile_source(plan.compiler, source.path, output, options)
 
     return Step(
         COMPILE,
@@ -78,7 +81,7 @@ def _step(
         [source.path],
         [output],
         settings,
-        partial(run_compiler, plan, compile_source),
+        partial(run_compiler, plan, compile_file),
         after=generators(plan),
         may_read=may_read,
         version=_version(plan),
@@ -102,14 +105,10 @@ def _defines(plan: Plan, source: Source) -> Defines:
     return tuple((name, value.replace(STEM, stem)) for name, value in plan.defines)
 
 
-def _options(
-    plan: Plan, own_flags: tuple[str, ...], defines: Defines
-) -> "toolchain.CompileOptions":
+def _options(plan: Plan, own_flags: tuple[str, ...], defines: Defines) -> CompileOptions:
     flags = plan.flags + own_flags
     store = Cache(objects_folder(), own_code()) if plan.uses_cache else None
-    return toolchain.CompileOptions(
-        plan.cart.root, plan.include, defines, flags, plan.is_debug, store
-    )
+    return CompileOptions(plan.cart.root, plan.include, defines, flags, plan.is_debug, store)
 
 
 def _version(plan: Plan) -> str:
@@ -143,7 +142,7 @@ def _clangd_steps(plan: Plan) -> Iterator[Step]:
         @cache
         def arguments(flags: tuple[str, ...], defines: Defines) -> list[str]:
             options = _options(plan, flags, defines)
-            return toolchain.clangd_arguments(plan.compiler, Path(), options)[:-1]
+            return clangd_arguments(plan.compiler, Path(), options)[:-1]
 
         root = str(plan.cart.root)
         entries = [

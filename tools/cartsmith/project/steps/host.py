@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from cartsmith import toolchain
 from cartsmith.base.errors import CartsmithError
 from cartsmith.engine.step import Step, failing_step
-from cartsmith.project.includes import may_include
+from cartsmith.project.files.guess_includes import may_include
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import HOST, Provider, generators
 from cartsmith.project.steps.compile import run_compiler
+from cartsmith.toolchain.compile.host import build_shared_library, host_compiler_identity
+from cartsmith.toolchain.programs.dependencies import Compiled
 
 
 def _steps(plan: Plan) -> Iterator[Step]:
@@ -31,17 +32,17 @@ def _steps(plan: Plan) -> Iterator[Step]:
     include = (*host.include, *plan.include)
     defines, flags = dict(plan.overridden(host.options.defines)), host.options.flags
 
-    def compile_library(first: Sequence[Path]) -> "toolchain.Compiled":
+    def compile_library(first: Sequence[Path]) -> Compiled:
         if not sources:
             raise CartsmithError("the host's 'sources' hold no C file", file=cart.file)
         forced = [word for header in first for word in ("-include", str(header))]
-        return toolchain.build_shared_library(
+        return build_shared_library(
             sources, include, defines, plan.host_library, [*flags, *forced], root=cart.root
         )
 
     def settings() -> dict[str, object]:
         return {
-            "the compiler": toolchain.host_compiler_identity(),
+            "the compiler": host_compiler_identity(),
             "its flags": flags,
             "the defines": defines,
             "the include folders": include,

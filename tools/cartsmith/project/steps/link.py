@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from functools import cache
 
-from cartsmith import toolchain
 from cartsmith.engine.step import Outcome, Step
-from cartsmith.project.bank_room import check_bank_room
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import COMPILE, COMPILE_COMMANDS, LINK, Provider, generators
+from cartsmith.project.steps.bank_room import check_bank_room
 from cartsmith.project.steps.compile import object_of
-from cartsmith.project.usage import usage_line
-from cartsmith.toolchain.flags import library_flags
+from cartsmith.project.steps.usage_line import usage_line
+from cartsmith.toolchain.link.libraries import linker_flags
+from cartsmith.toolchain.link.linker import link, link_outputs
+from cartsmith.toolchain.programs.flags import library_flags
 
 
 def _steps(plan: Plan) -> Iterator[Step]:
@@ -27,8 +28,8 @@ def _steps(plan: Plan) -> Iterator[Step]:
     flags = (*modules, *plan.flags, *own)
     summaries = [job.summary(plan.generated) for job in plan.jobs]
 
-    def link() -> Outcome:
-        linked = toolchain.link(
+    def link_roms() -> Outcome:
+        linked = link(
             plan.compiler,
             objects,
             plan.roms,
@@ -49,13 +50,13 @@ def _steps(plan: Plan) -> Iterator[Step]:
         summary = f"{plan.compiler}\n{usage}"
         return Outcome(linked.dependencies, warnings=linked.warnings, summary=summary)
 
-    named = cache(lambda: toolchain.linker_flags(flags, plan.cart.root).paths)
+    named = cache(lambda: linker_flags(flags, plan.cart.root).paths)
 
     yield Step(
         LINK,
         "",
         [*files.values(), *summaries],
-        list(dict.fromkeys([*plan.roms, *toolchain.link_outputs(plan.roms, plan.is_debug)])),
+        list(dict.fromkeys([*plan.roms, *link_outputs(plan.roms, plan.is_debug)])),
         lambda: {
             "the toolchain": plan.compiler.identity,
             "the headers": plan.roms,
@@ -63,7 +64,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
             "the reserved room": plan.cart.reserve,
             "the silenced warnings": plan.cart.silence,
         },
-        link,
+        link_roms,
         after=[*generators(plan), COMPILE, COMPILE_COMMANDS],
         may_read=lambda file: file in named(),
         version=plan.variant,

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.project.cart.rules import Rule
-from cartsmith.project.layout import GENERATED_FOLDER
-from cartsmith.project.mentions import Mentions
+from cartsmith.project.files.guess_inputs import NamesInText
+from cartsmith.project.files.layout import GENERATED_FOLDER
+from cartsmith.project.generate.programs import Programs, programs_for
 from cartsmith.project.plan import Plan
-from cartsmith.project.programs import Programs, programs_for
 from cartsmith.project.steps import RULE, TIDY, Provider
 
 _IN_GENERATED = re.compile(rf"{GENERATED_FOLDER}/([\w.-]+)")
@@ -20,10 +20,10 @@ def _steps(plan: Plan) -> Iterator[Step]:
     commands = [rule.command for rule in plan.cart.rules]
     programs = cache(partial(programs_for, commands, plan.cart.root, plan.cart.toolchain))
     # The runs of one script share their guesses.
-    shared: dict[tuple[Path, ...], Mentions] = {}
+    shared: dict[tuple[Path, ...], NamesInText] = {}
     for rule in plan.cart.rules:
         code = tuple(file for file in rule.inputs if file.suffix == ".py")
-        yield _step(plan, rule, programs, shared.setdefault(code, Mentions(partial(list, code))))
+        yield _step(plan, rule, programs, shared.setdefault(code, NamesInText(partial(list, code))))
 
 
 def _asset_outputs_named(plan: Plan, rule: Rule) -> list[Path]:
@@ -33,9 +33,9 @@ def _asset_outputs_named(plan: Plan, rule: Rule) -> list[Path]:
     return [file for file in files if file in plan.generated_files and file not in rule.outputs]
 
 
-def _step(plan: Plan, rule: Rule, programs: Callable[[], Programs], scripts: Mentions) -> Step:
+def _step(plan: Plan, rule: Rule, programs: Callable[[], Programs], scripts: NamesInText) -> Step:
     def run() -> Outcome:
-        from cartsmith.project.rule_command import run_rule
+        from cartsmith.project.generate.rule_command import run_rule
 
         return run_rule(plan, rule, programs())
 

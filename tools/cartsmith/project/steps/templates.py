@@ -5,21 +5,21 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from cartsmith.base.atomic import write_if_changed
+from cartsmith.base.files.atomic import write_if_changed
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.project.cart.templates import Template
-from cartsmith.project.mentions import Mentions
+from cartsmith.project.files.guess_inputs import NamesInText
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import TEMPLATE, TIDY, Provider
 
 
 def _steps(plan: Plan) -> Iterator[Step]:
     # The runs of one entry share their guesses.
-    shared: dict[object, Mentions] = {}
+    shared: dict[object, NamesInText] = {}
     for template in plan.cart.templates:
         entry = template.line, template.template, template.loader
-        mentions = shared.setdefault(entry, Mentions(partial(_texts, plan, template)))
-        yield _step(plan, template, mentions)
+        named = shared.setdefault(entry, NamesInText(partial(_texts, plan, template)))
+        yield _step(plan, template, named)
 
 
 def _texts(plan: Plan, template: Template) -> list[Path]:
@@ -29,12 +29,12 @@ def _texts(plan: Plan, template: Template) -> list[Path]:
     return [template.template, *filter(None, [template.data]), *code]
 
 
-def _step(plan: Plan, template: Template, mentions: Mentions) -> Step:
+def _step(plan: Plan, template: Template, named: NamesInText) -> Step:
     name = template.output.relative_to(plan.generated).as_posix()
     inputs = (template.template, *filter(None, [template.data]), *template.depends)
 
     def generate() -> Outcome:
-        from cartsmith.project.rendering import render
+        from cartsmith.project.generate.rendering import render
 
         text, outcome = render(plan, template, name)
         write_if_changed(template.output, text)
@@ -48,7 +48,7 @@ def _step(plan: Plan, template: Template, mentions: Mentions) -> Step:
         lambda: {"its loader": template.loader and (template.loader, sys.prefix)},
         generate,
         after=[TIDY],
-        may_read=mentions.might_be_opened if template.loader else mentions.names,
+        may_read=named.might_be_opened if template.loader else named.names,
         place=(plan.cart.file, template.line),
     )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cartsmith.engine.clean import remove_unwanted
+from cartsmith.engine.state.clean import remove_unwanted
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import TIDY, Provider

@@ -1,10 +1,10 @@
 """Which functions of C call which, and in what order a function's instructions can run."""
 
-from cartsmith.toolchain.bank_checks import opcodes
-from cartsmith.toolchain.bank_checks.flow import instructions, local_jump
-from cartsmith.toolchain.bank_checks.program import Piece, Place, Program
-from cartsmith.toolchain.bank_numbers import FAR_CALLS
-from cartsmith.toolchain.object_code import Use
+from cartsmith.toolchain.checks.banks import opcodes
+from cartsmith.toolchain.checks.banks.flow import instructions, local_jump
+from cartsmith.toolchain.checks.banks.program import Piece, Place, Program
+from cartsmith.toolchain.objects.bank_numbers import FAR_CALLS
+from cartsmith.toolchain.objects.object_code import Use
 
 # In place of an offset: the function returns.
 EXIT = -1

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from cartsmith.base.errors import Problem
-from cartsmith.toolchain.checks import HEADER_LACKS, SRAM_INITIALISED
+from cartsmith.toolchain.check_names import HEADER_LACKS, SRAM_INITIALISED
 from cartsmith.toolchain.checks.linked_game import LinkedGame, in_c
 from cartsmith.toolchain.checks.overlaps import SRAM_ADDRESSES, fixed_variables
-from cartsmith.toolchain.layout import sram_bank_of
+from cartsmith.toolchain.objects.layout import sram_bank_of
 
 _SENDS_TO_SGB = "_sgb_transfer"
 

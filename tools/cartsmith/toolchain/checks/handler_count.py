@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cartsmith.base.errors import Problem
-from cartsmith.toolchain.bank_checks.program import Place, Program
-from cartsmith.toolchain.checks import TOO_MANY_HANDLERS
+from cartsmith.toolchain.check_names import TOO_MANY_HANDLERS
+from cartsmith.toolchain.checks.banks.program import Place, Program
 from cartsmith.toolchain.checks.call_flow import EXIT, callee_at, callers_of, successors
 from cartsmith.toolchain.checks.linked_game import LinkedGame, in_c
-from cartsmith.toolchain.installation import GBDK
+from cartsmith.toolchain.programs.installation import GBDK
 
 _INTERRUPTS = ("VBL", "LCD", "TIM", "SIO", "JOY")
 _ROOM, _GBDKS_ROOM_FOR_LCD = 4, 3
@@ -69,7 +69,7 @@ def _room(game: LinkedGame, interrupt: str) -> int:
 def _warning(
     game: LinkedGame, interrupt: str, room: int, worst: _Effect, adder: Place, add: str
 ) -> Problem:
-    from cartsmith.toolchain.bank_checks.source_lines import SourceText
+    from cartsmith.toolchain.checks.banks.source_lines import SourceText
 
     what = "another in each turn of a loop" if worst.is_endless else f"number {worst.peak}"
     outcome = "overwrite variables" if game.toolchain.name == GBDK else "never run"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from cartsmith.base.errors import Problem
-from cartsmith.toolchain.bank_checks import opcodes
-from cartsmith.toolchain.bank_checks.flow import instructions, local_jump
-from cartsmith.toolchain.bank_checks.program import Piece, Place
-from cartsmith.toolchain.checks import INTERRUPT_OFF, PLAIN_HANDLER
+from cartsmith.toolchain.check_names import INTERRUPT_OFF, PLAIN_HANDLER
+from cartsmith.toolchain.checks.banks import opcodes
+from cartsmith.toolchain.checks.banks.flow import instructions, local_jump
+from cartsmith.toolchain.checks.banks.program import Piece, Place
 from cartsmith.toolchain.checks.linked_game import LinkedGame, in_c
 
 # An `ISR_VECTOR` is a `jp` at one of these, and an `ISR_NESTED_VECTOR` has an `ei` before it.

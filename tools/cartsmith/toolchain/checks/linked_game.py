@@ -8,10 +8,10 @@ from pathlib import Path
 from cartsmith.base.errors import Problem
 from cartsmith.rom.header import Header
 from cartsmith.rom.usage import Usage
-from cartsmith.toolchain.bank_checks.program import Program
-from cartsmith.toolchain.facts import Facts
-from cartsmith.toolchain.installation import Toolchain
-from cartsmith.toolchain.objects import Area, Object
+from cartsmith.toolchain.checks.banks.program import Program
+from cartsmith.toolchain.compile.facts import Facts
+from cartsmith.toolchain.objects.object_file import Area, Object
+from cartsmith.toolchain.programs.installation import Toolchain
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class LinkedGame:
         symbols = tuple(map(in_c, names))
         if owner is None:
             return Problem.warning(cause, hint=hint, check=check, symbols=symbols)
-        from cartsmith.toolchain.bank_checks.source_lines import SourceText
+        from cartsmith.toolchain.checks.banks.source_lines import SourceText
 
         text = SourceText(self.root / owner.source)
         line = text.line_of("", *names[:1])

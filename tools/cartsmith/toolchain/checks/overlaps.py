@@ -6,10 +6,10 @@ from typing import NamedTuple
 from cartsmith.base.errors import Problem
 from cartsmith.rom.header import RAM_BANK_KIB, SMALLEST_ROM
 from cartsmith.rom.usage import ROM, SRAM, STACK_RESERVE
-from cartsmith.toolchain.checks import AT_OVERLAP, STACK_ROOM
+from cartsmith.toolchain.check_names import AT_OVERLAP, STACK_ROOM
 from cartsmith.toolchain.checks.linked_game import LinkedGame, in_c
-from cartsmith.toolchain.layout import ADDRESS_MASK, BANK_SHIFT, SRAM_START
-from cartsmith.toolchain.objects import Object
+from cartsmith.toolchain.objects.layout import ADDRESS_MASK, BANK_SHIFT, SRAM_START
+from cartsmith.toolchain.objects.object_file import Object
 
 SRAM_ADDRESSES = range(SRAM_START, 0xC000)
 

@@ -7,15 +7,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from cartsmith.base.errors import Problem
-from cartsmith.toolchain.banking import switching_warnings, uses_banks
-from cartsmith.toolchain.checks import PRINTF_ARGUMENTS
+from cartsmith.toolchain.check_names import GBDK_DIFFERENCE, PRINTF_ARGUMENTS
 from cartsmith.toolchain.checks.cartridge import check_header, check_saved_variables
 from cartsmith.toolchain.checks.handler_count import check_handler_count
 from cartsmith.toolchain.checks.interrupts import check_enabled, check_vectors
 from cartsmith.toolchain.checks.linked_game import LinkedGame
 from cartsmith.toolchain.checks.overlaps import check_overlaps, check_stack_room
-from cartsmith.toolchain.differences import GBDK_DIFFERENCE
-from cartsmith.toolchain.installation import GBDK
+from cartsmith.toolchain.objects.banking import switching_warnings, uses_banks
+from cartsmith.toolchain.programs.installation import GBDK
 
 
 def problems_of(game: LinkedGame) -> list[Problem]:
@@ -26,7 +25,7 @@ def _check_banks(game: LinkedGame) -> Iterator[Problem]:
     mapper = game.cartridge.mapper
     yield from switching_warnings(game.objects, mapper)
     if uses_banks(game.objects):
-        from cartsmith.toolchain.bank_checks.run import bank_problems
+        from cartsmith.toolchain.checks.banks.run import bank_problems
 
         yield from bank_problems(game.program, mapper, game.usage, game.root)
 
@@ -34,9 +33,9 @@ def _check_banks(game: LinkedGame) -> Iterator[Problem]:
 def _check_without_gbdk(game: LinkedGame) -> Iterator[Problem]:
     if game.toolchain.name == GBDK:
         return
-    from cartsmith.toolchain.differences.calls import check_calls
-    from cartsmith.toolchain.differences.hram import check_hram
-    from cartsmith.toolchain.differences.library import check_library
+    from cartsmith.toolchain.fallback.differences.calls import check_calls
+    from cartsmith.toolchain.fallback.differences.hram import check_hram
+    from cartsmith.toolchain.fallback.differences.library import check_library
 
     compiled = len(game.facts)
     yield from check_calls(game.objects[:compiled], game.objects[compiled:], game.root)

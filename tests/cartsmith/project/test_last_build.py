@@ -1,0 +1,136 @@
+"""doit's short cut is taken when nothing changed, and only then."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+import cartsmith
+from cartsmith.project import build
+from tests.cartsmith.project.tiny import add_keys, doit, draw, make_tiny, replace, rom_of
+from tests.cartsmith.toolchain.game import toolchain_named
+from tests.files import write
+
+SAVES_A_FILE = """
+from cartsmith.project.steps import compile
+from cartsmith.tasks import DOIT_CONFIG, task_cartsmith
+from pathlib import Path
+
+def compile_then_save(*arguments, compile_source=compile.compile_source):
+    compiled = compile_source(*arguments)
+    Path(NAME).write_text(Path(NAME).read_text().replace(OLD, NEW))
+    return compiled
+
+compile.compile_source = compile_then_save
+"""
+
+
+def plans(root, *arguments, **environment):
+    imports = doit(root, *arguments, env={"PYTHONPROFILEIMPORTTIME": "1", **environment}).stderr
+    return "cartsmith.project.plan" in imports
+
+
+@pytest.fixture
+def root(tmp_path):
+    root = make_tiny(tmp_path / "tiny")
+    assert plans(root)
+    return root
+
+
+def test_every_kind_of_change_is_seen(root):
+    changes = [
+        lambda: replace(root / "cart.yaml", "42", "43"),
+        lambda: replace(root / "art/assets.yaml", "tiles", "tiles, bpp: 1"),
+        lambda: draw(root / "art/dots.png", [(2, 2)]),
+        lambda: write(root, {"src/factor.h": "#define FACTOR 8\n"}),
+        lambda: write(root, {"src/new/new.c": "const char fresh = 1;\n"}),
+        lambda: write(root, {"src/new/newer.c": "const char fresher = 1;\n"}),
+        lambda: shutil.rmtree(root / "src/new"),
+    ]
+    for change in changes:
+        assert not plans(root)
+        before = rom_of(root)
+        change()
+        assert plans(root)
+        assert rom_of(root) != before
+
+
+def test_so_is_a_change_of_anything_but_the_sources(root, tmp_path):
+    assert plans(shutil.copytree(root, tmp_path / "copy"))
+    for name in ("tiny.sym", "compile_commands.json"):
+        (root / "build" / name).unlink()
+        assert plans(root)
+    build(root, defines={"ANSWER": 1})
+    assert plans(root)
+    assert plans(root, "profile=debug")
+    assert not plans(root, "profile=debug")
+    write(root, {"gb/cart.yaml": ""})
+    assert "keep one" in doit(root, "profile=debug", status=1).stderr
+
+
+def test_a_new_task_that_feeds_the_build_is_seen(root):
+    task = """
+def task_new():
+    return {"actions": ["echo // new > src/new.c"], "targets": ["src/new.c"]}
+"""
+    write(root, {"dodo.py": (root / "dodo.py").read_text() + task})
+    assert "src/new.c" in doit(root).stdout
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the program is a shell script")
+def test_a_rules_program_is_seen(root, tmp_path):
+    add_keys(root, "rules: [{run: [maker, '{output}'], outputs: made.c}]")
+    roms, path = set(), f"{tmp_path}{os.pathsep}{os.environ['PATH']}"
+    for value in (1, 22):
+        write(tmp_path, {"maker": f'#!/bin/sh\necho "const char made = {value};" > "$1"\n'})
+        (tmp_path / "maker").chmod(0o755)
+        assert plans(root, PATH=path)
+        roms.add(rom_of(root))
+    assert len(roms) == 2
+
+
+@pytest.mark.skipif(not os.environ.get("GBDK_HOME"), reason="GBDK_HOME is not set")
+def test_it_remembers_the_toolchain_that_cart_yaml_names(root, monkeypatch):
+    monkeypatch.delenv("CARTSMITH_TOOLCHAIN", raising=False)
+    toolchain_named("sdcc")  # Skips where there is none.
+    add_keys(root, "toolchain: sdcc")
+    assert "built with SDCC" in doit(root).stdout
+    assert not plans(root, GBDK_HOME="")
+    add_keys(root, "toolchain: gbdk")
+    assert "built with GBDK" in doit(root).stdout
+
+
+def test_another_rgbasm_assembles_again(root, tmp_path):
+    doit(root, env={"RGBDS": ""})
+    write(tmp_path, {f"rgbds/{name}": "" for name in ("rgbasm", "rgbasm.exe")})
+    (tmp_path / "rgbds/rgbasm").chmod(0o755)
+    printed = doit(root, env={"RGBDS": str(tmp_path / "rgbds")}).stdout
+    assert "src/filler.s" in printed and "src/main.c" not in printed
+
+
+def test_cartsmiths_own_bytes_count_at_any_depth_and_its_time_stamps_do_not(root, tmp_path):
+    ignored = shutil.ignore_patterns("__pycache__")
+    copy = shutil.copytree(
+        Path(cartsmith.__file__).parent, tmp_path / "other/cartsmith", ignore=ignored
+    )
+    environment = {"PYTHONPATH": str(copy.parent)}
+    doit(root, env=environment)
+    for file in copy.rglob("*.*"):
+        os.utime(file, (1e9, 1e9))
+    assert len(doit(root, "--continue", env=environment).stdout.splitlines()) == 2
+    replace(copy / "project/steps/link.py", "the ROMs.", "the ROMs!")
+    assert "src/main.c" in doit(root, env=environment).stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"), [("cart.yaml", "42", "43"), ("src/twice.c", "FACTOR;", "16;")]
+)
+def test_a_file_saved_during_the_build_is_not_lost(root, name, old, new):
+    write(root, {"dodo.py": f"NAME, OLD, NEW = {(name, old, new)!r}{SAVES_A_FILE}"})
+    replace(root / "include/factor.h", "2", "4")
+    result = doit(root)
+    assert ("built with" in result.stdout) == (name == "cart.yaml")
+    before = rom_of(root)
+    assert "built with" in doit(root).stdout
+    assert rom_of(root) != before

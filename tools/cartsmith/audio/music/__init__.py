@@ -1,0 +1,1 @@
+"""Songs: a hUGETracker file in, hUGEDriver's data out."""

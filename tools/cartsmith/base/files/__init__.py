@@ -1,0 +1,1 @@
+"""Writes, locks and finds files, so that a failed run loses nothing."""

@@ -1,0 +1,1 @@
+"""Reads the text that people write: plain, YAML and CSV."""

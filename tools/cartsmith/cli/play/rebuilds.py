@@ -1,0 +1,102 @@
+"""Runs `cartsmith watch` beside the window, passes its output on, and says how each build ended.
+
+In a process of its own, a build takes no time from the game.
+"""
+
+import re
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import Self, TextIO
+
+from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.cli.play import end_with_parent
+from cartsmith.emulator.play.playthrough import Cartridge
+
+WATCH = (sys.executable, "-P", "-m", "cartsmith", "watch")
+BUILT, FAILED = "Built; waiting for a change.", "Failed; waiting for a change."
+
+# Errors are written before FAILED is, but come through another pipe.
+_ERROR_DELAY_SECONDS = 0.05
+_PROBLEM_START = re.compile(r"^(?=\S)", re.MULTILINE)
+_WARNING = re.compile(r".*\bwarning( \d+)?:")
+
+
+class Rebuilds:
+    def __init__(self, command: Iterable[str], read_cartridge: Callable[[], Cartridge]) -> None:
+        self.results: SimpleQueue[Cartridge | str] = SimpleQueue()
+        """For each build, its cartridge, or else what went wrong."""
+        self._read_cartridge = read_cartridge
+        self._errors: list[str] = []
+        self._is_closing = False
+        self._process = subprocess.Popen(
+            [sys.executable, "-I", "-S", end_with_parent.__file__, *command],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            errors="replace",
+            start_new_session=True,
+        )
+        for reader in (self._read_output, self._read_errors):
+            threading.Thread(target=reader, daemon=True).start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._is_closing = True
+        assert self._process.stdin
+        self._process.stdin.close()
+        self._process.wait()
+
+    def _read_output(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as lines:
+            for line in lines:
+                self._pass_on(line, sys.stdout)
+                # A task of dodo.py may have left its last line unfinished.
+                if line.rstrip().endswith(BUILT):
+                    self._errors = []
+                    self._deliver_cartridge()
+                elif line.rstrip().endswith(FAILED):
+                    time.sleep(_ERROR_DELAY_SECONDS)
+                    errors, self._errors = self._errors, []
+                    self.results.put(_without_warnings("".join(errors)) or "The build failed.")
+        self._fail(Problem("`cartsmith watch` has stopped", hint="start `play --live` again"))
+
+    def _read_errors(self) -> None:
+        assert self._process.stderr
+        with self._process.stderr as lines:
+            for line in lines:
+                self._errors.append(line)
+                self._pass_on(line, sys.stderr)
+
+    def _deliver_cartridge(self) -> None:
+        try:
+            self.results.put(self._read_cartridge())
+        except CartsmithError as error:
+            if isinstance(error.__cause__, FileNotFoundError):  # As after two quick saves.
+                self._pass_on("The next build has removed the ROM already.\n", sys.stdout)
+            else:
+                self._fail(error)
+        except OSError as error:
+            self._fail(Problem(error.strerror or str(error), error.filename))
+
+    def _fail(self, problem: CartsmithError | Problem) -> None:
+        self._pass_on(f"{problem}\n", sys.stderr)
+        self.results.put(str(problem))
+
+    def _pass_on(self, line: str, stream: TextIO) -> None:
+        if not self._is_closing:
+            with suppress(OSError):  # The terminal may be gone.
+                print(line, end="", file=stream, flush=True)
+
+
+def _without_warnings(text: str) -> str:
+    """The window has room for a few lines. A problem's further lines are indented."""
+    problems = _PROBLEM_START.split(text)
+    return "".join(each for each in problems if not _WARNING.match(each)).strip() or text.strip()

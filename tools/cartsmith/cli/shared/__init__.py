@@ -1,0 +1,1 @@
+"""What several commands need. Every other name in `cli` is a command."""

@@ -1,0 +1,1 @@
+"""Playing by hand: finds a desktop emulator, or gives live play its window."""

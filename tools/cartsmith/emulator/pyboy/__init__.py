@@ -1,0 +1,1 @@
+"""The console on PyBoy, and PyBoy's own window."""

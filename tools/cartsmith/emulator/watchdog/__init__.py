@@ -1,0 +1,1 @@
+"""cartsmith's own console, which stops at hardware faults and counts cycles."""

@@ -1,0 +1,96 @@
+"""The watchdog's profiler as Python sees it: which routine each byte is in, and their costs."""
+
+import ctypes
+import re
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cartsmith.emulator.memory import ROM_BANK_SIZE, VRAM_START
+from cartsmith.emulator.watchdog.machine.binding import ProfilerHead
+from cartsmith.emulator.watchdog.profile import Cost
+from cartsmith.rom import Symbol
+
+Costs = NDArray[np.int64]
+
+# The columns of machine.h's Cost.
+_OWN, _TOTAL, _CALLS, _JUMPS, _POLLED, _COLUMNS = 0, 1, 2, 3, 4, 6
+_UNNAMED = "(unnamed)"
+_UNLESS_NAMED = {
+    0x00: "(rst)",
+    0x40: "(VBlank interrupt)",
+    0x48: "(STAT interrupt)",
+    0x50: "(timer interrupt)",
+    0x58: "(serial interrupt)",
+    0x60: "(joypad interrupt)",
+    0x68: _UNNAMED,
+    0x100: "(start)",
+}
+# GBDK's names for the mapper's registers, whose addresses may lie in the middle of a routine.
+_MAPPER_REGISTER = re.compile(r"_r(RAM[GB]|ROMB[01]|MBC7_.*)")
+_DELAY = "delay"
+
+
+class Meter:
+    def __init__(
+        self, library: ctypes.CDLL, image: bytes, symbols: Iterable[Symbol], finds_waits: bool
+    ) -> None:
+        starts, names = zip(*sorted(_names_by_offset(len(image), symbols).items()), strict=True)
+        numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+        self._names: list[str] = list(numbers)
+        self._routine_at = np.repeat(
+            np.array([numbers[name] for name in names], np.uint32),
+            np.diff([*starts, len(image) + 1]),
+        )
+        self._costs = np.zeros((len(numbers), _COLUMNS), np.int64)
+        self._library = library
+        self._profiler = ctypes.create_string_buffer(library.watchdog_profiler_size())
+        self.address = ctypes.addressof(self._profiler)
+        self.head = head = ProfilerHead.from_buffer(self._profiler)
+        head.routine_at, head.costs = self._routine_at.ctypes.data, self._costs.ctypes.data
+        head.finds_waits, head.delay = finds_waits, numbers.get(_DELAY, len(numbers))
+
+    @property
+    def halted_cycles(self) -> int:
+        return int(self.head.halted_cycles)
+
+    @property
+    def deepest_calls(self) -> list[str]:
+        """The routines that were open when the stack was deepest, the outermost first."""
+        return [self._names[number] for number in self.head.deepest[: self.head.deepest_count]]
+
+    def costs(self) -> Costs:
+        """All so far. The difference of two is the cost of the time between them."""
+        self._library.watchdog_settle(self._profiler)
+        return self._costs.copy()
+
+    def by_routine(self, costs: Costs, *, jumps: bool = True) -> dict[str, Cost]:
+        """The costliest first. With `jumps`, `calls` takes in those, as C's tail calls need."""
+        table = costs[:, [_OWN, _TOTAL, _CALLS]]
+        table[:, _CALLS] += costs[:, _JUMPS] * jumps
+        rows = zip(self._names, table.tolist(), strict=True)
+        used = {name: Cost(*row) for name, row in rows if any(row)}
+        return dict(sorted(used.items(), key=lambda item: -item[1].own))
+
+    def pollers(self, costs: Costs) -> list[str]:
+        """The routines that polled, the longest first."""
+        polled = costs[:, _POLLED]
+        return [self._names[row] for row in np.argsort(-polled, kind="stable") if polled[row]]
+
+
+def _names_by_offset(rom_size: int, symbols: Iterable[Symbol]) -> dict[int, str]:
+    """Each name runs to the next. The offset after the ROM's last stands for RAM."""
+    names, ends, cuts = dict(_UNLESS_NAMED), {}, set()
+    # In a tie the last wins: a C name, and of those the one that has the size.
+    for symbol in sorted(symbols, key=lambda each: (each.name.startswith("_"), each.size > 0)):
+        bank = max(symbol.bank, 1) if symbol.address >= ROM_BANK_SIZE else 0
+        offset = bank * ROM_BANK_SIZE + symbol.address % ROM_BANK_SIZE
+        if _MAPPER_REGISTER.fullmatch(symbol.name):
+            cuts.add(offset)
+        elif symbol.address < VRAM_START and offset < rom_size:
+            names[offset] = symbol.name.removeprefix("_")
+            if symbol.size and offset + symbol.size < rom_size:
+                ends[offset + symbol.size] = _UNNAMED
+    ends = {offset: name for offset, name in ends.items() if offset not in cuts}
+    return ends | names | {rom_size: "(code in RAM)"}

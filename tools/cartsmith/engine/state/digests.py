@@ -1,0 +1,148 @@
+"""Digests of files and folders, each worked out once in a build."""
+
+import hashlib
+import os
+import stat
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+ABSENT, FILE, FOLDER = "", "file", "folder"
+DIGEST_LENGTH = 32
+
+_CHUNK_BYTES = 1 << 16
+_VARIABLE_END = "///"
+
+
+def digest_text(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:DIGEST_LENGTH]
+
+
+def digest_file(path: Path | str) -> str:
+    digest = hashlib.sha256()
+    try:
+        with open(path, "rb", buffering=0) as stream:
+            while chunk := stream.read(_CHUNK_BYTES):
+                digest.update(chunk)
+    except (OSError, ValueError):
+        return FOLDER if os.path.isdir(path) else ABSENT
+    return digest.hexdigest()[:DIGEST_LENGTH]
+
+
+def digest_listing(folder: Path | str, leaving_out: str = "") -> str:
+    try:
+        names = [name for name in os.listdir(folder) if is_visible(name) and name != leaving_out]
+    except (OSError, ValueError):
+        return ABSENT
+    return digest_text("/".join(sorted(names)))
+
+
+def is_visible(name: str) -> bool:
+    """Editors and macOS leave hidden twins such as `.#main.c` and `._main.c`."""
+    return not name.startswith(".") and name not in ("__pycache__", "node_modules")
+
+
+@cache
+def own_code() -> str:
+    """One digest of all of cartsmith's own files: a newer cartsmith may make other bytes."""
+    digests = []
+    for folder, folders, names in os.walk(Path(__file__).parents[2]):
+        folders[:] = sorted(filter(is_visible, folders))
+        digests += [digest_file(f"{folder}/{name}") for name in sorted(filter(is_visible, names))]
+    return digest_text("".join(digests))
+
+
+class Digests:
+    """The files as this build first saw them, by the names that records give them.
+
+    Plain strings stand for paths here, since a large build asks about a great many:
+
+        src/main.c      the file's bytes. Outside the root, the name is absolute
+        src/            the names in the folder
+        src//           only whether it is a file, a folder or nothing
+        $LEVEL///       a variable of the environment. With no name, the names of them all
+    """
+
+    def __init__(self, root: Path, build_dir: Path) -> None:
+        self._root = os.path.join(root, "")
+        self._build_dir = build_dir
+        self._digests: dict[str, str] = {}
+        self._is_linked: dict[str, bool] = {}
+        self._found: dict[tuple[str, ...], dict[str, list[str]]] = {}
+
+    def name(self, path: Path | str) -> str:
+        return str(path).removeprefix(self._root)
+
+    def listing_name(self, folder: Path | str) -> str:
+        return f"{self.name(folder)}/"
+
+    def kind_name(self, path: Path | str) -> str:
+        return f"{self.name(path)}//"
+
+    def variable_name(self, variable: str) -> str:
+        return f"${variable}{_VARIABLE_END}"
+
+    def path(self, name: str) -> str:
+        return os.path.join(self._root, name)
+
+    def of(self, name: str) -> str:
+        if (digest := self._digests.get(name)) is None:
+            digest = self._digests[name] = self.afresh(name)
+        return digest
+
+    def afresh(self, name: str) -> str:
+        path = self.path(name)
+        if not name.endswith("/"):
+            digest = digest_file(path)
+            return digest and digest + self._destination(path)
+        if name.endswith(_VARIABLE_END):
+            variable = name[1 : -len(_VARIABLE_END)]
+            value = os.environ.get(variable) if variable else " ".join(sorted(os.environ))
+            return ABSENT if value is None else digest_text(value)
+        if name.endswith("//"):
+            return FOLDER if os.path.isdir(path) else FILE if os.path.exists(path[:-2]) else ABSENT
+        holds_build = Path(path) == self._build_dir.parent
+        return digest_listing(path, self._build_dir.name if holds_build else "")
+
+    def _destination(self, path: str) -> str:
+        """Where symbolic links lead, if the path has any. The same bytes in another place can mean
+        something else, as `#include "../v.h"` does.
+        """
+        folder = os.path.dirname(path)
+        if folder not in self._is_linked:
+            self._is_linked[folder] = os.path.realpath(folder) != os.path.normpath(folder)
+        is_linked = self._is_linked[folder] or os.path.islink(path)  # noqa: PTH114
+        return digest_text(os.path.realpath(path)) if is_linked else ""
+
+    def knows(self, name: str) -> bool:
+        return name in self._digests
+
+    def forget(self, paths: Iterable[Path]) -> None:
+        for path in paths:
+            self._digests.pop(self.name(path), None)
+
+    def found(self, folders: Sequence[str], names: Sequence[str]) -> list[str]:
+        """Those of the places that exist. Many steps share their folders, and so the answers."""
+        known = self._found.setdefault(tuple(folders), {})
+        for name in names:
+            if name not in known:
+                places = (os.path.join(self._root, folder, name) for folder in folders)
+                known[name] = [self.name(place) for place in places if os.path.exists(place)]
+        return [place for name in names for place in known[name]]
+
+    def everything(self) -> tuple[dict[str, str], list[list[list[str]]]]:
+        """Each digest so far, and each search as its folders, its names and what was found."""
+        searches = [(list(folders), sorted(known)) for folders, known in list(self._found.items())]
+        return dict(self._digests), [[*search, self.found(*search)] for search in sorted(searches)]
+
+    def changed_since(self, name: str, moment: int) -> bool:
+        with suppress(OSError, ValueError):
+            status = os.stat(self.path(name))
+            if stat.S_ISDIR(status.st_mode) and not name.endswith("/"):
+                return False  # Only that it is a folder counts, and not what was put in it.
+            # A time stamp from the future is a wrong clock, not an edit.
+            times = status.st_mtime_ns, status.st_ctime_ns
+            return any(moment <= each <= time.time_ns() for each in times)
+        return False

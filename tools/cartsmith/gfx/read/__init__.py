@@ -1,0 +1,1 @@
+"""Files in, pictures out: a reader for each format that artists save."""

@@ -1,0 +1,1 @@
+"""Reads Aseprite's files."""

@@ -1,0 +1,1 @@
+"""Converts a picture to a Super Game Boy border."""

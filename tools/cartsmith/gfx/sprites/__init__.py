@@ -1,0 +1,1 @@
+"""`optimize`: covers a sprite's frames with few objects, placed off the grid."""

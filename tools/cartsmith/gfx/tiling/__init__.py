@@ -1,0 +1,1 @@
+"""Turns cells into stored tiles and a map, and checks that they fit in VRAM."""

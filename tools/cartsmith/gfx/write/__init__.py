@@ -1,0 +1,1 @@
+"""`Graphics` out: as a game's macros and arrays, or drawn as a picture again."""

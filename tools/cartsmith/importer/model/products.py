@@ -1,0 +1,77 @@
+"""What the commands of a build make, each traced back to the files that a person wrote."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from cartsmith.importer.model.commands import Command
+from cartsmith.importer.model.disk import Disk
+
+
+class Output(NamedTuple):
+    """A file that a converter makes. `path` is where it was first written."""
+
+    maker: "Conversion"
+    path: Path
+
+
+File: TypeAlias = Path | Output
+
+
+class Name(NamedTuple):
+    """A word of a command that names a file or a folder, after a `lead` such as `--out=`."""
+
+    lead: str
+    typed: str
+    file: File
+
+
+@dataclass(eq=False)
+class Conversion:
+    """A command that is not the compiler's, then any that edit what it wrote.
+
+    `words` has a list for each command. `text` is what an `echo` wrote.
+    """
+
+    commands: list[Command]
+    words: list[list[str | Name]] = field(default_factory=list)
+    outputs: list[Path] = field(default_factory=list)
+    text: str | None = None
+    is_used: bool = False
+
+    @property
+    def names(self) -> list[Name]:
+        return [word for words in self.words for word in words if isinstance(word, Name)]
+
+    @property
+    def inputs(self) -> list[File]:
+        files = (name.file for name in self.names)
+        return [file for file in files if isinstance(file, Path) or file.maker is not self]
+
+
+@dataclass(frozen=True)
+class Unit:
+    """An object: a source with its flags in lcc's spelling, or a prebuilt file with none."""
+
+    file: File
+    flags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Archive:
+    units: tuple[Unit, ...]
+
+
+@dataclass(eq=False)
+class Link:
+    """`library` holds what is linked only if it is used. `disk` is as the linker found it."""
+
+    rom: Path
+    flags: tuple[str, ...]
+    units: list[Unit]
+    library: list[Unit]
+    disk: Disk
+
+
+def path_of(file: File) -> Path:
+    return file if isinstance(file, Path) else file.path

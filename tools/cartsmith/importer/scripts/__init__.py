@@ -1,0 +1,1 @@
+"""A Makefile, a shell script or a batch file in; plain commands out."""

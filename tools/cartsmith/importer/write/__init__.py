@@ -1,0 +1,1 @@
+"""Turns what was followed into cart.yaml, assets.yaml and dodo.py."""

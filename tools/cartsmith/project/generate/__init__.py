@@ -1,0 +1,1 @@
+"""Runs the game's own rules and templates, and finds out what they read."""

@@ -1,0 +1,58 @@
+"""Links the routines of <cartsmith/...> that a game calls, on either toolchain.
+
+A name that starts with `cs_sound_` is defined in kit/src/sound.s, and so on. A kit module may call
+GBDK's routines and other kit modules.
+
+A game that uses the kit also gets the kit's display_off, which no interrupt handler can hang.
+Any other game keeps its toolchain's, and so the ROM that its Makefile gave.
+"""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from cartsmith.toolchain.compile.compiler import assemble, object_text
+from cartsmith.toolchain.objects.object_file import Object, parse_object
+from cartsmith.toolchain.programs.diagnostics import warnings_of
+from cartsmith.toolchain.programs.installation import KIT, Toolchain
+
+_NAME = re.compile(r"_cs_([a-z0-9]+)_")
+_DISPLAY_OFF, _OUR_DISPLAY_OFF = "_display_off", "_cs_display_off"
+
+# A process that links again need not assemble again.
+_assembled: dict[tuple[str, str], str] = {}
+
+
+def kit_modules(toolchain: Toolchain, game: Sequence[Object], scratch: Path) -> list[Object]:
+    defined = {name for each in game for name in each.definitions()}
+    if _DISPLAY_OFF not in defined:
+        for each in game:
+            _rename_reference(each, _DISPLAY_OFF, _OUR_DISPLAY_OFF)
+    names = [name for each in game for name in sorted(each.references)]
+    modules: dict[Path, Object] = {}
+    for name in names:  # This list grows as it is walked.
+        if name not in defined and (found := _NAME.match(name)):
+            source = KIT / "src" / f"{found[1]}.s"
+            if source not in modules and source.is_file() and f"\n{name}::" in _text(source):
+                modules[source] = _module(toolchain, source, scratch)
+                names += sorted(modules[source].references)
+    return list(modules.values())
+
+
+def _rename_reference(module: Object, old: str, new: str) -> None:
+    if old in module.references:
+        module.references = module.references - {old} | {new}
+        module.code = module.code.replace(f"\nS {old} Ref", f"\nS {new} Ref")
+
+
+def _text(source: Path) -> str:
+    return source.read_text(encoding="ascii")
+
+
+def _module(toolchain: Toolchain, source: Path, scratch: Path) -> Object:
+    key, copy = (toolchain.identity, _text(source)), Path(f"cs_{source.name}")
+    if key not in _assembled:
+        (scratch / copy).write_text(key[1], encoding="ascii")
+        warnings_of(assemble(toolchain, copy, scratch, []), source.parent, source)
+        _assembled[key] = object_text(scratch / copy, f"cartsmith's {source.name}")
+    return parse_object(_assembled[key], source.name)

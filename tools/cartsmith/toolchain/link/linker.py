@@ -1,0 +1,205 @@
+"""Objects in; ROMs, symbols, a map and debug records out.
+
+Every rebuild comes this way, so what only some links need is imported where it is used.
+"""
+
+import re
+import shutil
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cartsmith.base.errors import CartsmithError, Problem, raise_errors, unsilenced
+from cartsmith.base.files.atomic import write_atomic
+from cartsmith.rom.check import header_faults
+from cartsmith.rom.header import BANK_SIZE, Header, with_header
+from cartsmith.rom.symbols import format_symbols
+from cartsmith.rom.usage import Usage, format_map
+from cartsmith.toolchain.check_names import LINKER_WARNING, MISSING_LIBRARY, ROM_HEADER
+from cartsmith.toolchain.checks.linked_game import LinkedGame
+from cartsmith.toolchain.checks.run import problems_of
+from cartsmith.toolchain.compile.facts import read_facts
+from cartsmith.toolchain.link import symbol_errors
+from cartsmith.toolchain.link.image import rom_image
+from cartsmith.toolchain.link.libraries import Prebuilt, load_prebuilt
+from cartsmith.toolchain.link.linker_input import write_objects
+from cartsmith.toolchain.link.overflows import overflows
+from cartsmith.toolchain.objects.banking import assign_banks, rom_bank_of
+from cartsmith.toolchain.objects.debug import hide_namesakes, without_hidden
+from cartsmith.toolchain.objects.layout import (
+    BANK_SHIFT,
+    SRAM_START,
+    lay_out,
+    read_addresses,
+    sram_bank_of,
+)
+from cartsmith.toolchain.objects.object_file import Object, parse_object, read_object, read_output
+from cartsmith.toolchain.programs.flags import linker_arguments
+from cartsmith.toolchain.programs.installation import GBDK, Toolchain
+from cartsmith.toolchain.programs.process import Finished, run, scratch_folder
+
+_OUTPUT = Path("rom.ihx")
+_UNDEFINED = re.compile(r"Undefined Global '?([^'\s]+)")
+
+
+@dataclass(frozen=True)
+class Linked:
+    """`dependencies` are the prebuilt files that were read, or would be if they existed."""
+
+    usage: Usage
+    warnings: tuple[Problem, ...]
+    dependencies: tuple[Path, ...] = ()
+
+
+def link_outputs(roms: Iterable[Path], debug: bool = False) -> list[Path]:
+    """Every file that `link` writes: the `.sym`, `.map` and `.cdb` of each ROM, then the ROMs."""
+    roms = list(roms)
+    suffixes = (".sym", ".map", ".cdb") if debug else (".sym", ".map")
+    return [*dict.fromkeys(rom.with_suffix(suffix) for rom in roms for suffix in suffixes), *roms]
+
+
+def link(
+    toolchain: Toolchain,
+    objects: Sequence[Path],
+    roms: Mapping[Path, Header],
+    *,
+    flags: Iterable[str] = (),
+    debug: bool = False,
+    prebuilt: Sequence[Path] = (),
+    root: Path | None = None,
+    remove_old: bool = True,
+    reserve: Mapping[int, int] | None = None,
+    silence: Collection[str] = (),
+    assets: Mapping[Path, str] | None = None,
+) -> Linked:
+    """Links once, and writes a ROM for each header. The headers must share a mapper and RAM size.
+
+    The order of `objects` decides the layout. Of `flags`, only those that start with `-Wl` count.
+    `prebuilt` names objects and libraries made elsewhere, which come after `objects`. Paths in the
+    flags count from `root`, by default the current folder. `reserve` gives the bytes of a bank that
+    automatic placement must leave free. `silence` names the checks, functions and data whose
+    problems are let through. `assets` names the asset that each generated source holds.
+
+    The old outputs go first and the ROMs come last, so a ROM that exists is whole and current.
+    A caller that knows which of them it wrote removes those itself, and turns `remove_old` off.
+    """
+    if len({(header.mapper, header.ram_kib) for header in roms.values()}) != 1:
+        raise ValueError("one link serves one mapper and RAM size")
+    for stale in reversed(link_outputs(roms, debug=True)) if remove_old else ():
+        stale.unlink(missing_ok=True)
+    cartridge = next(iter(roms.values()))
+
+    root = root or Path.cwd()
+    libraries = load_prebuilt(toolchain, prebuilt, list(flags), root)
+    wanted = ["_main"]
+    with scratch_folder() as (scratch, _):
+        while True:
+            own = [read_object(path) for path in objects]
+            facts = [read_facts(path) for path in objects]
+            game = libraries.add_to(own, wanted)
+            automatic = assign_banks(game, cartridge.mapper, reserve or {})
+            warnings = hide_namesakes(game)
+            with_kit = [*game, *_kit(toolchain, game, scratch)]
+            if toolchain.name == GBDK:  # lcc adds the start-up code itself.
+                start_up = parse_object(read_output(toolchain.start_up), "GBDK's crt0.s")
+                ours, everything = with_kit, [start_up, *with_kit]
+            else:
+                from cartsmith.toolchain.link.runtime_modules import with_runtime
+
+                runtime = with_runtime(toolchain, with_kit, libraries.other_flags, root, scratch)
+                ours = everything = runtime.objects
+                warnings += runtime.warnings
+            _raise_any(symbol_errors.defined_twice(everything, list(zip(own, facts, strict=True))))
+            step = _run_linker(toolchain, ours, libraries.other_flags, debug, scratch)
+            undefined = list(dict.fromkeys(_UNDEFINED.findall(step.output)))
+            # The toolchain's own library may need one of the game's, as printf needs putchar.
+            late = [name for name in undefined if libraries.defines(name) and name not in wanted]
+            if not late:
+                break
+            wanted += late
+        warnings += [*dict.fromkeys(libraries.warnings), *_missing(libraries, undefined)]
+        _raise_any(symbol_errors.undefined(toolchain, undefined, game))
+        warnings += _linker_warnings(step)
+        addresses = read_addresses(read_output(scratch / _OUTPUT.with_suffix(".noi")))
+        usage = lay_out(everything, addresses)
+        _raise_any(overflows(usage, cartridge, own, assets or {}, root))
+        image = rom_image(read_output(scratch / _OUTPUT), usage)
+        symbols = [symbol for region in usage.regions for symbol in region.symbols]
+        texts = {".sym": format_symbols(symbols), ".map": format_map(usage)}
+        if debug:
+            texts[".cdb"] = without_hidden(read_output(scratch / _OUTPUT.with_suffix(".cdb")))
+
+    headers = list(roms.values())
+    warnings += problems_of(
+        LinkedGame(toolchain, root, headers, game, facts, automatic, usage, addresses)
+    )
+    images = {path: with_header(image, header) for path, header in roms.items()}
+    faults = {fault: path for path, rom in images.items() for fault in header_faults(rom)}
+    if cartridge.cartridge_type is None:
+        _raise_any(Problem(fault, path) for fault, path in faults.items())
+    # A type that is given by its number may be one that only its maker knows.
+    warnings += [Problem.warning(fault, path, check=ROM_HEADER) for fault, path in faults.items()]
+    warnings = unsilenced(warnings, silence)
+    raise_errors(warnings)
+    for path in link_outputs(roms, debug):
+        write_atomic(path, images[path] if path in images else texts[path.suffix])
+    return Linked(usage, tuple(warnings), tuple(dict.fromkeys(libraries.read)))
+
+
+def _kit(toolchain: Toolchain, game: list[Object], scratch: Path) -> list[Object]:
+    if not any(name.startswith("_cs_") for each in game for name in each.references):
+        return []
+    from cartsmith.toolchain.link.kit_modules import kit_modules
+
+    return kit_modules(toolchain, game, scratch)
+
+
+def _run_linker(
+    toolchain: Toolchain, objects: list[Object], flags: Sequence[str], debug: bool, scratch: Path
+) -> Finished:
+    names = write_objects(objects, scratch, debug)
+    options = ["-m", "-j", *(["-y"] if debug else []), *_bank_addresses(objects)]
+    if toolchain.name == GBDK:
+        passed_on = [f"-Wl{flag}" for flag in (*options, *flags)]
+        # -K leaves out lcc's check for overlaps, which knows no symbol names.
+        # It is repeated since lcc splits a -Wl flag in two, and has room for only 50 more words
+        # than it was given.
+        unchecked = ["-K"] * len(passed_on)
+        return run([toolchain.lcc, *unchecked, *passed_on, "-o", _OUTPUT, *names], scratch)
+    from cartsmith.toolchain.fallback.runtime_places import with_default_places
+
+    shutil.copyfile(toolchain.library, scratch / toolchain.library.name)
+    options += with_default_places(flags, objects)
+    options += ["-k.", f"-l{toolchain.library.name}"]
+    linker = toolchain.program("sdldgb")
+    return run([linker, "-n", "-i", *linker_arguments(options), _OUTPUT, *names], scratch)
+
+
+def _bank_addresses(objects: list[Object]) -> Iterator[str]:
+    for name in sorted({area.name for each in objects for area in each.areas}):
+        if (bank := rom_bank_of(name)) is not None:
+            yield f"-b{name}={(bank << BANK_SHIFT) + BANK_SIZE:#x}"
+        elif (bank := sram_bank_of(name)) is not None:
+            yield f"-b{name}={(bank << BANK_SHIFT) + SRAM_START:#x}"
+
+
+def _missing(libraries: Prebuilt, undefined: Sequence[str]) -> list[Problem]:
+    """Warnings if the link did without those libraries. Otherwise they are the error."""
+    causes = [
+        f"the library {name} of the flag -Wl-l{name} is missing" for name in libraries.missing
+    ]
+    hint = "its path counts from the project's root, or from a -Wl-k folder"
+    _raise_any(Problem(cause, hint=hint) for cause in causes if undefined)
+    return [Problem.warning(cause, hint=hint, check=MISSING_LIBRARY) for cause in causes]
+
+
+def _linker_warnings(step: Finished) -> tuple[Problem, ...]:
+    text = step.output.strip()
+    if step.status:
+        raise CartsmithError(f"the linker failed: {text or f'status {step.status}'}")
+    return (Problem.warning(f"the linker says: {text}", check=LINKER_WARNING),) if text else ()
+
+
+def _raise_any(problems: Iterable[Problem]) -> None:
+    if found := list(problems):
+        raise CartsmithError(found)

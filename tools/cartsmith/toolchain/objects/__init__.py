@@ -1,0 +1,1 @@
+"""What object files hold, and where the linker puts it. No program runs here."""

@@ -1,0 +1,1 @@
+"""The built ROM, played by its buttons in an emulator."""

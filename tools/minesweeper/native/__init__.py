@@ -1,0 +1,1 @@
+"""gb/core, built as a shared library and played through ctypes."""
