@@ -27,8 +27,8 @@ DOIT = "import os, sys; print(os.getcwd(), sys.prefix, sys.argv[1:]); sys.exit(7
 @pytest.fixture
 def checkout(tmp_path):
     root = tmp_path / "mön jeu"
-    (root / "tools/cartsmith/base").mkdir(parents=True)
-    for name in ("doit", "pyproject.toml", "tools/cartsmith/base/lock.py"):
+    (root / "tools/cartsmith/base/files").mkdir(parents=True)
+    for name in ("doit", "pyproject.toml", "tools/cartsmith/base/files/lock.py"):
         shutil.copy(REPOSITORY / name, root / name)
     (tmp_path / "fakes").mkdir()
     (tmp_path / "fakes/pip.py").write_text(PIP)

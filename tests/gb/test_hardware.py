@@ -9,10 +9,11 @@ from minesweeper.code import write_code
 from minesweeper.engine import Setup, Status, View
 from minesweeper.levels import read_levels
 from minesweeper.model import ModelGame
-from tests.gb.pixels import ROOT, art, cell_pictures, rest, screen_of
+from tests.files import REPOSITORY
+from tests.gb.pixels import art, cell_pictures, rest, screen_of
 from tests.gb.ui.actions import lose, pick_level, power_cycle, shows, win
 
-LEVELS = read_levels(ROOT / "levels.yaml").levels
+LEVELS = read_levels(REPOSITORY / "levels.yaml").levels
 MODELS = ["dmg", "cgb"]
 MOVES_BETWEEN_LOOKS = 25
 EASY = Setup(10, 10, 10, seed=12)

@@ -157,7 +157,7 @@ class Core:
                 raise CartsmithError(
                     f"ms_{name}_t has {built} bytes here, {ctypes.sizeof(struct)} in the binding",
                     file=path,
-                    hint="make minesweeper/binding.py match the header in gb/core",
+                    hint="make native/binding.py match the header in gb/core",
                 )
         for name, (result, *arguments) in _SIGNATURES.items():
             function = getattr(self.c, name)

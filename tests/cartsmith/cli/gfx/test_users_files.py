@@ -1,4 +1,4 @@
-"""The rule of base/outputs.py, through the command that has the most outputs."""
+"""The rule of base/files/outputs.py, through the command that has the most outputs."""
 
 import io
 import os

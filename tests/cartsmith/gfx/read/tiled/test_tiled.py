@@ -275,5 +275,5 @@ def test_a_png_map_imports_no_reader_of_tiled(folder):
         "print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script, folder], text=True)
-    assert "map_tables" in loaded
+    assert "map.tables" in loaded
     assert "tiled" not in loaded

@@ -1,4 +1,4 @@
-; <cartsmith/sound.h>. audio/effect.py writes the commands that this plays:
+; <cartsmith/sound.h>. audio/effects/effect.py writes the commands that this plays:
 ;   0x10 to 0x3F, VALUE   write VALUE to that register, at 0xFF10 to 0xFF3F
 ;   0x40 + CHANNELS       take those channels: clear them, and those of the effect before
 ;   0x80 + FRAMES         wait 1 to 127 frames
