@@ -37,7 +37,6 @@ def _steps(plan: Plan) -> Iterator[Step]:
             debug=plan.is_debug,
             prebuilt=prebuilt,
             root=plan.cart.root,
-            remove_old=False,
             reserve=plan.cart.reserve,
             silence=plan.cart.silence,
             assets={

@@ -17,8 +17,8 @@ from cartsmith.base.files.lock import locked
 
 CACHE_VARIABLE = "CARTSMITH_CACHE"
 MANIFEST = "cartsmith-manifest.json"
-# By version, the newest first. Caches already hold 4.4.0 under a name without its version.
-GBDK_FOLDERS = {"4.5.0": "gbdk-4.5.0", "4.4.0": "gbdk"}
+# By version, the newest first.
+GBDK_FOLDERS = {version: f"gbdk-{version}" for version in ("4.5.0", "4.4.0")}
 # Only what a build reads is listed, since every build checks the list.
 _LISTED = ("bin/*", "libexec/**/*", "**/include/**/*", "**/lib/sm83/*", "lib/gb/*")
 

@@ -67,7 +67,6 @@ def link(
     debug: bool = False,
     prebuilt: Sequence[Path] = (),
     root: Path | None = None,
-    remove_old: bool = True,
     reserve: Mapping[int, int] | None = None,
     silence: Collection[str] = (),
     assets: Mapping[Path, str] | None = None,
@@ -80,13 +79,10 @@ def link(
     automatic placement must leave free. `silence` names the checks, functions and data whose
     problems are let through. `assets` names the asset that each generated source holds.
 
-    The old outputs go first and the ROMs come last, so a ROM that exists is whole and current.
-    A caller that knows which of them it wrote removes those itself, and turns `remove_old` off.
+    The ROMs are written last, so a new ROM always has its symbols and its map beside it.
     """
     if len({(header.mapper, header.ram_kib) for header in roms.values()}) != 1:
         raise ValueError("one link serves one mapper and RAM size")
-    for stale in reversed(link_outputs(roms, debug=True)) if remove_old else ():
-        stale.unlink(missing_ok=True)
     cartridge = next(iter(roms.values()))
 
     root = root or Path.cwd()
