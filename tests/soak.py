@@ -8,7 +8,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
 from cartsmith.base.cores import core_count
-from cartsmith.errors import run_command
+from cartsmith.base.errors import run_command
 from cartsmith.testing import boot
 from minesweeper.cartridge.controls import Cartridge
 from minesweeper.native.library import library_path, rom_path

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from cartsmith.testing import BUTTONS
+from cartsmith.emulator.console import BUTTONS
 from minesweeper.cartridge.controls import Display
 from minesweeper.engine import Setup, Status
 from minesweeper.native.binding import BEST_TIMES, SRAM_SIZE

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cartsmith import yamlfile
 from cartsmith.base.cores import core_count
-from cartsmith.errors import CartsmithError, run_command
+from cartsmith.base.errors import CartsmithError, run_command
 from tests.mutation.mutants import Mutant, mutants_of
 from tests.mutation.workshop import CORE, Fate, Verdict, Workshop
 

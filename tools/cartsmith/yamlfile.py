@@ -1,5 +1,5 @@
-"""The public name of `cartsmith.base.text.yamlfile`, for a game's loaders and scripts."""
+"""The public names of the YAML reader, for a game's loaders and scripts."""
 
-from cartsmith.base.text.yamlfile import MAX_PROBLEMS, Data, Node, read, read_data, shown, suggest
+from cartsmith.base.text.yamlfile import Node, read, shown
 
-__all__ = ["MAX_PROBLEMS", "Data", "Node", "read", "read_data", "shown", "suggest"]
+__all__ = ["Node", "read", "shown"]

@@ -4,8 +4,10 @@ import os
 import numpy as np
 import pytest
 
-from cartsmith.assets import build_asset, draw_assets, load_manifest, read_usage
+from cartsmith.assets import load_manifest
+from cartsmith.assets.build import portray_assets, read_usage
 from cartsmith.errors import CartsmithError
+from tests.cartsmith.assets.game import build_asset
 from tests.cartsmith.gfx.pictures import (
     BLACK,
     BLUE,
@@ -77,14 +79,12 @@ def test_data_past_a_rom_bank_is_refused(tmp_path, keys, other):
 
 def test_pictures_for_the_report(tmp_path):
     job = job_for(tmp_path, "a: {kind: map}", a=row(GREYS, COLORS, GREYS))
-    (pictures,) = draw_assets(job, dmg=True)
-    assert (colors_of(io.BytesIO(pictures.tiles)) == row(GREYS, COLORS)).all()
-    swatches = colors_of(io.BytesIO(pictures.palettes))[::16, ::16]
+    (portrait,) = portray_assets(job, dmg=True)
+    tiles, palettes, dmg, cgb = (colors_of(io.BytesIO(each.png)) for each in portrait.figures)
+    assert (tiles == row(GREYS, COLORS)).all()
+    swatches = palettes[::16, ::16]
     assert swatches.tolist() == [[WHITE, LIGHT, DARK, BLACK], [YELLOW, GREEN, RED, BLUE]]
-    assert [len({*colors_of(io.BytesIO(png)).flat}) for png in (pictures.dmg, pictures.cgb)] == [
-        4,
-        8,
-    ]
+    assert (len({*dmg.flat}), len({*cgb.flat})) == (4, 8)
 
 
 def test_quantize_reports_its_error_as_a_warning(tmp_path):

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from cartsmith.assets import build_asset, load_manifest, read_usage
+from cartsmith.assets import load_manifest
+from cartsmith.assets.build import read_usage
 from cartsmith.codegen.compression import compress_gb, compress_rle
 from cartsmith.errors import CartsmithError
 from cartsmith.gfx import Options, convert, load_picture
 from cartsmith.testing import boot
-from tests.cartsmith.assets.game import build_game
+from tests.cartsmith.assets.game import build_asset, build_game
 from tests.cartsmith.gfx.pictures import legal, save
 
 GBCOMPRESS = shutil.which("gbcompress", path=Path(os.environ.get("GBDK_HOME", "absent"), "bin"))

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from cartsmith.assets import build_asset, load_manifest, read_usage
+from cartsmith.assets import load_manifest
+from cartsmith.assets.build import read_usage
 from cartsmith.testing import boot
-from tests.cartsmith.assets.game import build_game
+from tests.cartsmith.assets.game import build_asset, build_game
 from tests.cartsmith.gfx.pictures import BLACK, DARK, LIGHT, WHITE, row, save, tile
 
 TILES = [tile(WHITE, LIGHT, DARK, BLACK, seed=n) for n in range(8)]

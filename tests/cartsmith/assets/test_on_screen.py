@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cartsmith.assets import build_asset, load_manifest
+from cartsmith.assets import load_manifest
 from cartsmith.cli.gfx import main
 from cartsmith.gfx.model.color import darkness
 from cartsmith.rom.header import Header, Mapper
@@ -18,6 +18,7 @@ from cartsmith.toolchain.compile.compiler import compile_source
 from cartsmith.toolchain.compile.options import CompileOptions
 from cartsmith.toolchain.install.find import find_toolchain
 from cartsmith.toolchain.link.linker import link
+from tests.cartsmith.assets.game import build_asset
 from tests.cartsmith.gfx.pictures import (
     BLACK,
     BLUE,

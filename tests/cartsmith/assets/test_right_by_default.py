@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from cartsmith.assets import build_asset, load_manifest
+from cartsmith.assets import load_manifest
 from cartsmith.errors import CartsmithError
 from cartsmith.testing import boot
-from tests.cartsmith.assets.game import CART
+from tests.cartsmith.assets.game import CART, build_asset
 from tests.cartsmith.gfx.read.aseprite_files import Layer, aseprite_bytes
 from tests.cartsmith.gfx.read.tiled.tiled_maps import (
     CLEAR,

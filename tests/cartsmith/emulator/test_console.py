@@ -4,9 +4,9 @@ import random
 
 import pytest
 
+from cartsmith.emulator.console import BUTTONS
 from cartsmith.errors import CartsmithError
 from cartsmith.rom.header import HEADER_CHECKSUM_AT, TYPE_AT, header_checksum
-from cartsmith.testing import BUTTONS
 
 EMULATORS = ["pyboy", "gambatte", "watchdog"]
 MODELS = ["dmg", "cgb"]

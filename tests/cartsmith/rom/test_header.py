@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cartsmith.base.errors import CartsmithError, run_command
 from cartsmith.cli import inspect
-from cartsmith.errors import CartsmithError, run_command
 from cartsmith.rom import Header, Mapper, Target
 from cartsmith.rom.check import describe_header, header_faults
 from cartsmith.rom.header import with_header

@@ -7,9 +7,9 @@ import random
 import pytest
 
 from cartsmith.errors import CartsmithError
-from cartsmith.rom import Region, Symbol, Usage, read_map, read_symbols
+from cartsmith.rom import Symbol, Usage, read_map, read_symbols
 from cartsmith.rom.symbols import format_symbols
-from cartsmith.rom.usage import format_map
+from cartsmith.rom.usage import Region, format_map
 
 ROM = (Symbol("_main", 0, 0x150, 34), Symbol("_table@é", 1, 0x4000, 8192))
 RAM = (Symbol("_board", 0, 0xC0A0, 1024), Symbol("_end", 0, 0xC4A0))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from cartsmith.testing import BUTTONS
+from cartsmith.emulator.console import BUTTONS
 from minesweeper.cartridge.controls import Cartridge, Display
 from minesweeper.cartridge.rom import RomGame
 from minesweeper.engine import Setup, Status, View

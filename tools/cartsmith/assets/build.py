@@ -94,18 +94,12 @@ def _with_warnings(asset: Asset, made: Converted, more: Sequence[Problem]) -> Co
     return made._replace(warnings=() if asset.silence else (*made.warnings, *more))
 
 
-def build_asset(job: AssetJob, folder: Path, *, dmg: bool, cgb: bool = True) -> tuple[Problem, ...]:
-    """As `write_asset`, but returns only the warnings."""
-    converted = write_asset(job, folder, dmg=dmg, cgb=cgb)
-    return tuple(warning for made in converted for warning in made.warnings)
-
-
 def further_files(job: AssetJob, will_be_made: Callable[[Path], bool]) -> list[FurtherFiles]:
     return [kinds()[asset.kind].further_files(asset, will_be_made) for asset in job.assets]
 
 
 def read_usage(job: AssetJob, folder: Path) -> tuple[AssetUsage, ...]:
-    """The counts that `build_asset` left in `folder`."""
+    """The counts that `write_asset` left in `folder`."""
     summary = job.summary(folder)
     try:
         return tuple(AssetUsage(**each) for each in json.loads(summary.read_bytes()))

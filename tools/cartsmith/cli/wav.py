@@ -8,7 +8,8 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from cartsmith.assets import Asset, load_manifest
+from cartsmith.assets import load_manifest
+from cartsmith.assets.job import Asset
 from cartsmith.assets.kind import Audition, Kind, kinds
 from cartsmith.audio.effects.chip import FRAMES_A_SECOND
 from cartsmith.audio.wav import STAMP, is_wav, wav_bytes

@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
 
-from cartsmith import assets
+from cartsmith.assets.build import AssetUsage, read_usage
+from cartsmith.assets.manifest import load_manifest
 from cartsmith.base.errors import CartsmithError
 from cartsmith.project.cart import load_cart
 from cartsmith.project.cart.sources import Source
@@ -36,7 +37,7 @@ class Plan:
         self.files, self.profile, self.variant = files, profile, variant or ""
         self._overrides, self.uses_cache = defines or {}, uses_cache
         self.cart = cart = load_cart(files.root, variant, files)
-        self.jobs = assets.load_manifest(cart.assets, files.find_file) if cart.assets else ()
+        self.jobs = load_manifest(cart.assets, files.find_file) if cart.assets else ()
 
         self.build_dir, self.generated = files.build_dir, files.generated
         self.roms = {self.result(ROM_SUFFIXES[header.target]): header for header in cart.headers}
@@ -102,5 +103,5 @@ class Plan:
         merged = {**defines, **self._overrides}
         return tuple((name, str(value)) for name, value in merged.items() if value is not None)
 
-    def asset_usage(self) -> list[assets.AssetUsage]:
-        return [usage for job in self.jobs for usage in assets.read_usage(job, self.generated)]
+    def asset_usage(self) -> list[AssetUsage]:
+        return [usage for job in self.jobs for usage in read_usage(job, self.generated)]

@@ -12,7 +12,7 @@ import jinja2
 from markupsafe import Markup
 from PIL import Image
 
-from cartsmith import assets
+from cartsmith.assets.build import portray_assets
 from cartsmith.base.errors import CartsmithError
 from cartsmith.emulator.console import Model
 from cartsmith.emulator.watchdog.timeline import FRAME_DOTS
@@ -56,7 +56,7 @@ def render_page(plan: Plan, script: Script | None = None) -> str:
     portraits = [
         each
         for job in plan.jobs
-        for each in assets.portray_assets(job, dmg=plan.runs_on_dmg, cgb=plan.has_color)
+        for each in portray_assets(job, dmg=plan.runs_on_dmg, cgb=plan.has_color)
     ]
     meters = [
         Meter(name, sum(each.used for each in same), sum(each.capacity for each in same), "bytes")

@@ -2,6 +2,6 @@
 
 from cartsmith.rom.header import Header, Mapper, Target
 from cartsmith.rom.symbols import Symbol, read_symbols
-from cartsmith.rom.usage import Region, Usage, read_map
+from cartsmith.rom.usage import Usage, read_map
 
-__all__ = ["Header", "Mapper", "Region", "Symbol", "Target", "Usage", "read_map", "read_symbols"]
+__all__ = ["Header", "Mapper", "Symbol", "Target", "Usage", "read_map", "read_symbols"]

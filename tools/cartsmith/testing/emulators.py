@@ -9,7 +9,7 @@ from cartsmith.emulator.debugger import Debugger
 
 if TYPE_CHECKING:
     from cartsmith.emulator.libretro.super_game_boy import SuperGameBoy
-    from cartsmith.testing.watchdog import Watchdog
+    from cartsmith.emulator.watchdog.console import Watchdog
 
 Emulator = Literal["pyboy", "gambatte", "watchdog", "sgb"]
 
@@ -72,9 +72,9 @@ def boot(
 
         return GambatteConsole(Path(rom), model, sram, noise)
     if emulator == "watchdog":
-        from cartsmith.testing.watchdog import Watchdog
+        from cartsmith.report.profiling import CompiledWatchdog
 
-        return Watchdog(Path(rom), model, sram, noise)
+        return CompiledWatchdog(Path(rom), model, sram, noise)
     if emulator == "sgb":
         from cartsmith.emulator.libretro.super_game_boy import SuperGameBoy
 

@@ -1,7 +1,5 @@
-"""The checking emulator, joined to the C compiler that builds it on first use."""
+"""The public name of the checking emulator's exception, for a game's tests."""
 
 from cartsmith.emulator.watchdog.console import HardwareFault
-from cartsmith.emulator.watchdog.machine.binding import Check
-from cartsmith.report.profiling import CompiledWatchdog as Watchdog
 
-__all__ = ["Check", "HardwareFault", "Watchdog"]
+__all__ = ["HardwareFault"]

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PIL import Image
 
+from cartsmith.base.errors import run_command
 from cartsmith.base.files.atomic import write_if_changed
-from cartsmith.errors import run_command
 from cartsmith.testing import Button, Model, boot
 from minesweeper.cartridge.controls import Cartridge
 from minesweeper.engine import Cell, Setup, Status

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 
-from cartsmith.errors import CartsmithError, run_command
+from cartsmith.base.errors import CartsmithError, run_command
 from minesweeper.cli.arguments import parse_arguments
 from minesweeper.cli.boardfile import Layout, format_board, read_board
 from minesweeper.cli.drawing import wants_colour

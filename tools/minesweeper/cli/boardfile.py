@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.text.textfile import read_text
-from cartsmith.errors import CartsmithError, Problem
 from cartsmith.yamlfile import shown
 from minesweeper.limits import HOST, MIN_SIDE
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
 
-from cartsmith.errors import CartsmithError, Problem
+from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.yamlfile import shown
 from minesweeper.cli.drawing import describe_hint, draw_board
 from minesweeper.engine import Hint, NoBoardError, Setup, State

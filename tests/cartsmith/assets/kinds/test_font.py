@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from cartsmith.assets import build_asset, load_manifest
+from cartsmith.assets import load_manifest
 from cartsmith.testing import boot
-from tests.cartsmith.assets.game import build_game
+from tests.cartsmith.assets.game import build_asset, build_game
 from tests.files import write
 
 MAIN = r"""

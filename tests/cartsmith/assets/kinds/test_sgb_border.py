@@ -9,12 +9,14 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from cartsmith.assets import build_asset, load_manifest, portray_assets
+from cartsmith.assets import load_manifest
+from cartsmith.assets.build import portray_assets
 from cartsmith.cli import main
 from cartsmith.errors import CartsmithError
 from cartsmith.gfx import Picture, load_picture
 from cartsmith.gfx.sgb import palettes as sgb_palettes
 from cartsmith.gfx.sgb.border import convert_border
+from tests.cartsmith.assets.game import build_asset
 from tests.cartsmith.assets.kinds.borders import WINDOW, decode, random_border, save
 from tests.files import write
 

@@ -2,7 +2,8 @@
 
 import struct
 
-from cartsmith.assets import load_manifest, write_asset
+from cartsmith.assets import load_manifest
+from cartsmith.assets.build import write_asset
 from tests.files import write
 
 TICK = b"\x62"

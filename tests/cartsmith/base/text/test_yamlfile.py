@@ -155,7 +155,8 @@ UNDER_A_MEMORY_CAP = """
 import resource, sys, pathlib
 resource.setrlimit(resource.RLIMIT_AS, (128 << 20, 128 << 20))
 resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
-from cartsmith import errors, yamlfile
+from cartsmith.base import errors
+from cartsmith.base.text import yamlfile
 sys.exit(errors.run_command(lambda: yamlfile.read_data(pathlib.Path(sys.argv[1]))))
 """
 

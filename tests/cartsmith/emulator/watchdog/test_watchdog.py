@@ -3,9 +3,10 @@
 import pytest
 
 from cartsmith.emulator.console import CYCLES_PER_FRAME
+from cartsmith.emulator.watchdog.machine.binding import Check
 from cartsmith.emulator.watchdog.profile import Cost
 from cartsmith.errors import CartsmithError
-from cartsmith.testing.watchdog import Check, HardwareFault
+from cartsmith.testing.watchdog import HardwareFault
 
 FAULTS = {
     "draw_in_mode_3": "vram",

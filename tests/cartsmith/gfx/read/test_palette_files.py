@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from cartsmith.assets import load_manifest, write_asset
+from cartsmith.assets import load_manifest
+from cartsmith.assets.build import write_asset
 from cartsmith.errors import CartsmithError
 from cartsmith.gfx import Options
 from cartsmith.gfx.model.color import to_rgb

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from cartsmith.assets import build_asset, load_manifest
+from cartsmith.assets import load_manifest
 from cartsmith.assets.build import write_asset
 from cartsmith.errors import CartsmithError
 from cartsmith.rom.header import Header, Mapper
@@ -18,6 +18,7 @@ from cartsmith.toolchain.compile.compiler import compile_source
 from cartsmith.toolchain.compile.options import CompileOptions
 from cartsmith.toolchain.install.find import find_toolchain
 from cartsmith.toolchain.link.linker import link
+from tests.cartsmith.assets.game import build_asset
 from tests.cartsmith.gfx.read import aseprite_files as ase
 from tests.cartsmith.gfx.read.aseprite_files import Layer, Slice, Tag, aseprite_bytes
 
@@ -143,9 +144,9 @@ def test_a_plain_png_has_a_frame_count_and_imports_no_other_reader(tmp_path):
     sheet.save(tmp_path / "hero.png")
     (tmp_path / "assets.yaml").write_text("hero: {kind: sprites, frame: 8x8}")
     script = (
-        "import sys, pathlib; from cartsmith.assets import build_asset, load_manifest\n"
+        "import sys, pathlib; from cartsmith.assets import build, load_manifest\n"
         "folder = pathlib.Path(sys.argv[1])\n"
-        "build_asset(load_manifest(folder / 'assets.yaml')[0], folder, dmg=True)\n"
+        "build.write_asset(load_manifest(folder / 'assets.yaml')[0], folder, dmg=True)\n"
         "print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True).split()

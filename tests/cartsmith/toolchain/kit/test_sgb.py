@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from cartsmith.cli import main
+from cartsmith.emulator.console import EmulatorMissing
 from cartsmith.emulator.libretro import super_game_boy
 from cartsmith.errors import CartsmithError
-from cartsmith.testing import EmulatorMissing, boot
+from cartsmith.testing import boot
 from tests.cartsmith.assets.game import build_game
 from tests.cartsmith.assets.kinds.borders import WINDOW, random_border, save, widened
 from tests.files import write

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from cartsmith import assets
+from cartsmith.assets.build import further_files, write_asset
+from cartsmith.assets.job import AssetJob
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.gfx.read.named_files import beside
 from cartsmith.project.files.future import GENERATED_NAME
@@ -17,7 +18,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
     converted = {file for job in plan.jobs for file in job.outputs(plan.generated)}
     locate = partial(_locate, plan)
     for job in plan.jobs:
-        located = assets.AssetJob(tuple(replace(asset, locate=locate) for asset in job.assets))
+        located = AssetJob(tuple(replace(asset, locate=locate) for asset in job.assets))
         yield _step(plan, located, converted)
 
 
@@ -28,13 +29,13 @@ def _locate(plan: Plan, folder: Path, name: str) -> Path:
     return plan.files.path(str(beside(folder, name)))
 
 
-def _step(plan: Plan, job: assets.AssetJob, converted: Collection[Path]) -> Step:
+def _step(plan: Plan, job: AssetJob, converted: Collection[Path]) -> Step:
     """`converted` are the outputs of all the assets, none of which reads another's."""
     sgb = any(header.sgb for header in plan.cart.headers)
 
     @cache
     def further() -> tuple[set[Path], set[str]]:
-        found = assets.further_files(job, plan.generated_files.__contains__)
+        found = further_files(job, plan.generated_files.__contains__)
         files = {file for each in found for file in each.named}
         # A task's target may be the folder that a file is in.
         places = {place for file in files for place in (file, *file.parents)}
@@ -45,7 +46,7 @@ def _step(plan: Plan, job: assets.AssetJob, converted: Collection[Path]) -> Step
         return file not in converted and (file in places or file.suffix.lower() in suffixes)
 
     def convert() -> Outcome:
-        converted = assets.write_asset(
+        converted = write_asset(
             job, plan.generated, dmg=plan.runs_on_dmg, cgb=plan.has_color, sgb=sgb
         )
         return Outcome(

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from cartsmith.assets import AssetUsage
+    from cartsmith.assets.build import AssetUsage
     from cartsmith.rom import Usage
 
 TILES_PER_VRAM_BANK = 384

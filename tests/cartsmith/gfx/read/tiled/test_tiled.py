@@ -269,9 +269,9 @@ def test_a_damaged_file_gives_no_traceback(folder, name, victim):
 def test_a_png_map_imports_no_reader_of_tiled(folder):
     (folder / "assets.yaml").write_text("bush: {kind: map, metatiles: true}")
     script = (
-        "import sys, pathlib; from cartsmith.assets import build_asset, load_manifest\n"
+        "import sys, pathlib; from cartsmith.assets import build, load_manifest\n"
         "folder = pathlib.Path(sys.argv[1])\n"
-        "build_asset(load_manifest(folder / 'assets.yaml')[0], folder, dmg=True)\n"
+        "build.write_asset(load_manifest(folder / 'assets.yaml')[0], folder, dmg=True)\n"
         "print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script, folder], text=True)

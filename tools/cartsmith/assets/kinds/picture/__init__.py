@@ -29,17 +29,6 @@ if TYPE_CHECKING:
     from cartsmith.gfx.model.picture import Picture
 
 
-@dataclass(frozen=True)
-class AssetPictures:
-    """PNG files: the stored tiles and palettes, and the picture on each screen."""
-
-    name: str
-    tiles: bytes
-    palettes: bytes
-    cgb: bytes
-    dmg: bytes
-
-
 class Made(NamedTuple):
     """One asset's picture, and what it was converted to."""
 
@@ -104,17 +93,10 @@ class PictureKind(Kind):
     def portray(self, job: AssetJob, targets: Targets) -> list[Portrait]:
         portraits = []
         for made in _make(job, targets, _load(job)):
-            asset, drawn = made.asset, _draw(made)
-            zoom = 2 if asset.kind in ("map", "font") else 3
-            figures = [
-                Figure("tiles", drawn.tiles, zoom),
-                Figure("palettes", drawn.palettes, 2),
-                Figure("on a DMG's screen", drawn.dmg, zoom),
-                Figure("on a CGB's screen", drawn.cgb, zoom),
-            ]
+            asset = made.asset
             shared = "tiles and palettes" if asset.share_tiles else "palettes"
             facts = [] if asset.name == job.name else [f"uses the {shared} of {job.name}"]
-            portraits.append(Portrait([*facts, *_kind(asset).facts(made)], figures))
+            portraits.append(Portrait([*facts, *_kind(asset).facts(made)], _figures(made)))
         return portraits
 
 
@@ -123,28 +105,21 @@ class _Tiles(PictureKind):
     keys = (*PictureKind.keys, "unique", "structs")
 
 
-def draw_assets(job: AssetJob, *, dmg: bool) -> tuple[AssetPictures, ...]:
-    """Nothing for a job that holds no pictures."""
-    if not isinstance(kind_of(job), PictureKind):
-        return ()
-    return tuple(map(_draw, _make(job, Targets(dmg, cgb=True), _load(job))))
-
-
 def _kind(asset: Asset) -> PictureKind:
     return cast(PictureKind, kinds()[asset.kind])
 
 
-def _draw(made: Made) -> AssetPictures:
+def _figures(made: Made) -> list[Figure]:
     from cartsmith.gfx.read.png import png_bytes
     from cartsmith.gfx.write.drawing import preview, render_palettes, render_tiles
 
-    return AssetPictures(
-        made.asset.name,
-        png_bytes(render_tiles(made.graphics)),
-        png_bytes(render_palettes(made.graphics)),
-        png_bytes(preview(made.graphics, "cgb")),
-        png_bytes(preview(made.graphics, "dmg")),
-    )
+    graphics, zoom = made.graphics, 2 if made.asset.kind in ("map", "font") else 3
+    return [
+        Figure("tiles", png_bytes(render_tiles(graphics)), zoom),
+        Figure("palettes", png_bytes(render_palettes(graphics)), 2),
+        Figure("on a DMG's screen", png_bytes(preview(graphics, "dmg")), zoom),
+        Figure("on a CGB's screen", png_bytes(preview(graphics, "cgb")), zoom),
+    ]
 
 
 def _load(job: AssetJob) -> list["Picture"]:
