@@ -1,7 +1,7 @@
 """What all kinds of picture share, and the plainest of them: `tiles`. `gfx` does the converting."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from cartsmith.assets.job import Asset, AssetJob
@@ -12,7 +12,6 @@ from cartsmith.assets.kind import (
     Kind,
     Portrait,
     Targets,
-    kind_of,
     kinds,
 )
 from cartsmith.assets.kinds.picture import keys as picture_keys
