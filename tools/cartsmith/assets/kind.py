@@ -14,6 +14,7 @@ from typing import NamedTuple
 from cartsmith.assets.job import Asset, AssetJob
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.text.yamlfile import Node
+from cartsmith.base.text.yamlkeys import Choice, Key, Keys
 from cartsmith.codegen.data import NamedData
 from cartsmith.codegen.names import c_name
 
@@ -28,6 +29,8 @@ _MODULES = (
     "cartsmith.assets.kinds.music",
     "cartsmith.assets.kinds.sound",
 )
+
+COMPRESS = Key(Choice(("gb", "rle")), "Packs the data, for gb_decompress or rle_decompress.")
 
 
 class Entry(NamedTuple):
@@ -106,13 +109,13 @@ class IllustratedError(CartsmithError):
 
 
 class Kind(ABC):
-    """`keys` are its own, beside those of every entry. With `compress` among them, the arrays that
+    """`keys` are its own, beside those of every entry. With COMPRESS among them, the arrays that
     it marks as compressible can be compressed. An entry with no `file` reads NAME with the first of
     `suffixes` that exists, and messages call that file a `noun`.
     """
 
     name: str
-    keys: Sequence[str] = ()
+    keys: Keys
     suffixes: Sequence[str]
     noun = "file"
     # A key that holds what the file would. With it, the asset's `file` is assets.yaml itself.

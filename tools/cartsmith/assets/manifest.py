@@ -8,15 +8,36 @@ from contextlib import suppress
 from pathlib import Path
 
 from cartsmith.assets.job import Asset, AssetJob
-from cartsmith.assets.kind import Entry, Kind, kinds
+from cartsmith.assets.kind import COMPRESS, Entry, Kind, kinds
 from cartsmith.base.text import yamlfile
 from cartsmith.base.text.yamlfile import Node, shown
+from cartsmith.base.text.yamlkeys import (
+    BOOLEAN,
+    TEXT,
+    Choice,
+    ChosenBy,
+    Either,
+    Key,
+    Keys,
+    Named,
+    Number,
+    read_value,
+)
 from cartsmith.codegen.data import AUTO_BANK
 
 # Given a folder and a name that counts from it: the file, or None if there is none.
 FindFile = Callable[[Path, str], Path | None]
 
-_COMMON_KEYS = ("kind", "file", "bank", "silence")
+# Every entry may have these, and those of its kind.
+_COMMON_KEYS: Keys = {
+    "kind": Key(Choice(tuple(kinds())), "What the file is to become.", required=True),
+    "file": Key(TEXT, "The file, from this folder. By default it has the entry's name."),
+    "bank": Key(
+        Either(Number(0, AUTO_BANK), Choice(["auto"])),
+        "The data's ROM bank, or auto for any that has room. By default it is not banked.",
+    ),
+    "silence": Key(BOOLEAN, "Prints none of this entry's warnings.", default=False),
+}
 # A file's or folder's name that every system takes, and that can stand in an #include.
 _FILE_NAME = r"""(?![. ])[^\x00-\x1f"*/:<>?\\|{}%]{1,120}(?<![. ])"""
 _ENTRY_NAME = re.compile(rf"(?:{_FILE_NAME}/){{0,8}}{_FILE_NAME}")
@@ -25,6 +46,11 @@ _TAKEN_NAME = re.compile(
     r"|con|prn|aux|nul|(com|lpt)[1-9]",
     re.IGNORECASE,
 )
+
+
+def manifest_shape() -> Named:
+    further = {name: kind.keys for name, kind in kinds().items()}
+    return Named(ChosenBy("kind", _COMMON_KEYS, further))
 
 
 def _on_disk(folder: Path, name: str) -> Path | None:
@@ -95,8 +121,8 @@ def _entry(typed: str, node: Node, fields: dict[str, Node], find: FindFile) -> E
         kind.read_options(fields),
         _bank(fields["bank"]),
         folder=folder,
-        compress=fields["compress"].choice(("gb", "rle")) if fields["compress"].present else None,
-        silence=fields["silence"].boolean(default=False),
+        compress=read_value({"compress": COMPRESS}, fields, "compress"),
+        silence=read_value(_COMMON_KEYS, fields, "silence"),
         other_files=tuple(_file(each, node, "file", [], find) for each in kind.other_files(fields)),
         spelled=None if spelled.lower() == name.lower() else spelled,
         line=node.line,

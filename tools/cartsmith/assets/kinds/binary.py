@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 
 from cartsmith.assets.job import Asset, AssetJob
-from cartsmith.assets.kind import Converted, Kind, Portrait, Targets
+from cartsmith.assets.kind import COMPRESS, Converted, Kind, Portrait, Targets
 from cartsmith.base.errors import CartsmithError
 from cartsmith.base.text.textfile import read_bytes
 from cartsmith.base.text.yamlfile import Node
+from cartsmith.base.text.yamlkeys import Keys
 from cartsmith.codegen.data import Array, NamedData, in_rows
 from cartsmith.rom.header import SMALLEST_ROM
 
+_KEYS: Keys = {"compress": COMPRESS}
 _MOST_TO_COMPRESS = 256 * 1024
 
 
@@ -20,7 +22,7 @@ class _Options:
 
 class _Binary(Kind):
     name = "binary"
-    keys = ("compress",)
+    keys = _KEYS
     suffixes = (".bin",)
 
     def read_options(self, fields: dict[str, Node]) -> _Options:

@@ -8,15 +8,20 @@ from dataclasses import replace
 from cartsmith.assets.kinds.picture import Made, PictureKind
 from cartsmith.base.errors import Problem
 from cartsmith.base.text.yamlfile import Node, shown
+from cartsmith.base.text.yamlkeys import TEXT, Key, Keys
 from cartsmith.codegen.data import NamedData
 from cartsmith.gfx.model.options import ASCII, TILES_PER_BANK, Options
 
+_KEYS: Keys = {
+    **PictureKind.keys,
+    "characters": Key(TEXT, "The characters, in the sheet's order. By default, ASCII 32 to 126."),
+}
 _ASCII_CODES = 128
 
 
 class _Font(PictureKind):
     name = "font"
-    keys = (*PictureKind.keys, "characters")
+    keys = _KEYS
 
     def read_options(self, fields: dict[str, Node]) -> Options:
         return replace(super().read_options(fields), characters=_characters(fields["characters"]))

@@ -9,6 +9,7 @@ from cartsmith.assets.job import Asset, AssetJob
 from cartsmith.assets.kind import Audition, Converted, Figure, Kind, Portrait, Targets
 from cartsmith.base.errors import Problem
 from cartsmith.base.text.yamlfile import Node, shown
+from cartsmith.base.text.yamlkeys import BOOLEAN, TEXT, Key, Keys, read_value
 from cartsmith.base.warned import keeping_warnings
 from cartsmith.codegen.data import SYMBOL_NAME, NamedData
 
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
     from cartsmith.audio.music.huge_needs import Needs
     from cartsmith.audio.music.song import Song
 
+_KEYS: Keys = {
+    "routines": Key(TEXT, "The name of the game's array of 16 hUGERoutine_t."),
+    "timer": Key(BOOLEAN, "Says that the game ticks the driver from the timer.", default=False),
+}
 # With this modulo the timer ticks 59.4 times a second, its nearest to once a frame.
 _ONCE_A_FRAME = 187
 _AUDITION = """\
@@ -37,7 +42,7 @@ class _Options:
 
 class _Music(Kind):
     name = "music"
-    keys = ("routines", "timer")
+    keys = _KEYS
     suffixes = (".uge",)
     noun = "song"
     split_hint = "each different pattern takes up to 192 bytes: repeat more, or split the song"
@@ -49,7 +54,7 @@ class _Music(Kind):
                 f"{shown(routines)} is not a name in C",
                 "give the name of the game's array of 16 hUGERoutine_t",
             )
-        return _Options(self.name, routines or None, fields["timer"].boolean(default=False))
+        return _Options(self.name, routines or None, read_value(_KEYS, fields, "timer"))
 
     def convert(self, job: AssetJob, targets: Targets) -> list[Converted]:
         return list(map(_convert, job.assets))

@@ -10,6 +10,7 @@ from cartsmith.assets.kinds.picture import PictureKind
 from cartsmith.assets.kinds.picture.keys import read_transparent
 from cartsmith.base.errors import Problem
 from cartsmith.base.text.yamlfile import Node
+from cartsmith.base.text.yamlkeys import Choice, Key, Keys
 from cartsmith.base.warned import keeping_warnings
 from cartsmith.codegen.data import Array, NamedData, Record
 from cartsmith.codegen.names import c_prefix
@@ -18,6 +19,10 @@ if TYPE_CHECKING:
     from cartsmith.gfx.model.picture import Picture
     from cartsmith.gfx.sgb.border import Border
 
+_KEYS: Keys = {
+    "transparent": PictureKind.keys["transparent"],
+    "compress": Key(Choice(["gb"]), "Stores the tiles and the map packed."),
+}
 # As <cartsmith/sgb.h> defines it.
 _BORDER = Record(
     "cs_sgb_border_t",
@@ -40,7 +45,7 @@ class _Options:
 
 class _SgbBorder(Kind):
     name = "sgb_border"
-    keys = ("transparent", "compress")
+    keys = _KEYS
     suffixes = PictureKind.suffixes
     noun = "picture"
 

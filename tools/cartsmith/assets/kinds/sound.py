@@ -8,6 +8,7 @@ from cartsmith.assets.kind import Audition, Converted, Kind, Portrait, Targets
 from cartsmith.base.errors import CartsmithError
 from cartsmith.base.text.textfile import decode_text, read_bytes
 from cartsmith.base.text.yamlfile import Node
+from cartsmith.base.text.yamlkeys import TEXT, Choice, Either, Key, Keys, ListOf, Number
 from cartsmith.base.warned import keeping_warnings
 from cartsmith.codegen.data import Array, NamedData, in_rows
 from cartsmith.rom.header import BANK_SIZE
@@ -16,6 +17,13 @@ if TYPE_CHECKING:
     from cartsmith.audio.effects.effect import Effect
 
 _CHANNELS = ("pulse1", "pulse2", "wave", "noise")
+_KEYS: Keys = {
+    "notes": Key(TEXT, "The effect as notes, such as 'duty=25 c4:12', in place of a file."),
+    "channels": Key(
+        ListOf(Either(Choice(_CHANNELS), Number(1, len(_CHANNELS)))),
+        "The channels of a VGM file to keep. By default, all that play a note.",
+    ),
+}
 _VGM_SUFFIXES = (".vgm", ".vgz")
 _AUDITION = """\
 #include <gb/gb.h>
@@ -41,7 +49,7 @@ class _Options:
 
 class _Sound(Kind):
     name = "sound"
-    keys = ("notes", "channels")
+    keys = _KEYS
     suffixes = (*_VGM_SUFFIXES, ".txt")
     noun = "sound"
     inline_key = "notes"

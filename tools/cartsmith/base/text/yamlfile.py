@@ -31,7 +31,7 @@ _Choice = TypeVar("_Choice", bound=str)
 
 _MERGE_KEY = "<<"
 _MAX_SHOWN = 40
-_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _INTEGER = re.compile(
     r"(?P<sign>[-+]?)(?:(?P<decimal>[0-9]{1,20})(?:\.0+)?|(?:0x|\$)(?P<hex>[0-9a-f]{1,16})"
     r"|0b(?P<binary>[01]{1,64}))",
@@ -129,8 +129,8 @@ class Node:
         """true, yes or on; false, no or off; in any case."""
         text = self._scalar("true or false", required=default is None)
         if text is not None:
-            if _fold(text) in _BOOLEANS:
-                return _BOOLEANS[_fold(text)]
+            if _fold(text) in BOOLEANS:
+                return BOOLEANS[_fold(text)]
             self._mismatch("true or false")
         return bool(default)
 
@@ -316,7 +316,7 @@ def plain_scalar(text: str) -> Data:
     if word in ("", "~", "null"):
         return None
     if word in ("true", "false"):
-        return _BOOLEANS[word]
+        return BOOLEANS[word]
     if word in ("no", "off"):
         return _FalseWord(text)
     if _FRACTION.fullmatch(text):

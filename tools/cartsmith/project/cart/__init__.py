@@ -11,10 +11,18 @@ from cartsmith.codegen.data import AUTO_BANK
 from cartsmith.project.cart.aliases import Aliases, read_aliases
 from cartsmith.project.cart.entries import expand_all, read_entries
 from cartsmith.project.cart.header import HEADER_KEYS, read_headers, read_name
+from cartsmith.project.cart.keys import (
+    CART_KEYS,
+    HOST_KEYS,
+    PROFILE_KEYS,
+    SILENCEABLE,
+    VARIANT_KEYS,
+)
 from cartsmith.project.cart.rules import Rule, RuleEntry
 from cartsmith.project.cart.sources import Exclusions, Source, read_sources
 from cartsmith.project.cart.templates import Template, TemplateEntry
 from cartsmith.project.cart.values import (
+    OPTION_KEYS,
     Layers,
     Options,
     existing_file,
@@ -23,17 +31,10 @@ from cartsmith.project.cart.values import (
     read_options,
 )
 from cartsmith.project.files.future import ProjectFiles
-from cartsmith.project.files.layout import CART_FILES, OLD_HEADER, PROFILES
+from cartsmith.project.files.layout import CART_FILES
 from cartsmith.rom.header import BANK_SIZE, Header
 from cartsmith.toolchain.install.choice import ANY, CHOICE_HINT, Choice, parse_choice
 
-# A variant may have any of these.
-_KEYS = (
-    *HEADER_KEYS,
-    *("sources", "exclude", "include", "defines", "flags", "profiles", "reserve", "toolchain"),
-    *("aliases", "silence"),
-    *("assets", "templates", "rules", "host"),
-)
 # Those that change what is in the folder of generated files, which all variants share.
 _GENERATING_KEYS = ("assets", "templates", "rules", "targets", "aliases")
 _LABEL = re.compile(r"[A-Za-z_.][\w.$#@]*")
@@ -92,7 +93,7 @@ def load_cart(root: Path, variant: str | None = None, files: ProjectFiles | None
         files.will_read(files.root / name)
     file, warnings = find_cart_file(files.root), list[Problem]()
     with yamlfile.read(file) as document:
-        top = document.fields(*_KEYS, "variants")
+        top = document.fields(*CART_KEYS)
         variants = _variants(top["variants"], variant)
         layers: Layers = [top, variants[variant]] if variant in variants else [top]
 
@@ -103,7 +104,7 @@ def load_cart(root: Path, variant: str | None = None, files: ProjectFiles | None
 
         header_keys = {key: last(layers, key) for key in HEADER_KEYS}
         name = read_name(header_keys["name"])
-        profiles = [layer["profiles"].fields(*PROFILES) for layer in layers]
+        profiles = [layer["profiles"].fields(*PROFILE_KEYS) for layer in layers]
         exclusions = Exclusions(layers, files, warnings)
         assets, host = last(layers, "assets"), last(layers, "host")
         return Cart(
@@ -122,8 +123,8 @@ def load_cart(root: Path, variant: str | None = None, files: ProjectFiles | None
             ),
             options=read_options(layers),
             profiles={
-                key: read_options([each[key].fields("defines", "flags") for each in profiles])
-                for key in PROFILES
+                key: read_options([each[key].fields(*OPTION_KEYS) for each in profiles])
+                for key in PROFILE_KEYS
             },
             assets=_assets(assets, files) if assets.present else None,
             templates=tuple(template for entry in templates for template in entry.templates()),
@@ -175,7 +176,7 @@ def _variants(node: Node, chosen: str | None) -> dict[str | None, dict[str, Node
         known = f"use {', '.join(entries)}" if entries else "list it under `variants`"
         hint = f"did you mean '{nearest}'?" if nearest else known
         node.problem(f"there is no variant {shown(chosen)}", hint)
-    return {name: entry.fields(*_KEYS) for name, entry in entries.items()}
+    return {name: entry.fields(*VARIANT_KEYS) for name, entry in entries.items()}
 
 
 def _reserve(node: Node) -> dict[int, int]:
@@ -193,9 +194,7 @@ def _reserve(node: Node) -> dict[int, int]:
 
 
 def _silenced(node: Node) -> str:
-    from cartsmith.toolchain.check_names import CHECKS
-
-    name, checks = node.text().strip(), (*CHECKS, OLD_HEADER)
+    name, checks = node.text().strip(), SILENCEABLE
     if node.ok and name not in checks and not _LABEL.fullmatch(name):
         nearest = suggest(name, checks)
         hint = f"did you mean '{nearest}'?" if nearest else f"the checks are {', '.join(checks)}"
@@ -213,7 +212,7 @@ def _assets(node: Node, files: ProjectFiles) -> Path:
 
 
 def _host(node: Node, layers: Layers, files: ProjectFiles, warnings: list[Problem]) -> Host:
-    fields = node.fields("sources", "exclude", "include", "defines", "flags")
+    fields = node.fields(*HOST_KEYS)
     exclusions = Exclusions([*layers, fields], files, warnings)
     sources = read_sources([*[None] * len(layers), fields["sources"]], exclusions, files, warnings)
     if any(source.flags for source in sources):

@@ -5,20 +5,57 @@ import re
 import sys
 import unicodedata
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.base.text.yamlfile import Node, shown
+from cartsmith.base.text.yamlkeys import (
+    BOOLEAN,
+    TEXT,
+    Choice,
+    Key,
+    Keys,
+    ListOf,
+    Number,
+    read_value,
+)
 from cartsmith.rom import Header, Mapper, Target
 from cartsmith.rom.header import NO_LICENSEE, TITLE_LENGTH, Market, mapper_of
 
-HEADER_KEYS = (
-    *("name", "title", "targets", "sgb", "licensee", "region", "version"),
-    *("mapper", "ram", "battery", "rtc", "rumble", "cartridge_type"),
-)
-
 _MAX_RAM_KIB = 128
 _MAX_BYTE = 0xFF
+
+HEADER_KEYS: Keys = {
+    "name": Key(TEXT, "Names the ROMs, and their .sym and .map files."),
+    "title": Key(TEXT, "The header's title: up to 15 ASCII characters. By default, the name."),
+    "targets": Key(
+        ListOf(Choice(tuple(Target))),
+        "The ROMs to write: dmg has no colour, dual runs on both consoles, cgb only on a CGB.",
+        default=[Target.DUAL],
+    ),
+    "sgb": Key(BOOLEAN, "Lets a Super Game Boy accept commands.", default=False),
+    "licensee": Key(
+        TEXT, "The publisher: two characters, or the older byte, as 0x01.", default=NO_LICENSEE
+    ),
+    "region": Key(Choice(tuple(Market)), "Where the game is sold.", default=Market.OVERSEAS),
+    "version": Key(Number(0, _MAX_BYTE), "The header's version byte.", default=0),
+    "mapper": Key(
+        Choice(tuple(Mapper)), "The chip that switches banks. A ROM past 32 KiB needs one."
+    ),
+    "ram": Key(
+        Number(0, _MAX_RAM_KIB),
+        "Cartridge RAM in KiB: 8, 32, 64 or 128, as far as the mapper allows.",
+        default=0,
+    ),
+    "battery": Key(BOOLEAN, "Keeps the cartridge RAM while the console is off.", default=False),
+    "rtc": Key(BOOLEAN, "MBC3's clock. The mapper is then MBC3 by default.", default=False),
+    "rumble": Key(BOOLEAN, "MBC5's motor. The mapper is then MBC5 by default.", default=False),
+    "cartridge_type": Key(
+        Number(0, _MAX_BYTE), "The header's type byte, in place of `battery`, `rtc` and `rumble`."
+    ),
+}
+
 _PARTS_OF_THE_TYPE = ("battery", "rtc", "rumble")
 # After a mistake in one of these keys, nothing true can be said of the other.
 _JUDGED_BY = {
@@ -46,22 +83,22 @@ def _system_can_spell(name: str) -> bool:
 
 
 def read_headers(top: dict[str, Node], name: str) -> tuple[Header, ...]:
-    parts = {key: top[key].boolean(default=False) for key in _PARTS_OF_THE_TYPE}
-    numbered = top["cartridge_type"]
-    code = numbered.integer(0, _MAX_BYTE) if numbered.present else None
-    for key in (key for key in parts if parts[key] and numbered.present):
+    read = partial(read_value, HEADER_KEYS, top)
+    parts = {key: read(key) for key in _PARTS_OF_THE_TYPE}
+    code = read("cartridge_type")
+    for key in (key for key in parts if parts[key] and code is not None):
         top[key].problem(f"'cartridge_type' decides '{key}' too", "leave one of them out")
     header = Header(mapper=_mapper(top["mapper"], parts, code), cartridge_type=code)
     # Header judges one more choice at a time, so that every problem gets its own line.
     choices: dict[str, Any] = {
         "title": top["title"].text(default=default_title(name)),
-        "sgb": top["sgb"].boolean(default=False),
+        "sgb": read("sgb"),
         "licensee": _licensee(top["licensee"]),
-        "region": top["region"].choice(Market, default=Market.OVERSEAS),
-        "version": top["version"].integer(0, _MAX_BYTE, default=0),
+        "region": read("region"),
+        "version": read("version"),
         "rtc": parts["rtc"],
         "rumble": parts["rumble"],
-        "ram": top["ram"].integer(0, _MAX_RAM_KIB, default=0),
+        "ram": read("ram"),
         "battery": parts["battery"],
     }
     for key, value in choices.items():

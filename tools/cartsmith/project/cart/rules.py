@@ -6,10 +6,24 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cartsmith.base.text.yamlfile import Node
+from cartsmith.base.text.yamlkeys import TEXTS, Key, Keys
 from cartsmith.project.cart.entries import Entry
 from cartsmith.project.cart.values import check_output, fill_in, read_glob
 from cartsmith.project.files import globs
 from cartsmith.project.files.future import GENERATED_NAME, ProjectFiles
+
+RULE_KEYS: Keys = {
+    "each": Key(TEXTS, "Files, folders or patterns. The command runs once for each file."),
+    "inputs": Key(TEXTS, "All other files, folders or patterns that the command reads."),
+    "run": Key(
+        TEXTS,
+        "The command as a list of words, which may hold {input}, {stem} and {output}.",
+        required=True,
+    ),
+    "outputs": Key(
+        TEXTS, "Every file that the command writes, counted from build/generated.", required=True
+    ),
+}
 
 _NEEDS_EACH = re.compile(r"\{(input|stem)\}")
 _SEPARATORS = re.compile(r"""[\s<>|&;()'",]+""")
@@ -34,7 +48,7 @@ class Rule:
 
 class RuleEntry(Entry):
     def __init__(self, node: Node, files: ProjectFiles) -> None:
-        fields = node.fields("each", "inputs", "run", "outputs")
+        fields = node.fields(*RULE_KEYS)
         each, outputs = fields["each"].items(required=False), fields["outputs"].items()
         self._words, self._inputs = fields["run"].items(), fields["inputs"].items(required=False)
         self._lists_inputs = fields["inputs"].present

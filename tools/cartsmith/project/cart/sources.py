@@ -6,11 +6,20 @@ from pathlib import Path
 
 from cartsmith.base.errors import Problem
 from cartsmith.base.text.yamlfile import Node, shown
+from cartsmith.base.text.yamlkeys import BOOLEAN, TEXT, TEXTS, Key, Keys, read_value
 from cartsmith.project.cart.values import Layers, matches_nothing, read_flags, read_glob
 from cartsmith.project.files.future import ProjectFiles
 from cartsmith.project.files.globs import Glob
 from cartsmith.project.files.layout import SOURCE_SUFFIXES
 from cartsmith.toolchain.programs.flags import PREBUILT_SUFFIXES
+
+SOURCE_KEYS: Keys = {
+    "path": Key(TEXT, "A folder, a file or a pattern.", required=True),
+    "flags": Key(TEXTS, "Flags for these files alone."),
+    "library": Key(
+        BOOLEAN, "Links each file only if it defines a name that is still wanted.", default=False
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -67,9 +76,9 @@ def read_sources(
         for item in node.items(required=False) if node else ():
             where, flags, in_library, has_items = item, tuple[str, ...](), False, True
             if item.is_mapping:
-                fields = item.fields("path", "flags", "library")
+                fields = item.fields(*SOURCE_KEYS)
                 where, flags = fields["path"], read_flags(fields["flags"])
-                in_library = fields["library"].boolean(default=False)
+                in_library = read_value(SOURCE_KEYS, fields, "library")
             glob = read_glob(where, files)
             excluded = exclusions.for_entry(layer, glob)
             for file in _files_of(where, glob, files, warnings):

@@ -6,11 +6,23 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cartsmith.base.text.yamlfile import Node
+from cartsmith.base.text.yamlkeys import BOOLEAN, TEXT, TEXTS, Either, Key, Keys, read_value
 from cartsmith.project.cart.entries import Entry
 from cartsmith.project.cart.values import check_output, existing_file, read_glob
 from cartsmith.project.files.future import ProjectFiles
 
 TEMPLATE_SUFFIX = ".j2"
+
+TEMPLATE_KEYS: Keys = {
+    "template": Key(TEXT, "A Jinja2 file. items.c.j2 makes items.c.", required=True),
+    "data": Key(
+        Either(TEXT, TEXTS), "The YAML, JSON, CSV or TSV file that gives the template's variables."
+    ),
+    "output": Key(TEXT, "The result's name. With {stem} in it, `data` may be a pattern."),
+    "loader": Key(TEXT, "A Python function that reads `data`, written as module:function."),
+    "depends": Key(TEXTS, "Further files, folders or patterns whose change renders it again."),
+    "host": Key(BOOLEAN, "Whether a generated .c file is part of the host library.", default=True),
+}
 
 _LOADER = re.compile(r"\w+(\.\w+)*:\w+")
 
@@ -30,7 +42,7 @@ class TemplateEntry(Entry):
     """With {stem} in its `output`, its `data` may be a pattern."""
 
     def __init__(self, node: Node, files: ProjectFiles) -> None:
-        self._fields = node.fields("template", "data", "output", "loader", "depends", "host")
+        self._fields = node.fields(*TEMPLATE_KEYS)
         names = [files.path(self._fields["template"].text().strip()).stem]
         if self._fields["output"].present:
             names = [check_output(self._fields["output"], ["stem"])]
@@ -56,7 +68,7 @@ class TemplateEntry(Entry):
             data = existing_file(fields["data"], files)
         globs = [read_glob(item, files) for item in fields["depends"].items(required=False)]
         depends = tuple(file for glob in globs for file in files.matching(glob))
-        host = fields["host"].boolean(default=True)
+        host = read_value(TEMPLATE_KEYS, fields, "host")
         for source, outputs in self.runs.items():
             for output in outputs:
                 yield Template(

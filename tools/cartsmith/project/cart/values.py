@@ -7,11 +7,19 @@ from pathlib import Path
 
 from cartsmith.base.errors import Problem
 from cartsmith.base.text.yamlfile import Node, shown, suggest
+from cartsmith.base.text.yamlkeys import TEXT, TEXTS, Either, Key, Keys, Named
 from cartsmith.project.files.future import ProjectFiles
 from cartsmith.project.files.globs import Glob
 
 # The top level of cart.yaml, then the variant's keys if one is built.
 Layers = Sequence[Mapping[str, Node]]
+
+OPTION_KEYS: Keys = {
+    "defines": Key(
+        Either(Named(TEXT), TEXTS), "C macros, as {NAME: value} or [NAME=value]. A name alone is 1."
+    ),
+    "flags": Key(TEXTS, "SDCC's flags, such as --opt-code-size, or lcc's, such as -Wf-bo2."),
+}
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")

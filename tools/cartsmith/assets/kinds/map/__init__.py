@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, cast
 from cartsmith.assets.job import Asset
 from cartsmith.assets.kind import FurtherFiles
 from cartsmith.assets.kinds.picture import Made, PictureKind
+from cartsmith.assets.kinds.picture.keys import some_kinds_keys
 from cartsmith.base.errors import Problem, Severity
 from cartsmith.base.text.yamlfile import Node
+from cartsmith.base.text.yamlkeys import BOOLEAN, TEXTS, Key, Keys, read_value
 from cartsmith.base.warned import keeping_warnings
 from cartsmith.codegen.data import NamedData
 from cartsmith.gfx.model.options import Options
@@ -19,6 +21,14 @@ if TYPE_CHECKING:
     from cartsmith.gfx.model.picture import Picture
     from cartsmith.gfx.read.tiled.painting import TiledPicture
 
+_KEYS: Keys = {
+    **PictureKind.keys,
+    **some_kinds_keys("share_tiles", "unique", "flips", "attributes", "structs"),
+    "metatiles": Key(
+        BOOLEAN, "Stores a byte for each 16x16 square, not for each tile.", default=False
+    ),
+    "object_types": Key(TEXTS, "The types of Tiled's objects, so that all maps number them alike."),
+}
 # Before 1.8, Tiled gave a JSON map the last of these.
 _TILED_SUFFIXES = (".tmx", ".tmj", ".json")
 _LONGEST_SIDE = 0x7FFF
@@ -32,10 +42,7 @@ class _Options(Options):
 
 class _Map(PictureKind):
     name = "map"
-    keys = (
-        *PictureKind.keys,
-        *("share_tiles", "unique", "flips", "attributes", "structs", "metatiles", "object_types"),
-    )
+    keys = _KEYS
     suffixes = (*PictureKind.suffixes, ".tmx", ".tmj")
     split_hint = "use `metatiles: true`, or split it into maps that share their tiles"
 
@@ -43,7 +50,7 @@ class _Map(PictureKind):
         types = fields["object_types"]
         options = _Options(
             **vars(super().read_options(fields)),
-            metatiles=fields["metatiles"].boolean(default=False),
+            metatiles=read_value(_KEYS, fields, "metatiles"),
             object_types=tuple(n.text().strip() for n in types.items()) if types.present else None,
         )
         if options.metatiles and options.structs:

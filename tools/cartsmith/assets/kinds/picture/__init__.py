@@ -18,6 +18,7 @@ from cartsmith.assets.kinds.picture import keys as picture_keys
 from cartsmith.assets.kinds.picture import sharing as picture_sharing
 from cartsmith.base.errors import Problem, suspecting
 from cartsmith.base.text.yamlfile import Node
+from cartsmith.base.text.yamlkeys import Keys
 from cartsmith.base.warned import keeping_warnings
 from cartsmith.codegen.data import NamedData
 from cartsmith.codegen.names import c_prefix
@@ -42,7 +43,7 @@ class PictureKind(Kind):
     """
 
     name: options.Kind
-    keys: Sequence[str] = picture_keys.KEYS
+    keys: Keys = picture_keys.KEYS
     suffixes: Sequence[str] = (".png", ".aseprite", ".ase", ".gif")
     noun = "picture"
     split_hint = "split it into pictures that share their tiles"
@@ -101,7 +102,7 @@ class PictureKind(Kind):
 
 class _Tiles(PictureKind):
     name = "tiles"
-    keys = (*PictureKind.keys, "unique", "structs")
+    keys = picture_keys.KEYS | picture_keys.some_kinds_keys("unique", "structs")
 
 
 def _kind(asset: Asset) -> PictureKind:

@@ -1,31 +1,80 @@
-"""Reads the keys of a picture's entry in assets.yaml. No picture is opened."""
+"""Lists and reads the keys of a picture's entry in assets.yaml. No picture is opened."""
 
+from functools import partial
+
+from cartsmith.assets.kind import COMPRESS
 from cartsmith.base.text.yamlfile import Node, shown
+from cartsmith.base.text.yamlkeys import (
+    BOOLEAN,
+    TEXT,
+    TEXTS,
+    Choice,
+    Either,
+    Key,
+    ListOf,
+    Number,
+    read_value,
+)
 from cartsmith.gfx.model.color import is_opaque, parse_color
 from cartsmith.gfx.model.options import HARDWARE_PALETTES, TILES_PER_BANK, Kind, Options, Palette
 
-PALETTE_KEYS = ("bpp", "base_palette", "max_palettes", "palettes", "keep_palette_order")
-TILE_KEYS = ("base_tile", "max_tiles")
-KEYS = (
-    "transparent",
-    "share_palettes",
-    "quantize",
-    "dither",
-    "compress",
-    "animated",
-    *PALETTE_KEYS,
-    *TILE_KEYS,
-)
+PALETTE_KEYS = {
+    "bpp": Key(Number(1, 2), "Bits for each pixel. 1 gives two colours a palette.", default=2),
+    "base_palette": Key(
+        Number(0, HARDWARE_PALETTES - 1), "Where the game loads the first palette.", default=0
+    ),
+    "max_palettes": Key(
+        Number(1, HARDWARE_PALETTES), "More palettes are an error. By default, as many as fit."
+    ),
+    "palettes": Key(
+        ListOf(TEXTS), 'Fixed palettes, each a list of "#rrggbb" colours; or a file of palettes.'
+    ),
+    "keep_palette_order": Key(
+        BOOLEAN, "Takes an indexed picture's entries, in fours, as the palettes.", default=False
+    ),
+}
+TILE_KEYS = {
+    "base_tile": Key(
+        Number(0, TILES_PER_BANK - 1), "Where the game loads the first tile.", default=0
+    ),
+    "max_tiles": Key(Number(1, 2 * TILES_PER_BANK), "More tiles are an error."),
+}
+# Every kind of picture has these.
+KEYS = {
+    "transparent": Key(TEXT, 'A colour to read as transparent, as "#rrggbb".'),
+    "share_palettes": Key(TEXT, "The name of another entry, whose palettes this one uses."),
+    "quantize": Key(
+        Either(BOOLEAN, Choice(("color", "colour"))),
+        "Changes the picture to fit `max_palettes` and `max_tiles`. `color` favours the CGB.",
+        default=False,
+    ),
+    "dither": Key(BOOLEAN, "With `quantize`, mixes colours to hide those lost.", default=False),
+    "compress": COMPRESS,
+    "animated": Key(BOOLEAN, "Whether to take all of a file's frames, or only its first."),
+    **PALETTE_KEYS,
+    **TILE_KEYS,
+}
+_SOME_KINDS_KEYS = {
+    "share_tiles": Key(TEXT, "The name of another entry, whose tiles and palettes this one uses."),
+    "unique": Key(BOOLEAN, "Stores a repeated tile once. Maps and sprites do so by default."),
+    "flips": Key(BOOLEAN, "Whether a mirrored tile counts as repeated. By default it does."),
+    "attributes": Key(BOOLEAN, "Whether to store the CGB's attributes of the map.", default=True),
+    "structs": Key(BOOLEAN, "Also writes the structs that ZGB reads.", default=False),
+}
+
+
+def some_kinds_keys(*names: str) -> dict[str, Key]:
+    """For a kind's own table: keys that are read here, but that not every kind of picture has."""
+    return {name: _SOME_KINDS_KEYS[name] for name in names}
 
 
 def read_options(kind: Kind, fields: dict[str, Node]) -> Options:
-    bpp = fields["bpp"].integer(1, 2, default=2)
-    base_tile = fields["base_tile"].integer(0, TILES_PER_BANK - 1, default=0)
-    base_palette = fields["base_palette"].integer(0, HARDWARE_PALETTES - 1, default=0)
+    read = partial(read_value, KEYS | _SOME_KINDS_KEYS, fields)
+    bpp, base_tile, base_palette = read("bpp"), read("base_tile"), read("base_palette")
     room = HARDWARE_PALETTES - base_palette
     max_palettes = fields["max_palettes"].integer(1, room, default=room)
-    max_tiles = fields["max_tiles"].integer(1, 2 * TILES_PER_BANK, default=0)
-    attributes = fields["attributes"].boolean(default=True)
+    max_tiles = read("max_tiles") or 0
+    attributes = read("attributes")
     flips = fields["flips"].boolean(default=attributes) and kind in ("map", "sprites")
     favor_color = str(fields["quantize"].data()).strip().lower() in ("color", "colour")
     options = Options(
@@ -37,18 +86,18 @@ def read_options(kind: Kind, fields: dict[str, Node]) -> Options:
         max_palettes=max_palettes,
         base_palette=base_palette,
         palettes=_palettes(fields["palettes"], 1 << bpp, max_palettes),
-        keep_palette_order=fields["keep_palette_order"].boolean(default=False),
+        keep_palette_order=read("keep_palette_order"),
         transparent=read_transparent(fields["transparent"]),
         max_tiles=in_banks(max_tiles, kind),
         base_tiles=(base_tile, base_tile),
         quantize=favor_color or fields["quantize"].boolean(default=False),
         favor_color=favor_color,
-        dither=fields["dither"].boolean(default=False),
+        dither=read("dither"),
         attributes=attributes,
         # Attributes that are asked for by name are stored even if no target has colour.
         cgb=fields["attributes"].present,
-        animated=fields["animated"].boolean() if fields["animated"].present else None,
-        structs=fields["structs"].boolean(default=False),
+        animated=read("animated"),
+        structs=read("structs"),
     )
     if flips and not attributes:
         fields["flips"].problem("a map without attributes cannot flip its tiles")

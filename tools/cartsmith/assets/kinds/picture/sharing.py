@@ -57,7 +57,7 @@ def _owner(entry: Entry, entries: dict[str, Entry]) -> Entry | None:
 def _inherit(entry: Entry, owner: Entry) -> Asset:
     asset = replace(entry.asset, share_tiles=entry.fields["share_tiles"].present)
     ruling = owner.asset.options
-    for key in PALETTE_KEYS + ((*TILE_KEYS, "sprite_size") if asset.share_tiles else ()):
+    for key in (*PALETTE_KEYS, *((*TILE_KEYS, "sprite_size") if asset.share_tiles else ())):
         if entry.fields[key].present:
             hint = f"put it on '{owner.asset.name}'"
             entry.fields[key].problem(f"'{key}' is about what is shared", hint)

@@ -12,7 +12,7 @@ from cartsmith.gfx.model.options import Options
 
 class _Sprites(PictureKind):
     name = "sprites"
-    keys = (*PictureKind.keys, "share_tiles", "unique", "flips", "structs", *sprite_keys.KEYS)
+    keys = sprite_keys.KEYS
 
     def read_options(self, fields: dict[str, Node]) -> Options:
         return sprite_keys.with_sprite_keys(super().read_options(fields), fields)

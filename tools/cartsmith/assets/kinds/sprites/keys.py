@@ -1,27 +1,58 @@
-"""Reads the keys that only sprites have."""
+"""Lists the keys of sprites, and reads those that only they have."""
 
 import re
 from dataclasses import replace
+from functools import partial
 
+from cartsmith.assets.kinds.picture import keys as picture_keys
 from cartsmith.base.text.yamlfile import Node, shown
+from cartsmith.base.text.yamlkeys import (
+    BOOLEAN,
+    TEXT,
+    TEXTS,
+    Choice,
+    Either,
+    Key,
+    Keys,
+    Number,
+    read_value,
+)
 from cartsmith.gfx.model.options import ODD_BASE, Options
 
-KEYS = ("frame", "sprite_size", "pivot", "hitbox", "props", "optimize", "stream")
+_TWO_NUMBERS = Either(TEXT, TEXTS)
+KEYS: Keys = {
+    **picture_keys.KEYS,
+    **picture_keys.some_kinds_keys("share_tiles", "unique", "flips", "structs"),
+    "frame": Key(
+        _TWO_NUMBERS, "The size of a frame in pixels, as 24x32. By default, the whole picture."
+    ),
+    "sprite_size": Key(Choice(("8x8", "8x16")), "The size of an object in OAM.", default="8x8"),
+    "pivot": Key(_TWO_NUMBERS, "The point of a frame that move_metasprite places, as [12, 6]."),
+    "hitbox": Key(_TWO_NUMBERS, "NAME_PIVOT_W and NAME_PIVOT_H, as 16x24."),
+    "props": Key(
+        Number(0, 255), "OAM flags: 16 for OBP1, 128 for behind the background.", default=0
+    ),
+    "optimize": Key(
+        BOOLEAN, "Places objects off the grid, and stacks them for more colours.", default=False
+    ),
+    "stream": Key(BOOLEAN, "Loads the tiles a frame at a time. By default, past 256 tiles."),
+}
 _MAX_SIDE = 4096
 _OBJECT_FLAGS = 0x10 | 0x80  # OBP1, and behind the background
 _PAIR = re.compile(r"\s*(-?[0-9]{1,4})\s*[x\u00d7, ]\s*(-?[0-9]{1,4})\s*", re.IGNORECASE)
 
 
 def with_sprite_keys(options: Options, fields: dict[str, Node]) -> Options:
+    read = partial(read_value, KEYS, fields)
     options = replace(
         options,
-        tall=fields["sprite_size"].choice(("8x8", "8x16"), default="8x8") == "8x16",
+        tall=read("sprite_size") == "8x16",
         frame=_pair(fields["frame"], 1, "a size in pixels, such as 16x24"),
         pivot=_pair(fields["pivot"], -_MAX_SIDE, "a point, such as [8, 12]"),
         hitbox=_pair(fields["hitbox"], 0, "a size in pixels, such as 16x24"),
-        props=fields["props"].integer(0, 255, default=0),
-        optimize=fields["optimize"].boolean(default=False),
-        stream=fields["stream"].boolean() if fields["stream"].present else None,
+        props=read("props"),
+        optimize=read("optimize"),
+        stream=read("stream"),
     )
     if options.tall and options.base_tiles[0] % 2:
         fields["base_tile"].problem(ODD_BASE, f"use {options.base_tiles[0] + 1}")
