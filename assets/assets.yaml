@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../build/assets.schema.json
 # docs/minesweeper/art.md gives each sheet's tile order. The pictures are indexed PNGs whose entries, in fours,
 # are the palettes, each from its lightest colour to its darkest. They share bank 3 with the code
 # that loads them. The board's small sheets are not compressed: editing one then changes no size

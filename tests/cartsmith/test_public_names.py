@@ -24,8 +24,8 @@ FOR_MINESWEEPERS_LOADER = {"cartsmith.assets.load_manifest"}
 NAMES = FOR_MINESWEEPERS_LOADER | {
     f"cartsmith.{module}.{name}" for module, names in FOR_USERS.items() for name in names.split()
 }
-TASKS = """_tidy asset asset:dots build compile compile:build/generated/dots.s compile:src/main.c
-compile_commands host link play report template template:table.c watch"""
+TASKS = """_schemas _tidy asset asset:dots build compile compile:build/generated/dots.s
+compile:src/main.c compile_commands host link play report template template:table.c watch"""
 
 
 @pytest.mark.parametrize("name", sorted(NAMES))

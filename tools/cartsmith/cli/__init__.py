@@ -21,6 +21,7 @@ _COMMANDS = {
     "gfx": ("cartsmith.cli.gfx", "convert one picture, as rgbgfx does"),
     "wav": ("cartsmith.cli.wav", "write a sound effect or a song as a WAV file"),
     "inspect": ("cartsmith.cli.inspect", "explain and check a cartridge's header"),
+    "schema": ("cartsmith.cli.schema", "print the JSON Schema of cart.yaml or assets.yaml"),
     "doctor": ("cartsmith.cli.doctor", "say what was found and what is missing"),
     "toolchain": ("cartsmith.cli.toolchain", "install a compiler"),
 }

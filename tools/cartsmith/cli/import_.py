@@ -8,6 +8,7 @@ from cartsmith.cli.shared.fresh_files import as_typed, check_clear, write_all
 from cartsmith.importer import import_project
 from cartsmith.importer.model.notes import sentences
 from cartsmith.project.files.layout import CART_FILES
+from cartsmith.project.schemas import schema_comment
 
 _IN_THE_WAY = "move it away to import again"
 
@@ -37,7 +38,10 @@ def main(argv: list[str]) -> int:
     check_clear(root, filter(Path.exists, (root / name for name in CART_FILES)), _IN_THE_WAY)
 
     imported = import_project(root, file, arguments.build[1:])
-    files = {root / name: text.encode() for name, text in imported.files.items()}
+    files = {
+        root / name: _with_schema(Path(name), text).encode()
+        for name, text in imported.files.items()
+    }
     check_clear(root, files, _IN_THE_WAY)
     write_all(files)
 
@@ -48,3 +52,7 @@ def main(argv: list[str]) -> int:
         report(Problem.warning(line))
     print(f"Next: cartsmith build{'' if folder == Path() else f' {as_typed(folder)}'}")
     return 0
+
+
+def _with_schema(file: Path, text: str) -> str:
+    return schema_comment(file.stem) + text if file.suffix == ".yaml" else text

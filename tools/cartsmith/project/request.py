@@ -17,6 +17,7 @@ from cartsmith.project.steps import (
     host,
     link,
     rules,
+    schemas,
     templates,
     tidy,
 )
@@ -30,6 +31,7 @@ _PROVIDERS = (
     aliases.PROVIDER,
     compile.PROVIDER,
     compile.CLANGD_PROVIDER,
+    schemas.PROVIDER,
     host.PROVIDER,
     link.PROVIDER,
 )

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from cartsmith.project import build
+from cartsmith.project.schemas import schema_comment
 from cartsmith.rom import read_symbols
 from tests.cartsmith.importer.projects import (
     MAIN,
@@ -245,10 +246,8 @@ def test_the_example_in_the_manual(tmp_path):
     makefile, cart, assets = re.findall(r"```(?:make|yaml)\n(?:# .*?\n)?(.*?)```", text, re.DOTALL)
     draw(tmp_path / "res/cave.png", ["0123"])
     imported(tmp_path, {"Makefile": makefile, "src/a.c": "", "src/b.c": "", "include/a.h": ""})
-    assert [(tmp_path / f"{name}.yaml").read_text() for name in ("cart", "assets")] == [
-        cart,
-        assets,
-    ]
+    for name, shown in (("cart", cart), ("assets", assets)):
+        assert (tmp_path / f"{name}.yaml").read_text() == schema_comment(name) + shown
 
 
 @needs_sh

@@ -9,6 +9,7 @@ from cartsmith.cli.new.own_address import REQUIREMENTS, requirements_text
 from cartsmith.cli.shared.fresh_files import as_typed, check_clear, write_all
 from cartsmith.project.cart.header import default_title
 from cartsmith.project.files.layout import CART_FILES
+from cartsmith.project.schemas import write_first_schemas
 
 _STARTER = Path(__file__).parents[2] / "starter"
 # Each is a folder of _STARTER, and is copied together with its folder `common`.
@@ -42,6 +43,7 @@ def create_project(folder: Path, template: str = "meadow") -> None:
     paths = [*files, *(folder / name for name in CART_FILES)]
     check_clear(folder, paths, "name a new or empty folder")
     write_all(files)
+    write_first_schemas(folder)
 
 
 def _starter_files(folder: Path, template: str) -> dict[str, bytes]:

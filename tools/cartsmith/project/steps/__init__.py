@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cartsmith.engine.step import Step
 from cartsmith.project.plan import Plan
 
-TIDY = "_tidy"
+TIDY, SCHEMAS = "_tidy", "_schemas"
 RULE, ASSET, TEMPLATE, ALIASES = "rule", "asset", "template", "aliases"
 COMPILE, COMPILE_COMMANDS, HOST, LINK = "compile", "compile_commands", "host", "link"
 

@@ -5,7 +5,7 @@ from functools import cache
 
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.project.plan import Plan
-from cartsmith.project.steps import COMPILE, COMPILE_COMMANDS, LINK, Provider, generators
+from cartsmith.project.steps import COMPILE, COMPILE_COMMANDS, LINK, SCHEMAS, Provider, generators
 from cartsmith.project.steps.bank_room import check_bank_room
 from cartsmith.project.steps.compile import object_of
 from cartsmith.project.steps.usage_line import usage_line
@@ -64,7 +64,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
             "the silenced warnings": plan.cart.silence,
         },
         link_roms,
-        after=[*generators(plan), COMPILE, COMPILE_COMMANDS],
+        after=[*generators(plan), COMPILE, COMPILE_COMMANDS, SCHEMAS],
         may_read=lambda file: file in named(),
         version=plan.variant,
     )

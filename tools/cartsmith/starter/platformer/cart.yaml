@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=build/cart.schema.json
 # Paths count from this folder.
 name: "@NAME@"
 title: "@TITLE@"

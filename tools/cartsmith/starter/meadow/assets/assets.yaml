@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../build/assets.schema.json
 # Each entry is NAME.png here, and NAME.h in C.
 meadow:
   kind: map

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../build/assets.schema.json
 # Each entry is a file here, and NAME.h in C.
 title:
   kind: map
