@@ -5,7 +5,6 @@
 #include "camera.h"
 #include "profile.h"
 #include "resume.h"
-#include "session.h"
 #include "slots.h"
 
 #define SRAM ((uint8_t *)0xA000)
@@ -45,27 +44,4 @@ void battery_save_profile(void) BANKED
     ENABLE_RAM;
     ms_profile_save();
     DISABLE_RAM;
-}
-
-void battery_save_clock(void) BANKED
-{
-    const ms_clock_t *clock = session_clock();
-    ENABLE_RAM;
-    ms_save_clock(clock, &cursor);
-    DISABLE_RAM;
-}
-
-void battery_save_game(void) BANKED
-{
-    battery_save_clock();
-    ENABLE_RAM;
-    ms_save_game();
-    DISABLE_RAM;
-}
-
-uint8_t battery_count_game(uint8_t listed) BANKED
-{
-    uint8_t place = ms_count_game(listed);
-    battery_save_profile();
-    return place;
 }

@@ -12,10 +12,5 @@ extern uint8_t battery_has_ram;
 uint8_t battery_load(void) BANKED;
 
 void battery_save_profile(void) BANKED;
-void battery_save_clock(void) BANKED;
-void battery_save_game(void) BANKED;
-
-/* Counts and saves the game that has just ended, as ms_count_game does. */
-uint8_t battery_count_game(uint8_t listed) BANKED;
 
 #endif

@@ -1,6 +1,6 @@
 #include "moves.h"
 
-#include "battery.h"
+#include "battery_game.h"
 #include "board.h"
 #include "board_map.h"
 #include "camera.h"

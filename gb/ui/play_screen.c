@@ -1,5 +1,5 @@
 /* The board's screen: what each button means there, and when to save. */
-#include "battery.h"
+#include "battery_game.h"
 #include "board.h"
 #include "camera.h"
 #include "display.h"

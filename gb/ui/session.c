@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "battery.h"
+#include "battery_tally.h"
 #include "board.h"
 #include "camera.h"
 #include "display.h"
