@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cartsmith.base.text.textfile import decode_text
+from cartsmith.base.text.textfile import checked_text
 from cartsmith.errors import CartsmithError
 from minesweeper.cli.boardfile import MAX_BYTES, Layout, format_board, parse_board, read_board
 
@@ -62,7 +62,7 @@ def test_a_huge_file_is_refused(tmp_path):
 )
 def test_any_bytes_give_the_board_they_show_or_our_own_error(data):
     try:
-        layout = parse_board(text := decode_text(data, "b"), "b")
+        layout = parse_board(text := checked_text(data, "b"), "b")
     except CartsmithError as error:
         assert all(problem.file == "b" and problem.line for problem in error.problems)
     else:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.text.textfile import decode
 from cartsmith.importer.follow.includes import follow_includes
 from cartsmith.importer.follow.trace import LEFT_OUT, MAKE_SAID, Trace
 from cartsmith.importer.model.commands import UnreadableError
@@ -142,7 +143,7 @@ def _attempts(file: Path, arguments: Sequence[str], gbdk: str) -> Iterator[_Atte
 def _preparations(attempt: _Attempt) -> Iterator[_Attempt]:
     """Many projects convert their art with a goal, or a script, that is run by hand first."""
     if _is_makefile(attempt.file):
-        goals = _CONVERTING_GOAL.findall(attempt.file.read_text(errors="replace"))
+        goals = _CONVERTING_GOAL.findall(decode(attempt.file.read_bytes()))
         yield from (_Attempt(attempt.file, [goal], attempt.gbdk) for goal in dict.fromkeys(goals))
     for file in _visible(attempt.file.parent):
         is_script = file.suffix.lower() in _SCRIPT_SUFFIXES and file.is_file()

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from cartsmith.base.text.textfile import decode
+
 _COMMENT_OR_LITERAL = re.compile(
     r"""/\*.*?\*/|//[^\n]*|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')""", re.DOTALL
 )
@@ -11,7 +13,7 @@ _COMMENT_OR_LITERAL = re.compile(
 def without_comments(file: Path | str) -> str:
     """Lines keep their numbers. A file that cannot be read is empty."""
     try:
-        text = Path(file).read_text(encoding="utf-8", errors="replace")
+        text = decode(Path(file).read_bytes())
     except OSError:
         return ""
     return _COMMENT_OR_LITERAL.sub(

@@ -1,6 +1,6 @@
 import pytest
 
-from cartsmith.base.text.textfile import MAX_BYTES, decode_text, read_text
+from cartsmith.base.text.textfile import MAX_BYTES, checked_text, read_text
 from cartsmith.errors import CartsmithError
 
 CLEAN = "name: Zoë\nmines: 10\n"
@@ -13,24 +13,24 @@ CLEAN = "name: Zoë\nmines: 10\n"
     + [("utf-32-le", "\ufeff"), ("utf-32-be", "\ufeff")],
 )
 def test_every_way_of_saving_gives_the_same_text(encoding, mark, ending):
-    assert decode_text((mark + CLEAN.replace("\n", ending)).encode(encoding), "f") == CLEAN
+    assert checked_text((mark + CLEAN.replace("\n", ending)).encode(encoding), "f") == CLEAN
 
 
 def test_a_dos_end_of_file_mark_is_dropped():
-    assert decode_text(CLEAN.encode() + b"\x1a", "f") == CLEAN
+    assert checked_text(CLEAN.encode() + b"\x1a", "f") == CLEAN
 
 
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        ("a\r\nZoë".encode("cp1252"), "f:2: byte 0xEB is not UTF-8 text"),
-        ("a\nb\nc".encode("utf-16")[:-1], "f:3: byte 0x63 is not UTF-16-LE text"),
+        ("a\r\nZoë".encode("cp1252"), "f:2: a character here is damaged, or is not UTF-8"),
+        ("a\nb\nc".encode("utf-16")[:-1], "f:3: a character here is damaged"),
         (b"a\n\n\x00", "f:3: the control character U\\+0000"),
     ],
 )
 def test_what_is_not_text_is_refused_at_its_line(data, message):
     with pytest.raises(CartsmithError, match=message):
-        decode_text(data, "f")
+        checked_text(data, "f")
 
 
 def test_the_size_limit_is_exact(tmp_path):

@@ -128,6 +128,15 @@ def test_plain_data_for_templates(saved):
     assert (f"{data['v']}", f"{data['Name']}", bool(data["Name"])) == ("1.10", "No", False)
 
 
+@pytest.mark.parametrize("width", [2, 3, 4, 8])
+def test_a_tab_among_spaces_hides_no_other_problem(saved, width):
+    text = f"sources:\n{' ' * width}- a\n\t- b\ntitle: A\nzzz: 1\n"
+    assert [cause for _, cause, _ in problems(saved(text))] == [
+        "a tab indents this line",
+        "unknown key 'zzz'",
+    ]
+
+
 def test_a_tab_inside_a_block_of_text_is_kept(saved):
     assert yamlfile.read_data(saved("code: |\n  a\n  \tb\n")) == {"code": "a\n\tb\n"}
 
@@ -199,5 +208,5 @@ def test_a_code_pages_letter_counts_only_outside_a_comment(saved):
     path.write_bytes("# Zoë\u2019s game\u2026\r\na: 1  # café\r\nb: '#'\r\n".encode("cp1252"))
     assert yamlfile.read_data(path) == {"a": 1, "b": "#"}
     path.write_bytes("# é\na: '# Zoë'\n".encode("cp1252"))
-    with pytest.raises(CartsmithError, match=":2: byte 0xEB is not UTF-8 text"):
+    with pytest.raises(CartsmithError, match=":2: a character here is damaged, or is not UTF-8"):
         yamlfile.read_data(path)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from cartsmith.assets.job import Asset, AssetJob
 from cartsmith.assets.kind import Audition, Converted, Kind, Portrait, Targets
 from cartsmith.base.errors import CartsmithError
-from cartsmith.base.text.textfile import decode_text, read_bytes
+from cartsmith.base.text.textfile import checked_text, read_bytes
 from cartsmith.base.text.yamlfile import Node
 from cartsmith.base.text.yamlkeys import TEXT, Choice, Either, Key, Keys, ListOf, Number
 from cartsmith.base.warned import keeping_warnings
@@ -108,7 +108,7 @@ def _read(asset: Asset) -> "Effect":
     if notes:
         return parse_notes(notes.text, file, notes.line, has_lines=notes.is_block)
     try:
-        text = decode_text(data, file)
+        text = checked_text(data, file)
     except CartsmithError:
         if file.suffix.lower() == ".txt":
             raise

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from cartsmith.base.text.textfile import encoding_of
+from cartsmith.base.text.textfile import decode
 
 _SAMPLE_BYTES = 16 * 1024
 
@@ -55,12 +55,13 @@ def kind_of_file(path: Path) -> str | None:
     signed = (kind for kind, signature in _SIGNATURES.items() if re.match(signature, start, re.S))
     if kind := next(signed, None) or _by_suffix(_BINARY_SUFFIXES, suffix):
         return kind
-    text = start.decode(encoding_of(start), "replace").lstrip("\ufeff")
+    text = decode(start)
     if kind := _by_suffix(_TEXT_SUFFIXES, suffix):
         # A source with a stray control character is still a source.
         return kind if len(_CONTROL.findall(text)) <= len(text) // 20 else None
-    has_lines = "\n" in text or "\r" in text
-    if not _CONTROL.search(text) and ((has_lines and _WORDS.search(text)) or _MARKUP.match(text)):
+    if not _CONTROL.search(text) and (
+        ("\n" in text and _WORDS.search(text)) or _MARKUP.match(text)
+    ):
         return "a text file"
     is_color_table = len(start) in _COLOR_TABLE_BYTES and not _PALETTE_MEMORY.fullmatch(start)
     return "a palette" if suffix == ".pal" and is_color_table else None

@@ -21,7 +21,7 @@ from typing import TypeAlias, TypeVar
 
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.text import yamltree
-from cartsmith.base.text.textfile import decode_text, read_bytes
+from cartsmith.base.text.textfile import checked_text, read_bytes
 from cartsmith.base.text.yamltree import QUOTE_HINT, Tree
 
 MAX_PROBLEMS = 100
@@ -43,7 +43,7 @@ _FRACTION = re.compile(r"[-+]?[0-9]{1,20}\.[0-9]{1,20}(?:[eE][-+]?[0-9]{1,2})?")
 @contextmanager
 def read(path: Path) -> Iterator["Node"]:
     """Gives the file's top node. Raises CartsmithError on leaving if any problem was noted."""
-    text = decode_text(read_bytes(path), path, keep_stray_bytes=True)
+    text = checked_text(read_bytes(path), path, allow_stray=True)
     tree, found = yamltree.parse(text, path)
     problems = dict.fromkeys(found[: MAX_PROBLEMS + 1])
     yield Node(path, problems, "the file", tree.line, None if tree.is_empty else tree)

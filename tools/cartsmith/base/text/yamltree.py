@@ -1,13 +1,14 @@
 """Parses YAML into a tree of text with line numbers, within limits. yamlfile.py gives it types."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import yaml
 
 from cartsmith.base.errors import CartsmithError, Problem
-from cartsmith.base.text.textfile import refuse_stray_bytes
+from cartsmith.base.text.textfile import STRAY, stray_error
 
 MAX_DEPTH = 32
 # An alias counts as everything that it stands for.
@@ -18,12 +19,12 @@ QUOTE_HINT = "put text that has punctuation in 'single quotes'"
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
+_SPACE_INDENT = re.compile(r"^ +(?=[^\s#])", re.MULTILINE)
 _TRAILING_SPACE = re.compile(r"(?<![ \t])[ \t]+$", re.MULTILINE)
 _NUMBER_SIGN = re.compile(r" #[0-9]+[ \t]*$", re.MULTILINE)
 # Text pasted from a web page has no-break spaces where YAML needs plain ones.
 _NO_BREAK_SPACES = re.compile(r"^[ \xa0]*(?:-[ \xa0]+)?|(?<=:)\xa0+", re.MULTILINE)
 _CODE_FENCE = re.compile(r"^```", re.MULTILINE)
-_TAB_WIDTHS = (2, 4, 8)
 _TEXT_TAG = "tag:yaml.org,2002:str"
 
 
@@ -51,27 +52,25 @@ def parse(text: str, file: Path) -> tuple[Tree, list[Problem]]:
     """The tree, and the problems that did not stop the parser."""
     if "\xa0" in text:
         text = _NO_BREAK_SPACES.sub(lambda spaces: spaces[0].replace("\xa0", " "), text)
-    try:
+    with suppress(yaml.MarkedYAMLError):
         return _Builder(file).build(text)
-    except yaml.MarkedYAMLError as error:
-        failure = _syntax_problem(error, text, file)
     tabs = [
         Problem("a tab indents this line", file, number, hint="YAML is indented with spaces")
         for number, line in enumerate(text.split("\n"), 1)
         if line.lstrip(" ").startswith("\t") and line.strip()[:1] not in ("", "#")
     ]
     # Reading on as the editor showed it finds the file's other problems in the same run.
-    for width in _TAB_WIDTHS if "\t" in text else ():
-        spaced = _expand_indents(text, width)
-        try:
-            tree, problems = _Builder(file).build(spaced)
-            return tree, tabs + problems
-        except yaml.MarkedYAMLError as error:
-            failure = _syntax_problem(error, spaced, file)
-    raise CartsmithError(tabs or [failure])
+    spaced = _expand_tabs(text)
+    try:
+        tree, problems = _Builder(file).build(spaced)
+    except yaml.MarkedYAMLError as error:
+        raise CartsmithError(tabs or [_syntax_problem(error, spaced, file)]) from None
+    return tree, tabs + problems
 
 
-def _expand_indents(text: str, width: int) -> str:
+def _expand_tabs(text: str) -> str:
+    """A tab counts as one level of the file's own indentation."""
+    width = min(map(len, _SPACE_INDENT.findall(text)), default=2)
     return _INDENT.sub(lambda indent: indent[0].expandtabs(width), _TRAILING_SPACE.sub("", text))
 
 
@@ -133,7 +132,8 @@ class _Builder:
             cause = "'!' starts a YAML tag, and tags are not supported"
             self.problems.append(Problem(cause, self.file, line, hint=QUOTE_HINT))
         if isinstance(event, yaml.ScalarEvent):
-            refuse_stray_bytes(event.value, self.file, line)
+            if STRAY in event.value:
+                raise stray_error(self.file, line)
             tree = Tree(line, event.value, bool(event.style or tag))
             tree.is_literal = event.style == "|"
             tree.size = len(event.value.encode())

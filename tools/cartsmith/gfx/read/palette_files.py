@@ -18,7 +18,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
-from cartsmith.base.text.textfile import decode_text, read_bytes
+from cartsmith.base.text.textfile import checked_text, read_bytes
 from cartsmith.gfx.model.color import EMPTY, TRANSPARENT, from_rgb, parse_color
 from cartsmith.gfx.read.loading import load_picture
 from cartsmith.gfx.read.png import ALPHA_VISIBLE
@@ -83,7 +83,7 @@ def color_of(swatch: Swatch, to_color: Callable[[int, int, int], int] = from_rgb
 
 def _text_if_any(data: bytes, path: Path) -> str:
     with suppress(CartsmithError):
-        return decode_text(data, path, keep_stray_bytes=True)
+        return checked_text(data, path, allow_stray=True)
     return ""
 
 
@@ -96,7 +96,7 @@ def _signed_format(text: str) -> str | None:
 
 def _lines(path: Path) -> list[tuple[int, str]]:
     """Those that are not blank, with their numbers. Colours' names may be in any code page."""
-    text = decode_text(read_bytes(path), path, keep_stray_bytes=True)
+    text = checked_text(read_bytes(path), path, allow_stray=True)
     return [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from cartsmith.base.text.textfile import decode
 from cartsmith.importer.follow.conversions import Conversions
 from cartsmith.importer.model.disk import Disk
 from cartsmith.importer.model.products import File, Output
@@ -40,7 +41,7 @@ class Includes:
 @cache
 def code_of(file: Path) -> str:
     try:
-        return _COMMENT.sub(" ", file.read_text(encoding="utf-8-sig", errors="replace"))
+        return _COMMENT.sub(" ", decode(file.read_bytes()))
     except OSError:
         return ""
 

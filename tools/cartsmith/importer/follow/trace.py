@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from cartsmith.base.text.textfile import encoding_of, read_bytes
+from cartsmith.base.text.textfile import decode, read_bytes
 from cartsmith.importer.follow.compilers import Compilers
 from cartsmith.importer.follow.conversions import Conversions
 from cartsmith.importer.model.commands import Command, UnreadableError
@@ -50,9 +50,7 @@ class Trace:
         return self._compilers.links
 
     def text_of(self, script: Path) -> str:
-        data = read_bytes(script)
-        text = data.decode(encoding_of(data), "replace").replace("\ufeff", "")
-        return re.sub(r"\r+\n?", "\n", text).replace("\0", "").rstrip("\x1a")
+        return decode(read_bytes(script)).replace("\0", "")
 
     def follow_makefile(self, folder: Path, arguments: Sequence[str]) -> None:
         result = self._runner.run(folder, arguments)

@@ -16,6 +16,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from cartsmith.base.text.textfile import decode
 from cartsmith.importer.model.commands import UnreadableError
 from cartsmith.importer.scripts.mirror import Mirror
 from cartsmith.importer.scripts.neighbours import neighbours
@@ -156,7 +157,7 @@ class DryRunner:
 
 
 def _text_of(file: Path) -> str:
-    return file.read_text(encoding="utf-8", errors="replace") if os.access(file, os.R_OK) else ""
+    return decode(file.read_bytes()) if os.access(file, os.R_OK) else ""
 
 
 def _lines(output: str, folder: Path) -> Iterator[Line]:

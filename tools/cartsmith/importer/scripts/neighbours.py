@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice, pairwise
 from pathlib import Path
 
+from cartsmith.base.text.textfile import decode
 from cartsmith.importer.scripts.mirror import BULKY
 
 _COMMENT = re.compile(r"(?<!\S)#.*")
@@ -116,7 +117,7 @@ def _scripts(words: _Words, folders: Collection[Path]) -> Iterator[str]:
     scripts = sorted(name.removeprefix("*/") for name in names if name.endswith(_SCRIPT_SUFFIXES))
     for file in (folder / name for folder in folders for name in scripts):
         if os.path.isfile(file) and os.access(file, os.R_OK):
-            yield file.read_text(encoding="utf-8", errors="replace")
+            yield decode(file.read_bytes())
 
 
 def _repository(root: Path) -> list[Path]:
@@ -130,4 +131,4 @@ def _bulky(words: Collection[str], root: Path) -> Iterator[Path]:
     for folder in _repository(root) if "git" in parts else ():
         yield (git := folder / ".git")
         if git.is_file():  # A submodule's names its real place.
-            yield folder / git.read_text(errors="replace").removeprefix("gitdir:").strip()
+            yield folder / os.fsdecode(git.read_bytes()).removeprefix("gitdir:").strip()

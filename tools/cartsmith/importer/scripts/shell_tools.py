@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from cartsmith.base.text.textfile import read_bytes
+from cartsmith.base.text.textfile import decode, read_bytes
 from cartsmith.importer.model.commands import UnreadableError
 from cartsmith.importer.model.disk import Disk
 from cartsmith.importer.model.notes import Notes
@@ -116,7 +116,7 @@ def text_now(file: Path, disk: Disk, notes: Notes) -> str:
     if file in disk.made or not os.path.isfile(file):
         return ""
     notes.drop(disk.shown(file), "read once, now, so a later edit has no effect")
-    return read_bytes(file).decode("utf-8-sig", "replace").replace("\r", "")
+    return decode(read_bytes(file))
 
 
 def _ls(name: str, disk: Disk, folder: Path) -> list[str]:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from cartsmith.base.text.textfile import decode
 from cartsmith.importer.follow.conversions import Conversions, can_run
 from cartsmith.importer.follow.includes import Includes
 from cartsmith.importer.model.commands import Command
@@ -78,7 +79,7 @@ def script_text(command: Command, disk: Disk) -> str:
     names = (name + end for name in command.words[:3] for end in ("", ".py"))
     scripts = (disk.path(name, command.folder) for name in names)
     files = (path for path in scripts if path.suffix in _SCRIPT_SUFFIXES and path.is_file())
-    return "".join(file.read_text(encoding="utf-8", errors="replace") for file in files)
+    return "".join(decode(file.read_bytes()) for file in files)
 
 
 def dodo_text(tasks: Sequence[InPlace], disk: Disk) -> str:

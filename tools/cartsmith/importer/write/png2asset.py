@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from cartsmith.base.text.textfile import decode
 from cartsmith.gfx.model.color import from_rgb
 from cartsmith.gfx.write.metasprites import END
 from cartsmith.toolchain.programs.process import run, scratch_folder
@@ -32,8 +33,8 @@ def reference_of(program: Path, words: Sequence[str], name: str, folder: Path) -
         source, header = scratch / f"{name}.c", scratch / f"{name}.h"
         if run([program, *words, "-c", source.as_posix()], folder).status or not header.exists():
             return None
-        code = re.sub(r"//.*", "", source.read_text(errors="replace"))
-        macros = dict(_MACRO.findall(header.read_text(errors="replace")))
+        code = re.sub(r"//.*", "", decode(source.read_bytes()))
+        macros = dict(_MACRO.findall(decode(header.read_bytes())))
     return Reference(
         {array: _values(body) for array, body in _ARRAY.findall(code)},
         macros,

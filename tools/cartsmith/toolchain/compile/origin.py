@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cartsmith.base.errors import Problem
+from cartsmith.base.text.textfile import decode
 from cartsmith.toolchain.fallback import gbdk_only
 from cartsmith.toolchain.objects.object_file import read_output
 from cartsmith.toolchain.programs.installation import Toolchain
@@ -46,9 +47,7 @@ class Origin:
         listing = self.assembly.with_suffix(".lst")
         flagged = _FLAGGED_IN_LISTING.findall(read_output(listing)) if listing.exists() else []
         for file in self.included:
-            line = "".join(
-                read_output(file).removeprefix("\ufeff").split("\n")[number - 1 : number]
-            )
+            line = "".join(decode(file.read_bytes()).split("\n")[number - 1 : number])
             if line.strip() and any(each.endswith(f"{number} {line}") for each in flagged):
                 return replace(_quoting(problem, line), file=file)
         cause = f"on line {number} of an included file: {problem.cause}"

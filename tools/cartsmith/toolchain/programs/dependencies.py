@@ -1,5 +1,6 @@
 """Finds the files that a C compiler read, and where it looked for them."""
 
+import json
 import os
 import re
 from collections import defaultdict
@@ -10,7 +11,7 @@ from pathlib import Path
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.files.paths import name_inside
 from cartsmith.base.files.search import Search
-from cartsmith.base.text.textfile import SAVE_AS_UTF8, encoding_of
+from cartsmith.base.text.textfile import SAVE_AS_UTF8
 from cartsmith.toolchain.programs.process import decode_name
 
 _RULE_WORD = re.compile(r"(?:\\[ #]|\S)+")
@@ -71,7 +72,8 @@ def included_by(source: Path, folders: Sequence[Path]) -> list[Path]:
 def refuse_wide_text(files: Iterable[Path]) -> None:
     """A compiler's own complaints about such a file do not name the cause."""
     for file in files:
-        if (encoding := encoding_of(read_input(file))) != "utf-8":
+        encoding = json.detect_encoding(read_input(file))
+        if not encoding.startswith("utf-8"):
             cause = f"the compiler cannot read {encoding[:6].upper()}"
             raise CartsmithError(cause, file=file, line=1, hint=SAVE_AS_UTF8)
 

@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError, Problem, Severity
+from cartsmith.base.text.textfile import decode
 from cartsmith.toolchain.programs.dependencies import normal
 
 # From the innermost place outwards: the name of a file or `FILE::MACRO`, and a line in that file.
@@ -74,7 +75,7 @@ class Sources:
 
     def _lines(self, name: str) -> list[str]:
         try:
-            return (self.root / name).read_text("utf-8-sig", errors="replace").split("\n")
+            return decode((self.root / name).read_bytes()).split("\n")
         except (OSError, ValueError):
             return []
 
