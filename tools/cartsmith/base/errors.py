@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 EXIT_FAILURE = 1
 EXIT_INTERRUPTED = 130
@@ -51,6 +52,13 @@ class Problem:
         symbols: tuple[str, ...] = (),
     ) -> "Problem":
         return Problem(cause, file, line, at, hint, Severity.WARNING, check, symbols)
+
+    @staticmethod
+    def from_json(fields: dict[str, Any]) -> "Problem":
+        """`fields` are a problem's `vars`, as JSON gives them back."""
+        fields |= {name: tuple(value) for name, value in fields.items() if isinstance(value, list)}
+        fields["severity"] = Severity(fields["severity"])
+        return Problem(**fields)
 
     @property
     def is_warning(self) -> bool:

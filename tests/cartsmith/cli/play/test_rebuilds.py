@@ -1,4 +1,4 @@
-"""Python scripts stand in for `cartsmith watch`."""
+"""In most of these tests, a Python script stands in for `cartsmith watch`."""
 
 import argparse
 import os
@@ -8,34 +8,48 @@ import sys
 
 import pytest
 
+from cartsmith.base.errors import Problem
 from cartsmith.cli import main
-from cartsmith.cli.play.rebuilds import BUILT, FAILED, Rebuilds, _without_warnings
+from cartsmith.cli.play.rebuilds import WATCH, Rebuilds
+from cartsmith.cli.shared.build_result import BuildResult, as_record
 from cartsmith.cli.shared.built_rom import last_plan
 from cartsmith.emulator.play.playthrough import Cartridge
 from tests.cartsmith.cli.play.walker import HEADER
+from tests.cartsmith.project.tiny import make_tiny
+from tests.files import write
 
 PATIENCE = 120
 
 
+def printing(*lines):
+    return [sys.executable, "-c", f"print(*{lines!a}, sep='\\n')"]
+
+
 def test_each_build_gives_a_result_and_its_output_is_passed_on(capsys):
-    script = f"import sys; print('{BUILT}'); print('oh', file=sys.stderr); print('{FAILED}')"
-    with Rebuilds([sys.executable, "-c", script], lambda: "the cartridge") as rebuilds:
+    words = "Failed; waiting for a change."
+    error = Problem("warning: é", "a.png", at=(1, 2), hint="y")
+    failure = BuildResult(1, [Problem.warning("z", "b.c", 1), error])
+    command = printing(words, "no line end" + as_record(BuildResult(0)), as_record(failure))
+    with Rebuilds(command, lambda: "the cartridge") as rebuilds:
         built, failed, stopped = (rebuilds.results.get(timeout=PATIENCE) for _ in range(3))
-    assert built == "the cartridge"
-    assert failed in ("oh", "The build failed.")
+    assert (built, failed) == ("the cartridge", str(error))
     assert "has stopped" in stopped
-    assert capsys.readouterr().out == f"{BUILT}\n{FAILED}\n"
+    assert capsys.readouterr().out == f"{words}\nno line end"
+
+
+def test_the_real_watch_sends_a_compilers_error_without_its_warnings(tmp_path):
+    write(make_tiny(tmp_path), {"src/new.c": "#warning careful\nint broken = ;\n"})
+    with Rebuilds([*WATCH, str(tmp_path)], lambda: "the cartridge") as rebuilds:
+        failed = rebuilds.results.get(timeout=PATIENCE)
+        assert "new.c:2: " in failed and "careful" not in failed
+        (tmp_path / "src/new.c").unlink()
+        assert rebuilds.results.get(timeout=PATIENCE) == "the cartridge"
 
 
 def test_a_rom_that_the_next_build_has_removed_is_no_error(tmp_path):
-    command = [sys.executable, "-c", f"print('{BUILT}')"]
+    command = printing(as_record(BuildResult(0)))
     with Rebuilds(command, lambda: Cartridge.read(tmp_path / "gone.gb", HEADER)) as rebuilds:
         assert "has stopped" in rebuilds.results.get(timeout=PATIENCE)
-
-
-def test_the_window_shows_errors_and_not_warnings():
-    error = "warning.c:2: error 1: x\n  hint: y"
-    assert _without_warnings(f"a.c:1: warning 85: z\n  more\nb.png: warning: z\n{error}\n") == error
 
 
 def test_the_rom_is_found_by_its_new_name(rom):

@@ -3,27 +3,20 @@
 In a process of its own, a build takes no time from the game.
 """
 
-import re
 import subprocess
 import sys
 import threading
-import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import Self, TextIO
 
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.cli.play import end_with_parent
+from cartsmith.cli.shared.build_result import split_record
 from cartsmith.emulator.play.playthrough import Cartridge
 
-WATCH = (sys.executable, "-P", "-m", "cartsmith", "watch")
-BUILT, FAILED = "Built; waiting for a change.", "Failed; waiting for a change."
-
-# Errors are written before FAILED is, but come through another pipe.
-_ERROR_DELAY_SECONDS = 0.05
-_PROBLEM_START = re.compile(r"^(?=\S)", re.MULTILINE)
-_WARNING = re.compile(r".*\bwarning( \d+)?:")
+WATCH = (sys.executable, "-P", "-m", "cartsmith", "watch", "--send-results")
 
 
 class Rebuilds:
@@ -31,7 +24,6 @@ class Rebuilds:
         self.results: SimpleQueue[Cartridge | str] = SimpleQueue()
         """For each build, its cartridge, or else what went wrong."""
         self._read_cartridge = read_cartridge
-        self._errors: list[str] = []
         self._is_closing = False
         self._process = subprocess.Popen(
             [sys.executable, "-I", "-S", end_with_parent.__file__, *command],
@@ -57,22 +49,18 @@ class Rebuilds:
         assert self._process.stdout
         with self._process.stdout as lines:
             for line in lines:
-                self._pass_on(line, sys.stdout)
-                # A task of dodo.py may have left its last line unfinished.
-                if line.rstrip().endswith(BUILT):
-                    self._errors = []
+                text, result = split_record(line)
+                self._pass_on(text, sys.stdout)
+                if result and result.status:
+                    self.results.put(_for_the_window(result.problems))
+                elif result:
                     self._deliver_cartridge()
-                elif line.rstrip().endswith(FAILED):
-                    time.sleep(_ERROR_DELAY_SECONDS)
-                    errors, self._errors = self._errors, []
-                    self.results.put(_without_warnings("".join(errors)) or "The build failed.")
         self._fail(Problem("`cartsmith watch` has stopped", hint="start `play --live` again"))
 
     def _read_errors(self) -> None:
         assert self._process.stderr
         with self._process.stderr as lines:
             for line in lines:
-                self._errors.append(line)
                 self._pass_on(line, sys.stderr)
 
     def _deliver_cartridge(self) -> None:
@@ -96,7 +84,7 @@ class Rebuilds:
                 print(line, end="", file=stream, flush=True)
 
 
-def _without_warnings(text: str) -> str:
-    """The window has room for a few lines. A problem's further lines are indented."""
-    problems = _PROBLEM_START.split(text)
-    return "".join(each for each in problems if not _WARNING.match(each)).strip() or text.strip()
+def _for_the_window(problems: Sequence[Problem]) -> str:
+    """It has room for a few lines, so warnings show only if there is nothing else."""
+    shown = [each for each in problems if not each.is_warning] or problems
+    return "\n".join(map(str, shown)) or "The build failed. The terminal says why."

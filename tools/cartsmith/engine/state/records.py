@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from cartsmith.base.errors import Problem, Severity
+from cartsmith.base.errors import Problem
 from cartsmith.base.files.atomic import write_atomic
 
 RECORDS_FOLDER = ".steps"
@@ -57,7 +57,7 @@ def read_record(path: Path) -> Record:
         if checksum == _checksum(body):
             fields = json.loads(body)
     if fields.keys() == Record.__dataclass_fields__.keys():
-        fields["warnings"] = tuple(map(_problem, fields["warnings"]))
+        fields["warnings"] = tuple(map(Problem.from_json, fields["warnings"]))
         return Record(**fields)
     # Another version of cartsmith wrote it. Its outputs are still ours to remove.
     return Record(outputs=fields.get("outputs", {}))
@@ -76,12 +76,6 @@ def written_files(build_dir: Path) -> set[Path]:
     """All that builds have written there, or had begun to."""
     records = map(read_record, record_paths(build_dir))
     return {build_dir / name for record in records for name in record.outputs}
-
-
-def _problem(fields: dict[str, Any]) -> Problem:
-    fields |= {name: tuple(value) for name, value in fields.items() if isinstance(value, list)}
-    fields["severity"] = Severity(fields["severity"])
-    return Problem(**fields)
 
 
 def _checksum(text: str) -> str:
