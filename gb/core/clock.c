@@ -17,10 +17,7 @@ static void add_parts(uint16_t parts)
     }
 }
 
-void ms_clock_tick(void)
-{
-    add_parts(MS_CLOCK_PARTS_PER_FRAME);
-}
+void ms_clock_tick(void) { add_parts(MS_CLOCK_PARTS_PER_FRAME); }
 
 void ms_clock_tick_sgb(void)
 {
@@ -29,10 +26,7 @@ void ms_clock_tick_sgb(void)
     add_parts(fraction < SGB_FRACTION ? SGB_PARTS_PER_FRAME + 1 : SGB_PARTS_PER_FRAME);
 }
 
-void ms_clock_round_up(void)
-{
-    add_parts(MS_CLOCK_PARTS_PER_SECOND - ms_clock.parts);
-}
+void ms_clock_round_up(void) { add_parts(MS_CLOCK_PARTS_PER_SECOND - ms_clock.parts); }
 
 uint8_t ms_clock_hundredths(void)
 {

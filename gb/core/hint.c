@@ -13,10 +13,7 @@ ms_hint_t ms_hint;
 static ms_place_t cursor;
 static uint8_t *hinted;
 
-static uint8_t apart(uint8_t a, uint8_t b)
-{
-    return a > b ? a - b : b - a;
-}
+static uint8_t apart(uint8_t a, uint8_t b) { return a > b ? a - b : b - a; }
 
 /* Of the cells whose `bits` are `wanted`, hints the first that takes the fewest steps to reach.
  * Returns whether there is one. */
@@ -55,10 +52,7 @@ static void add_proof(const uint8_t *number)
     place->col = (uint8_t)offset;
 }
 
-static uint8_t is_number(const uint8_t *cell)
-{
-    return *ms_board_cell(cell) & MS_CELL_OPEN;
-}
+static uint8_t is_number(const uint8_t *cell) { return *ms_board_cell(cell) & MS_CELL_OPEN; }
 
 static uint8_t proves_alone(const uint8_t *number)
 {

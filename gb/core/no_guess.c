@@ -96,10 +96,7 @@ static uint8_t *mine_in_the_way(void)
     }
 }
 
-static uint8_t is_near(uint8_t place, uint8_t first)
-{
-    return (uint8_t)(place - first + 1) <= 2;
-}
+static uint8_t is_near(uint8_t place, uint8_t first) { return (uint8_t)(place - first + 1) <= 2; }
 
 /* Spares the first cell's neighbours even where the deal could not. The first number of such a
  * board is never 0, so no repair can mend it, wherever its mines land. */

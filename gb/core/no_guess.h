@@ -1,4 +1,5 @@
-/* The no-guess deal. Board codes depend on every step of it; docs/minesweeper/no-guess.md gives them. */
+/* The no-guess deal. Board codes depend on every step of it; docs/minesweeper/no-guess.md gives
+ * them. */
 #ifndef MS_NO_GUESS_H
 #define MS_NO_GUESS_H
 

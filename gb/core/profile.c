@@ -53,10 +53,7 @@ ms_table_t *ms_find_table(const ms_size_t *size, uint8_t no_guess)
     return 0;
 }
 
-static uint8_t has_time(const ms_table_t *table)
-{
-    return table->best[0].hundredths != MS_NO_TIME;
-}
+static uint8_t has_time(const ms_table_t *table) { return table->best[0].hundredths != MS_NO_TIME; }
 
 /* Orders tables: named levels above custom ones, then with a time above without, then by play. */
 static uint16_t worth(const ms_table_t *table)

@@ -10,7 +10,7 @@
 
 void ms_save_clock(const ms_clock_t *clock, const ms_place_t *cursor);
 
-/* The game is MS_PLAYING. Save the clock first: then a cut between the two never gives time back. */
+/* The game is MS_PLAYING. Save the clock first, so a cut between the two gives no time back. */
 void ms_save_game(void);
 
 /* Call after ms_profile_load, and before the first save. Restores the game, ms_clock and the

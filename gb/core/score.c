@@ -27,10 +27,7 @@ uint16_t ms_3bv(void)
                            MS_CELL_COUNT | MS_CELL_MINE | MS_CELL_BORDER);
 }
 
-uint16_t ms_3bv_left(void)
-{
-    return presses_to_open(ms_game.covered_safe, (uint8_t)~MS_CELL_FLAG);
-}
+uint16_t ms_3bv_left(void) { return presses_to_open(ms_game.covered_safe, (uint8_t)~MS_CELL_FLAG); }
 
 #ifndef MS_USE_ASM
 void ms_copy_grid(uint8_t bits)

@@ -10,19 +10,21 @@ uint8_t *ms_solver_end;
 uint8_t **ms_stack_top;
 
 /* The neighbours of a cell that also touch the cell `down` rows and `right` columns from it. */
-#define ROWS_NEAR(down) \
+#define ROWS_NEAR(down)                                                                            \
     ((down) == -2 ? 0xE0 : (down) == -1 ? 0xF8 : (down) == 0 ? 0xFF : (down) == 1 ? 0x1F : 0x07)
-#define COLS_NEAR(right) \
+#define COLS_NEAR(right)                                                                           \
     ((right) == -2 ? 0x94 : (right) == -1 ? 0xD6 : (right) == 0 ? 0xFF : (right) == 1 ? 0x6B : 0x29)
 #define SHARED(down, right) (ROWS_NEAR(down) & COLS_NEAR(right))
-#define AT(down, right) \
+#define AT(down, right)                                                                            \
     {SHARED(down, right), SHARED(-(down), -(right)), (down) * MS_STRIDE + (right)}
 
 /* Nearest first. */
 const ms_partner_t ms_partners[MS_PARTNERS] = {
+    /* clang-format off */
     AT(-1, 0), AT(0, -1), AT(0, 1),  AT(1, 0), AT(-1, -1), AT(-1, 1), AT(1, -1),  AT(1, 1),
     AT(-2, 0), AT(0, -2), AT(0, 2),  AT(2, 0), AT(-2, -1), AT(-2, 1), AT(-1, -2), AT(-1, 2),
     AT(1, -2), AT(1, 2),  AT(2, -1), AT(2, 1),
+    /* clang-format on */
 };
 
 void ms_solver_start(uint8_t deals)

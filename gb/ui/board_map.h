@@ -1,4 +1,4 @@
-/* Draws the board. Cell (0, 0) is the tile map's first tile, and the frame wraps round its edges. */
+/* Draws the board. Cell (0, 0) is the tile map's first tile; the frame wraps round its edges. */
 #ifndef BOARD_MAP_H
 #define BOARD_MAP_H
 

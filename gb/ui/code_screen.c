@@ -71,10 +71,7 @@ static void draw_code(const char *note)
     menu_draw(MENU_LAST_ROW);
 }
 
-static uint8_t is_complete(void)
-{
-    return digits[LAST_DIGIT] != NOT_TYPED;
-}
+static uint8_t is_complete(void) { return digits[LAST_DIGIT] != NOT_TYPED; }
 
 /* It never passes a digit that is still to be typed, so a code has no gaps. */
 static void advance_caret(void)

@@ -24,10 +24,7 @@ static const int8_t steps[ITEMS] = {1, 1, 1, 10, 100};
 /* The mines here may be more than the size holds, so that they outlast a change of size. */
 static uint16_t values[MINES + 1];
 
-static uint16_t cell_count(void)
-{
-    return (uint8_t)values[WIDTH] * (uint8_t)values[HEIGHT];
-}
+static uint16_t cell_count(void) { return (uint8_t)values[WIDTH] * (uint8_t)values[HEIGHT]; }
 
 static uint16_t value_of(uint8_t item)
 {

@@ -153,14 +153,10 @@ static uint8_t picture_tile(char symbol)
     if (symbol >= '0' && symbol <= '8')
         return symbol - '0';
     switch (symbol) {
-    case '?':
-        return MS_VIEW_COVERED;
-    case '#':
-        return MS_VIEW_FLAG;
-    case '>':
-        return TILE_POINTER;
-    case '^':
-        return TILE_UP;
+    case '?': return MS_VIEW_COVERED;
+    case '#': return MS_VIEW_FLAG;
+    case '>': return TILE_POINTER;
+    case '^': return TILE_UP;
     }
     return symbol;
 }
@@ -183,7 +179,8 @@ static void draw_page(uint8_t number)
             text++;
         menu_draw(row);
     }
-    menu_text(MENU_LAST_ROW, number == PAGE_COUNT - 1 ? "A done     B close" : "A next     B close");
+    menu_text(MENU_LAST_ROW,
+              number == PAGE_COUNT - 1 ? "A done     B close" : "A next     B close");
 }
 
 void help_screen(void) BANKED

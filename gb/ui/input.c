@@ -148,20 +148,11 @@ void input_poll(void)
         push_each(steps(pressed & INPUT_DIRECTIONS) | actions(pressed));
 }
 
-void input_flush(void)
-{
-    queue_out = queue_in;
-}
+void input_flush(void) { queue_out = queue_in; }
 
-void input_expect_mashing(void)
-{
-    frames_to_calm = CALM_TIME;
-}
+void input_expect_mashing(void) { frames_to_calm = CALM_TIME; }
 
-uint8_t input_may_be_mashed(void)
-{
-    return frames_to_calm;
-}
+uint8_t input_may_be_mashed(void) { return frames_to_calm; }
 
 static void reset_if_wanted(void)
 {

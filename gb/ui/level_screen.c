@@ -27,8 +27,8 @@ static const char *const labels[LEVEL] = {
     "Sound",     "High contrast", "How to play...", "Resume",
 };
 static const char *const notes[LEVEL] = {
-    "Any size and mines", "Logic alone wins",  "Times and streaks", "Replay a board",
-    "",                   "Colour-blind safe", "Rules and buttons", "Back to your game",
+    "Any size and mines", "Logic alone wins",  "Times and streaks", "Replay a board", "",
+    "Colour-blind safe",  "Rules and buttons", "Back to your game",
 };
 
 static uint8_t first_level, item_count, top, chosen;

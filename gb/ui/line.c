@@ -13,10 +13,7 @@ void line_begin(void)
     line_at(1);
 }
 
-void line_at(uint8_t at)
-{
-    piece_start = column = at;
-}
+void line_at(uint8_t at) { piece_start = column = at; }
 
 void line_tile(uint8_t tile)
 {
@@ -48,10 +45,7 @@ static void write_digits(uint16_t number, uint8_t least)
     }
 }
 
-void line_number(uint16_t number)
-{
-    write_digits(number, 1);
-}
+void line_number(uint16_t number) { write_digits(number, 1); }
 
 void line_decimal(uint16_t whole, uint8_t hundredths)
 {
@@ -77,12 +71,6 @@ static void draw(uint8_t row, const uint8_t *palettes)
     row_draw(TEXT_MAP + row * MAP_SIDE, palettes);
 }
 
-void line_draw(uint8_t row)
-{
-    draw(row, tile_palettes);
-}
+void line_draw(uint8_t row) { draw(row, tile_palettes); }
 
-void line_draw_accent(uint8_t row)
-{
-    draw(row, tile_accent_palettes);
-}
+void line_draw_accent(uint8_t row) { draw(row, tile_accent_palettes); }

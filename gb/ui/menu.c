@@ -15,10 +15,7 @@
 #define TAP_FRAMES 12
 #define BAR_TILES 18
 
-void menu_draw(uint8_t row)
-{
-    line_draw(MENU_MAP_ROW + row);
-}
+void menu_draw(uint8_t row) { line_draw(MENU_MAP_ROW + row); }
 
 void menu_draw_item(uint8_t row, uint8_t chosen)
 {

@@ -16,15 +16,9 @@ static uint16_t covered[SIDE];
 static uint8_t view_start, view_size;
 static uint8_t is_blank; /* Blanking the map again would delay a first open. */
 
-static uint8_t dots_for(uint8_t cells)
-{
-    return (uint8_t)(cells + 1) / 2u;
-}
+static uint8_t dots_for(uint8_t cells) { return (uint8_t)(cells + 1) / 2u; }
 
-static uint8_t margin_for(uint8_t cells)
-{
-    return (uint8_t)(SIDE - dots_for(cells)) / 2u;
-}
+static uint8_t margin_for(uint8_t cells) { return (uint8_t)(SIDE - dots_for(cells)) / 2u; }
 
 static uint8_t read_rows(uint8_t top, uint8_t end)
 {
@@ -50,10 +44,7 @@ void minimap_read_all(void)
         read_rows(0, ms_height);
 }
 
-uint8_t minimap_read_changes(void)
-{
-    return read_rows(ms_game.changed_top, ms_game.changed_end);
-}
+uint8_t minimap_read_changes(void) { return read_rows(ms_game.changed_top, ms_game.changed_end); }
 
 static void measure_view(const camera_axis_t *axis, uint8_t cells)
 {

@@ -31,20 +31,11 @@ static void say(uint8_t face, const char *message)
     panel_draw_status(face, message);
 }
 
-void moves_say(const char *message)
-{
-    say(TILE_FACE_PLAYING, message);
-}
+void moves_say(const char *message) { say(TILE_FACE_PLAYING, message); }
 
-static uint8_t cell_at_cursor(void)
-{
-    return *ms_cell_at(cursor.row, cursor.col);
-}
+static uint8_t cell_at_cursor(void) { return *ms_cell_at(cursor.row, cursor.col); }
 
-static uint8_t has_just_lost_rank(void)
-{
-    return ms_game.unranked && !told_unranked;
-}
+static uint8_t has_just_lost_rank(void) { return ms_game.unranked && !told_unranked; }
 
 /* Says so if the game has stopped being ranked. Any earlier note goes. */
 static void update_note(void)

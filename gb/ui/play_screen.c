@@ -41,10 +41,7 @@ static uint8_t was_quiet(void)
 }
 
 /* Whether the game has been resumed, and the player has yet to show that the title is behind. */
-static uint8_t is_just_resumed(void)
-{
-    return guarded == A_AND_B;
-}
+static uint8_t is_just_resumed(void) { return guarded == A_AND_B; }
 
 static void save_changes(void)
 {

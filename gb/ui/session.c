@@ -52,10 +52,7 @@ const ms_size_t *session_board_size(void)
     return &size;
 }
 
-static uint8_t level_of_board(void)
-{
-    return session_level_of(session_board_size());
-}
+static uint8_t level_of_board(void) { return session_level_of(session_board_size()); }
 
 uint8_t session_no_guess(void)
 {
@@ -73,10 +70,7 @@ const ms_clock_t *session_clock(void)
     return &copy;
 }
 
-uint8_t session_finish(void)
-{
-    return battery_count_game(level_of_board() != level_count);
-}
+uint8_t session_finish(void) { return battery_count_game(level_of_board() != level_count); }
 
 static void give_up(void)
 {

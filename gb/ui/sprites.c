@@ -47,7 +47,7 @@ void sprites_set_marks(uint8_t count)
     sprites_moved = 1;
 }
 
-/* Sets x and y to the cell's corner in OAM's terms. Returns whether all of it is above the panel. */
+/* Sets x and y to the cell's corner in OAM's terms. Returns whether it is all above the panel. */
 static uint8_t locate(const ms_place_t *place)
 {
     y = (uint8_t)(place->row * TILE_SIDE) + (uint8_t)(CAMERA_BIAS + OAM_TOP) - camera_y.position;

@@ -1,4 +1,5 @@
-/* Where each picture's tiles and palettes are in VRAM. docs/minesweeper/art.md gives the sheets' order. */
+/* Where each picture's tiles and palettes are in VRAM. docs/minesweeper/art.md gives the sheets'
+ * order. */
 #ifndef TILES_H
 #define TILES_H
 

@@ -15,12 +15,10 @@
 #define ROWS (title_HEIGHT / TILE_SIDE)
 
 /* A Super Game Boy's colours for the four shades. */
-static const uint16_t title_colours[] = {
-    RGB(31, 30, 26), RGB(31, 21, 6), RGB(22, 8, 8), RGB(3, 4, 8),
-};
-static const uint16_t board_colours[] = {
-    RGB(31, 30, 26), RGB(18, 26, 12), RGB(4, 14, 18), RGB(3, 4, 8),
-};
+static const uint16_t title_colours[] = {RGB(31, 30, 26), RGB(31, 21, 6), RGB(22, 8, 8),
+                                         RGB(3, 4, 8)};
+static const uint16_t board_colours[] = {RGB(31, 30, 26), RGB(18, 26, 12), RGB(4, 14, 18),
+                                         RGB(3, 4, 8)};
 
 static void draw_map(const uint8_t *compressed)
 {

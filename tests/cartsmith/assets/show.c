@@ -8,7 +8,8 @@
 #define BANK_TILES 256
 #define FIRST_BANK_TILES (scene_TILE_COUNT < BANK_TILES ? scene_TILE_COUNT : BANK_TILES)
 
-void main(void) {
+void main(void)
+{
     uint8_t objects;
 
     DISPLAY_OFF;
@@ -18,7 +19,8 @@ void main(void) {
     if (_cpu == CGB_TYPE) {
         VBK_REG = 1;
 #if scene_TILE_COUNT > BANK_TILES
-        set_bkg_data(scene_TILE_ORIGIN, scene_TILE_COUNT - BANK_TILES, scene_tiles + 16 * BANK_TILES);
+        set_bkg_data(scene_TILE_ORIGIN, scene_TILE_COUNT - BANK_TILES,
+                     scene_tiles + 16 * BANK_TILES);
 #endif
         set_bkg_tiles(0, 0, scene_WIDTH / 8, scene_HEIGHT / 8, scene_map_attributes);
         VBK_REG = 0;
@@ -32,7 +34,8 @@ void main(void) {
     SPRITES_8x16;
 #endif
     /* Each frame's top left corner, on screen. OAM counts from (-8, -16). */
-    objects = move_metasprite(hero_metasprites[0], 0, 0, 8 + 21 + hero_PIVOT_X, 16 + 13 + hero_PIVOT_Y);
+    objects =
+        move_metasprite(hero_metasprites[0], 0, 0, 8 + 21 + hero_PIVOT_X, 16 + 13 + hero_PIVOT_Y);
     move_metasprite(hero_metasprites[1], 0, objects, 8 + 90 + hero_PIVOT_X, 16 + 70 + hero_PIVOT_Y);
 
     SHOW_BKG;

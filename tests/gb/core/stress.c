@@ -63,7 +63,8 @@ static ms_setup_t any_setup(uint8_t max_width)
 
 static void check_counters(void)
 {
-    uint16_t opened = ms_count_cells(MS_CELL_OPEN), hit = ms_count_cells(MS_CELL_OPEN | MS_CELL_MINE);
+    uint16_t opened = ms_count_cells(MS_CELL_OPEN),
+             hit = ms_count_cells(MS_CELL_OPEN | MS_CELL_MINE);
     CHECK(ms_count_cells(MS_CELL_MINE) == (ms_game.status == MS_READY ? 0 : ms_game.mines));
     CHECK(ms_count_cells(MS_CELL_FLAG) == ms_game.flags);
     CHECK(ms_count_cells(MS_CELL_FLAG | MS_CELL_MINE) == ms_game.flagged_mines);

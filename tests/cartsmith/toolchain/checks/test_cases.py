@@ -31,10 +31,10 @@ def built(toolchain, tmp_path, monkeypatch):
         ("sram-initialised", "sram-initialised", ["save/save.c:1: warning: best has an init"]),
         ("at-overlap", "at-overlap",
          ["src/main.c:3: warning: buffer ($C100 to $C13F) overlaps other"]),
-        ("five-handlers", "too-many-handlers", ["src/main.c:10: warning: add_VBL has room for 4"]),
+        ("five-handlers", "too-many-handlers", ["src/main.c:12: warning: add_VBL has room for 4"]),
         ("printf-arguments", "printf-arguments", [
             f'src/main.c:{line}: warning: in sprintf\'s "{text}"'
-            for line, text in enumerate(["%c%c", "%u %u", "%03u", "%lu"], 8)
+            for line, text in enumerate(["%c%c", "%u %u", "%03u", "%lu"], 9)
         ]),
     ],
 )  # fmt: skip

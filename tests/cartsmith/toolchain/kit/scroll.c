@@ -17,20 +17,24 @@ static void do_nothing(void) {}
 
 void main(void)
 {
-    CRITICAL { add_TIM(do_nothing); }
+    CRITICAL {
+        add_TIM(do_nothing);
+    }
     TMA_REG = 0x90;
     TAC_REG = TACF_START | TACF_262KHZ;
     set_interrupts(VBL_IFLAG | TIM_IFLAG);
     SWITCH_ROM(BANK(cave));
     for (uint8_t n = 0; n < cave_things_COUNT; n++) {
-        if (cave_things[n].type == cave_TYPE_berry) berry_x = cave_things[n].x;
+        if (cave_things[n].type == cave_TYPE_berry)
+            berry_x = cave_things[n].x;
     }
     SWITCH_ROM(1);
     SHOW_BKG;
     DISPLAY_ON;
     for (;;) {
         if (is_busy) {
-            if (to_load) cs_map_load(&maps[to_load - 1]);
+            if (to_load)
+                cs_map_load(&maps[to_load - 1]);
             to_load = 0;
             cs_map_scroll(x, y);
             cell = cs_map_at(x, y);

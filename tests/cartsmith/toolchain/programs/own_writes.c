@@ -21,6 +21,7 @@ void one_shot(void)
 
 void write_and_wait(void) NAKED
 {
+    /* clang-format off */
     __asm
         ld hl, #0x9800
     1$: ldh a, (_STAT_REG)
@@ -33,6 +34,7 @@ void write_and_wait(void) NAKED
         jr z, 1$
         ret
     __endasm;
+    /* clang-format on */
 }
 
 void main(void)

@@ -24,7 +24,9 @@ void main(void)
     fill_bkg_rect(0, 0, 32, 32, 0);
     fill_win_rect(0, 0, 32, 32, 0);
     set_bkg_data(0, 2, data);
-    CRITICAL { add_TIM(dawdle); }
+    CRITICAL {
+        add_TIM(dawdle);
+    }
     TMA_REG = 160;
     TAC_REG = TACF_START | TACF_262KHZ;
     set_interrupts(VBL_IFLAG | TIM_IFLAG);

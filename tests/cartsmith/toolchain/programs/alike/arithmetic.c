@@ -16,9 +16,9 @@ uint16_t over_all_pairs(int32_t (*operation)(void))
 }
 
 /* The low bytes of a sample come first, so it can be read as any smaller type. */
-#define OPERATIONS(name, left_type, right_type)                                                   \
-    int32_t name##_product(void) { return *(left_type *)left * *(right_type *)right; }            \
-    int32_t name##_quotient(void) { return *(left_type *)left / *(right_type *)right; }           \
+#define OPERATIONS(name, left_type, right_type)                                                    \
+    int32_t name##_product(void) { return *(left_type *)left * *(right_type *)right; }             \
+    int32_t name##_quotient(void) { return *(left_type *)left / *(right_type *)right; }            \
     int32_t name##_remainder(void) { return *(left_type *)left % *(right_type *)right; }
 
 OPERATIONS(u8_u8, uint8_t, uint8_t)

@@ -13,9 +13,9 @@ jmp_buf jump;
 atomic_flag flag = ATOMIC_FLAG_INIT;
 uint8_t pairs[] = {0x31, 0x12, 0x33, 0x24, 0x15, 0x36};
 
-#define FOR_EVERY_CHAR(function, recorded)                                                        \
-    for (uint16_t code = 0; code < 256; code++)                                                   \
-        text[code] = function((char)code);                                                        \
+#define FOR_EVERY_CHAR(function, recorded)                                                         \
+    for (uint16_t code = 0; code < 256; code++)                                                    \
+        text[code] = function((char)code);                                                         \
     RESULT(digest(text, sizeof text), recorded)
 
 int by_high_digit(const void *left, const void *right)

@@ -57,6 +57,8 @@ void main(void)
 
     /* The test runs on for a few frames, and would see the result below. */
     FINISH();
-    CRITICAL { wait_vbl_done(); }
+    CRITICAL {
+        wait_vbl_done();
+    }
     RESULT(1, 0);
 }

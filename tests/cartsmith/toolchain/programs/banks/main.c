@@ -47,8 +47,16 @@ void load_and_stay(uint8_t bank, const uint8_t *data)
 }
 
 uint8_t first_in_bank_0(const uint8_t *data) BANKED { return *data; }
-void forgotten_in_bank_0(void) BANKED { volatile uint8_t room[9]; room[8] = seen; }
-void forgotten_with_argument(uint8_t n) BANKED { volatile uint8_t room[9]; room[8] = n; }
+void forgotten_in_bank_0(void) BANKED
+{
+    volatile uint8_t room[9];
+    room[8] = seen;
+}
+void forgotten_with_argument(uint8_t n) BANKED
+{
+    volatile uint8_t room[9];
+    room[8] = n;
+}
 
 static void on_blank(void) { seen++; }
 

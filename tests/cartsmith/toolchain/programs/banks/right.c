@@ -14,15 +14,36 @@ void passes_it_further(void) { seen = peek_by_helper(BANK(far), &far[seen]); }
 void passes_it_to_its_own_bank(void) { seen = first_of(far); }
 void lets_another_bank_keep_its_own(void) { keep_far(own); }
 void passes_its_own_with_its_bank(void) { seen = peek_far(BANK(right), own); }
-void passes_a_copy(void) { memcpy(buffer, own, 4); say(0, (char *)buffer); }
+void passes_a_copy(void)
+{
+    memcpy(buffer, own, 4);
+    say(0, (char *)buffer);
+}
 void keeps_an_address(void) { kept = seen ? far : own; }
 void lets_another_keep_it(void) { keep(far); }
 uint8_t compares_addresses(void) { return kept == far || kept - far > 3; }
 const Thing *returns_an_address(uint8_t n) { return &things[n]; }
-void calls_banked_functions(void) { seen = banked(3); banked_helper(); }
-void loads_its_own(void) { kept = far; set_bkg_data(0, 1, own); memcpy(buffer, own, 3); }
-void switches_to_itself(void) { SWITCH_ROM(BANK(right)); go_to(BANK(right)); }
-void switches_the_ram(void) { ENABLE_RAM; SWITCH_RAM(1); }
+void calls_banked_functions(void)
+{
+    seen = banked(3);
+    banked_helper();
+}
+void loads_its_own(void)
+{
+    kept = far;
+    set_bkg_data(0, 1, own);
+    memcpy(buffer, own, 3);
+}
+void switches_to_itself(void)
+{
+    SWITCH_ROM(BANK(right));
+    go_to(BANK(right));
+}
+void switches_the_ram(void)
+{
+    ENABLE_RAM;
+    SWITCH_RAM(1);
+}
 void clears_8_kib(void) { memset((void *)0x8000, 0, 0x2000); }
 
 void puts_its_bank_back(void)
@@ -44,9 +65,18 @@ void switches_from_bank_0(void) NONBANKED
 }
 
 static void handler(void) NONBANKED { seen++; }
-void installs_a_handler(void) { switches_from_bank_0(); add_LCD(handler); }
+void installs_a_handler(void)
+{
+    switches_from_bank_0();
+    add_LCD(handler);
+}
 static void handler_with_helper(void) NONBANKED { seen = peek(BANK(far), far) + banked(1); }
-static void handler_that_knows(void) NONBANKED { SWITCH_ROM(2); plain(); SWITCH_ROM(1); }
+static void handler_that_knows(void) NONBANKED
+{
+    SWITCH_ROM(2);
+    plain();
+    SWITCH_ROM(1);
+}
 void installs_careful_handlers(void)
 {
     add_VBL(switches_from_bank_0);
@@ -55,8 +85,13 @@ void installs_careful_handlers(void)
 }
 
 /* As code, these would be calls, jumps, reads and switches. */
-typedef struct { uint8_t before; const void *address; uint8_t after; } Entry;
-#define ENTRIES(name, before, address, after) const Entry name[] = {{before, address, after}, {before, address, after}};
+typedef struct {
+    uint8_t before;
+    const void *address;
+    uint8_t after;
+} Entry;
+#define ENTRIES(name, before, address, after)                                                      \
+    const Entry name[] = {{before, address, after}, {before, address, after}};
 ENTRIES(like_calls, 0xCD, plain, 0)
 ENTRIES(like_jumps, 0xC3, plain, 0)
 ENTRIES(like_reads, 0x21, far, 0x7E)

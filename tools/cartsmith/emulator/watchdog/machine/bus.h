@@ -13,10 +13,7 @@ static bool timer_signal(const Machine *m, uint64_t cycles)
     return PORT(TAC) & TIMER_ON && (cycles - m->divider_reset_at) & divider_bits[PORT(TAC) & 3];
 }
 
-static void count_timer(Machine *m)
-{
-    m->timer_overflowed = ++PORT(TIMA) == 0;
-}
+static void count_timer(Machine *m) { m->timer_overflowed = ++PORT(TIMA) == 0; }
 
 static bool needs_every_cycle(const Machine *m)
 {
@@ -74,10 +71,7 @@ static unsigned wram_index(const Machine *m, uint16_t address)
     return address % WRAM_BANK_SIZE + (address & WRAM_BANK_SIZE ? m->wram_offset : 0);
 }
 
-static bool is_vram(uint16_t address)
-{
-    return address >= VRAM_START && address < SRAM_START;
-}
+static bool is_vram(uint16_t address) { return address >= VRAM_START && address < SRAM_START; }
 
 static bool is_ram(uint16_t address)
 {

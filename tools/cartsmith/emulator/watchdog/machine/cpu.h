@@ -3,10 +3,7 @@
 
 enum { SPEED_SWITCH_CYCLES = 2050 };
 
-static inline uint8_t fetch(Machine *m)
-{
-    return load(m, m->p.pc++);
-}
+static inline uint8_t fetch(Machine *m) { return load(m, m->p.pc++); }
 
 static uint16_t fetch_word(Machine *m)
 {
@@ -109,10 +106,7 @@ static void step_pair(Machine *m, int which, int by)
         set_pair(m, which, value + by);
 }
 
-static uint8_t pending_interrupts(const Machine *m)
-{
-    return PORT(IE) & PORT(IF) & INT_ALL;
-}
+static uint8_t pending_interrupts(const Machine *m) { return PORT(IE) & PORT(IF) & INT_ALL; }
 
 static void halt(Machine *m)
 {

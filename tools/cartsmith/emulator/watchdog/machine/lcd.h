@@ -43,10 +43,7 @@ static void write_stat(Machine *m, uint8_t value)
     update_stat(m);
 }
 
-static int object_height(const Machine *m)
-{
-    return PORT(LCDC) & LCDC_TALL ? 16 : 8;
-}
+static int object_height(const Machine *m) { return PORT(LCDC) & LCDC_TALL ? 16 : 8; }
 
 static void scan_line(Machine *m, Line *line)
 {
@@ -274,11 +271,5 @@ static void write_lcdc(Machine *m, uint8_t value)
     update_stat(m);
 }
 
-static bool vram_locked(const Machine *m)
-{
-    return m->mode == MODE_DRAW;
-}
-static bool oam_locked(const Machine *m)
-{
-    return m->mode >= MODE_SCAN;
-}
+static bool vram_locked(const Machine *m) { return m->mode == MODE_DRAW; }
+static bool oam_locked(const Machine *m) { return m->mode >= MODE_SCAN; }

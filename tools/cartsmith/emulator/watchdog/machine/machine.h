@@ -148,7 +148,7 @@ typedef struct {
     uint64_t busy, polling, halted;   /* In dots, as double speed halves an M-cycle. */
     uint64_t before_wait, since_wait; /* Busy dots before the first wait, and after the last. */
     uint64_t halted_cycles;
-    uint32_t finds_waits, delay; /* All the time in the routine `delay` is a wait. */
+    uint32_t finds_waits, delay;                /* All the time in the routine `delay` is a wait. */
     uint32_t deepest_count, deepest[MAX_CALLS]; /* The routines open at the deepest stack. */
     uint32_t depth;
 

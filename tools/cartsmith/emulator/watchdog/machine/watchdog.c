@@ -85,14 +85,8 @@ static inline void step(Machine *m)
     }
 }
 
-EXPORT size_t watchdog_machine_size(void)
-{
-    return sizeof(Machine);
-}
-EXPORT size_t watchdog_profiler_size(void)
-{
-    return sizeof(Profiler);
-}
+EXPORT size_t watchdog_machine_size(void) { return sizeof(Machine); }
+EXPORT size_t watchdog_profiler_size(void) { return sizeof(Profiler); }
 EXPORT size_t watchdog_mirrored_size(void)
 {
     return offsetof(Machine, p) + sizeof(Panel) + offsetof(Profiler, calls);
@@ -154,10 +148,7 @@ EXPORT Stop watchdog_run_to(Machine *m, uint16_t goal, uint64_t limit)
     return m->p.cycles <= limit ? STOP_DONE : STOP_LIMIT;
 }
 
-EXPORT void watchdog_write(Machine *m, uint16_t address, uint8_t value)
-{
-    poke(m, address, value);
-}
+EXPORT void watchdog_write(Machine *m, uint16_t address, uint8_t value) { poke(m, address, value); }
 
 /* Brings the ports that are worked out on reading up to date in `high`, for a look from outside. */
 EXPORT void watchdog_show_ports(Machine *m)
@@ -167,16 +158,10 @@ EXPORT void watchdog_show_ports(Machine *m)
         PORT(ports[i]) = read_port(m, ports[i]);
 }
 
-EXPORT uint32_t watchdog_place(const Machine *m)
-{
-    return place_of(m, m->p.pc);
-}
+EXPORT uint32_t watchdog_place(const Machine *m) { return place_of(m, m->p.pc); }
 
 /* Brings the totals up to date. */
-EXPORT void watchdog_settle(Profiler *profiler)
-{
-    settle(profiler);
-}
+EXPORT void watchdog_settle(Profiler *profiler) { settle(profiler); }
 
 /* No open call outlives the game's stack. */
 EXPORT void watchdog_close_calls(Machine *m)

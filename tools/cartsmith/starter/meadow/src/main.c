@@ -24,10 +24,7 @@ uint8_t hero_x = MAX_X / 2;
 uint8_t hero_y = MAX_Y / 2;
 
 /* `_cpu` alone does not tell: a CGB locks its colour registers for a cartridge that is DMG-only. */
-static uint8_t in_color(void)
-{
-    return _cpu == CGB_TYPE && (CGB_FLAG & 0x80);
-}
+static uint8_t in_color(void) { return _cpu == CGB_TYPE && (CGB_FLAG & 0x80); }
 
 static void draw_meadow(void)
 {

@@ -45,7 +45,8 @@ uint8_t berries_draw(uint8_t first_sprite)
         uint16_t x = thing->x - cs_map_x + DEVICE_SPRITE_PX_OFFSET_X;
         uint16_t y;
 
-        if (x >= SCREENWIDTH + 2 * DEVICE_SPRITE_PX_OFFSET_X || !is_there[n]) continue;
+        if (x >= SCREENWIDTH + 2 * DEVICE_SPRITE_PX_OFFSET_X || !is_there[n])
+            continue;
         y = thing->y - cs_map_y + DEVICE_SPRITE_PX_OFFSET_Y;
         if (y < SCREENHEIGHT + 2 * DEVICE_SPRITE_PX_OFFSET_Y)
             sprite += move_metasprite_ex(berry_metasprites[0], berry_TILE_ORIGIN, 0, sprite, x, y);

@@ -23,10 +23,7 @@ uint8_t is_playing;
 static volatile uint8_t scroll_x, scroll_y;
 
 /* A handler, since after vsync() would be too late: a song can take all of the vertical blank. */
-static void set_scroll(void)
-{
-    move_bkg(scroll_x, scroll_y);
-}
+static void set_scroll(void) { move_bkg(scroll_x, scroll_y); }
 
 static void draw_title(void)
 {

@@ -64,15 +64,20 @@ static void run(uint8_t buttons)
 
 static void rise_and_fall(void)
 {
-    if (speed_down < FALL_SPEED) speed_down += GRAVITY;
+    if (speed_down < FALL_SPEED)
+        speed_down += GRAVITY;
     for (owed_down += speed_down; owed_down <= -PIXEL; owed_down += PIXEL) {
-        if (is_floor_or_roof(player_y + TOP - 1)) speed_down = 0;
-        else player_y--;
+        if (is_floor_or_roof(player_y + TOP - 1))
+            speed_down = 0;
+        else
+            player_y--;
     }
     for (;;) {
         player_is_on_ground = speed_down >= 0 && is_floor_or_roof(player_y + BOTTOM + 1);
-        if (player_is_on_ground) speed_down = owed_down = 0;
-        if (owed_down < PIXEL) return;
+        if (player_is_on_ground)
+            speed_down = owed_down = 0;
+        if (owed_down < PIXEL)
+            return;
         owed_down -= PIXEL;
         player_y++;
     }
@@ -85,16 +90,19 @@ void player_move(uint8_t buttons)
 
     held_before = buttons;
     if (animator.animation == hero_anim_ouch) {
-        if (animator.done) player_start();
+        if (animator.done)
+            player_start();
         return;
     }
 
-    if (is_running) run(buttons);
+    if (is_running)
+        run(buttons);
     if ((pressed & J_A) && player_is_on_ground) {
         speed_down = JUMP_SPEED;
         cs_sound_play(BANK(jump), jump);
     }
-    if (!(buttons & J_A) && speed_down < HOP_SPEED) speed_down = HOP_SPEED;
+    if (!(buttons & J_A) && speed_down < HOP_SPEED)
+        speed_down = HOP_SPEED;
     rise_and_fall();
 
     if (player_touches(level_hurts) || player_y + TOP >= level_HEIGHT) {
@@ -125,6 +133,7 @@ uint8_t player_draw(void)
     uint8_t x = player_x - cs_map_x + DEVICE_SPRITE_PX_OFFSET_X;
     uint8_t y = player_y - cs_map_y + DEVICE_SPRITE_PX_OFFSET_Y;
 
-    if (faces_left) return move_metasprite_flipx(frame, hero_TILE_ORIGIN, 0, 0, x, y);
+    if (faces_left)
+        return move_metasprite_flipx(frame, hero_TILE_ORIGIN, 0, 0, x, y);
     return move_metasprite_ex(frame, hero_TILE_ORIGIN, 0, 0, x, y);
 }

@@ -19,14 +19,16 @@ uint8_t save_best(void)
     uint8_t best = 0;
 
     ENABLE_RAM;
-    if (SAVE.mark == MARK && (SAVE.best ^ SAVE.check) == 0xFF) best = SAVE.best;
+    if (SAVE.mark == MARK && (SAVE.best ^ SAVE.check) == 0xFF)
+        best = SAVE.best;
     DISABLE_RAM;
     return best;
 }
 
 uint8_t save_if_best(uint8_t berries)
 {
-    if (berries <= save_best()) return 0;
+    if (berries <= save_best())
+        return 0;
     ENABLE_RAM;
     SAVE.mark = MARK;
     SAVE.best = berries;

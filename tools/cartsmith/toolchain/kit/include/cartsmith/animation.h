@@ -44,7 +44,7 @@ void cs_animation_restart(cs_animator_t *animator, const cs_animation_t *animati
 
 /* Call it once a frame. Returns the index into NAME_metasprites to show: the last one for as long
  * as the animation is done, and 0 before any has been played.
- * If the asset has a `bank`, that bank must be switched in, as it must be to draw the metasprite. */
+ * If the asset has a `bank`, that bank must be switched in, as for drawing the metasprite. */
 uint8_t cs_animation_step(cs_animator_t *animator);
 
 #endif

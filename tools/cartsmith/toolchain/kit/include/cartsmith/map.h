@@ -10,8 +10,8 @@
  *         move_bkg(cs_map_x, cs_map_y);
  *     }
  *
- * With music, vsync may return after the picture has begun. Call move_bkg from a VBlank handler that
- * is added before the music's, as the platformer starter does.
+ * With music, vsync may return after the picture has begun. Call move_bkg from a VBlank handler
+ * that is added before the music's, as the platformer starter does.
  *
  * Each function switches to the map's ROM bank and back, so it can be called from any bank. All are
  * safe with the screen on, as GBDK's are. VBK_REG must be 0. Do not draw from an interrupt.
@@ -72,6 +72,7 @@ uint8_t cs_map_lookup(int16_t x, int16_t y, const uint8_t *table);
 #define CS_MAP_PAST(size, screen) ((size) > (screen) ? (size) - (screen) : 0)
 #define CS_MAP_VIEW(size, screen, big)                                                             \
     (((size) > (screen) ? (screen) + 8 + 8 * big : (size)) >> (3 + big))
+/* clang-format off */
 #define CS_MAP_FROM(name, big, numbers, attributes, tiles_of, palettes_of)                         \
     {                                                                                              \
         name##_WIDTH - 1, name##_HEIGHT - 1,                                                       \
@@ -82,5 +83,6 @@ uint8_t cs_map_lookup(int16_t x, int16_t y, const uint8_t *table);
         BANK(tiles_of), name##_TILE_ORIGIN, name##_TILE_COUNT, name##_tiles,                       \
         BANK(palettes_of), name##_PALETTE_ORIGIN, name##_PALETTE_COUNT, name##_palettes            \
     }
+/* clang-format on */
 
 #endif

@@ -9,6 +9,7 @@
 
 #ifndef HUGEDRIVER_H_INCLUDE
 #ifdef __has_include
+/* clang-format off */
 #if !__has_include("hUGEDriver.h")
 #error "A song needs hUGEDriver 6, which the game supplies. In cart.yaml, add the folder of hUGEDriver.h to 'include' and hUGEDriver.lib to 'sources'. See cartsmith's docs/guide/music.md"
 #endif
@@ -26,6 +27,7 @@ _Static_assert(CS_MUSIC_NOT_NEWER, "this hUGEDriver.h has another hUGESong_t tha
 struct cs_music_check {
     unsigned char songs_need_hUGEDriver_6 : CS_MUSIC_NOT_OLDER && CS_MUSIC_NOT_NEWER ? 1 : 99;
 };
+/* clang-format on */
 #endif
 
 #endif

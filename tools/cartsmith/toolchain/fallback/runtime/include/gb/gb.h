@@ -84,10 +84,10 @@ void waitpadup(void) PRESERVES_REGS(b, c, h, l);
 #ifdef __SDCC
 extern volatile __sfr _current_bank;
 /* The compiler knows the bank of a banked function, so an empty one lends it to the name. */
-#define BANKREF(name)                                                                             \
-    void __func_##name(void) __banked __naked                                                     \
-    {                                                                                             \
-        __asm__(".local b___func_" #name "\n___bank_" #name " == b___func_" #name);               \
+#define BANKREF(name)                                                                              \
+    void __func_##name(void) __banked __naked                                                      \
+    {                                                                                              \
+        __asm__(".local b___func_" #name "\n___bank_" #name " == b___func_" #name);                \
     }
 #else
 extern volatile uint8_t _current_bank;
@@ -127,7 +127,7 @@ extern volatile uint8_t _current_bank;
 #define DMG_LITE_GRAY 1
 #define DMG_DARK_GRAY 2
 #define DMG_BLACK 3
-#define DMG_PALETTE(c0, c1, c2, c3)                                                               \
+#define DMG_PALETTE(c0, c1, c2, c3)                                                                \
     ((uint8_t)(((c0) & 3) | ((c1) & 3) << 2 | ((c2) & 3) << 4 | ((c3) & 3) << 6))
 
 /* Waits for vertical blank first. */

@@ -6,7 +6,7 @@
 
 #ifdef __SDCC
 #define __REGISTER extern volatile __sfr /* The addresses are in registers.s. */
-#else /* An editor's C parser is reading. */
+#else                                    /* An editor's C parser is reading. */
 #define __REGISTER extern volatile uint8_t
 #endif
 
