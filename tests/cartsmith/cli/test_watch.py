@@ -113,6 +113,46 @@ def test_a_save_during_a_build_counts_though_its_name_starts_as_a_tasks_target_d
     assert not waiting.is_alive()
 
 
+@pytest.fixture
+def built(tmp_path):
+    write(tmp_path, {"src/a.c": ""})
+    remember_awaited(tmp_path / "build", AwaitedTasks(["make"], [tmp_path / "src/a.c"], []))
+    return tmp_path
+
+
+def notices(root, save):
+    waiting = threading.Thread(target=Changes(root).wait, daemon=True)
+    waiting.start()
+    waiting.join(0.3)
+    assert waiting.is_alive()
+    save(root / "src/a.c")
+    waiting.join(GIVE_UP_SECONDS)
+    return not waiting.is_alive()
+
+
+def save_in_place(file):
+    file.write_text("char a;")
+
+
+def save_by_renaming(file):
+    file.with_suffix(".tmp").write_text("char a;")
+    file.with_suffix(".tmp").replace(file)
+
+
+@pytest.mark.parametrize("save", [save_in_place, save_by_renaming])
+def test_a_save_does_not_wait_for_the_next_survey(built, save, monkeypatch):
+    monkeypatch.setattr("cartsmith.cli.shared.changes._SURVEY_SECONDS", 10 * GIVE_UP_SECONDS)
+    assert notices(built, save)
+
+
+def test_a_save_is_noticed_where_the_system_refuses_to_watch(built, monkeypatch):
+    def refuse(*folders, **options):
+        raise OSError("OS file watch limit reached")
+
+    monkeypatch.setattr("watchfiles.watch", refuse)
+    assert notices(built, save_in_place)
+
+
 def test_it_sees_the_cure_in_a_file_outside_that_has_never_compiled(tmp_path):
     root = make_tiny(tmp_path / "game")
     write(tmp_path, {"lib/src/more.c": '#include "../more.h"\nint y;', "lib/more.h": "int x\n"})

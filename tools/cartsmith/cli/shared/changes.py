@@ -1,12 +1,18 @@
-"""Notices when a project's files change."""
+"""Notices when a project's files change.
+
+The system's events tell at once of a save to a file that a build has read. Now and then, a survey
+of the whole folder finds every other change. It also serves where no events come, as on a network.
+"""
 
 import os
 import stat
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+
+import watchfiles
 
 from cartsmith.engine.state.awaited_tasks import last_awaited
 from cartsmith.engine.state.digests import digest_listing
@@ -14,11 +20,10 @@ from cartsmith.engine.state.records import read_record, record_paths
 from cartsmith.project.files.future import walk
 from cartsmith.project.files.layout import BUILD_FOLDER, SOURCE_SUFFIXES
 
-# The project's files that a build has read are looked at often, and all others now and then.
-_GLANCE_SECONDS, _SURVEY_SECONDS = 0.01, 0.2
-# However large the folder, either kind of look takes at most this share of a core.
+_SURVEY_SECONDS = 0.2
+# However large the folder, the surveys take at most this share of a core.
 _LOAD = 0.05
-_REST_SECONDS = 0.005
+_REST_MS = 4
 # Editors' backups, and what an emulator writes.
 _IGNORED = ("~", "#", ".swp", ".tmp", ".bak", ".sav", ".log")
 _ALWAYS_COUNT = (".yaml", ".yml", ".py", ".h", *SOURCE_SUFFIXES)
@@ -37,6 +42,7 @@ class Changes:
         self._inputs: set[str] = set()
         self._inputs |= self._newly_recorded_inputs()
         self._before = self._survey()
+        self._next_survey = self._pause = 0.0
 
     @contextmanager
     def building(self) -> Iterator[None]:
@@ -54,36 +60,40 @@ class Changes:
         """Returns once the files have changed and are at rest: a save can take a while."""
         lead = os.path.join(self._root, "")
         likely = [file for file in self._inputs & self._before.keys() if file.startswith(lead)]
-        began, next_survey = time.monotonic(), 0.0
-        while True:
-            started = time.process_time()
-            if time.monotonic() >= next_survey:
-                now = self._survey()
-                pause = max(_SURVEY_SECONDS, (time.process_time() - started) / _LOAD)
-                next_survey, started = time.monotonic() + pause, time.process_time()
-            else:
-                now = self._before | dict.fromkeys(likely) | _states(likely)
-            if now != self._before and not self._is_echo(now, time.monotonic() - began - pause):
-                break
-            self._before = now
-            time.sleep(max(_GLANCE_SECONDS, (time.process_time() - started) / _LOAD))
-        while True:
-            # Some editors save by moving the old file away first.
-            is_gone = any(now.get(file) is None for file in likely if self._before.get(file))
-            time.sleep(_SURVEY_SECONDS if is_gone else _REST_SECONDS)
-            self._before, now = now, self._survey()
-            if now == self._before:
-                return
+        folders = set(map(os.path.dirname, likely))
+        began, self._next_survey = time.monotonic(), 0.0
+        with closing(_events_in(folders)) as events:
+            while not (changed := self._look(next(events))) or self._is_echo(changed, began):
+                pass
+            while changed:
+                # Some editors save by moving the old file away first.
+                if changed & self._inputs - self._before.keys():
+                    time.sleep(_SURVEY_SECONDS)
+                changed = self._look(changed | next(events))
 
-    def _is_echo(self, now: Snapshot, lateness: float) -> bool:
+    def _look(self, named: set[str]) -> set[str]:
+        """The files that have changed: of those `named`, or of all if a survey is due."""
+        known = {file for file in named if file in self._before}
+        is_new = any(os.path.isfile(file) and not file.endswith(_IGNORED) for file in named - known)
+        if is_new or time.monotonic() >= self._next_survey:
+            started = time.process_time()
+            now = self._survey()
+            self._pause = max(_SURVEY_SECONDS, (time.process_time() - started) / _LOAD)
+            self._next_survey = time.monotonic() + self._pause
+        elif known:
+            now = {file: state for file, state in self._before.items() if file not in known}
+            now |= _states(known)
+        else:
+            return set()
+        before, self._before = self._before, now
+        return {file for file, _ in now.items() ^ before.items()}
+
+    def _is_echo(self, changed: set[str], began: float) -> bool:
         """Whether only files changed that no step reads, and that change with every build, as a log
         does. They would keep the builds going for ever.
         """
-        changed = {
-            file for file in {*now, *self._before} if now.get(file) != self._before.get(file)
-        }
         may_count = changed & self._inputs or any(file.endswith(_ALWAYS_COUNT) for file in changed)
-        if may_count or lateness > _SURVEY_SECONDS:
+        if may_count or time.monotonic() - began > self._pause + _SURVEY_SECONDS:
             return False
         self._echoes.update(changed)
         return all(self._echoes[file] >= _ECHOES for file in changed)
@@ -113,6 +123,26 @@ class Changes:
             for path in paths | folders
             if not (path.is_dir() and (path.is_relative_to(root) or root.is_relative_to(path)))
         }
+
+
+def _events_in(folders: Iterable[str]) -> Generator[set[str], None, None]:
+    """Every few milliseconds, the files there that the system says were touched."""
+    # A folder may have gone, or the system may allow no more watches.
+    with suppress(OSError, RuntimeError):
+        for events in watchfiles.watch(
+            *folders,
+            watch_filter=None,
+            recursive=False,
+            force_polling=False,
+            step=_REST_MS // 2,
+            debounce=_REST_MS,
+            rust_timeout=_REST_MS,
+            yield_on_timeout=True,
+        ):
+            yield {file for _, file in events}
+    while True:
+        time.sleep(_REST_MS / 1000)
+        yield set()
 
 
 def _states(files: Iterable[str]) -> Snapshot:
