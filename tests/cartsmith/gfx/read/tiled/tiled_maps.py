@@ -18,6 +18,7 @@ from PIL import Image
 
 from cartsmith.assets import load_manifest
 from cartsmith.assets.build import write_asset
+from cartsmith.gfx.read.tiled.cells import zstd
 
 SAVED = Path(__file__).with_name("saved")
 ENCODINGS = ("csv", "xml", "base64", "zlib", "gzip", "zstd")
@@ -56,9 +57,7 @@ def data(numbers, encoding="csv", chunk=None):
     elif encoding == "csv":
         form, text = 'encoding="csv"', ",".join(map(str, numbers))
     else:
-        import zstandard
-
-        packers = {"zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstandard.compress}
+        packers = {"zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstd.compress}
         if not isinstance(numbers, bytes):
             numbers = struct.pack(f"<{len(numbers)}I", *numbers)
         packed = packers.get(encoding, bytes)(numbers)

@@ -5,11 +5,17 @@ pytiled-parser sets no such limit, and reads neither the XML encoding nor, by it
 
 import base64
 import struct
+import sys
 import zlib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cartsmith.gfx.read.tiled.documents import Node, whole
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 # A cell's number is a tile's, with these bits above it. The fourth is for hexagonal maps.
 FLIPPED_ACROSS = 1 << 31
@@ -81,19 +87,13 @@ def _numbers(block: Block) -> Sequence[int]:
 def _unpack(packed: bytes, compression: str | None, most: int) -> bytes:
     if not compression:
         return packed
-    if compression == "zstd":
-        import zstandard
-
-        try:
-            return bytes(zstandard.ZstdDecompressor().stream_reader(packed).read(most))
-        except zstandard.ZstdError as error:
-            raise ValueError("its zstd data is damaged") from error
-    if compression not in _ZLIB_WINDOWS:
+    if compression != "zstd" and compression not in _ZLIB_WINDOWS:
         raise ValueError(f"the compression {compression!r} is unknown")
-    stream = zlib.decompressobj(_ZLIB_WINDOWS[compression])
+    window = _ZLIB_WINDOWS.get(compression)
+    stream = zlib.decompressobj(window) if window else zstd.ZstdDecompressor()
     try:
         plain = stream.decompress(packed, most)
-    except zlib.error as error:
+    except (zlib.error, zstd.ZstdError) as error:
         raise ValueError(f"its {compression} data is damaged") from error
     if len(plain) < most and not stream.eof:
         raise ValueError(f"its {compression} data ends early")

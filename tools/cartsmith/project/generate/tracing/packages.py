@@ -6,8 +6,8 @@ from cartsmith.base.imports import package_folder
 
 # cartsmith's own dependencies. They open files through Python, even from their machine code.
 KNOWN = {
-    *("attr", "attrs", "cartsmith", "doit", "jinja2", "markupsafe", "numpy", "PIL"),
-    *("pytiled_parser", "typing_extensions", "yaml", "zstandard"),
+    *("attr", "attrs", "backports", "cartsmith", "doit", "jinja2", "markupsafe", "numpy", "PIL"),
+    *("lazy_loader", "pytiled_parser", "typing_extensions", "yaml"),
 }
 # Pillow leaves the opening of a font to FreeType.
 _OPENS_FILES_ITSELF = "_imagingft."

@@ -1,0 +1,11 @@
+from .diagnose.picture_errors import PictureError as PictureError
+from .model.graphics import Graphics as Graphics
+from .model.options import Options as Options
+from .model.picture import Picture as Picture
+from .pipeline import convert as convert
+from .pipeline import convert_together as convert_together
+from .read.loading import load_picture as load_picture
+from .write.drawing import preview as preview
+from .write.drawing import render as render
+from .write.reverse import from_bytes as from_bytes
+from .write.symbols import c_files as c_files
