@@ -12,10 +12,16 @@ from minesweeper.native.binding import SRAM_SIZE
 from minesweeper.native.core import default_core
 from tests.battery import power_on
 from tests.cartsmith.toolchain.game import toolchain_named
+from tests.skips import SkipCheck
 
 # No test downloads GBDK, but from a server of its own.
 os.environ["CARTSMITH_OFFLINE"] = "1"
 pytest.register_assert_rewrite("tests.play")
+
+
+def pytest_addoption(parser):
+    about = "fail if a test is skipped for a reason that FILE does not list"
+    parser.addoption("--expected-skips", type=Path, metavar="FILE", help=about)
 
 
 def pytest_configure(config):
@@ -24,6 +30,8 @@ def pytest_configure(config):
         folder = tempfile.TemporaryDirectory(prefix="objects-", ignore_cleanup_errors=True)
         config.add_cleanup(folder.cleanup)
         os.environ["CARTSMITH_OBJECT_CACHE"] = folder.name
+        if listing := config.getoption("expected_skips"):
+            config.pluginmanager.register(SkipCheck(listing))
 
 
 @pytest.fixture

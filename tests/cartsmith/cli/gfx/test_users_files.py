@@ -176,7 +176,7 @@ def test_an_empty_file_and_a_converters_source_are_replaced(old):
     assert b"a_tiles" in files()["a.c"] and b"a_tiles" in files()["a.h"]
 
 
-@pytest.mark.skipif(not shutil.which("rgbgfx"), reason="there is no rgbgfx")
+@pytest.mark.skipif(not shutil.which("rgbgfx"), reason="rgbgfx is not on PATH")
 def test_what_rgbgfx_wrote_is_replaced(refusal):
     save(Path("in.png"), row(tile(WHITE, RED, BLACK), tile(RED, BLACK)))
     lines = [
