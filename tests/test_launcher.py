@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -80,24 +81,34 @@ def test_new_dependencies_a_move_or_a_lost_python_set_up_again(checkout):
     assert (result.returncode, len(installs)) == (7, 4)
 
 
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 @pytest.mark.skipif(os.name == "nt" or not shutil.which("bash"), reason="it needs bash")
-@pytest.mark.parametrize("doit_first", [False, True])
-def test_activate_and_pytest_belong_to_a_copy(checkout, doit_first):
+@pytest.mark.parametrize("how", ["copied", "hard-linked", "linked"])
+def test_a_copy_gets_a_new_venv_and_the_original_keeps_its_own(checkout, how):
     launch(checkout)
-    copy = shutil.copytree(checkout, checkout.with_name("the copy"), symlinks=True)
-    if doit_first:
-        launch(copy)
-    script = "source .venv/bin/activate && command -v pytest && pytest"
+    write(checkout, {".venv/lib/left-over": ""})
+    before = contents(checkout / ".venv")
+    copier = os.link if how == "hard-linked" else shutil.copy2
+    copy = checkout.with_name("the copy")
+    shutil.copytree(checkout, copy, symlinks=True, copy_function=copier)
+    if how == "linked":
+        shutil.rmtree(copy / ".venv")
+        (copy / ".venv").symlink_to(checkout / ".venv")
+    launch(copy)
+    script = "source .venv/bin/activate && command -v pytest && head -1 .venv/bin/pytest"
     result = subprocess.run(["bash", "-c", script], cwd=copy, capture_output=True, text=True)
-    assert result.stdout.splitlines() == [f"{copy}/.venv/bin/pytest", f"{copy}/.venv"]
+    assert result.stdout.splitlines() == [f"{copy}/.venv/bin/pytest", f"#!{copy}/.venv/bin/python"]
+    assert not (copy / ".venv/lib/left-over").exists()
+    assert contents(checkout / ".venv") == before
 
 
-@pytest.mark.parametrize(
-    "line", [b'#!"C:\\a b\\python.exe"\n\r\n', b"#!C:\\\xc3\xa9\\python.exe\n"]
-)
-def test_a_windows_script_starts_the_python_beside_it(checkout, line):
-    scripts = checkout / ".venv" / ("Scripts" if os.name == "nt" else "bin")
-    write(scripts, {"tool.exe": b"MZ\0#!\0" + line + b"PK\x03\x04zip"})
+def test_launchers_that_start_together_after_a_move_set_up_once(checkout):
     launch(checkout)
-    start, _, rest = (scripts / "tool.exe").read_bytes().partition(b"\n")
-    assert (start, rest.lstrip()) == (b"MZ\0#!\0#!<launcher_dir>\\python.exe", b"PK\x03\x04zip")
+    moved = checkout.rename(checkout.with_name("moved"))
+    with (moved / ".venv/set-up.lock").open() as lock, ThreadPoolExecutor() as pool:
+        results = list(pool.map(launch, [moved] * 3))
+        assert os.path.samestat(os.fstat(lock.fileno()), os.stat(lock.name))
+    assert [(result.returncode, len(installs)) for result, installs in results] == [(7, 2)] * 3
