@@ -17,6 +17,7 @@ REPOSITORY = Path(__file__).parent.parent
 GAME_FILES = ("assets", "gb", "levels.yaml", "dodo.py")
 # Outside the project, where `watch` does not look.
 MADE = "../made"
+DODO = "from cartsmith.tasks import DOIT_CONFIG, task_cartsmith\n"
 FUNCTION = """
 uint8_t NAME(uint8_t *cells, uint8_t count) BANKED
 {
@@ -59,6 +60,7 @@ CONVERTED = {made}/asset.done {made}/template.done
 
 {made}/%.done:
 \t{python} -P {converter} $* {made}
+\t@mkdir -p $(@D)
 \ttouch $@
 
 {generated}: $(CONVERTED) ;
@@ -83,6 +85,29 @@ def copy_game(root: Path) -> None:
     for name in GAME_FILES:
         copy = shutil.copytree if (REPOSITORY / name).is_dir() else shutil.copy
         copy(REPOSITORY / name, root / name)
+
+
+def many_sources(root: Path, count: int) -> None:
+    """A small function in each source, in folders of 20, with a header each and one for all."""
+    files = {
+        "dodo.py": DODO,
+        "cart.yaml": "name: many\nmapper: MBC5\nsources: src\ninclude: src\n",
+        "src/main.c": "void main(void) {}\n",
+        "src/shared.h": "#include <gb/gb.h>\n",
+    }
+    for number in range(count - 1):
+        name = f"part{number}"
+        stem = f"src/group{number // 20}/{name}"
+        files[f"{stem}.h"] = f"uint8_t {name}(uint8_t *cells, uint8_t count) BANKED;\n"
+        head = f'#pragma bank 255\n#include "shared.h"\n#include "{name}.h"\n'
+        files[f"{stem}.c"] = head + FUNCTION.replace("NAME", name).replace("NUMBER", "1")
+    write_files(root, files)
+
+
+def write_files(root: Path, files: dict[str, str]) -> None:
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
 
 
 def slow_source(functions: int) -> str:
@@ -130,7 +155,7 @@ def generate(root: Path, game: Plan, scale: int) -> None:
     functions = max(1, round(lines / len(written) / FUNCTION.count("\n")))
     pictures = [f"screen{number}" for number in range(scale * picture_count(game))]
     files = {
-        "dodo.py": "from cartsmith.tasks import DOIT_CONFIG, task_cartsmith\n",
+        "dodo.py": DODO,
         "cart.yaml": "name: large\nmapper: MBC5\nsources: src\nassets: assets/assets.yaml\n"
         "templates: [{template: levels.c.j2, data: levels.yaml}]\n",
         "levels.yaml": "mines: 40\n",
@@ -145,9 +170,7 @@ def generate(root: Path, game: Plan, scale: int) -> None:
         for index in range(functions):
             text += FUNCTION.replace("NAME", f"f{number}_{index}").replace("NUMBER", str(index + 1))
         files[f"src/module{number}.c"] = text
-    for name, text in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_text(text)
+    write_files(root, files)
     rng = random.Random(0)
     for name in pictures:
         greys = bytes(rng.choices((0, 85, 170, 255), k=128 * 96))
