@@ -153,7 +153,7 @@ def print_row(name: str, make: float, *ours: float) -> None:
 def measure(subject: Subject, generated: Path, cache: Path) -> None:
     root, plan = subject.root, Plan(ProjectFiles(subject.root))
     prepare(root)
-    print(f"\n{subject.title}: {len(plan.sources)} sources, {plan.compiler}")
+    print(f"\n{subject.title}: {len(plan.sources)} sources, {plan.code.compiler}")
     print(f"{'change':44}{' '.join(MAKE):>9}{'doit':>10}{'ratio':>6}{'watch':>10}{'ratio':>6}")
     change = new_number(root / subject.function, subject.number)
     edit_row(f"one function of {subject.function}", root, change, 15)
@@ -179,7 +179,7 @@ def main() -> None:
         os.environ[FOLDER_VARIABLE] = str(cache)
         projects.copy_game(game)
         plan = Plan(ProjectFiles(game))
-        if plan.compiler.name != GBDK or not shutil.which("make") or os.name == "nt":
+        if plan.code.compiler.name != GBDK or not shutil.which("make") or os.name == "nt":
             print("skipped: this needs GBDK and GNU make, on Linux or macOS")
             return
         if only != "large":

@@ -121,8 +121,11 @@ def write_makefile(root: Path) -> None:
     def name(path: Path) -> str:
         return os.path.relpath(path, root)
 
-    folders = list(map(name, [*plan.include, KIT / "include"]))
-    flags = [*(f"-I{each}" for each in folders), *(f"-D{n}={value}" for n, value in plan.defines)]
+    folders = list(map(name, [*plan.code.include, KIT / "include"]))
+    flags = [
+        *(f"-I{each}" for each in folders),
+        *(f"-D{n}={value}" for n, value in plan.code.defines),
+    ]
     sources = [name(source.path) for source in plan.sources]
     code = "".join(source.path.read_text() for source in plan.cart.sources)
     for module in sorted(set(re.findall(r"\bcs_([a-z]+)_", code))):  # The kit's, as copies.
@@ -130,7 +133,7 @@ def write_makefile(root: Path) -> None:
     (root / "Makefile").write_text(
         MAKEFILE.format(
             made=MADE,
-            lcc=plan.compiler.lcc,
+            lcc=plan.code.compiler.lcc,
             python=sys.executable,
             converter=Path(__file__).with_name("convert.py"),
             generated=" ".join(each for each in sources if each.startswith(MADE)),

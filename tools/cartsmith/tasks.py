@@ -16,16 +16,17 @@ from doit.exceptions import InvalidDodoFile, TaskFailed
 from doit.globals import Globals
 from doit.task import Task
 
+from cartsmith import report
 from cartsmith.base.collector import collect_seldom
 from cartsmith.base.cores import core_count
-from cartsmith.engine.running.progress import Closing, Progress
-from cartsmith.engine.state.digests import Digests
+from cartsmith.engine.running.progress import Progress
 from cartsmith.engine.tasks import hooks
 from cartsmith.engine.tasks.actions import BUILD, BuildTask, with_stand_ins
 from cartsmith.engine.tasks.database import DATABASE_FILE
+from cartsmith.engine.tasks.recall import Recall
 from cartsmith.engine.tasks.reporter import Reporter
-from cartsmith.project.last_build import LastBuild
-from cartsmith.project.variables import asks_for_strict, inherited_variables, pass_on_variables
+from cartsmith.project.request import BuildRequest
+from cartsmith.project.variables import asks_for_strict, pass_on_variables
 
 __all__ = ["DOIT_CONFIG", "commands_task", "python_task", "task_cartsmith"]
 
@@ -104,36 +105,26 @@ def commands_task(
 
 
 def _all_tasks(loading: hooks.Loading) -> list[Task]:
-    is_plain = loading.goals == [BUILD] and not any(task.loader for task in loading.own)
-    if is_plain and (closing := _last_build(loading).closing()):
-        return with_stand_ins([BuildTask(BUILD, lambda _: Progress().close(closing))], loading.own)
-    return [*_planned_tasks(loading), *loading.own]
-
-
-def _planned_tasks(loading: hooks.Loading) -> list[Task]:
-    from cartsmith.engine.tasks.run import BuildRun
-    from cartsmith.project.request import BuildRequest
-    from cartsmith.report.step import PROVIDER as REPORT_PROVIDER
-
-    def save_last_build(digests: Digests, closing: Closing) -> None:
-        cart, planned_from = request.plan.cart, request.plan.files.seen.everything()[0]
-        programs = sorted({rule.command[0] for rule in cart.rules})
-        last_build.save(planned_from, programs, cart.toolchain, digests, closing)
-
-    sys.excepthook = _quiet_about_interrupts
-    last_build, running = _last_build(loading), loading.goals is not None
-    chosen = _variables()
+    chosen, own = _variables(), loading.own
     request = BuildRequest(
         Path.cwd(),
         chosen.get("profile"),
         chosen.get("variant"),
         strict=asks_for_strict(chosen),
-        more=[REPORT_PROVIDER],
+        more=report.providers,
     )
-    run = BuildRun(request, loading.own, Progress())
-    run.when_built = save_last_build
+    recall = Recall(request, own, alone=loading.goals == [BUILD])
+    if closing := recall.closing():
+        return with_stand_ins([BuildTask(BUILD, lambda _: Progress().close(closing))], own)
+    from cartsmith.engine.tasks.run import BuildRun
+
+    sys.excepthook = _quiet_about_interrupts
+    edited, running = recall.edited_project(), loading.goals is not None
+    run = BuildRun(edited or request, [] if edited else own, Progress(), recall=recall)
     if Globals.dep_manager is not None:
         Globals.dep_manager.steps = run
+    if edited:
+        return with_stand_ins(run.tasks(running=True), own)
     if running:
         run.ordered.remember_awaited()
     command = ("-m", "cartsmith")
@@ -143,16 +134,8 @@ def _planned_tasks(loading: hooks.Loading) -> list[Task]:
         python_task(
             "watch", *command, "watch", "--doit", doc="build again whenever a file is saved"
         ),
+        *own,
     ]
-
-
-def _last_build(loading: hooks.Loading) -> LastBuild:
-    root = Path.cwd().resolve()
-    tasks = [
-        (task.name, task.targets, sorted(task.file_dep), [*task.task_dep, *task.setup_tasks])
-        for task in loading.own
-    ]
-    return LastBuild(root, (inherited_variables(root), _variables(), tasks))
 
 
 def _variables() -> dict[str, str]:

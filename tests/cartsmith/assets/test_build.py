@@ -4,8 +4,9 @@ import os
 import numpy as np
 import pytest
 
-from cartsmith.assets import load_manifest
-from cartsmith.assets.build import portray_assets, read_usage
+from cartsmith.assets.build import portray_assets
+from cartsmith.assets.manifest import load_manifest
+from cartsmith.assets.usage import read_usage
 from cartsmith.errors import CartsmithError
 from tests.cartsmith.assets.game import build_asset
 from tests.cartsmith.gfx.pictures import (
@@ -53,7 +54,7 @@ def test_what_is_shared_is_stored_and_counted_once(tmp_path):
     text = "a: {kind: tiles}\nb: {kind: map, share_tiles: a}\nc: {kind: tiles, share_palettes: a}"
     job = job_for(tmp_path, text, a=row(GREYS, GREYS), b=row(COLORS, GREYS), c=COLORS)
     build_asset(job, tmp_path, dmg=True)
-    usage = [(u.name, u.tiles, u.palettes, u.rom_bytes) for u in read_usage(job, tmp_path)]
+    usage = [(u.name, u.tiles, u.palettes, u.rom_bytes) for u in read_usage(job.summary(tmp_path))]
     assert usage == [("a", 3, 2, 48 + 16 + 3), ("b", 0, 0, 4), ("c", 1, 0, 17)]
     assert "_b_map::\n\t.db 0x02,0x00\n" in (tmp_path / "b.s").read_text()
 
@@ -92,5 +93,5 @@ def test_quantize_reports_its_error_as_a_warning(tmp_path):
     job = job_for(tmp_path, text, a=legal(1))
     (warning,) = build_asset(job, tmp_path, dmg=True)
     assert "RMS error" in warning.cause
-    (usage,) = read_usage(job, tmp_path)
+    (usage,) = read_usage(job.summary(tmp_path))
     assert (usage.tiles <= 5, usage.palettes) == (True, 2)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from cartsmith.assets import load_manifest
-from cartsmith.assets.build import read_usage
+from cartsmith.assets.manifest import load_manifest
+from cartsmith.assets.usage import read_usage
 from cartsmith.codegen.compression import compress_gb, compress_rle
 from cartsmith.errors import CartsmithError
 from cartsmith.gfx import Options, convert, load_picture
@@ -164,7 +164,7 @@ def test_the_console_unpacks_both_with_its_screen_on(tmp_path):
 def built(folder, text):
     (folder / "assets.yaml").write_text(text)
     (job,) = load_manifest(folder / "assets.yaml")
-    return build_asset(job, folder, dmg=False), read_usage(job, folder)[0]
+    return build_asset(job, folder, dmg=False), read_usage(job.summary(folder))[0]
 
 
 def test_a_map_has_three_arrays_compressed_and_its_palettes_as_they_are(tmp_path):

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from cartsmith.assets import load_manifest
-from cartsmith.assets.build import read_usage
+from cartsmith.assets.manifest import load_manifest
+from cartsmith.assets.usage import read_usage
 from cartsmith.testing import boot
 from tests.cartsmith.assets.game import build_asset, build_game
 from tests.cartsmith.gfx.pictures import BLACK, DARK, LIGHT, WHITE, row, save, tile
@@ -82,7 +82,7 @@ def test_a_dmg_only_map_has_no_attributes_and_code_that_loads_them_still_works(t
     save(tmp_path / "cave.png", np.tile(row(*TILES), (32, 36)))
     rom = build_game(tmp_path, "cave: {kind: map, bank: auto}", SHOWS_THE_CAVE, "dmg")
     (job,) = load_manifest(tmp_path / "assets.yaml")
-    assert read_usage(job, tmp_path / "build/generated")[0].rom_bytes == 9216 + 128 + 8
+    assert read_usage(job.summary(tmp_path / "build/generated"))[0].rom_bytes == 9216 + 128 + 8
     with boot(rom, "dmg") as console:
         console.tick(20)
         assert console.read(0x9800, 8) == bytes(range(8))
@@ -93,7 +93,7 @@ def test_attributes_that_are_asked_for_are_stored_for_a_dmg_too(tmp_path):
     (tmp_path / "assets.yaml").write_text("a: {kind: map, attributes: true}")
     (job,) = load_manifest(tmp_path / "assets.yaml")
     build_asset(job, tmp_path, dmg=True, cgb=False)
-    assert read_usage(job, tmp_path)[0].rom_bytes == 2 * 8 + 128 + 8
+    assert read_usage(job.summary(tmp_path))[0].rom_bytes == 2 * 8 + 128 + 8
 
 
 def test_an_ordinary_file_name_becomes_a_name_in_c(tmp_path):

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from cartsmith.assets import load_manifest
+from cartsmith.assets.manifest import load_manifest
 from cartsmith.errors import CartsmithError
 from cartsmith.gfx.model.color import EMPTY
 

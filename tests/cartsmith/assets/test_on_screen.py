@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cartsmith.assets import load_manifest
+from cartsmith.assets.manifest import load_manifest
 from cartsmith.cli.gfx import main
 from cartsmith.gfx.model.color import darkness
 from cartsmith.rom.header import Header, Mapper

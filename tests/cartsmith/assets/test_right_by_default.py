@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from cartsmith.assets import load_manifest
+from cartsmith.assets.manifest import load_manifest
 from cartsmith.errors import CartsmithError
 from cartsmith.testing import boot
 from tests.cartsmith.assets.game import CART, build_asset

@@ -9,8 +9,8 @@ import shutil
 import pytest
 
 from cartsmith.errors import CartsmithError
-from cartsmith.project import build, plan
-from cartsmith.project.steps import compile
+from cartsmith.project import build, tools
+from cartsmith.project.code import compile, settings
 from tests.cartsmith.project.tiny import (
     byte_at,
     draw,
@@ -87,8 +87,9 @@ def test_a_comment_in_the_data_compiles_nothing(root):
 
 
 def test_another_toolchain_compiles_everything(root, monkeypatch):
-    newer = dataclasses.replace(plan.find_toolchain(), identity="newer")
-    monkeypatch.setattr(plan, "find_toolchain", lambda *_: newer)
+    newer = dataclasses.replace(settings.find_toolchain(), identity="newer")
+    monkeypatch.setattr(settings, "find_toolchain", lambda *_: newer)
+    monkeypatch.setattr(tools, "installed_toolchain", lambda *_: newer)
     assert steps_run(root) == ALL_COMPILES | {"compile_commands", "link"}
 
 

@@ -85,7 +85,7 @@ class Log(Progress):
 def steps_run(root, goal="build", profile="release", jobs=None, variant=None):
     """Builds, and returns which steps that took."""
     log = Log()
-    run_tasks(BuildRequest(root, profile, variant, more=[PROVIDER]), [goal], log, jobs=jobs)
+    run_tasks(BuildRequest(root, profile, variant, more=lambda: [PROVIDER]), [goal], log, jobs=jobs)
     return log.steps
 
 

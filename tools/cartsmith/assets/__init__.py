@@ -1,5 +1,1 @@
-"""assets.yaml, and the build step for each of its entries. Importing this loads no Pillow."""
-
-from cartsmith.assets.manifest import load_manifest
-
-__all__ = ["load_manifest"]
+"""assets.yaml, and the conversion of each of its entries. Reading the file loads no Pillow."""

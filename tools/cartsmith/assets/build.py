@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
 from cartsmith.assets.banks import apart_from_owner, joining_the_owner
@@ -16,24 +16,12 @@ from cartsmith.assets.kind import (
     kind_of,
     kinds,
 )
+from cartsmith.assets.usage import AssetUsage
 from cartsmith.base.errors import CartsmithError, Problem, suspecting
 from cartsmith.base.files.atomic import write_if_changed
 from cartsmith.base.warned import keeping_warnings
 from cartsmith.codegen import source
 from cartsmith.codegen.data import NamedData
-
-
-@dataclass(frozen=True)
-class AssetUsage:
-    """What an asset stores. Shared tiles and palettes count for their owner alone."""
-
-    name: str
-    kind: str
-    tiles: int
-    palettes: int
-    rom_bytes: int
-    # By compression.
-    saved_bytes: int = 0
 
 
 def write_asset(
@@ -96,16 +84,6 @@ def _with_warnings(asset: Asset, made: Converted, more: Sequence[Problem]) -> Co
 
 def further_files(job: AssetJob, will_be_made: Callable[[Path], bool]) -> list[FurtherFiles]:
     return [kinds()[asset.kind].further_files(asset, will_be_made) for asset in job.assets]
-
-
-def read_usage(job: AssetJob, folder: Path) -> tuple[AssetUsage, ...]:
-    """The counts that `write_asset` left in `folder`."""
-    summary = job.summary(folder)
-    try:
-        return tuple(AssetUsage(**each) for each in json.loads(summary.read_bytes()))
-    except (OSError, ValueError, TypeError) as error:
-        hint = "delete it and build again"
-        raise CartsmithError("missing or damaged", file=summary, hint=hint) from error
 
 
 def portray_assets(job: AssetJob, *, dmg: bool, cgb: bool = True) -> list[Portrait]:

@@ -3,15 +3,13 @@
 import argparse
 from pathlib import Path
 
+from cartsmith import report
 from cartsmith.engine.running.progress import Progress
 from cartsmith.engine.tasks.actions import BUILD
 from cartsmith.engine.tasks.schedule import run_tasks
-from cartsmith.project.cart.values import as_c, is_c_name
+from cartsmith.project.code import HOST
 from cartsmith.project.files.layout import PROFILES
-from cartsmith.project.plan import Plan
 from cartsmith.project.request import BuildRequest
-from cartsmith.project.steps import HOST
-from cartsmith.report import step as report
 
 _MAX_JOBS = 1024
 
@@ -49,7 +47,7 @@ def build_parser(command: str, description: str) -> argparse.ArgumentParser:
     return parser
 
 
-def build_aloud(options: argparse.Namespace, *goals: str) -> Plan:
+def build_aloud(options: argparse.Namespace, *goals: str) -> BuildRequest:
     """Builds the ROMs, and the further `goals`, showing each step."""
     request = BuildRequest(
         options.dir,
@@ -57,11 +55,11 @@ def build_aloud(options: argparse.Namespace, *goals: str) -> Plan:
         options.variant,
         strict=options.strict,
         defines=dict(options.defines),
-        more=[report.PROVIDER],
+        more=report.providers,
         uses_cache=not options.no_cache,
     )
     run_tasks(request, (BUILD, *goals), Progress(), jobs=options.jobs, variables=request.variables)
-    return request.plan
+    return request
 
 
 def main(argv: list[str]) -> int:
@@ -73,6 +71,8 @@ def main(argv: list[str]) -> int:
 
 
 def _define(text: str) -> tuple[str, str]:
+    from cartsmith.project.cart.values import as_c, is_c_name  # An edit needs no YAML reader.
+
     name, equals, value = text.partition("=")
     if not is_c_name(name) or "\n" in value or "\r" in value:
         raise argparse.ArgumentTypeError(f"{text!r} is not a C name with a value of one line")

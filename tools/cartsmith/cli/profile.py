@@ -44,7 +44,7 @@ def main(argv: list[str]) -> int:
     inputs = [options.inputs] if options.inputs else []
     if options.csv:
         check_outputs([Output(options.csv, _CSV)], inputs)
-    plan = build_aloud(options)
+    plan = build_aloud(options).plan
     model = options.model or models_for(plan, script, options.target)[0]
     run = profile_rom(plan, script, model, options.target)
     if run.timeline.span:

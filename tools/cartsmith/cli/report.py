@@ -19,9 +19,9 @@ def main(argv: list[str]) -> int:
         from cartsmith.report.page import render_page
 
         script = read_script(options.inputs, options.first, options.frames)
-        plan = build_aloud(options)
+        plan = build_aloud(options).plan
         write_if_changed(report_file(plan), render_page(plan, script))
     else:
-        plan = build_aloud(options, REPORT)
+        plan = build_aloud(options, REPORT).plan
     print(report_file(plan).as_uri())
     return 0

@@ -8,9 +8,9 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from cartsmith.assets import load_manifest
 from cartsmith.assets.job import Asset
 from cartsmith.assets.kind import Audition, Kind, kinds
+from cartsmith.assets.manifest import load_manifest
 from cartsmith.audio.effects.chip import FRAMES_A_SECOND
 from cartsmith.audio.wav import STAMP, is_wav, wav_bytes
 from cartsmith.base.errors import CartsmithError, display_path, report

@@ -1,6 +1,5 @@
 """One unit of work in a build, and the graph that a project makes of them."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,6 +8,7 @@ from typing import NoReturn
 
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.files.search import Search
+from cartsmith.engine.state.last_build import LastBuild
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,8 @@ class Step:
     place: tuple[Path, int | None] | None = None
     # Tells apart the records of one step, such as a source's in two profiles.
     version: str = ""
+    # Makes this step again without a plan, for the build after an edit. It must be fit to pickle.
+    remake: "Callable[[], Step] | None" = None
 
     @cached_property
     def task(self) -> str:
@@ -99,6 +101,12 @@ class Graph:
     warnings: Sequence[Problem] = ()
     silence: Sequence[str] = ()
     alone: bool = False
+    # The digests of the files that decided which steps there are.
+    planned_from: Callable[[], Mapping[str, str]] = dict
+    # Identifies the programs that the steps run. It must be fit to pickle.
+    tools: Callable[[], object] = tuple
+    # For a graph of only the steps that an edit reaches: all that the others stand on.
+    left_out: LastBuild | None = None
 
 
 @dataclass
@@ -110,24 +118,3 @@ class TaskTargets:
 
     paths: frozenset[Path] = frozenset()
     needed: set[Path] = field(default_factory=set)
-
-
-class Project(ABC):
-    """What the engine asks of a project. The task `final` makes the ROMs."""
-
-    root: Path
-    build_dir: Path
-    final: str
-    final_version: str
-    # Whether a warning fails the build.
-    is_strict: bool
-    # The groups that every graph has, so that they are tasks even while planning fails.
-    groups: Mapping[str, str | None]
-
-    @abstractmethod
-    def graph(self, targets: TaskTargets) -> Graph:
-        """Raises CartsmithError if the project's settings are wrong."""
-
-    @abstractmethod
-    def needs_rom(self, tasks: Iterable[str], files: Iterable[Path]) -> bool:
-        """Whether one of these tasks or files comes only with, or after, the ROM's objects."""

@@ -7,8 +7,8 @@ from pathlib import Path
 from cartsmith.engine.running.progress import Progress
 from cartsmith.engine.tasks.actions import BUILD
 from cartsmith.engine.tasks.schedule import run_tasks
+from cartsmith.project.code import HOST
 from cartsmith.project.request import BuildRequest
-from cartsmith.project.steps import HOST
 from cartsmith.rom import Target
 
 

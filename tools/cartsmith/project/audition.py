@@ -38,7 +38,7 @@ void main(void) {{
 
 def build_audition(audition: Audition, plan: Plan | None, folder: Path) -> Path:
     """Returns the ROM, in `folder`. The asset must be unbanked. Only a driver needs a `plan`."""
-    compiler = plan.compiler if plan else find_toolchain()
+    compiler = plan.code.compiler if plan else find_toolchain()
     texts = {"main.c": audition.program + _MAIN, "data.s": source.assembly(audition.made.data)}
     objects = [folder / f"{name}.o" for name in texts]
     for (name, text), output in zip(texts.items(), objects, strict=True):
@@ -68,8 +68,8 @@ def _driver_flags(plan: Plan, driver: str, folder: Path) -> list[str]:
         if is_assembly and f"{driver}::".encode() in each.path.read_bytes():
             files.append(folder / f"driver{number}.o")
             options = CompileOptions(
-                plan.cart.root, plan.include, plan.defines, plan.flags + each.flags
+                plan.cart.root, plan.code.include, plan.code.defines, plan.code.flags + each.flags
             )
-            compile_source(plan.compiler, each.path, files[-1], options)
-    named = [*plan.flags, *(flag for each in plan.sources for flag in each.flags)]
+            compile_source(plan.code.compiler, each.path, files[-1], options)
+    named = [*plan.code.flags, *(flag for each in plan.sources for flag in each.flags)]
     return [*(f"-Wl-l{file}" for file in files), *dict.fromkeys(library_flags(named))]

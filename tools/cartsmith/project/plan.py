@@ -4,17 +4,16 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
 
-from cartsmith.assets.build import AssetUsage, read_usage
 from cartsmith.assets.manifest import load_manifest
+from cartsmith.assets.usage import AssetUsage, read_usage
 from cartsmith.base.errors import CartsmithError
 from cartsmith.project.cart import load_cart
 from cartsmith.project.cart.sources import Source
+from cartsmith.project.code.settings import CodeSettings, Defines
 from cartsmith.project.files.future import ProjectFiles
 from cartsmith.project.files.layout import PROFILES, SOURCE_SUFFIXES
 from cartsmith.rom import Target
 from cartsmith.toolchain.compile.host import SHARED_LIBRARY_SUFFIX
-from cartsmith.toolchain.install.find import find_toolchain
-from cartsmith.toolchain.programs.installation import Toolchain
 
 ROM_SUFFIXES = {Target.DMG: ".gb", Target.DUAL: ".gb", Target.CGB: ".gbc"}
 
@@ -35,7 +34,7 @@ class Plan:
             hint = f"use {' or '.join(PROFILES)}"
             raise CartsmithError(f"there is no profile '{profile}'", hint=hint)
         self.files, self.profile, self.variant = files, profile, variant or ""
-        self._overrides, self.uses_cache = defines or {}, uses_cache
+        self._overrides = defines or {}
         self.cart = cart = load_cart(files.root, variant, files)
         self.jobs = load_manifest(cart.assets, files.find_file) if cart.assets else ()
 
@@ -44,15 +43,20 @@ class Plan:
         self.map_file = self.result(".map")
         self.runs_on_dmg = any(header.target != Target.CGB for header in cart.headers)
         self.has_color = any(header.target != Target.DMG for header in cart.headers)
-        self.is_debug = profile == "debug"
-        self.flags = cart.options.flags + cart.profiles[profile].flags
-        self.defines = self.overridden(cart.options.defines | cart.profiles[profile].defines)
         aliased = [cart.aliases.folder] if cart.aliases else []
-        self.include = (*cart.include, self.generated, *aliased)
-
-    @cached_property
-    def compiler(self) -> Toolchain:
-        return find_toolchain(self.cart.toolchain)
+        self.code = CodeSettings(
+            root=cart.root,
+            build_dir=self.build_dir,
+            toolchain=cart.toolchain,
+            version=f"{profile}-{variant}" if variant else profile,
+            include=(*cart.include, self.generated, *aliased),
+            flags=cart.options.flags + cart.profiles[profile].flags,
+            defines=self.overridden(cart.options.defines | cart.profiles[profile].defines),
+            is_debug=profile == "debug",
+            uses_cache=uses_cache,
+            silence=cart.silence,
+            generated_headers=self._generated_headers(),
+        )
 
     @cached_property
     def generated_files(self) -> Collection[Path]:
@@ -63,9 +67,7 @@ class Plan:
         ]
         return dict.fromkeys([*outputs, *self._alias_headers])
 
-    @cached_property
-    def generated_headers(self) -> dict[str, list[Path]]:
-        """By their bare names."""
+    def _generated_headers(self) -> dict[str, list[Path]]:
         headers: dict[str, list[Path]] = {}
         for file in self.generated_files:
             if file.suffix in (".h", ".inc") and file not in self._alias_headers:
@@ -99,9 +101,9 @@ class Plan:
     def result(self, suffix: str) -> Path:
         return self.build_dir / f"{self.cart.name}{suffix}"
 
-    def overridden(self, defines: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
+    def overridden(self, defines: Mapping[str, str]) -> Defines:
         merged = {**defines, **self._overrides}
         return tuple((name, str(value)) for name, value in merged.items() if value is not None)
 
     def asset_usage(self) -> list[AssetUsage]:
-        return [usage for job in self.jobs for usage in read_usage(job, self.generated)]
+        return [usage for job in self.jobs for usage in read_usage(job.summary(self.generated))]

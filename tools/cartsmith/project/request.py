@@ -1,40 +1,22 @@
-"""What a user asked to build, and the graph of steps that follows from it."""
+"""What a user asked to build. Making this costs nothing: the plan comes only if it is needed."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from cartsmith.engine.step import Graph, Project, Step, TaskTargets
-from cartsmith.project.files.future import ProjectFiles
+from cartsmith.engine.project import Project
+from cartsmith.project.code import COMPILE, LINK
 from cartsmith.project.files.layout import BUILD_FOLDER, PROFILES
-from cartsmith.project.plan import Plan
-from cartsmith.project.steps import (
-    COMPILE,
-    LINK,
-    Provider,
-    aliases,
-    assets,
-    compile,
-    host,
-    link,
-    rules,
-    schemas,
-    templates,
-    tidy,
-)
 from cartsmith.project.variables import asks_for_strict, inherited_variables
 
-_PROVIDERS = (
-    tidy.PROVIDER,
-    rules.PROVIDER,
-    assets.PROVIDER,
-    templates.PROVIDER,
-    aliases.PROVIDER,
-    compile.PROVIDER,
-    compile.CLANGD_PROVIDER,
-    schemas.PROVIDER,
-    host.PROVIDER,
-    link.PROVIDER,
-)
+if TYPE_CHECKING:
+    from cartsmith.engine.step import Graph, TaskTargets
+    from cartsmith.project.plan import Plan
+    from cartsmith.project.steps import Provider
+
 _TASKS_WITH_ROM = (COMPILE, LINK, "build", "report", "play", "watch")
 _LINK_SUFFIXES = (".gb", ".gbc", ".sym", ".map", ".cdb", ".html")
 
@@ -42,11 +24,10 @@ _LINK_SUFFIXES = (".gb", ".gbc", ".sym", ".map", ".cdb", ".html")
 class BuildRequest(Project):
     """With no `profile` or `variant`, it takes those of the doit run that started this process.
 
-    `more` are providers from the layers above, such as the report's.
+    `more` gives providers from the layers above, such as the report's.
     """
 
     final = LINK
-    plan: Plan
 
     def __init__(
         self,
@@ -57,7 +38,7 @@ class BuildRequest(Project):
         strict: bool = False,
         build_dir: Path | str | None = None,
         defines: Mapping[str, object] | None = None,
-        more: Sequence[Provider] = (),
+        more: Callable[[], Sequence[Provider]] = tuple,
         uses_cache: bool = True,
     ) -> None:
         self.root = Path(root).resolve()
@@ -68,51 +49,40 @@ class BuildRequest(Project):
         self.variables |= {name: value for name, value in chosen.items() if value is not None}
         self.final_version = self.variables.get("variant", "")
         self.is_strict = asks_for_strict(self.variables)
-        self._defines, self._uses_cache = defines, uses_cache
-        self._providers = [*_PROVIDERS, *more]
-        self.groups = {each.group: each.doc for each in self._providers if not each.is_optional}
+        self._profile = self.variables.get("profile") or PROFILES[0]
+        self._defines, self._uses_cache, self._more = defines, uses_cache, more
+        self.asked = (self._profile, self.final_version, dict(defines or {}), uses_cache)
+
+    @property
+    def groups(self) -> Mapping[str, str | None]:
+        return {each.group: each.doc for each in self._providers() if not each.is_optional}
+
+    @cached_property
+    def plan(self) -> Plan:
+        """The plan of the build, or a fresh one if the build needed none."""
+        return self._make_plan(None)
 
     def graph(self, targets: TaskTargets) -> Graph:
-        files = ProjectFiles(self.root, self.build_dir, targets)
-        profile = self.variables.get("profile") or PROFILES[0]
-        self.plan = plan = Plan(
-            files, profile, self.final_version or None, self._defines, uses_cache=self._uses_cache
+        from cartsmith.project.steps.graph import graph_of
+
+        self.plan = self._make_plan(targets)
+        return graph_of(self.plan, self._providers())
+
+    def _make_plan(self, targets: TaskTargets | None) -> Plan:
+        from cartsmith.project.files.future import ProjectFiles
+        from cartsmith.project.plan import Plan
+
+        files, variant = ProjectFiles(self.root, self.build_dir, targets), self.final_version
+        return Plan(
+            files, self._profile, variant or None, self._defines, uses_cache=self._uses_cache
         )
-        steps = [step for provider in self._providers for step in provider.steps(plan)]
-        _check_distinct(steps)
-        used = {step.group for step in steps}
-        groups = {
-            each.group: each.doc for each in self._providers if each.group in {*used, *self.groups}
-        }
-        return Graph(
-            steps,
-            groups,
-            roms=list(plan.roms),
-            generated=plan.generated_files,
-            warnings=plan.cart.warnings,
-            silence=plan.cart.silence,
-            # A rule may run at every build, and its outputs are gone meanwhile.
-            alone=plan.cart.variants_generate or bool(plan.cart.rules),
-        )
+
+    def _providers(self) -> list[Provider]:
+        from cartsmith.project.steps.graph import PROVIDERS
+
+        return [*PROVIDERS, *self._more()]
 
     def needs_rom(self, tasks: Iterable[str], files: Iterable[Path]) -> bool:
         return any(name.partition(":")[0] in _TASKS_WITH_ROM for name in tasks) or any(
             file.parent == self.build_dir and file.suffix in _LINK_SUFFIXES for file in files
         )
-
-
-def _check_distinct(steps: Sequence[Step]) -> None:
-    """Windows and macOS take names that differ only in case for one file."""
-    placed = [step for step in steps if step.place]
-    makers: dict[str, Step] = {}
-    for step in placed:
-        for output in step.outputs:
-            if (other := makers.setdefault(str(output).lower(), step)) is not step:
-                raise step.error(
-                    f"the {other.group} {other.name} makes {output.name} too", "rename one of them"
-                )
-    for step in placed:
-        for folder in {folder for output in step.outputs for folder in output.parents}:
-            if maker := makers.get(str(folder).lower()):
-                cause = f"{maker.task} makes the file {folder.name}, where this needs a folder"
-                raise step.error(cause, "rename one of them")

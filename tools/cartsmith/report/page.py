@@ -16,7 +16,7 @@ from cartsmith.assets.build import portray_assets
 from cartsmith.base.errors import CartsmithError
 from cartsmith.emulator.console import Model
 from cartsmith.emulator.watchdog.timeline import FRAME_DOTS
-from cartsmith.project.steps.usage_line import tile_capacity
+from cartsmith.project.code.usage_line import tile_capacity
 from cartsmith.report import findings
 from cartsmith.report.profiling import models_for, profile_rom
 from cartsmith.report.screens import take_screenshots

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from cartsmith.assets import load_manifest
+from cartsmith.assets.manifest import load_manifest
 from cartsmith.testing import boot
 from tests.cartsmith.assets.game import build_asset, build_game
 from tests.files import write

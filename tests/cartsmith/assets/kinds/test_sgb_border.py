@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from cartsmith.assets import load_manifest
 from cartsmith.assets.build import portray_assets
+from cartsmith.assets.manifest import load_manifest
 from cartsmith.cli import main
 from cartsmith.errors import CartsmithError
 from cartsmith.gfx import Picture, load_picture

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from cartsmith.assets import load_manifest
+from cartsmith.assets.manifest import load_manifest
 from cartsmith.errors import CartsmithError
 from cartsmith.testing import boot
 from tests.cartsmith.assets.game import build_game

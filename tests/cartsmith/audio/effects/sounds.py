@@ -2,8 +2,8 @@
 
 import struct
 
-from cartsmith.assets import load_manifest
 from cartsmith.assets.build import write_asset
+from cartsmith.assets.manifest import load_manifest
 from tests.files import write
 
 TICK = b"\x62"

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageFilter
 
-from cartsmith.assets import load_manifest
 from cartsmith.assets.build import write_asset
+from cartsmith.assets.manifest import load_manifest
 from cartsmith.cli.gfx import main
 from cartsmith.errors import CartsmithError
 from cartsmith.gfx import Options, Picture, convert, render

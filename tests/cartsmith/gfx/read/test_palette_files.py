@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from cartsmith.assets import load_manifest
 from cartsmith.assets.build import write_asset
+from cartsmith.assets.manifest import load_manifest
 from cartsmith.errors import CartsmithError
 from cartsmith.gfx import Options
 from cartsmith.gfx.model.color import to_rgb

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from cartsmith.assets import load_manifest
 from cartsmith.assets.build import write_asset
+from cartsmith.assets.manifest import load_manifest
 from cartsmith.errors import CartsmithError
 from cartsmith.rom.header import Header, Mapper
 from cartsmith.testing import boot

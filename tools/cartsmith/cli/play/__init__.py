@@ -28,7 +28,7 @@ def main(argv: list[str]) -> int:
         _, for_build = _with_own_arguments(argparse.ArgumentParser()).parse_known_args(argv)
         return play_live(options, for_build)
     emulator = find_desktop_emulator()
-    plan = build_aloud(options)
+    plan = build_aloud(options).plan
     rom = plan.roms_of(options.target)[0]
     keys = "" if emulator.command else f": {KEYS}"
     print(f"Opening {display_path(rom)} in {emulator.name}{keys}", flush=True)

@@ -63,7 +63,7 @@ def _first_build(options: argparse.Namespace) -> Plan | None:
     """In this process, since installing a compiler may need the terminal."""
     find_cart_file(options.dir.resolve())
     try:
-        return build_aloud(options)
+        return build_aloud(options).plan
     except CartsmithError:
         if options.live:
             return None  # `watch` meets the same error, shows it and waits for the cure.

@@ -14,17 +14,18 @@ from typing import NamedTuple
 from cartsmith.base.errors import CartsmithError, display_path
 from cartsmith.base.files import in_use
 from cartsmith.base.files.lock import locked
+from cartsmith.engine.project import Project
 from cartsmith.engine.running.progress import Progress
 from cartsmith.engine.state.clean import remove_output
 from cartsmith.engine.state.digests import ABSENT, Digests, digest_text, own_code
+from cartsmith.engine.state.last_build import last_build_path
 from cartsmith.engine.state.records import (
-    LAST_BUILD_KEY,
     Record,
     read_record,
     record_path,
     write_record,
 )
-from cartsmith.engine.step import Outcome, Project, Step, record_key
+from cartsmith.engine.step import Outcome, Step, record_key
 
 
 class Change(StrEnum):
@@ -122,7 +123,7 @@ class Builder:
 
     def forget(self, step: Step) -> None:
         """Makes the step run in the next build."""
-        in_use.remove(record_path(self._project.build_dir, LAST_BUILD_KEY))
+        in_use.remove(last_build_path(self._project.build_dir))
         if (record := self.record(step)).settings:
             write_record(self._record_path(step), Record(outputs=record.outputs))
 
@@ -141,6 +142,12 @@ class Builder:
             for step in steps
             for difference in self._changed_files(step, self.settled(step))
         ]
+
+    def files_of(self, step: Step) -> tuple[dict[str, str], dict[str, str]]:
+        """The digests of what it read, and of what it wrote."""
+        record, name_of = self.settled(step), self.digests.name
+        written = {name_of(file): record.outputs[self._name(file)] for file in step.outputs}
+        return record.inputs, written
 
     def _run(self, step: Step, settings: dict[str, str], path: Path) -> Iterable[str]:
         digests = self.digests

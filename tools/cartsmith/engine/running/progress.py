@@ -6,18 +6,12 @@ import threading
 import time
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple, TextIO
+from typing import TextIO
 
 from cartsmith.base.errors import Problem, Severity, unsilenced
+from cartsmith.engine.state.last_build import Closing
 
 REMINDER_SECONDS = 5.0
-
-
-class Closing(NamedTuple):
-    """All that a build with nothing to do prints."""
-
-    warnings: str
-    lines: str
 
 
 class Progress:

@@ -11,6 +11,7 @@ from cartsmith.base.files import in_use
 from cartsmith.base.files.atomic import PARTIAL_NAME
 from cartsmith.engine.state.digests import ABSENT, DIGEST_LENGTH, digest_file
 from cartsmith.engine.state.records import (
+    LAST_BUILD_FILE,
     RECORDS_FOLDER,
     Record,
     read_record,
@@ -19,7 +20,7 @@ from cartsmith.engine.state.records import (
     written_files,
 )
 
-_IN_RECORDS_FOLDER = re.compile(rf"\w+\.(record|lock)|{PARTIAL_NAME}")
+_IN_RECORDS_FOLDER = re.compile(rf"\w+\.(record|lock)|{LAST_BUILD_FILE}|{PARTIAL_NAME}")
 
 
 def clean(build_dir: Path) -> list[Problem]:

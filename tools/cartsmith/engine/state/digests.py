@@ -9,6 +9,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from cartsmith.engine.state import stamps
+
 ABSENT, FILE, FOLDER = "", "file", "folder"
 DIGEST_LENGTH = 32
 
@@ -16,18 +18,31 @@ _CHUNK_BYTES = 1 << 16
 _VARIABLE_END = "///"
 
 
+def checksum(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:DIGEST_LENGTH]
+
+
 def digest_text(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:DIGEST_LENGTH]
+    return checksum(text.encode(errors="surrogatepass"))
 
 
-def digest_file(path: Path | str) -> str:
-    digest = hashlib.sha256()
+def digest_file(path: Path | str, status: os.stat_result | None = None) -> str:
+    """`status` is the file's, if the caller has just asked for it."""
+    path = str(path)
     try:
+        status = status or os.stat(path)
+        if known := stamps.known_digest(path, status):
+            return known
+        digest, size, can_vouch = hashlib.sha256(), 0, stamps.can_vouch(status)
         with open(path, "rb", buffering=0) as stream:
             while chunk := stream.read(_CHUNK_BYTES):
                 digest.update(chunk)
+                size += len(chunk)
     except (OSError, ValueError):
         return FOLDER if os.path.isdir(path) else ABSENT
+    # The files of /proc and /sys change with no new stamp, and have another size than they claim.
+    if can_vouch and size == status.st_size:
+        stamps.remember(path, status, digest.hexdigest()[:DIGEST_LENGTH])
     return digest.hexdigest()[:DIGEST_LENGTH]
 
 
@@ -45,13 +60,18 @@ def is_visible(name: str) -> bool:
 
 
 @cache
-def own_code() -> str:
-    """One digest of all of cartsmith's own files: a newer cartsmith may make other bytes."""
-    digests = []
+def own_files() -> list[str]:
+    files = []
     for folder, folders, names in os.walk(Path(__file__).parents[2]):
         folders[:] = sorted(filter(is_visible, folders))
-        digests += [digest_file(f"{folder}/{name}") for name in sorted(filter(is_visible, names))]
-    return digest_text("".join(digests))
+        files += [f"{folder}/{name}" for name in sorted(filter(is_visible, names))]
+    return files
+
+
+@cache
+def own_code() -> str:
+    """One digest of all of cartsmith's own files: a newer cartsmith may make other bytes."""
+    return digest_text("".join(map(digest_file, own_files())))
 
 
 class Digests:
@@ -85,7 +105,9 @@ class Digests:
         return f"${variable}{_VARIABLE_END}"
 
     def path(self, name: str) -> str:
-        return os.path.join(self._root, name)
+        # os.path.join is slow, and this is asked for every file of every build.
+        is_plain = os.name != "nt" and not name.startswith("/")
+        return self._root + name if is_plain else os.path.join(self._root, name)
 
     def of(self, name: str) -> str:
         if (digest := self._digests.get(name)) is None:
@@ -95,8 +117,7 @@ class Digests:
     def afresh(self, name: str) -> str:
         path = self.path(name)
         if not name.endswith("/"):
-            digest = digest_file(path)
-            return digest and digest + self._destination(path)
+            return self._of_file(path)
         if name.endswith(_VARIABLE_END):
             variable = name[1 : -len(_VARIABLE_END)]
             value = os.environ.get(variable) if variable else " ".join(sorted(os.environ))
@@ -106,15 +127,21 @@ class Digests:
         holds_build = Path(path) == self._build_dir.parent
         return digest_listing(path, self._build_dir.name if holds_build else "")
 
-    def _destination(self, path: str) -> str:
-        """Where symbolic links lead, if the path has any. The same bytes in another place can mean
-        something else, as `#include "../v.h"` does.
+    def _of_file(self, path: str) -> str:
+        """Includes where symbolic links lead, if the path has any. The same bytes in another place
+        can mean something else, as `#include "../v.h"` does.
         """
-        folder = os.path.dirname(path)
+        try:
+            status = os.lstat(path)
+        except (OSError, ValueError):
+            return ABSENT
+        folder, is_link = os.path.dirname(path), stat.S_ISLNK(status.st_mode)
         if folder not in self._is_linked:
             self._is_linked[folder] = os.path.realpath(folder) != os.path.normpath(folder)
-        is_linked = self._is_linked[folder] or os.path.islink(path)  # noqa: PTH114
-        return digest_text(os.path.realpath(path)) if is_linked else ""
+        digest = digest_file(path, None if is_link else status)
+        if digest and (is_link or self._is_linked[folder]):
+            return digest + digest_text(os.path.realpath(path))
+        return digest
 
     def knows(self, name: str) -> bool:
         return name in self._digests

@@ -17,8 +17,7 @@ from cartsmith.base.errors import Problem
 from cartsmith.base.files.atomic import write_atomic
 
 RECORDS_FOLDER = ".steps"
-# The key of a record that sums up the others.
-LAST_BUILD_KEY = "last build"
+LAST_BUILD_FILE = "last-build"
 
 _KEY_LENGTH = 20
 

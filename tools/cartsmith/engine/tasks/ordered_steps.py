@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
+from cartsmith.engine.project import Project
 from cartsmith.engine.running.builder import Builder
 from cartsmith.engine.running.progress import Progress
 from cartsmith.engine.state.awaited_tasks import AwaitedTasks, remember_awaited
 from cartsmith.engine.state.records import RECORDS_FOLDER
-from cartsmith.engine.step import Graph, Project, Step, TaskTargets, failing_step
+from cartsmith.engine.step import Graph, Step, TaskTargets, failing_step
 from cartsmith.engine.tasks.actions import BUILD
 from cartsmith.engine.tasks.order import Order
 from cartsmith.engine.tasks.own_tasks import OwnTasks

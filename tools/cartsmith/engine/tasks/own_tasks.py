@@ -10,7 +10,7 @@ from pathlib import Path
 from doit.loader import flat_generator
 from doit.task import DelayedLoader, Task
 
-from cartsmith.engine.step import Project
+from cartsmith.engine.project import Project
 
 
 class OwnTasks:

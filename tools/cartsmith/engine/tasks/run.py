@@ -11,14 +11,17 @@ from doit.exceptions import BaseFail, TaskError, TaskFailed
 from doit.task import DelayedLoader, Task
 
 from cartsmith.base.errors import CartsmithError, Problem
-from cartsmith.engine.running.progress import Closing, Progress
+from cartsmith.engine.project import Project
+from cartsmith.engine.running.progress import Progress
+from cartsmith.engine.running.shortcut import sum_up
 from cartsmith.engine.running.standing import repeat_warnings
-from cartsmith.engine.state.digests import Digests, digest_file
-from cartsmith.engine.step import Project, Step
+from cartsmith.engine.state.digests import digest_file
+from cartsmith.engine.step import Step
 from cartsmith.engine.tasks.actions import BUILD, BuildTask, CleanAction
 from cartsmith.engine.tasks.finish import finish
 from cartsmith.engine.tasks.ordered_steps import OrderedSteps, for_the_user
 from cartsmith.engine.tasks.own_tasks import OwnTasks
+from cartsmith.engine.tasks.recall import Recall
 
 _BUILD_DOC = "build the ROMs (the default); takes profile=debug, variant=NAME and strict=1"
 
@@ -32,12 +35,12 @@ class BuildRun:
         own: Sequence[Task],
         progress: Progress,
         *,
+        recall: Recall | None = None,
         print_errors: bool = True,
     ) -> None:
         self.ordered = OrderedSteps(project, OwnTasks(project, own), progress)
         self.failures: list[Exception] = []
-        # Is told what the build looked at and how it closed, if `finish` returns that.
-        self.when_built: Callable[[Digests, Closing], None] | None = None
+        self._recall = recall
         self._project, self._progress, self._print_errors = project, progress, print_errors
         self._is_running = self._rom_has_failed = False
         # The digests of each running awaited task's `file_dep`, and the files saved meanwhile.
@@ -128,12 +131,14 @@ class BuildRun:
         closing = finish(
             ordered, self._progress, self._saved_meanwhile, has_failed=self._rom_has_failed
         )
-        if closing and self.when_built:
-            digests = ordered.builder.digests
-            for name in ordered.order.before(self._project.final) & ordered.steps.keys():
-                for output in ordered.steps[name].outputs:
-                    digests.of(digests.name(output))
-            self.when_built(digests, closing)
+        if closing and self._recall:
+            final = self._project.final
+            before = ordered.order.before(final) | {final}
+            steps = [step for step in ordered.graph.steps if step.task in before]
+            # An edit could include a file that a task makes, which only a plan would wait for.
+            can_remake = not ordered.own.before_rom
+            last = sum_up(ordered.graph, steps, ordered.builder, closing, can_remake=can_remake)
+            self._recall.save(last, ordered.builder.digests)
 
     def _guarded(self, work: Callable[[BuildTask], None], task: BuildTask) -> BaseFail | None:
         """Prints the user's errors as `file:line: cause`, where doit would print a traceback."""

@@ -17,14 +17,15 @@ from doit.task import Stream
 from cartsmith.base.cores import core_count
 from cartsmith.base.errors import CartsmithError, Severity
 from cartsmith.base.files.lock import locked
+from cartsmith.engine.project import Project
 from cartsmith.engine.running.builder import withdraw_roms
 from cartsmith.engine.running.progress import Progress
 from cartsmith.engine.state.awaited_tasks import last_awaited
 from cartsmith.engine.state.records import RECORDS_FOLDER
-from cartsmith.engine.step import Project
 from cartsmith.engine.tasks.actions import BUILD, with_stand_ins
 from cartsmith.engine.tasks.database import DATABASE_FILE, Database
 from cartsmith.engine.tasks.dodo import Dodo, as_under_doit, load_dodo, may_feed_the_build
+from cartsmith.engine.tasks.recall import Recall
 from cartsmith.engine.tasks.reporter import DODO_FILE, CollectingReporter
 from cartsmith.engine.tasks.run import BuildRun
 
@@ -52,10 +53,12 @@ def run_tasks(
         if not is_nested and (project.root / DODO_FILE).is_file():
             stack.enter_context(_dodo_at_work(project, variables or {}))
             dodo = _load_or_warn(project, progress)
-        # A dodo.py that does not import cartsmith's tasks may use their names for its own.
-        ours = {BUILD, *project.groups}
-        own = [task for task in dodo.tasks if task.name.partition(":")[0] not in ours]
-        run = BuildRun(project, own, progress, print_errors=False)
+        recall, own = Recall(project, dodo.tasks, alone=[*goals] == [BUILD]), []
+        if not (edited := recall.edited_project()):
+            # A dodo.py that does not import cartsmith's tasks may use their names for its own.
+            ours = {BUILD, *project.groups}
+            own = [task for task in dodo.tasks if task.name.partition(":")[0] not in ours]
+        run = BuildRun(edited or project, own, progress, recall=recall, print_errors=False)
         awaits_own_tasks = bool(run.ordered.awaited_by(goals))
         if run.ordered.error and not awaits_own_tasks:
             with suppress(OSError):

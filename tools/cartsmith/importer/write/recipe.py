@@ -22,8 +22,7 @@ from cartsmith.importer.write.pictures import Entry, Pictures
 from cartsmith.importer.write.rules import rules_of, shown
 from cartsmith.importer.write.search_path import search_paths
 from cartsmith.project.cart.aliases import SPELLING
-from cartsmith.project.files.future import GENERATED_NAME
-from cartsmith.project.files.layout import SOURCE_SUFFIXES
+from cartsmith.project.files.layout import GENERATED_NAME, SOURCE_SUFFIXES
 
 _PLAIN_FOLDERS = re.compile(r"(?:\w[\w-]*/)*")
 

@@ -10,8 +10,7 @@ from cartsmith.importer.model.commands import Command, Operator
 from cartsmith.importer.model.disk import Disk
 from cartsmith.importer.model.products import Conversion, File, Name, Output, path_of
 from cartsmith.importer.write.patterns import exact_cover
-from cartsmith.project.files.future import GENERATED_NAME
-from cartsmith.project.files.layout import STEM
+from cartsmith.project.files.layout import GENERATED_NAME, STEM
 from cartsmith.project.generate.programs import GBDK_PROGRAMS, is_converter
 
 _READ_BY_MAKE = re.compile(r".*makefile.*|.*\.mk", re.IGNORECASE)

@@ -10,7 +10,8 @@ from cartsmith.base.text.yamlkeys import TEXTS, Key, Keys
 from cartsmith.project.cart.entries import Entry
 from cartsmith.project.cart.values import check_output, fill_in, read_glob
 from cartsmith.project.files import globs
-from cartsmith.project.files.future import GENERATED_NAME, ProjectFiles
+from cartsmith.project.files.future import ProjectFiles
+from cartsmith.project.files.layout import GENERATED_NAME
 
 RULE_KEYS: Keys = {
     "each": Key(TEXTS, "Files, folders or patterns. The command runs once for each file."),

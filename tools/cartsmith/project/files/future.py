@@ -10,9 +10,7 @@ from cartsmith.engine.state.digests import FILE, FOLDER, Digests, is_visible
 from cartsmith.engine.state.records import RECORDS_FOLDER, written_files
 from cartsmith.engine.step import TaskTargets
 from cartsmith.project.files.globs import Glob, is_pattern
-from cartsmith.project.files.layout import BUILD_FOLDER, GENERATED_FOLDER
-
-GENERATED_NAME = f"{BUILD_FOLDER}/{GENERATED_FOLDER}"
+from cartsmith.project.files.layout import BUILD_FOLDER, GENERATED_FOLDER, GENERATED_NAME
 
 
 def walk(

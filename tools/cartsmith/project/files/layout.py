@@ -3,6 +3,7 @@
 CART_FILES = ("cart.yaml", "gb/cart.yaml")
 BUILD_FOLDER = "build"
 GENERATED_FOLDER = "generated"
+GENERATED_NAME = f"{BUILD_FOLDER}/{GENERATED_FOLDER}"
 OBJECTS_FOLDER = "obj"
 PROFILES = ("release", "debug")
 

@@ -8,7 +8,7 @@ from cartsmith.project.plan import Plan
 
 TIDY, SCHEMAS = "_tidy", "_schemas"
 RULE, ASSET, TEMPLATE, ALIASES = "rule", "asset", "template", "aliases"
-COMPILE, COMPILE_COMMANDS, HOST, LINK = "compile", "compile_commands", "host", "link"
+COMPILE_COMMANDS = "compile_commands"
 
 
 class Provider(NamedTuple):

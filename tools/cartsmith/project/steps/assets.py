@@ -9,7 +9,7 @@ from cartsmith.assets.build import further_files, write_asset
 from cartsmith.assets.job import AssetJob
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.gfx.read.named_files import beside
-from cartsmith.project.files.future import GENERATED_NAME
+from cartsmith.project.files.layout import GENERATED_NAME
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import ASSET, TIDY, Provider
 

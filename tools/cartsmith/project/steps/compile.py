@@ -1,44 +1,23 @@
 """A step for each source, and one that tells clangd how they are compiled."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import zip_longest
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.files.atomic import write_if_changed
-from cartsmith.engine.state.digests import own_code
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.project.cart.sources import Source
+from cartsmith.project.code import COMPILE
+from cartsmith.project.code.compile import compile_options, compile_settings, compile_step
 from cartsmith.project.files.guess_includes import may_include
-from cartsmith.project.files.layout import OBJECTS_FOLDER, OLD_HEADER, STEM
 from cartsmith.project.plan import Plan
-from cartsmith.project.steps import COMPILE, COMPILE_COMMANDS, TIDY, Provider, generators
-from cartsmith.toolchain.compile.compiler import compile_source
+from cartsmith.project.steps import COMPILE_COMMANDS, TIDY, Provider, generators
 from cartsmith.toolchain.compile.editor import clangd_arguments
-from cartsmith.toolchain.compile.object_cache import Cache, objects_folder
 from cartsmith.toolchain.compile.options import CompileOptions
 from cartsmith.toolchain.compile.rgbds.program import find_rgbasm
-from cartsmith.toolchain.programs.dependencies import Compiled
-
-Defines = tuple[tuple[str, str], ...]
-
-
-def object_of(plan: Plan, source: Source) -> Path:
-    """Each profile and variant keeps its own objects, so switching costs at most one link."""
-    inside = plan.files.shown(source.path).replace("../", "__/").replace(":", "")
-    return plan.build_dir.joinpath(OBJECTS_FOLDER, _version(plan), f"{inside}.o")
-
-
-def run_compiler(plan: Plan, compile: Callable[[Sequence[Path]], Compiled]) -> Outcome:
-    from cartsmith.project.steps.old_headers import compile_with_new_headers
-
-    compiled = compile_with_new_headers(plan, compile)
-    # A task that makes a file names it without the symbolic link that led the compiler to it.
-    beyond_links = [file.resolve() for file in compiled.dependencies if ".." in file.parts]
-    read = [*compiled.dependencies, *beyond_links]
-    return Outcome(read, searches=compiled.searches, warnings=compiled.warnings)
 
 
 def _steps(plan: Plan) -> Iterator[Step]:
@@ -49,70 +28,13 @@ def _steps(plan: Plan) -> Iterator[Step]:
         *(source.path for source in plan.sources),
         *(each.template for each in plan.cart.templates),
     ]
-    flags = [*plan.flags, *(flag for source in plan.sources for flag in source.flags)]
-    may_read = may_include(plan.files, texts, plan.include, flags)
-    settings = cache(partial(_settings, plan))
-    rgbasm = cache(find_rgbasm)
-
-    def settings_of(source: Source) -> dict[str, str]:
-        is_c = source.path.suffix.lower() == ".c"
-        return settings(source.flags) | ({} if is_c else {"rgbasm": str(rgbasm())})
-
+    code, rgbasm, after = plan.code, str(find_rgbasm()), generators(plan)
+    flags = [*code.flags, *(flag for source in plan.sources for flag in source.flags)]
+    may_read = may_include(plan.files, texts, code.include, flags)
     for source in _in_starting_order(plan.sources):
-        yield _step(plan, source, partial(settings_of, source), may_read)
-
-
-def _step(
-    plan: Plan,
-    source: Source,
-    settings: Callable[[], dict[str, str]],
-    may_read: Callable[[Path], bool],
-) -> Step:
-    output = object_of(plan, source)
-
-    def compile_file(first: Sequence[Path]) -> Compiled:
-        forced = (f"-Wp-include{plan.files.relative(header)}" for header in first)
-        options = _options(plan, (*source.flags, *forced), _defines(plan, source))
-        return compile_source(plan.compiler, source.path, output, options)
-
-    return Step(
-        COMPILE,
-        plan.files.shown(source.path),
-        [source.path],
-        [output],
-        settings,
-        partial(run_compiler, plan, compile_file),
-        after=generators(plan),
-        may_read=may_read,
-        version=_version(plan),
-    )
-
-
-def _settings(plan: Plan, own_flags: tuple[str, ...]) -> dict[str, str]:
-    return {
-        "the toolchain": plan.compiler.identity,
-        "its flags": repr(plan.flags + own_flags),
-        "the defines": repr(plan.defines),
-        "the include folders": repr(plan.include),
-        "whether a header may hide a generated one": repr(OLD_HEADER in plan.cart.silence),
-        # A record that lacks this is out of date, while one that has it serves any build.
-        **({} if plan.uses_cache else {"--no-cache": ""}),
-    }
-
-
-def _defines(plan: Plan, source: Source) -> Defines:
-    stem = source.path.stem
-    return tuple((name, value.replace(STEM, stem)) for name, value in plan.defines)
-
-
-def _options(plan: Plan, own_flags: tuple[str, ...], defines: Defines) -> CompileOptions:
-    flags = plan.flags + own_flags
-    store = Cache(objects_folder(), own_code()) if plan.uses_cache else None
-    return CompileOptions(plan.cart.root, plan.include, defines, flags, plan.is_debug, store)
-
-
-def _version(plan: Plan) -> str:
-    return f"{plan.profile}-{plan.variant}" if plan.variant else plan.profile
+        name, is_c = plan.files.shown(source.path), source.path.suffix.lower() == ".c"
+        assembler = None if is_c else rgbasm
+        yield compile_step(code, name, source.path, source.flags, assembler, after, may_read)
 
 
 def _in_starting_order(sources: Iterable[Source]) -> list[Source]:
@@ -140,16 +62,18 @@ def _clangd_steps(plan: Plan) -> Iterator[Step]:
     def write() -> Outcome:
         # The arguments end with the source, and are otherwise the same for the same flags.
         @cache
-        def arguments(flags: tuple[str, ...], defines: Defines) -> list[str]:
-            options = _options(plan, flags, defines)
-            return clangd_arguments(plan.compiler, Path(), options)[:-1]
+        def arguments(options: CompileOptions) -> list[str]:
+            return clangd_arguments(plan.code.compiler, Path(), options)[:-1]
 
         root = str(plan.cart.root)
         entries = [
             {
                 "directory": root,
                 "file": str(each.path),
-                "arguments": [*arguments(each.flags, _defines(plan, each)), str(each.path)],
+                "arguments": [
+                    *arguments(compile_options(plan.code, each.flags, each.path)),
+                    str(each.path),
+                ],
             }
             for each in sources
         ]
@@ -158,7 +82,7 @@ def _clangd_steps(plan: Plan) -> Iterator[Step]:
 
     def settings() -> dict[str, object]:
         return {
-            **_settings(plan, ()),
+            **compile_settings(plan.code, ()),
             "the sources": [(str(each.path), each.flags) for each in sources],
         }
 

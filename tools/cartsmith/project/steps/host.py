@@ -6,10 +6,11 @@ from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.engine.step import Step, failing_step
+from cartsmith.project.code import HOST
+from cartsmith.project.code.compile import run_compiler
 from cartsmith.project.files.guess_includes import may_include
 from cartsmith.project.plan import Plan
-from cartsmith.project.steps import HOST, Provider, generators
-from cartsmith.project.steps.compile import run_compiler
+from cartsmith.project.steps import Provider, generators
 from cartsmith.toolchain.compile.host import build_shared_library, host_compiler_identity
 from cartsmith.toolchain.programs.dependencies import Compiled
 
@@ -29,7 +30,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
     ]
     listed = dict.fromkeys([*(source.path for source in host.sources), *made])
     sources = [path for path in listed if path.suffix.lower() == ".c"]
-    include = (*host.include, *plan.include)
+    include = (*host.include, *plan.code.include)
     defines, flags = dict(plan.overridden(host.options.defines)), host.options.flags
 
     def compile_library(first: Sequence[Path]) -> Compiled:
@@ -55,7 +56,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
         sources,
         [plan.host_library],
         settings,
-        partial(run_compiler, plan, compile_library),
+        partial(run_compiler, plan.code, compile_library),
         after=generators(plan),
         may_read=may_include(plan.files, sources, include, flags),
         feeds_rom=False,

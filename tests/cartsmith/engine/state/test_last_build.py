@@ -13,7 +13,7 @@ from tests.cartsmith.toolchain.game import toolchain_named
 from tests.files import write
 
 SAVES_A_FILE = """
-from cartsmith.project.steps import compile
+from cartsmith.project.code import compile
 from cartsmith.tasks import DOIT_CONFIG, task_cartsmith
 from pathlib import Path
 

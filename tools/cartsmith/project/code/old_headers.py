@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError, Problem, raise_errors, unsilenced
-from cartsmith.project.files.layout import OLD_HEADER
-from cartsmith.project.plan import Plan
+from cartsmith.project.code.settings import CodeSettings
+from cartsmith.project.files.layout import GENERATED_FOLDER, GENERATED_NAME, OLD_HEADER
 from cartsmith.toolchain.c_text import without_comments
 from cartsmith.toolchain.programs.dependencies import Compiled, read_input
 
@@ -45,20 +45,22 @@ class _Namesake(NamedTuple):
         return next((name for name in made if old.get(name, made[name]) != made[name]), None)
 
 
-def compile_with_new_headers(plan: Plan, compile: Callable[[Sequence[Path]], Compiled]) -> Compiled:
+def compile_with_new_headers(
+    code: CodeSettings, compile: Callable[[Sequence[Path]], Compiled]
+) -> Compiled:
     """`compile` takes the headers to include before the source's first line."""
     try:
         compiled = compile(())
-        namesakes = list(_namesakes(plan, compiled.dependencies))
+        namesakes = list(_namesakes(code, compiled.dependencies))
     except CartsmithError as error:
         # The old header may lack a name that the source now uses.
-        namesakes = list(_namesakes(plan, error.suspects))
+        namesakes = list(_namesakes(code, error.suspects))
         if not any(each.gives_way() for each in namesakes):
             raise
     if first := [each.made for each in namesakes if each.gives_way()]:
         compiled = compile(first)
-    found = [_problem(plan, each, is_passed_over=each.made in first) for each in namesakes]
-    problems = unsilenced(filter(None, found), plan.cart.silence)
+    found = [_problem(code, each, is_passed_over=each.made in first) for each in namesakes]
+    problems = unsilenced(filter(None, found), code.silence)
     raise_errors(problems)
     return replace(
         compiled,
@@ -67,18 +69,20 @@ def compile_with_new_headers(plan: Plan, compile: Callable[[Sequence[Path]], Com
     )
 
 
-def _namesakes(plan: Plan, read: Iterable[Path]) -> Iterator[_Namesake]:
+def _namesakes(code: CodeSettings, read: Iterable[Path]) -> Iterator[_Namesake]:
+    generated = code.build_dir / GENERATED_FOLDER
     for file in read:
-        for made in plan.generated_headers.get(file.name, ()):
-            if plan.build_dir not in file.parents and made.is_file():
-                namesake, spelling = _Namesake(file, made), made.relative_to(plan.generated).parts
+        for made in code.generated_headers.get(file.name, ()):
+            if code.build_dir not in file.parents and made.is_file():
+                namesake, spelling = _Namesake(file, made), made.relative_to(generated).parts
                 has_its_spelling = file.parts[-len(spelling) :] == spelling
-                if has_its_spelling or made.parent in plan.include or namesake.gives_way():
+                if has_its_spelling or made.parent in code.include or namesake.gives_way():
                     yield namesake
 
 
-def _problem(plan: Plan, namesake: _Namesake, *, is_passed_over: bool) -> Problem | None:
-    made = plan.files.shown(namesake.made)
+def _problem(code: CodeSettings, namesake: _Namesake, *, is_passed_over: bool) -> Problem | None:
+    inside = namesake.made.relative_to(code.build_dir / GENERATED_FOLDER)
+    made = f"{GENERATED_NAME}/{inside.as_posix()}"
     if is_passed_over:
         cause = f"this looks like an old copy of {made}, which is used in its place"
         return Problem.warning(cause, namesake.old, hint="delete it", check=OLD_HEADER)

@@ -1,13 +1,9 @@
 """The line of ROM, RAM and VRAM use that ends a build."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from cartsmith.assets.build import AssetUsage
-    from cartsmith.rom import Usage
+from cartsmith.assets.usage import AssetUsage
+from cartsmith.rom import Usage
 
 TILES_PER_VRAM_BANK = 384
 

@@ -1,0 +1,28 @@
+"""How much each asset stores. A conversion leaves this in a file, for the link and the report."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from cartsmith.base.errors import CartsmithError
+
+
+@dataclass(frozen=True)
+class AssetUsage:
+    """What an asset stores. Shared tiles and palettes count for their owner alone."""
+
+    name: str
+    kind: str
+    tiles: int
+    palettes: int
+    rom_bytes: int
+    # By compression.
+    saved_bytes: int = 0
+
+
+def read_usage(summary: Path) -> tuple[AssetUsage, ...]:
+    try:
+        return tuple(AssetUsage(**each) for each in json.loads(summary.read_bytes()))
+    except (OSError, ValueError, TypeError) as error:
+        hint = "delete it and build again"
+        raise CartsmithError("missing or damaged", file=summary, hint=hint) from error

@@ -1,0 +1,84 @@
+"""Builds without a plan, when only sources and headers have changed since the last good build.
+
+The steps that read those files are made again from what that build kept, and all others are left
+out. So an edit costs little more in a large game than in a small one.
+"""
+
+import pickle
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from cartsmith.engine.project import Project
+from cartsmith.engine.running.builder import Builder
+from cartsmith.engine.state.last_build import PLANNING, Closing, LastBuild, StepSummary, joined
+from cartsmith.engine.step import Graph, Step, TaskTargets
+
+
+def sum_up(
+    graph: Graph, steps: Iterable[Step], builder: Builder, closing: Closing, *, can_remake: bool
+) -> LastBuild:
+    """`steps` are those that the ROM waited for. Without `can_remake`, any edit needs a plan."""
+    if last := graph.left_out:
+        digests, summaries, kept = dict(last.digests), dict(last.steps), last.graph
+    else:
+        digests, summaries = {}, {PLANNING: StepSummary(joined(graph.planned_from()))}
+        remakes = {step.task: step.remake for step in graph.steps if step.remake and can_remake}
+        kept = pickle.dumps((replace(graph, steps=(), generated=(), planned_from=dict), remakes))
+    for step in steps:
+        read, written = builder.files_of(step)
+        digests |= read
+        digests |= written
+        warnings = builder.settled(step).warnings if step.feeds_rom else ()
+        summaries[step.task] = StepSummary(joined(read), joined(written), warnings)
+    # The plan may have seen a file before it was saved, and a step afterwards.
+    digests |= graph.planned_from()
+    return LastBuild(
+        graph.tools, digests, builder.digests.everything()[1], summaries, kept, closing
+    )
+
+
+def after_edit(project: Project, last: LastBuild, changed: Collection[str]) -> Project | None:
+    """The project with only the steps that the `changed` files reach. None if that takes a plan."""
+    graph: Graph
+    graph, remakes = pickle.loads(last.graph)
+    stale, reached = set(changed), dict[str, StepSummary]()
+    while more := _reading(last.steps, stale, project.final, reached):
+        reached |= more
+        stale.update(name for summary in more.values() for name in summary.writes.split("\0"))
+    if not reached.keys() <= remakes.keys():
+        return None
+    steps = [remakes[task]() for task in last.steps if task in reached]
+    # Each reader of a stale file is among the steps, and answers for it.
+    digests = {name: digest for name, digest in last.digests.items() if name not in stale}
+    groups = {step.group: None for step in steps}
+    left_out = last._replace(digests=digests)
+    return _Edited(project, replace(graph, steps=steps, groups=groups, left_out=left_out))
+
+
+def _reading(
+    steps: Mapping[str, StepSummary], stale: set[str], final: str, but: Collection[str]
+) -> dict[str, StepSummary]:
+    return {
+        task: summary
+        for task, summary in steps.items()
+        if task not in but
+        and (task == final or not stale.isdisjoint(joined(summary[:2]).split("\0")))
+    }
+
+
+class _Edited(Project):
+    def __init__(self, whole: Project, graph: Graph) -> None:
+        self.root, self.build_dir, self.asked = whole.root, whole.build_dir, whole.asked
+        self.final, self.final_version = whole.final, whole.final_version
+        self.is_strict, self._graph = whole.is_strict, graph
+
+    @property
+    def groups(self) -> Mapping[str, str | None]:
+        return self._graph.groups
+
+    def graph(self, targets: TaskTargets) -> Graph:
+        return self._graph
+
+    def needs_rom(self, tasks: Iterable[str], files: Iterable[Path]) -> bool:
+        return False

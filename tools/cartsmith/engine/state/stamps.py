@@ -1,0 +1,49 @@
+"""Remembers each file's digest with its time stamps, so that an unchanged file is not read again.
+
+The stamp includes the time of the last change to the inode, which no program can set. So unlike
+make, this sees an edit that keeps the file's size and puts its old date back. Windows has no such
+time, so there every file is read.
+"""
+
+import os
+import time
+from collections.abc import Iterable, Mapping
+
+# File times move in ticks of up to 10 ms. A second write in the same tick would not show.
+_SETTLED_AFTER_NS = 30_000_000
+_SECOND_NS = 1_000_000_000
+
+Stamped = tuple[tuple[int, ...], str]
+
+# These are facts about files, so they serve every build of the process.
+_known: dict[str, Stamped] = {}
+
+
+def known_digest(path: str, status: os.stat_result) -> str | None:
+    known = _known.get(path)
+    return known[1] if known and known[0] == _stamp(status) else None
+
+
+def can_vouch(status: os.stat_result) -> bool:
+    """Whether any later write must change the stamp. Ask before reading the file."""
+    # A time with no fraction may come from a file system that counts in whole seconds.
+    is_fine = status.st_mtime_ns % _SECOND_NS and status.st_ctime_ns % _SECOND_NS
+    is_settled = status.st_ctime_ns < time.time_ns() - _SETTLED_AFTER_NS
+    return os.name != "nt" and bool(is_fine) and is_settled
+
+
+def remember(path: str, status: os.stat_result, digest: str) -> None:
+    _known[path] = _stamp(status), digest
+
+
+def of(paths: Iterable[str]) -> dict[str, Stamped]:
+    return {path: _known[path] for path in paths if path in _known}
+
+
+def adopt(stamped: Mapping[str, Stamped]) -> None:
+    """Takes over what an earlier process knew."""
+    _known.update({path: each for path, each in stamped.items() if path not in _known})
+
+
+def _stamp(status: os.stat_result) -> tuple[int, ...]:
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -1,0 +1,33 @@
+"""What all of a build's compiles and its link share."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from cartsmith.toolchain.install.choice import Choice
+from cartsmith.toolchain.install.find import find_toolchain
+from cartsmith.toolchain.programs.installation import Toolchain
+
+Defines = tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class CodeSettings:
+    root: Path
+    build_dir: Path
+    toolchain: Choice
+    # The profile and the variant. Each keeps its own objects, so switching costs at most one link.
+    version: str
+    include: tuple[Path, ...]
+    flags: tuple[str, ...]
+    defines: Defines
+    is_debug: bool
+    uses_cache: bool
+    silence: Sequence[str]
+    # By their bare names.
+    generated_headers: Mapping[str, Sequence[Path]]
+
+    @cached_property
+    def compiler(self) -> Toolchain:
+        return find_toolchain(self.toolchain)
