@@ -59,6 +59,8 @@ class Step:
     version: str = ""
     # Makes this step again without a plan, for the build after an edit. It must be fit to pickle.
     remake: "Callable[[], Step] | None" = None
+    # Work that the action would do anyway. After an edit, another core does it ahead.
+    prepare: Callable[[], None] | None = None
 
     @cached_property
     def task(self) -> str:

@@ -26,6 +26,10 @@ from cartsmith.engine.tasks.recall import Recall
 _BUILD_DOC = "build the ROMs (the default); takes profile=debug, variant=NAME and strict=1"
 
 
+def _ignoring_task(work: Callable[[], None], _: BuildTask) -> None:
+    work()
+
+
 class BuildRun:
     """The state that one doit run shares between its tasks."""
 
@@ -85,6 +89,9 @@ class BuildRun:
             if group not in self.ordered.steps:
                 yield Task(group, None, task_dep=waits[group], has_subtask=True, doc=doc)
         for step in graph.steps:
+            if step.prepare and graph.left_out and len(graph.steps) > 1:
+                waits[step.task].append(f"_prepare {step.task}")
+                yield BuildTask(waits[step.task][-1], partial(_ignoring_task, step.prepare))
             yield BuildTask(
                 step.task,
                 partial(self._guarded, partial(self._update, step)),

@@ -4,14 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from cartsmith.engine.state.digests import own_code
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.project.code import COMPILE
 from cartsmith.project.code.old_headers import compile_with_new_headers
 from cartsmith.project.code.settings import CodeSettings
 from cartsmith.project.files.layout import OBJECTS_FOLDER, OLD_HEADER, STEM
 from cartsmith.toolchain.compile.compiler import compile_source
-from cartsmith.toolchain.compile.object_cache import Cache, objects_folder
 from cartsmith.toolchain.compile.options import CompileOptions
 from cartsmith.toolchain.programs.dependencies import Compiled, relative
 
@@ -74,6 +72,5 @@ def compile_settings(code: CodeSettings, own_flags: tuple[str, ...]) -> dict[str
 
 def compile_options(code: CodeSettings, own_flags: tuple[str, ...], source: Path) -> CompileOptions:
     defines = tuple((name, value.replace(STEM, source.stem)) for name, value in code.defines)
-    store = Cache(objects_folder(), own_code()) if code.uses_cache else None
     flags = code.flags + own_flags
-    return CompileOptions(code.root, code.include, defines, flags, code.is_debug, store)
+    return CompileOptions(code.root, code.include, defines, flags, code.is_debug, code.cache)

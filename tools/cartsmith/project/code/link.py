@@ -11,13 +11,13 @@ from cartsmith.project.code import LINK
 from cartsmith.project.code.settings import CodeSettings
 from cartsmith.project.code.usage_line import usage_line
 from cartsmith.rom import Header, Target
-from cartsmith.toolchain.link.linker import link, link_outputs
 
 
 class LinkSettings(NamedTuple):
     """`libraries` are the objects that `flags` name, which are linked only if they are used."""
 
     roms: Mapping[Path, Header]
+    outputs: Sequence[Path]
     objects: Sequence[Path]
     prebuilt: Sequence[Path]
     libraries: Sequence[Path]
@@ -39,7 +39,7 @@ def link_step(
         LINK,
         "",
         [*game.objects, *game.prebuilt, *game.libraries, *game.asset_summaries],
-        list(dict.fromkeys([*game.roms, *link_outputs(game.roms, code.is_debug)])),
+        game.outputs,
         lambda: {
             "the toolchain": code.compiler.identity,
             "the headers": game.roms,
@@ -52,10 +52,19 @@ def link_step(
         may_read=may_read,
         version=game.variant,
         remake=partial(link_step, code, game),
+        prepare=partial(_prepare, game),
     )
 
 
+def _prepare(game: LinkSettings) -> None:
+    from cartsmith.toolchain.link.linker import prepare
+
+    prepare(game.objects)
+
+
 def _link(code: CodeSettings, game: LinkSettings) -> Outcome:
+    from cartsmith.toolchain.link.linker import link  # Not before the compiler has been started.
+
     linked = link(
         code.compiler,
         game.objects,
@@ -67,6 +76,7 @@ def _link(code: CodeSettings, game: LinkSettings) -> Outcome:
         reserve=game.reserve,
         silence=code.silence,
         assets=game.assets,
+        cache=code.cache,
     )
     assets = [usage for summary in game.asset_summaries for usage in read_usage(summary)]
     dmg = any(header.target != Target.CGB for header in game.roms.values())

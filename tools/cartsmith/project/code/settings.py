@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from cartsmith.engine.state.digests import own_code
+from cartsmith.toolchain.compile.object_cache import Cache, objects_folder
 from cartsmith.toolchain.install.choice import Choice
 from cartsmith.toolchain.install.find import find_toolchain
 from cartsmith.toolchain.programs.installation import Toolchain
@@ -31,3 +33,7 @@ class CodeSettings:
     @cached_property
     def compiler(self) -> Toolchain:
         return find_toolchain(self.toolchain)
+
+    @property
+    def cache(self) -> Cache | None:
+        return Cache(objects_folder(), own_code()) if self.uses_cache else None

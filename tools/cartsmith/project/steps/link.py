@@ -11,6 +11,7 @@ from cartsmith.project.plan import Plan
 from cartsmith.project.steps import COMPILE_COMMANDS, SCHEMAS, Provider, generators
 from cartsmith.project.steps.bank_room import check_bank_room
 from cartsmith.toolchain.link.libraries import linker_flags
+from cartsmith.toolchain.link.linker import link_outputs
 from cartsmith.toolchain.programs.flags import library_flags
 
 
@@ -26,6 +27,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
     flags = (*(f"-Wl-l{file}" for file in libraries), *plan.code.flags, *own)
     game = LinkSettings(
         roms=plan.roms,
+        outputs=list(dict.fromkeys([*plan.roms, *link_outputs(plan.roms, plan.code.is_debug)])),
         objects=[files[source] for source in always if not source.is_prebuilt],
         prebuilt=[files[source] for source in always if source.is_prebuilt],
         libraries=libraries,

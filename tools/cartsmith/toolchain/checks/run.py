@@ -1,4 +1,4 @@
-"""Runs every check of a link. To add one, list it here and give it a name in `__init__.py`.
+"""Runs every check of a link. To add one, list it here and give it a name in `check_names.py`.
 
 They run at every link, so each first looks at the symbols, and reads code only if it must.
 """

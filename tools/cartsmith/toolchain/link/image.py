@@ -49,17 +49,24 @@ def _placed_twice(place: str, offset: int) -> CartsmithError:
 
 
 def _records(text: str) -> Iterator[tuple[int, bytes]]:
-    lines = text.split()
-    if _END not in lines[-1:]:
+    """Each run of records that follow on from each other, as its address and its bytes."""
+    if not text.rstrip().endswith(_END):
         raise CartsmithError("the linker's output is cut short", hint="is the disk full?")
-    upper = b""
-    for line in lines:
-        record = bytes.fromhex(line[1:])
-        kind, data = record[3], record[4:-1]
+    records, at, upper = bytes.fromhex(text.replace(":", "")), 0, 0
+    start, end, pieces = 0, 0, list[bytes]()
+    while at < len(records):
+        length, high, low, kind = records[at : at + 4]
+        data = records[at + 4 : at + 4 + length]
+        at += length + 5
         if kind == _UPPER_ADDRESS:
-            upper = data
-        elif kind == _DATA and data:
-            yield int.from_bytes(upper + record[1:3], "big"), data
+            upper = int.from_bytes(data) << 16
+        elif kind == _DATA and length:
+            if (address := upper | high << 8 | low) != end:
+                yield start, b"".join(pieces)
+                start, pieces = address, []
+            pieces.append(data)
+            end = address + length
+    yield start, b"".join(pieces)
 
 
 def _describe(usage: Usage, offset: int) -> str:

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cartsmith.toolchain.compile.compiler import assemble, object_text
+from cartsmith.toolchain.compile.object_cache import Cache
 from cartsmith.toolchain.objects.object_file import Object, parse_object
 from cartsmith.toolchain.programs.diagnostics import warnings_of
 from cartsmith.toolchain.programs.installation import KIT, Toolchain
@@ -19,11 +20,10 @@ from cartsmith.toolchain.programs.installation import KIT, Toolchain
 _NAME = re.compile(r"_cs_([a-z0-9]+)_")
 _DISPLAY_OFF, _OUR_DISPLAY_OFF = "_display_off", "_cs_display_off"
 
-# A process that links again need not assemble again.
-_assembled: dict[tuple[str, str], str] = {}
 
-
-def kit_modules(toolchain: Toolchain, game: Sequence[Object], scratch: Path) -> list[Object]:
+def kit_modules(
+    toolchain: Toolchain, game: Sequence[Object], scratch: Path, cache: Cache | None
+) -> list[Object]:
     defined = {name for each in game for name in each.definitions()}
     if _DISPLAY_OFF not in defined:
         for each in game:
@@ -34,7 +34,7 @@ def kit_modules(toolchain: Toolchain, game: Sequence[Object], scratch: Path) -> 
         if name not in defined and (found := _NAME.match(name)):
             source = KIT / "src" / f"{found[1]}.s"
             if source not in modules and source.is_file() and f"\n{name}::" in _text(source):
-                modules[source] = _module(toolchain, source, scratch)
+                modules[source] = _module(toolchain, source, scratch, cache)
                 names += sorted(modules[source].references)
     return list(modules.values())
 
@@ -49,10 +49,14 @@ def _text(source: Path) -> str:
     return source.read_text(encoding="ascii")
 
 
-def _module(toolchain: Toolchain, source: Path, scratch: Path) -> Object:
-    key, copy = (toolchain.identity, _text(source)), Path(f"cs_{source.name}")
-    if key not in _assembled:
-        (scratch / copy).write_text(key[1], encoding="ascii")
-        warnings_of(assemble(toolchain, copy, scratch, []), source.parent, source)
-        _assembled[key] = object_text(scratch / copy, f"cartsmith's {source.name}")
-    return parse_object(_assembled[key], source.name)
+def _module(toolchain: Toolchain, source: Path, scratch: Path, cache: Cache | None) -> Object:
+    key = cache.key("kit", toolchain.identity, source.name) if cache else ""
+    if cache and (known := cache.get(key)):
+        return parse_object(known[0].decode(), source.name)
+    copy = Path(f"cs_{source.name}")
+    (scratch / copy).write_text(_text(source), encoding="ascii")
+    warnings_of(assemble(toolchain, copy, scratch, []), source.parent, source)
+    text = object_text(scratch / copy, f"cartsmith's {source.name}")
+    if cache:
+        cache.put(key, text.encode())
+    return parse_object(text, source.name)

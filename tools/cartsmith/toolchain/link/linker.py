@@ -4,41 +4,38 @@ Every rebuild comes this way, so what only some links need is imported where it 
 """
 
 import re
-import shutil
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError, Problem, raise_errors, unsilenced
 from cartsmith.base.files.atomic import write_atomic
 from cartsmith.rom.check import header_faults
-from cartsmith.rom.header import BANK_SIZE, Header, with_header
+from cartsmith.rom.header import Header, with_header
 from cartsmith.rom.symbols import format_symbols
 from cartsmith.rom.usage import Usage, format_map
 from cartsmith.toolchain.check_names import LINKER_WARNING, MISSING_LIBRARY, ROM_HEADER
 from cartsmith.toolchain.checks.linked_game import LinkedGame
 from cartsmith.toolchain.checks.run import problems_of
-from cartsmith.toolchain.compile.facts import read_facts
+from cartsmith.toolchain.compile.object_cache import Cache
 from cartsmith.toolchain.link import symbol_errors
+from cartsmith.toolchain.link.compiled_objects import read_ahead, read_objects
 from cartsmith.toolchain.link.image import rom_image
 from cartsmith.toolchain.link.libraries import Prebuilt, load_prebuilt
-from cartsmith.toolchain.link.linker_input import write_objects
 from cartsmith.toolchain.link.overflows import overflows
-from cartsmith.toolchain.objects.banking import assign_banks, rom_bank_of
+from cartsmith.toolchain.link.sdld import Linker
+from cartsmith.toolchain.objects.banking import assign_banks
 from cartsmith.toolchain.objects.debug import hide_namesakes, without_hidden
 from cartsmith.toolchain.objects.layout import (
-    BANK_SHIFT,
-    SRAM_START,
     lay_out,
     read_addresses,
-    sram_bank_of,
 )
-from cartsmith.toolchain.objects.object_file import Object, parse_object, read_object, read_output
-from cartsmith.toolchain.programs.flags import linker_arguments
+from cartsmith.toolchain.objects.object_file import Object, parse_object, read_output
 from cartsmith.toolchain.programs.installation import GBDK, Toolchain
-from cartsmith.toolchain.programs.process import Finished, run, scratch_folder
+from cartsmith.toolchain.programs.process import Finished, scratch_folder
 
-_OUTPUT = Path("rom.ihx")
 _UNDEFINED = re.compile(r"Undefined Global '?([^'\s]+)")
 
 
@@ -58,6 +55,13 @@ def link_outputs(roms: Iterable[Path], debug: bool = False) -> list[Path]:
     return [*dict.fromkeys(rom.with_suffix(suffix) for rom in roms for suffix in suffixes), *roms]
 
 
+def prepare(objects: Sequence[Path]) -> None:
+    """Does some of the next link's work ahead, while a compiler runs."""
+    for module in ("checks.banks.run", "link.kit_modules"):
+        import_module(f"cartsmith.toolchain.{module}")
+    read_ahead(objects)
+
+
 def link(
     toolchain: Toolchain,
     objects: Sequence[Path],
@@ -70,6 +74,7 @@ def link(
     reserve: Mapping[int, int] | None = None,
     silence: Collection[str] = (),
     assets: Mapping[Path, str] | None = None,
+    cache: Cache | None = None,
 ) -> Linked:
     """Links once, and writes a ROM for each header. The headers must share a mapper and RAM size.
 
@@ -88,14 +93,13 @@ def link(
     root = root or Path.cwd()
     libraries = load_prebuilt(toolchain, prebuilt, list(flags), root)
     wanted = ["_main"]
-    with scratch_folder() as (scratch, _):
+    with scratch_folder() as (scratch, _), ThreadPoolExecutor(1) as other_core:
         while True:
-            own = [read_object(path) for path in objects]
-            facts = [read_facts(path) for path in objects]
+            own, facts = read_objects(objects)
             game = libraries.add_to(own, wanted)
             automatic = assign_banks(game, cartridge.mapper, reserve or {})
             warnings = hide_namesakes(game)
-            with_kit = [*game, *_kit(toolchain, game, scratch)]
+            with_kit = [*game, *_kit(toolchain, game, scratch, cache)]
             if toolchain.name == GBDK:  # lcc adds the start-up code itself.
                 start_up = parse_object(read_output(toolchain.start_up), "GBDK's crt0.s")
                 ours, everything = with_kit, [start_up, *with_kit]
@@ -105,30 +109,36 @@ def link(
                 runtime = with_runtime(toolchain, with_kit, libraries.other_flags, root, scratch)
                 ours = everything = runtime.objects
                 warnings += runtime.warnings
+            linker = Linker(toolchain, ours, libraries.other_flags, scratch)
+            linking = other_core.submit(linker.link_code)
             _raise_any(symbol_errors.defined_twice(everything, list(zip(own, facts, strict=True))))
-            step = _run_linker(toolchain, ours, libraries.other_flags, debug, scratch)
-            undefined = list(dict.fromkeys(_UNDEFINED.findall(step.output)))
+            listing = linker.list_symbols(debug)
+            undefined = list(dict.fromkeys(_UNDEFINED.findall(listing.output)))
             # The toolchain's own library may need one of the game's, as printf needs putchar.
             late = [name for name in undefined if libraries.defines(name) and name not in wanted]
             if not late:
                 break
             wanted += late
+            linking.result()
         warnings += [*dict.fromkeys(libraries.warnings), *_missing(libraries, undefined)]
         _raise_any(symbol_errors.undefined(toolchain, undefined, game))
-        warnings += _linker_warnings(step)
-        addresses = read_addresses(read_output(scratch / _OUTPUT.with_suffix(".noi")))
+        if listing.status:
+            _linker_warnings(linking.result())  # The real objects give the better message.
+            _linker_warnings(listing)
+        addresses = read_addresses(linker.listed(".noi"))
         usage = lay_out(everything, addresses)
         _raise_any(overflows(usage, cartridge, own, assets or {}, root))
-        image = rom_image(read_output(scratch / _OUTPUT), usage)
         symbols = [symbol for region in usage.regions for symbol in region.symbols]
         texts = {".sym": format_symbols(symbols), ".map": format_map(usage)}
         if debug:
-            texts[".cdb"] = without_hidden(read_output(scratch / _OUTPUT.with_suffix(".cdb")))
+            texts[".cdb"] = without_hidden(linker.listed(".cdb"))
+        headers = list(roms.values())
+        found = problems_of(
+            LinkedGame(toolchain, root, headers, game, facts, automatic, usage, addresses)
+        )
+        warnings += [*_linker_warnings(linking.result()), *found]
+        image = rom_image(linker.hex_text(), usage)
 
-    headers = list(roms.values())
-    warnings += problems_of(
-        LinkedGame(toolchain, root, headers, game, facts, automatic, usage, addresses)
-    )
     images = {path: with_header(image, header) for path, header in roms.items()}
     faults = {fault: path for path, rom in images.items() for fault in header_faults(rom)}
     if cartridge.cartridge_type is None:
@@ -142,41 +152,14 @@ def link(
     return Linked(usage, tuple(warnings), tuple(dict.fromkeys(libraries.read)))
 
 
-def _kit(toolchain: Toolchain, game: list[Object], scratch: Path) -> list[Object]:
+def _kit(
+    toolchain: Toolchain, game: list[Object], scratch: Path, cache: Cache | None
+) -> list[Object]:
     if not any(name.startswith("_cs_") for each in game for name in each.references):
         return []
     from cartsmith.toolchain.link.kit_modules import kit_modules
 
-    return kit_modules(toolchain, game, scratch)
-
-
-def _run_linker(
-    toolchain: Toolchain, objects: list[Object], flags: Sequence[str], debug: bool, scratch: Path
-) -> Finished:
-    names = write_objects(objects, scratch, debug)
-    options = ["-m", "-j", *(["-y"] if debug else []), *_bank_addresses(objects)]
-    if toolchain.name == GBDK:
-        passed_on = [f"-Wl{flag}" for flag in (*options, *flags)]
-        # -K leaves out lcc's check for overlaps, which knows no symbol names.
-        # It is repeated since lcc splits a -Wl flag in two, and has room for only 50 more words
-        # than it was given.
-        unchecked = ["-K"] * len(passed_on)
-        return run([toolchain.lcc, *unchecked, *passed_on, "-o", _OUTPUT, *names], scratch)
-    from cartsmith.toolchain.fallback.runtime_places import with_default_places
-
-    shutil.copyfile(toolchain.library, scratch / toolchain.library.name)
-    options += with_default_places(flags, objects)
-    options += ["-k.", f"-l{toolchain.library.name}"]
-    linker = toolchain.program("sdldgb")
-    return run([linker, "-n", "-i", *linker_arguments(options), _OUTPUT, *names], scratch)
-
-
-def _bank_addresses(objects: list[Object]) -> Iterator[str]:
-    for name in sorted({area.name for each in objects for area in each.areas}):
-        if (bank := rom_bank_of(name)) is not None:
-            yield f"-b{name}={(bank << BANK_SHIFT) + BANK_SIZE:#x}"
-        elif (bank := sram_bank_of(name)) is not None:
-            yield f"-b{name}={(bank << BANK_SHIFT) + SRAM_START:#x}"
+    return kit_modules(toolchain, game, scratch, cache)
 
 
 def _missing(libraries: Prebuilt, undefined: Sequence[str]) -> list[Problem]:

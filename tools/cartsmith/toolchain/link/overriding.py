@@ -49,7 +49,7 @@ def give_way(module: Object, defined: set[str]) -> tuple[Object, list[Problem]]:
         name: value for name, value in module.constants.items() if name not in defined
     }
     for area in module.areas:
-        area.labels = [replace(label, is_global=label.name not in defined) for label in area.labels]
+        area.labels = [label._replace(is_global=label.name not in defined) for label in area.labels]
     cause = "{} is also defined elsewhere, but this module goes on using its own"
     hint = "only its plain calls can be redirected; give the name a module of its own"
     return module, [

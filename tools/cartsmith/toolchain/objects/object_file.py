@@ -18,6 +18,7 @@ The notes carry what the assembler and the compiler put in other files:
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError
 
@@ -25,14 +26,13 @@ _ABSOLUTE_FLAG = 0x08
 _MODULE_NAME_LENGTH = 64
 _LISTED_STATIC = re.compile(r"^ *([0-9A-F]+) (\S+) +([0-9A-F]{4,8}) +R$", re.MULTILINE)
 _AREA_NAME = re.compile(r"^A (\S+) ", re.MULTILINE)
-_NOTE = re.compile(r"\n;.*")
-_DECLARATION = re.compile(r"\n(A|S|;\w+) (.*)")
+_NOTE = re.compile(r"\n;(\w*) ?(.*)")
+_DECLARATION = re.compile(r"\n([AS]) (.*)")
 _DEBUG_SYMBOL = re.compile(r"(A|C|X?G|X?F[^$]*|L[^$]*)\$.*\$")
 _ALWAYS_DEFINED = ".__.ABS."
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(NamedTuple):
     name: str
     offset: int
     is_global: bool
@@ -66,6 +66,12 @@ class Object:
         labels = [label.name for area in self.areas for label in area.labels if label.is_global]
         return [*self.constants, *labels]
 
+    def copy(self) -> "Object":
+        """One whose banks and constants can be changed."""
+        areas = [Area(*vars(area).values()) for area in self.areas]
+        constants, references = dict(self.constants), set(self.references)
+        return Object(self.source, self.code, self.debug_records, areas, constants, references)
+
 
 def module_name(source: Path | str) -> str:
     """A source file's name as it appears inside symbols."""
@@ -87,23 +93,31 @@ def with_notes(code: str, listing: str, source: str, debug_records: list[str]) -
 
 def parse_object(text: str, name: str) -> Object:
     text = "\n" + text.replace("\r\n", "\n").removesuffix("\n")
-    result = Object(name, f"{_NOTE.sub('', text)}\n"[1:])
+    first_note = at if (at := text.find("\n;")) >= 0 else len(text)
+    code, notes = text[:first_note], text[first_note:]
+    result = Object(name, f"{code}{_NOTE.sub('', notes)}\n"[1:])
     try:
-        for kind, rest in _DECLARATION.findall(text):
+        for kind, rest in _DECLARATION.findall(declarations(result.code)) + _NOTE.findall(notes):
             _add_line(result, kind, rest)
-        for number in _areas_with_contents(result.code):
-            result.areas[number].has_contents = True
+        for number, area in enumerate(result.areas):
+            if area.size or area.fixed_at:
+                area.has_contents = _has_contents(result.code, number)
     except (ValueError, TypeError, IndexError, StopIteration) as error:
         raise _damaged(name) from error
     return result
 
 
-def read_object(path: Path) -> Object:
+def declarations(code: str) -> str:
+    """The lines before the contents: the areas and the symbols."""
+    end = code.find("\nT ")
+    return code[:end] if end >= 0 else code.rstrip("\n")
+
+
+def parse_compiled(data: bytes, path: Path) -> Object:
     """An object that `compile_source` wrote."""
-    text = read_output(path)
-    if not text.rstrip().rpartition("\n")[2].startswith(";source "):
+    if not data.rstrip().rpartition(b"\n")[2].startswith(b";source "):
         raise _damaged(path)
-    return parse_object(text, str(path))
+    return parse_object(data.decode(errors="replace"), str(path))
 
 
 def _damaged(file: Path | str) -> CartsmithError:
@@ -115,10 +129,11 @@ def read_output(path: Path) -> str:
     return path.read_text(encoding="utf-8", errors="replace")
 
 
-def _areas_with_contents(code: str) -> set[int]:
-    address_bytes = int(code.lstrip()[len("XL")].strip() or 2)
-    found = re.findall(rf"\nT(?: ..){{{address_bytes}}} .*\nR 00 00 (..) (..)", code)
-    return {int(high + low, 16) for low, high in set(found)}
+def _has_contents(code: str, area_number: int) -> bool:
+    place = f"\nR 00 00 {area_number & 0xFF:02X} {area_number >> 8:02X}"
+    address_bytes = int(code[:8].lstrip()[len("XL")].strip() or 2)
+    # A label has a `T` line too, with only an address.
+    return place in code and bool(re.search(rf"\nT(?: ..){{{address_bytes}}} .*{place}", code))
 
 
 def _add_line(result: Object, kind: str, rest: str) -> None:
@@ -128,11 +143,11 @@ def _add_line(result: Object, kind: str, rest: str) -> None:
         result.areas.append(Area(name, int(size, 16), fixed_at))
     elif kind == "S":
         _add_symbol(result, *rest.rsplit(maxsplit=1))
-    elif kind == ";source":
+    elif kind == "source":
         result.source = rest
-    elif kind == ";debug":
+    elif kind == "debug":
         result.debug_records.append(rest)
-    elif kind == ";static":
+    elif kind == "static":
         area_name, name, offset = rest.split()
         area = next(area for area in result.areas if area.name == area_name)
         area.labels.append(Label(name, int(offset, 16), is_global=False))

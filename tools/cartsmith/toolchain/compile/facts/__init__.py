@@ -7,7 +7,6 @@ has no line numbers among them, so that a new comment there starts no link.
 
 import json
 from dataclasses import dataclass, field
-from pathlib import Path
 
 _NOTE, _LAST_NOTE = b"\n;facts ", b"\n;source "
 
@@ -33,6 +32,6 @@ def with_facts(object_text: bytes, facts: Facts) -> bytes:
     return head + _NOTE + json.dumps(known).encode() + _LAST_NOTE + last
 
 
-def read_facts(object_file: Path) -> Facts:
-    _, found, rest = object_file.read_bytes().rpartition(_NOTE)
+def facts_in(object_text: bytes) -> Facts:
+    _, found, rest = object_text.rpartition(_NOTE)
     return Facts(**json.loads(rest.partition(b"\n")[0])) if found else Facts()
