@@ -73,7 +73,7 @@ def template_context(path: Path) -> dict[str, object]:
 
 def _font_characters(assets_file: Path) -> str:
     # Imported here so that the terminal game starts without the picture pipeline.
-    from cartsmith.assets.manifest import load_manifest
+    from cartsmith.assets import load_manifest
 
     for asset in (asset for job in load_manifest(assets_file) for asset in job.assets):
         if asset.name == _FONT_ASSET and asset.characters is not None:

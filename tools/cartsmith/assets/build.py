@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 from cartsmith.assets.banks import apart_from_owner, joining_the_owner
@@ -53,7 +52,7 @@ def write_asset(
     for asset, made in zip(job.assets, converted, strict=True):
         sources[job.name if asset in joining else asset.name].append(made.data)
         counts = made.tiles, made.palettes, made.data.rom_bytes, made.saved_bytes
-        usage.append(asdict(AssetUsage(asset.name, asset.kind, *counts)))
+        usage.append(AssetUsage(asset.name, asset.kind, *counts)._asdict())
     for asset, made in zip(job.assets, converted, strict=True):
         header, *other_spellings = asset.headers(folder)
         write_if_changed(header, source.header(made.data))

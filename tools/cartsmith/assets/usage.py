@@ -1,14 +1,13 @@
 """How much each asset stores. A conversion leaves this in a file, for the link and the report."""
 
 import json
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError
 
 
-@dataclass(frozen=True)
-class AssetUsage:
+class AssetUsage(NamedTuple):
     """What an asset stores. Shared tiles and palettes count for their owner alone."""
 
     name: str

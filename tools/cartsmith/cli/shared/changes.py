@@ -108,7 +108,7 @@ class Changes:
         Outside the project, the folders that may get a new file count too.
         """
         root, build_dir = self._root, self._root / BUILD_FOLDER
-        before, self._records = self._records, _states(map(str, record_paths(build_dir)))
+        before, self._records = self._records, _states(record_paths(build_dir))
         names = set(map(str, last_awaited(build_dir).reads))
         for file, state in self._records.items():
             if state != before.get(file) and (record := read_record(Path(file))).outputs:

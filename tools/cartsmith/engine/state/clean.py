@@ -58,7 +58,7 @@ def clean(build_dir: Path) -> list[Problem]:
 
 def remove_unwanted(build_dir: Path, folder: Path, wanted: Collection[Path]) -> None:
     """Removes what steps once wrote under `folder`, and no longer do."""
-    for path in record_paths(build_dir):
+    for path in map(Path, record_paths(build_dir)):
         outputs = read_record(path).outputs
         unwanted = {
             name: digest

@@ -74,6 +74,16 @@ def own_code() -> str:
     return digest_text("".join(map(digest_file, own_files())))
 
 
+# os.path is slow, and a build asks these two of every file. Only Windows needs its care.
+def _joined(lead: str, name: str) -> str:
+    """`lead` ends with a separator."""
+    return os.path.join(lead, name) if os.name == "nt" or name[:1] == "/" else lead + name
+
+
+def _folder_of(path: str) -> str:
+    return os.path.dirname(path) if os.name == "nt" else path[: path.rfind("/") + 1]
+
+
 class Digests:
     """The files as this build first saw them, by the names that records give them.
 
@@ -90,6 +100,7 @@ class Digests:
         self._build_dir = build_dir
         self._digests: dict[str, str] = {}
         self._is_linked: dict[str, bool] = {}
+        self._is_there: dict[str, bool] = {}
         self._found: dict[tuple[str, ...], dict[str, list[str]]] = {}
 
     def name(self, path: Path | str) -> str:
@@ -105,9 +116,7 @@ class Digests:
         return f"${variable}{_VARIABLE_END}"
 
     def path(self, name: str) -> str:
-        # os.path.join is slow, and this is asked for every file of every build.
-        is_plain = os.name != "nt" and not name.startswith("/")
-        return self._root + name if is_plain else os.path.join(self._root, name)
+        return _joined(self._root, name)
 
     def of(self, name: str) -> str:
         if (digest := self._digests.get(name)) is None:
@@ -135,7 +144,7 @@ class Digests:
             status = os.lstat(path)
         except (OSError, ValueError):
             return ABSENT
-        folder, is_link = os.path.dirname(path), stat.S_ISLNK(status.st_mode)
+        folder, is_link = _folder_of(path), stat.S_ISLNK(status.st_mode)
         if folder not in self._is_linked:
             self._is_linked[folder] = os.path.realpath(folder) != os.path.normpath(folder)
         digest = digest_file(path, None if is_link else status)
@@ -153,11 +162,18 @@ class Digests:
     def found(self, folders: Sequence[str], names: Sequence[str]) -> list[str]:
         """Those of the places that exist. Many steps share their folders, and so the answers."""
         known = self._found.setdefault(tuple(folders), {})
+        leads = [os.path.join(self._root, folder, "") for folder in folders]
         for name in names:
             if name not in known:
-                places = (os.path.join(self._root, folder, name) for folder in folders)
-                known[name] = [self.name(place) for place in places if os.path.exists(place)]
+                places = [_joined(lead, name) for lead in leads]
+                known[name] = [self.name(place) for place in places if self._exists(place)]
         return [place for name in names for place in known[name]]
+
+    def _exists(self, place: str) -> bool:
+        if place not in self._is_there:
+            # Most are not there, and os.path.exists raises and catches an exception for each.
+            self._is_there[place] = "\0" not in place and os.access(place, os.F_OK)
+        return self._is_there[place]
 
     def everything(self) -> tuple[dict[str, str], list[list[list[str]]]]:
         """Each digest so far, and each search as its folders, its names and what was found."""

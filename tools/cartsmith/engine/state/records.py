@@ -7,6 +7,7 @@ is lost or damaged costs only a rerun. The records are also the list of what car
 
 import hashlib
 import json
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -44,8 +45,12 @@ def record_path(build_dir: Path, key: str) -> Path:
     return build_dir / RECORDS_FOLDER / f"{_checksum(key)[:_KEY_LENGTH]}.record"
 
 
-def record_paths(build_dir: Path) -> list[Path]:
-    return sorted((build_dir / RECORDS_FOLDER).glob("*.record"))
+def record_paths(build_dir: Path) -> list[str]:
+    """As strings, since `watch` asks after every build and a large game has thousands."""
+    folder = os.path.join(build_dir, RECORDS_FOLDER, "")
+    with suppress(OSError):
+        return [folder + name for name in sorted(os.listdir(folder)) if name.endswith(".record")]
+    return []
 
 
 def read_record(path: Path) -> Record:
@@ -73,7 +78,7 @@ def write_record(path: Path, record: Record) -> None:
 
 def written_files(build_dir: Path) -> set[Path]:
     """All that builds have written there, or had begun to."""
-    records = map(read_record, record_paths(build_dir))
+    records = map(read_record, map(Path, record_paths(build_dir)))
     return {build_dir / name for record in records for name in record.outputs}
 
 

@@ -1,4 +1,7 @@
-"""One C or assembly source in, one object out."""
+"""One C or assembly source in, one object out.
+
+Every edit comes this way, so what only some compiles need is imported where it is used.
+"""
 
 import codecs
 import re
@@ -7,18 +10,15 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from cartsmith.base.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.files.atomic import write_atomic
 from cartsmith.toolchain.compile.assembly_includes import find_includes, without_marks
 from cartsmith.toolchain.compile.c_compiler import Assembly, CCompiler
 from cartsmith.toolchain.compile.facts import Facts, with_facts
 from cartsmith.toolchain.compile.facts.gathering import facts_of_c, included_sources
 from cartsmith.toolchain.compile.options import CompileOptions
-from cartsmith.toolchain.compile.origin import Origin
 from cartsmith.toolchain.compile.reuse.assembly import assembly_of
 from cartsmith.toolchain.compile.rgbds.dialect import is_rgbds
-from cartsmith.toolchain.fallback import gbdk_only
-from cartsmith.toolchain.fallback.differences.sources import source_warnings
 from cartsmith.toolchain.objects.debug import with_plain_line_symbols
 from cartsmith.toolchain.objects.object_file import module_name, read_output, with_notes
 from cartsmith.toolchain.programs.dependencies import (
@@ -100,8 +100,12 @@ def compile_source(
             refuse_wide_text(includes.texts)
             # Only a listing tells which included file an error is in.
             assemble(toolchain, scratch_name / assembly.name, root, [*arguments, "-l"])
-        origin = Origin(toolchain, assembly, source, root, is_c, list(includes.texts))
-        warnings = warnings_of(step, root, source, origin.locate)
+        warnings = []
+        if step.status or step.output:
+            from cartsmith.toolchain.compile.origin import Origin
+
+            origin = Origin(toolchain, assembly, source, root, is_c, list(includes.texts))
+            warnings = warnings_of(step, root, source, origin.locate)
         text = object_text(assembly, source_name)
     write_atomic(output, with_facts(text.encode(), facts))
     if store and key and not warnings:
@@ -124,20 +128,33 @@ def _compile_c(
     else:
         text, made = b"", compiler.compile_source()
         step = made.step
+    has_spoken = step.status or step.output
+    warnings = _warnings_of_c(toolchain, step, root, source, folders) if has_spoken else []
+    read = [normal(source), *compiler.headers()]
+    if toolchain.name != GBDK:
+        from cartsmith.toolchain.fallback.differences.sources import source_warnings
+
+        warnings += source_warnings(toolchain, read, dict(options.defines))
+    searches = [*header_searches(read, folders), forced_includes(flags, [root, *folders])]
+    compiled = Compiled((*read, *files_named(flags, root)), tuple(warnings), tuple(searches))
+    return made, compiled, text
+
+
+def _warnings_of_c(
+    toolchain: Toolchain, step: Finished, root: Path, source: Path, folders: Sequence[Path]
+) -> list[Problem]:
+    from cartsmith.toolchain.fallback import gbdk_only
+
     suspects = included_by(source, folders) if step.status else []
     refuse_wide_text(suspects)
-    explain = partial(gbdk_only.explain_compiler_message, toolchain)
     try:
-        warnings = warnings_of(step, root, source, explain)
+        return warnings_of(
+            step, root, source, partial(gbdk_only.explain_compiler_message, toolchain)
+        )
     except CartsmithError as error:
         explained = CartsmithError(gbdk_only.without_echoes(error.problems))
         explained.suspects = suspects
         raise explained from None
-    read = [normal(source), *compiler.headers()]
-    warnings += source_warnings(toolchain, read, dict(options.defines))
-    searches = [*header_searches(read, folders), forced_includes(flags, [root, *folders])]
-    compiled = Compiled((*read, *files_named(flags, root)), tuple(warnings), tuple(searches))
-    return made, compiled, text
 
 
 def assemble(toolchain: Toolchain, source: Path, folder: Path, flags: Sequence[str]) -> Finished:

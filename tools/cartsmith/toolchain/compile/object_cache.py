@@ -10,8 +10,8 @@ import os
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.base.files.atomic import write_atomic
@@ -31,8 +31,7 @@ def objects_folder() -> Path:
     return Path(chosen).expanduser().absolute() if chosen else cache_folder() / "objects"
 
 
-@dataclass(frozen=True)
-class Cache:
+class Cache(NamedTuple):
     """`version` is part of every key, since another cartsmith may make other bytes."""
 
     folder: Path

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.text.textfile import read_text
@@ -25,8 +26,7 @@ _BUILT_FOR = re.compile(r"^O -m(\S+)(?:.*sdcccall\((\d)\))?.*\n", re.MULTILINE)
 _CONVENTIONS = {"0": "arguments on the stack", "1": "arguments in registers"}
 
 
-@dataclass(frozen=True)
-class LinkerFlags:
+class LinkerFlags(NamedTuple):
     """`libraries` holds the places to try for each `-l`. `files` come from `-f` command files."""
 
     libraries: dict[str, list[Path]]

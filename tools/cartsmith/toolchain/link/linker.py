@@ -6,9 +6,9 @@ Every rebuild comes this way, so what only some links need is imported where it 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError, Problem, raise_errors, unsilenced
 from cartsmith.base.files.atomic import write_atomic
@@ -39,8 +39,7 @@ from cartsmith.toolchain.programs.process import Finished, scratch_folder
 _UNDEFINED = re.compile(r"Undefined Global '?([^'\s]+)")
 
 
-@dataclass(frozen=True)
-class Linked:
+class Linked(NamedTuple):
     """`dependencies` are the prebuilt files that were read, or would be if they existed."""
 
     usage: Usage

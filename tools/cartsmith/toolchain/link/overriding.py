@@ -9,7 +9,6 @@ those are. After its first four bytes, it has four for each address in the `T` l
 
 import re
 from copy import deepcopy
-from dataclasses import replace
 
 from cartsmith.base.errors import Problem
 from cartsmith.toolchain.check_names import PARTLY_OVERRIDDEN

@@ -52,12 +52,12 @@ def set_constants(module: Object, names: Collection[str], bank: int) -> None:
 
 def set_own_calls(module: Object, old_bank: int, new_bank: int) -> None:
     """Those far calls to the object's own functions that have `old_bank` as a plain number."""
+    if module.references.isdisjoint(FAR_CALLS):
+        return
     # Few objects have any, and the text shows that sooner than the code. A line may end anywhere.
     then = rf"(?:\nR .*\nT(?: ..){{{address_size(module)}}})? "
     in_text = f" 1E{then}{old_bank:02X}{then}(?:21|CD|C3)"
-    if OLD_FAR_CALL in module.references or (
-        FAR_CALL in module.references and re.search(in_text, module.code)
-    ):
+    if OLD_FAR_CALL in module.references or re.search(in_text, module.code):
         for area, code in code_by_area(module).items():
             if offsets := [at for at in _plain_banks(code) if code.data[at] == old_bank]:
                 set_bytes(module, area, offsets, new_bank)

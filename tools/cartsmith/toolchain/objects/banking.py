@@ -75,10 +75,10 @@ def assign_banks(objects: list[Object], mapper: Mapper, reserve: Mapping[int, in
     automatic = _place(objects, mapper, reserve)
     if mapper is Mapper.MBC5:
         _avoid_bank_0(objects)
-    for area in [area for each in objects for area in each.areas if switchable_bank_of(area)]:
+    for area in [area for each in objects for area in each.areas if area.labels]:
         if any(label.name == MAIN and label.is_global for label in area.labels):
             bank = switchable_bank_of(area)
-            if mapper is not Mapper.NONE and (bank == 1 or area in automatic):
+            if bank and mapper is not Mapper.NONE and (bank == 1 or area in automatic):
                 code = _SWITCH_BEFORE_MAIN.format(bank=bank)
                 objects.append(parse_object(code, _OWN))
     return automatic
@@ -106,6 +106,7 @@ def _place(objects: Sequence[Object], mapper: Mapper, reserve: Mapping[int, int]
                 if bank >= banks:
                     raise too_few_banks(f"it asks for bank {bank}", mapper, each.source)
                 used[bank] += area.size
+    placed = []
     for each, area in sorted(automatic, key=lambda pair: -pair[1].size):
         # One that no bank can hold gets an empty bank, where the overflow check will explain it.
         size = min(area.size, BANK_SIZE)
@@ -113,8 +114,8 @@ def _place(objects: Sequence[Object], mapper: Mapper, reserve: Mapping[int, int]
         if bank is None:
             raise too_few_banks(f"no bank has {area.size:,} bytes left", mapper, each.source)
         used[bank] += area.size
-        _move(each, area, AUTOMATIC, f"_CODE_{bank}", bank)
-    return [area for _, area in automatic]
+        placed.append(_move(each, area, AUTOMATIC, f"_CODE_{bank}", bank))
+    return placed
 
 
 def _avoid_bank_0(objects: Sequence[Object]) -> None:
@@ -161,11 +162,13 @@ def switching_warnings(objects: Sequence[Object], mapper: Mapper) -> Iterator[Pr
     )
 
 
-def _move(moved: Object, area: Area, old_bank: int, new_area: str, new_bank: int) -> None:
+def _move(moved: Object, area: Area, old_bank: int, new_area: str, new_bank: int) -> Area:
     moved.code = moved.code.replace(f"\nA {area.name} ", f"\nA {new_area} ")
-    area.name = new_area
+    renamed = Area(new_area, area.size, area.fixed_at, area.labels, area.has_contents)
+    moved.areas[:] = [renamed if each is area else each for each in moved.areas]
     set_constants(moved, bank_constants(moved, old_bank), new_bank)
     set_own_calls(moved, old_bank, new_bank)
+    return renamed
 
 
 def last_bank(mapper: Mapper) -> int:

@@ -67,9 +67,8 @@ class Object:
         return [*self.constants, *labels]
 
     def copy(self) -> "Object":
-        """One whose banks and constants can be changed."""
-        areas = [Area(*vars(area).values()) for area in self.areas]
-        constants, references = dict(self.constants), set(self.references)
+        """One that can be moved to another bank. Its areas are shared, so never change one."""
+        areas, constants, references = [*self.areas], {**self.constants}, {*self.references}
         return Object(self.source, self.code, self.debug_records, areas, constants, references)
 
 

@@ -7,9 +7,9 @@ and `-Wl` lead a flag for the compiler, the assembler and the linker.
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.base.files.search import Search
@@ -32,8 +32,7 @@ _PASSED_ON = re.compile(r"-W[ap],?(?=-)")
 _WITH_VALUE = ("-b", "-g", "-k", "-l")
 
 
-@dataclass(frozen=True)
-class Flags:
+class Flags(NamedTuple):
     compiler: tuple[str, ...]
     assembler: tuple[str, ...]
     linker: tuple[str, ...]

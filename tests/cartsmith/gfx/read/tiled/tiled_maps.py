@@ -17,8 +17,8 @@ from pathlib import Path
 from PIL import Image
 
 from cartsmith.assets.build import write_asset
-from cartsmith.gfx.read.tiled.cells import zstd
 from cartsmith.assets.manifest import load_manifest
+from cartsmith.gfx.read.tiled.cells import zstd
 
 SAVED = Path(__file__).with_name("saved")
 ENCODINGS = ("csv", "xml", "base64", "zlib", "gzip", "zstd")

@@ -8,7 +8,7 @@ from cartsmith.base.errors import Problem
 from cartsmith.toolchain.c_text import line_at, without_comments
 from cartsmith.toolchain.fallback.differences import difference
 from cartsmith.toolchain.fallback.gbdk_only import INSTALL_HINT, missing_names
-from cartsmith.toolchain.programs.installation import GBDK, RUNTIME, Toolchain
+from cartsmith.toolchain.programs.installation import RUNTIME, Toolchain
 
 _CONDITION = re.compile(r"^[ \t]*#[ \t]*(?:if|ifdef|ifndef|elif)\b(?:\\\n|.)*", re.MULTILINE)
 _DEFINE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)", re.MULTILINE)
@@ -26,8 +26,6 @@ def source_warnings(
     toolchain: Toolchain, files: Iterable[Path], defines: Iterable[str] = ()
 ) -> Iterator[Problem]:
     """`files` are a source and the headers that it read. `defines` are the names given to it."""
-    if toolchain.name == GBDK:
-        return
     provided = (RUNTIME.resolve(), toolchain.home.resolve() / "include")
     texts = {
         file: without_comments(file)
