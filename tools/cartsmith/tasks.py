@@ -17,8 +17,8 @@ from doit.globals import Globals
 from doit.task import Task
 
 from cartsmith import report
-from cartsmith.base.collector import collect_seldom
 from cartsmith.base.cores import core_count
+from cartsmith.base.interpreter import tune_for_builds
 from cartsmith.engine.running.progress import Progress
 from cartsmith.engine.tasks import hooks
 from cartsmith.engine.tasks.actions import BUILD, BuildTask, with_stand_ins
@@ -158,5 +158,5 @@ class _OptionlessTask(Task):  # type: ignore[misc]
         return args
 
 
-collect_seldom()
+tune_for_builds()
 hooks.install(task_cartsmith, _all_tasks)

@@ -5,7 +5,7 @@ import io
 import sys
 
 from cartsmith.base import errors
-from cartsmith.base.collector import collect_seldom
+from cartsmith.base.interpreter import tune_for_builds
 
 EXIT_USAGE = 2
 
@@ -28,7 +28,7 @@ _COMMANDS = {
 
 
 def main(argv: list[str] | None = None) -> int:
-    collect_seldom()
+    tune_for_builds()
     arguments = sys.argv[1:] if argv is None else argv
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A legacy console may lack a letter of a file's name.

@@ -5,8 +5,9 @@ out. So an edit costs little more in a large game than in a small one.
 """
 
 import pickle
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from cartsmith.engine.project import Project
@@ -40,8 +41,7 @@ def sum_up(
 
 def after_edit(project: Project, last: LastBuild, changed: Collection[str]) -> Project | None:
     """The project with only the steps that the `changed` files reach. None if that takes a plan."""
-    graph: Graph
-    graph, remakes = pickle.loads(last.graph)
+    graph, remakes = _unpickled(last.graph)
     stale, reached = set(changed), dict[str, StepSummary]()
     while more := _reading(last.steps, stale, project.final, reached):
         reached |= more
@@ -54,6 +54,12 @@ def after_edit(project: Project, last: LastBuild, changed: Collection[str]) -> P
     groups = {step.group: None for step in steps}
     left_out = last._replace(digests=digests)
     return _Edited(project, replace(graph, steps=steps, groups=groups, left_out=left_out))
+
+
+@lru_cache(maxsize=1)  # `watch` meets the same one at each edit.
+def _unpickled(kept: bytes) -> tuple[Graph, Mapping[str, Callable[[], Step]]]:
+    graph, remakes = pickle.loads(kept)
+    return graph, remakes
 
 
 def _reading(

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from cartsmith.engine.state import stamps
+from cartsmith.base.files import stamps
 
 ABSENT, FILE, FOLDER = "", "file", "folder"
 DIGEST_LENGTH = 32

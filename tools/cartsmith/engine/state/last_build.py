@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.files import stamps
 from cartsmith.base.files.atomic import write_atomic
-from cartsmith.engine.state import stamps
 from cartsmith.engine.state.digests import Digests, checksum, digest_text, own_code, own_files
 from cartsmith.engine.state.records import LAST_BUILD_FILE, RECORDS_FOLDER
 

@@ -24,10 +24,7 @@ from cartsmith.engine.tasks.own_tasks import OwnTasks
 from cartsmith.engine.tasks.recall import Recall
 
 _BUILD_DOC = "build the ROMs (the default); takes profile=debug, variant=NAME and strict=1"
-
-
-def _ignoring_task(work: Callable[[], None], _: BuildTask) -> None:
-    work()
+_PREPARE = "_prepare"
 
 
 class BuildRun:
@@ -88,10 +85,10 @@ class BuildRun:
         for group, doc in graph.groups.items():
             if group not in self.ordered.steps:
                 yield Task(group, None, task_dep=waits[group], has_subtask=True, doc=doc)
+        if graph.left_out and len(graph.steps) > 1:
+            waits[self._project.final].append(_PREPARE)
+            yield BuildTask(_PREPARE, self._prepare)
         for step in graph.steps:
-            if step.prepare and graph.left_out and len(graph.steps) > 1:
-                waits[step.task].append(f"_prepare {step.task}")
-                yield BuildTask(waits[step.task][-1], partial(_ignoring_task, step.prepare))
             yield BuildTask(
                 step.task,
                 partial(self._guarded, partial(self._update, step)),
@@ -115,6 +112,13 @@ class BuildRun:
         )
 
     # The tasks' actions.
+
+    def _prepare(self, _: BuildTask) -> None:
+        for step in self.ordered.graph.steps:
+            # Whatever is wrong, the step itself will meet it and say so.
+            with suppress(CartsmithError, OSError):
+                if step.prepare:
+                    step.prepare()
 
     def _update(self, step: Step, task: BuildTask) -> None:
         order = self.ordered.order

@@ -9,7 +9,7 @@ from cartsmith.project.code import COMPILE
 from cartsmith.project.code.old_headers import compile_with_new_headers
 from cartsmith.project.code.settings import CodeSettings
 from cartsmith.project.files.layout import OBJECTS_FOLDER, OLD_HEADER, STEM
-from cartsmith.toolchain.compile.compiler import compile_source
+from cartsmith.toolchain.compile.compiler import compile_source, prepare_to_compile
 from cartsmith.toolchain.compile.options import CompileOptions
 from cartsmith.toolchain.programs.dependencies import Compiled, relative
 
@@ -41,6 +41,7 @@ def compile_step(
         after=after,
         may_read=may_read,
         version=code.version,
+        prepare=lambda: prepare_to_compile(code.compiler),
         remake=partial(compile_step, code, name, str(file), own_flags, rgbasm),
     )
 

@@ -57,9 +57,9 @@ def link_step(
 
 
 def _prepare(game: LinkSettings) -> None:
-    from cartsmith.toolchain.link.linker import prepare
+    from cartsmith.toolchain.link.linker import prepare_to_link
 
-    prepare(game.objects)
+    prepare_to_link(game.objects)
 
 
 def _link(code: CodeSettings, game: LinkSettings) -> Outcome:

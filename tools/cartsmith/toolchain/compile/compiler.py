@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
+from importlib import import_module
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError, Problem
@@ -17,6 +18,7 @@ from cartsmith.toolchain.compile.c_compiler import Assembly, CCompiler
 from cartsmith.toolchain.compile.facts import Facts, with_facts
 from cartsmith.toolchain.compile.facts.gathering import facts_of_c, included_sources
 from cartsmith.toolchain.compile.options import CompileOptions
+from cartsmith.toolchain.compile.peephole import mended_rules
 from cartsmith.toolchain.compile.reuse.assembly import assembly_of
 from cartsmith.toolchain.compile.rgbds.dialect import is_rgbds
 from cartsmith.toolchain.objects.debug import with_plain_line_symbols
@@ -41,6 +43,12 @@ from cartsmith.toolchain.programs.installation import GBDK, Toolchain
 from cartsmith.toolchain.programs.process import Finished, run, scratch_folder, survive_lcc
 
 ASSEMBLY_SUFFIXES = (".s", ".asm")
+
+
+def prepare_to_compile(toolchain: Toolchain) -> None:
+    """Loads what the compile of an edited file needs, while the preprocessor runs."""
+    mended_rules(toolchain)
+    import_module("cartsmith.toolchain.compile.reuse.splice")
 
 
 def compile_source(

@@ -29,7 +29,7 @@ def peephole_flags(
     toolchain: Toolchain, flags: Sequence[str], root: Path, scratch: Path, scratch_name: Path
 ) -> list[str]:
     """What to add after the game's `flags`. It names a file that this writes in `scratch`."""
-    if _NO_OWN_RULES in flags or not (rules := _mended_rules(toolchain)):
+    if _NO_OWN_RULES in flags or not (rules := mended_rules(toolchain)):
         return []
     # SDCC reads only the last such file, so the game's own rules must be in ours.
     games = [read_input(root / name) for name in values_of(flags, _MORE_RULES)][-1:]
@@ -38,7 +38,7 @@ def peephole_flags(
 
 
 @cache
-def _mended_rules(toolchain: Toolchain) -> bytes:
+def mended_rules(toolchain: Toolchain) -> bytes:
     """Empty if the compiler has no wrong rule."""
     for compiler in _compilers(toolchain):
         program = read_input(compiler)

@@ -5,33 +5,32 @@ from contextlib import suppress
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
+from cartsmith.base.files.stamps import lasting_stamp
 from cartsmith.toolchain.compile.facts import Facts, facts_in
 from cartsmith.toolchain.objects.object_file import Object, parse_compiled
 
-# By the objects' bytes. It holds those of the last link only.
-_parsed: dict[bytes, tuple[Object, Facts]] = {}
+# By path: the file's stamp, and what it held. It has the objects of the last link only.
+_parsed: dict[str, tuple[int | None, Object, Facts]] = {}
 
 
 def read_objects(paths: Sequence[Path]) -> tuple[list[Object], list[Facts]]:
     """The caller may change the objects."""
     global _parsed
-    texts = [_read(path) for path in paths]
-    _parsed = parsed = {data: _parse(data, path) for data, path in zip(texts, paths, strict=True)}
-    return [parsed[data][0].copy() for data in texts], [parsed[data][1] for data in texts]
+    read = [_read(path) for path in paths]
+    _parsed = dict(zip(map(str, paths), read, strict=True))
+    return [each.copy() for _, each, _ in read], [facts for _, _, facts in read]
 
 
 def read_ahead(paths: Sequence[Path]) -> None:
     """For while a compiler runs. The link sees to any object that is missing or being replaced."""
     for path in paths:
         with suppress(OSError, CartsmithError):
-            data = _read(path)
-            _parsed[data] = _parse(data, path)
+            _parsed[str(path)] = _read(path)
 
 
-def _read(path: Path) -> bytes:
-    with open(path, "rb", buffering=0) as stream:
-        return stream.readall()
-
-
-def _parse(data: bytes, path: Path) -> tuple[Object, Facts]:
-    return _parsed.get(data) or (parse_compiled(data, path), facts_in(data))
+def _read(path: Path) -> tuple[int | None, Object, Facts]:
+    stamp, known = lasting_stamp(str(path)), _parsed.get(str(path))
+    if known and stamp is not None and known[0] == stamp:
+        return known
+    data = path.read_bytes()
+    return stamp, parse_compiled(data, path), facts_in(data)

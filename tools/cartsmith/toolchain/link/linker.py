@@ -54,7 +54,7 @@ def link_outputs(roms: Iterable[Path], debug: bool = False) -> list[Path]:
     return [*dict.fromkeys(rom.with_suffix(suffix) for rom in roms for suffix in suffixes), *roms]
 
 
-def prepare(objects: Sequence[Path]) -> None:
+def prepare_to_link(objects: Sequence[Path]) -> None:
     """Does some of the next link's work ahead, while a compiler runs."""
     for module in ("checks.banks.run", "link.kit_modules"):
         import_module(f"cartsmith.toolchain.{module}")

@@ -3,7 +3,7 @@
 To list the symbols, the linker looks through all of them twice for each share of each area.
 In a game of 500 files that is most of its time. So it runs twice at once: on the real objects, with
 no listing, and for the listing on a skeleton. That is one object with no code, in which all shares
-of an area are joined. It has the same symbols at the same addresses.
+of an area are joined. Its symbols get the same addresses.
 """
 
 import re
@@ -11,10 +11,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from cartsmith.toolchain.objects.bank_numbers import DATA_BANK, FUNCTION_BANK
 from cartsmith.toolchain.objects.object_file import Object, declarations
 
 _REFERENCE = re.compile(r"\nS \S+ Ref.*")
+_CONSTANT = re.compile(r"\nS \S+ Def.*")
 _DEFINITION = re.compile(r"\nS (\S+) Def(\w+)")
+_BANK_CONSTANTS = (f"\nS {FUNCTION_BANK}", f"\nS {DATA_BANK}")
 # The flags of an area whose shares the linker puts one after another.
 _PACKED = "0"
 
@@ -48,18 +51,19 @@ def write_skeleton(objects: Sequence[Object], file: Path) -> None:
         text = declarations(each.code)
         references |= dict.fromkeys(_REFERENCE.findall(text))
         head, *shares = text.split("\nA ")
-        constants |= dict.fromkeys(found[0] for found in _DEFINITION.finditer(head))
+        constants |= dict.fromkeys(_CONSTANT.findall(head))
         for share in shares:
             if share not in seen:
                 _add_share(share, areas)
                 if " size 0 " in share and "\n" not in share and share.endswith(" addr 0"):
                     seen.add(share)  # SDCC opens ten areas in every file, and most stay empty.
-    symbols = len(references) + len(constants) + sum(len(each.labels) for each in areas.values())
+    # Half of a banked game's symbols give banks. No library needs them, and they are slow to list.
+    banks = {line.split()[1] for line in constants if line.startswith(_BANK_CONSTANTS)}
+    named = [line for line in (*references, *constants) if line.split()[1] not in banks]
+    symbols = len(named) + sum(len(each.labels) for each in areas.values())
     number_format = objects[-1].code.split(maxsplit=1)[0]
     head = f"{number_format}\nH {len(areas):X} areas {symbols:X} global symbols\nM skeleton"
-    file.write_bytes(
-        "".join([head, *references, *constants, *map(str, areas.values()), "\n"]).encode()
-    )
+    file.write_bytes("".join([head, *named, *map(str, areas.values()), "\n"]).encode())
     if records := [record for each in objects for record in each.debug_records]:
         file.with_suffix(".adb").write_text("\n".join(records) + "\n", encoding="utf-8")
 

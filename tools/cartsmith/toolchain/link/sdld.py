@@ -24,6 +24,7 @@ class Linker:
         self, toolchain: Toolchain, objects: Sequence[Object], flags: Sequence[str], scratch: Path
     ) -> None:
         self._toolchain, self._objects, self._scratch = toolchain, objects, scratch
+        write_objects(objects, scratch / f"{_CODE}.o")
         self._options = [*_bank_addresses(objects)]
         if toolchain.name == GBDK:
             self._options += flags
@@ -35,7 +36,6 @@ class Linker:
             self._options += ["-k.", f"-l{toolchain.library.name}"]
 
     def link_code(self) -> Finished:
-        write_objects(self._objects, self._scratch / f"{_CODE}.o")
         # A Makefile's flags often ask for the listings, which would only take time here.
         return self._run(_CODE, [each for each in self._options if each not in ("-m", "-j", "-y")])
 

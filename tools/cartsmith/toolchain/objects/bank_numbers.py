@@ -6,9 +6,10 @@ asset. A static function's `b_NAME` is not exported, so the assembler has put it
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
-from cartsmith.toolchain.objects.object_code import AreaCode, address_size, code_by_area, set_bytes
-from cartsmith.toolchain.objects.object_file import Object
+from cartsmith.toolchain.objects.object_code import AreaCode, code_by_area, set_bytes
+from cartsmith.toolchain.objects.object_file import Object, address_size
 
 FUNCTION_BANK, DATA_BANK = "b_", "___bank_"
 # The routines through which a BANKED function is called.
@@ -43,11 +44,14 @@ def set_constants(module: Object, names: Collection[str], bank: int) -> None:
         return
     module.constants |= dict.fromkeys(names, bank)
     end = module.code.index("\nA ")
-    head = _DEFINITION.sub(
-        lambda line: f"{line[1]}{bank:0{len(line[3])}X}" if line[2] in names else line[0],
-        module.code[:end],
+    module.code = _with_value(module.code[:end], tuple(names), bank) + module.code[end:]
+
+
+@lru_cache(maxsize=4096)  # Under `watch`, most objects go to the same bank as last time.
+def _with_value(head: str, names: tuple[str, ...], value: int) -> str:
+    return _DEFINITION.sub(
+        lambda line: f"{line[1]}{value:0{len(line[3])}X}" if line[2] in names else line[0], head
     )
-    module.code = head + module.code[end:]
 
 
 def set_own_calls(module: Object, old_bank: int, new_bank: int) -> None:
@@ -55,7 +59,7 @@ def set_own_calls(module: Object, old_bank: int, new_bank: int) -> None:
     if module.references.isdisjoint(FAR_CALLS):
         return
     # Few objects have any, and the text shows that sooner than the code. A line may end anywhere.
-    then = rf"(?:\nR .*\nT(?: ..){{{address_size(module)}}})? "
+    then = rf"(?:\nR .*\nT(?: ..){{{address_size(module.code)}}})? "
     in_text = f" 1E{then}{old_bank:02X}{then}(?:21|CD|C3)"
     if OLD_FAR_CALL in module.references or re.search(in_text, module.code):
         for area, code in code_by_area(module).items():

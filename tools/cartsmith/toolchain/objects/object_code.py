@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from cartsmith.toolchain.objects.object_file import Object
+from cartsmith.toolchain.objects.object_file import Object, address_size
 
 # What the linker keeps of an address.
 WORD, LOW, HIGH = 0x00, 0x01, 0x81
@@ -44,7 +44,7 @@ class AreaCode(NamedTuple):
 
 def code_by_area(module: Object) -> dict[int, AreaCode]:
     """The keys count through `module.areas`."""
-    size = address_size(module)
+    size = address_size(module.code)
     symbols = _SYMBOL.findall(module.code)
     labels = {
         (number, label.offset): label.name
@@ -88,7 +88,7 @@ def code_by_area(module: Object) -> dict[int, AreaCode]:
 
 def set_bytes(module: Object, area: int, offsets: Collection[int], value: int) -> None:
     """Changes the object's text at those offsets of an area. The linker must fill in none."""
-    size, code = address_size(module), module.code
+    size, code = address_size(module.code), module.code
     padded = [use.at for use in code_by_area(module)[area].uses if use.part != WORD]
     for lines in _contents(module):
         if lines[2].startswith(f"00 00 {area & 0xFF:02X} {area >> 8:02X}"):
@@ -103,16 +103,11 @@ def set_bytes(module: Object, area: int, offsets: Collection[int], value: int) -
 
 def _contents(module: Object) -> Iterator[re.Match[str]]:
     """Each `T` line with its `R` line, but for a label's, which has only an address."""
-    return re.finditer(rf"\nT (.{{{3 * address_size(module)},}})\nR (.*)", module.code)
+    return re.finditer(rf"\nT (.{{{3 * address_size(module.code)},}})\nR (.*)", module.code)
 
 
 def leading_gap(module: Object) -> int:
     """The bytes that `.ds` reserves at the start of the first area."""
-    rest = address_size(module) - 2
+    rest = address_size(module.code) - 2
     found = re.search(rf"\nT (.. ..)(?: ..){{{rest}}} .*\nR 00 00 00 00", module.code)
     return int.from_bytes(bytes.fromhex(found[1]), "little") if found else module.areas[0].size
-
-
-def address_size(module: Object) -> int:
-    """The bytes of the address that starts each `T` line."""
-    return int(module.code.lstrip()[len("XL")].strip() or 2)

@@ -26,6 +26,7 @@ _ABSOLUTE_FLAG = 0x08
 _MODULE_NAME_LENGTH = 64
 _LISTED_STATIC = re.compile(r"^ *([0-9A-F]+) (\S+) +([0-9A-F]{4,8}) +R$", re.MULTILINE)
 _AREA_NAME = re.compile(r"^A (\S+) ", re.MULTILINE)
+_FORMAT = re.compile(r"^[XDQ][LH](\d?)", re.MULTILINE)
 _NOTE = re.compile(r"\n;(\w*) ?(.*)")
 _DECLARATION = re.compile(r"\n([AS]) (.*)")
 _DEBUG_SYMBOL = re.compile(r"(A|C|X?G|X?F[^$]*|L[^$]*)\$.*\$")
@@ -80,6 +81,10 @@ def module_name(source: Path | str) -> str:
 def with_notes(code: str, listing: str, source: str, debug_records: list[str]) -> str:
     """The object's text, given the assembler's object and its listing of symbols."""
     areas = _AREA_NAME.findall(code)
+    # The assembler writes a pair of lines with no bytes for each label. They only slow each link.
+    code = re.sub(
+        rf"\nT(?: ..){{{address_size(code)}}}\nR 00 00 .. ..$", "", code, flags=re.MULTILINE
+    )
     # The debug comment names a temporary file.
     lines = [line for line in code.splitlines() if line and not line.startswith(";")]
     lines += sorted(
@@ -128,11 +133,16 @@ def read_output(path: Path) -> str:
     return path.read_text(encoding="utf-8", errors="replace")
 
 
+def address_size(code: str) -> int:
+    """The bytes of the address that starts each `T` line."""
+    found = _FORMAT.search(code)
+    return int(found[1] or 2) if found else 2
+
+
 def _has_contents(code: str, area_number: int) -> bool:
     place = f"\nR 00 00 {area_number & 0xFF:02X} {area_number >> 8:02X}"
-    address_bytes = int(code[:8].lstrip()[len("XL")].strip() or 2)
     # A label has a `T` line too, with only an address.
-    return place in code and bool(re.search(rf"\nT(?: ..){{{address_bytes}}} .*{place}", code))
+    return place in code and bool(re.search(rf"\nT(?: ..){{{address_size(code)}}} .*{place}", code))
 
 
 def _add_line(result: Object, kind: str, rest: str) -> None:

@@ -17,7 +17,7 @@ from cartsmith.toolchain.checks.banks.trace import (
 )
 from cartsmith.toolchain.checks.banks.values import Values
 from cartsmith.toolchain.objects.banking import BANK_REGISTER, BANKREF_LABEL, CURRENT_BANK
-from cartsmith.toolchain.objects.object_code import address_size
+from cartsmith.toolchain.objects.object_file import address_size
 
 # `ld rr, #0x2000` or `ld (0x2000), a`, or the same with $2100.
 _REGISTER_BY_NUMBER = rb"(?s)\x00[\x20\x21](?<=[\x01\x11\x21\xea]..)"
@@ -56,7 +56,7 @@ def may_switch(module: Module) -> bool:
     if names and not linked.references and all(name.startswith(_ASSET_CONSTANTS) for name in names):
         return False
     # The number follows its opcode, or starts the next line.
-    line_start = rf"\nT.{{{3 * address_size(linked) + 6}}}"
+    line_start = rf"\nT.{{{3 * address_size(linked.code) + 6}}}"
     return bool(re.search(rf" 00 2[01](?:(?<=(?:[12]1|EA).{{6}})|(?<={line_start}))", linked.code))
 
 

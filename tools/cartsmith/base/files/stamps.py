@@ -13,7 +13,7 @@ from collections.abc import Iterable, Mapping
 _SETTLED_AFTER_NS = 30_000_000
 _SECOND_NS = 1_000_000_000
 
-Stamped = tuple[tuple[int, ...], str]
+Stamped = tuple[int, str]
 
 # These are facts about files, so they serve every build of the process.
 _known: dict[str, Stamped] = {}
@@ -36,14 +36,20 @@ def remember(path: str, status: os.stat_result, digest: str) -> None:
     _known[path] = _stamp(status), digest
 
 
+def lasting_stamp(path: str) -> int | None:
+    """A number that is another once the file has changed. None if there is no such number yet."""
+    status = os.stat(path)
+    return _stamp(status) if can_vouch(status) else None
+
+
 def of(paths: Iterable[str]) -> dict[str, Stamped]:
     return {path: _known[path] for path in paths if path in _known}
 
 
 def adopt(stamped: Mapping[str, Stamped]) -> None:
     """Takes over what an earlier process knew."""
-    _known.update({path: each for path, each in stamped.items() if path not in _known})
+    _known.update(stamped)
 
 
-def _stamp(status: os.stat_result) -> tuple[int, ...]:
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+def _stamp(status: os.stat_result) -> int:
+    return hash((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
