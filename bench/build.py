@@ -1,6 +1,7 @@
 """How long `doit` and `doit watch` take after a change, against `make -j` with a good Makefile.
 
-Measures a copy of this game, then a generated project with ten times its sources and pictures.
+Measures a copy of this game, then two generated projects: one with ten times its sources and
+pictures, and one of 700 small sources.
 Times are wall-clock medians, taken in turns, so run it on an idle machine. It needs GBDK and make.
 """
 
@@ -32,6 +33,7 @@ DOIT = (sys.executable, "-m", "doit")
 MAKE = ("make", f"-j{core_count()}")
 SLOW_SECONDS = 3
 IDLE_SECONDS = 0.3
+MANY_SOURCES = 700
 
 Change = Callable[[], object]
 # No edit comes twice, so none is in the cache.
@@ -40,7 +42,10 @@ _edits = itertools.count(2)
 
 @dataclass(frozen=True)
 class Subject:
-    """`function` and `header` are the files to edit. `number` matches a constant in a function."""
+    """`function` and `header` are the files to edit. `number` matches a constant in a function.
+
+    `repeats` is for the rows that build everything. With none, they are left out.
+    """
 
     title: str
     root: Path
@@ -64,6 +69,17 @@ def new_number(path: Path, pattern: str) -> Change:
         if not count:
             sys.exit(f"{path} has nothing like {pattern}")
         path.write_text(text)
+
+    return change
+
+
+def new_statement(path: Path, pattern: str) -> Change:
+    """Adds one before the line that has `pattern`, so that all the code behind it moves."""
+
+    def change() -> None:
+        text = path.read_text()
+        start = text.rindex("\n", 0, next(re.finditer(pattern, text)).start())
+        path.write_text(f"{text[:start]} SCX_REG = {next(_edits) % 256};{text[start:]}")
 
     return change
 
@@ -150,29 +166,34 @@ def print_row(name: str, make: float, *ours: float) -> None:
     print(f"{name:44}{make:7.2f} s{cells}", flush=True)
 
 
-def measure(subject: Subject, generated: Path, cache: Path) -> None:
+def measure(subject: Subject, generated: Path | None, cache: Path) -> None:
+    """The slow file goes in the project `generated`."""
     root, plan = subject.root, Plan(ProjectFiles(subject.root))
     prepare(root)
     print(f"\n{subject.title}: {len(plan.sources)} sources, {plan.code.compiler}")
     print(f"{'change':44}{' '.join(MAKE):>9}{'doit':>10}{'ratio':>6}{'watch':>10}{'ratio':>6}")
     change = new_number(root / subject.function, subject.number)
     edit_row(f"one function of {subject.function}", root, change, 15)
-    change = new_comment(root / subject.header)
-    edit_row(f"a comment in {subject.header}", root, change, subject.repeats)
-    clean_rows(root, cache, subject.repeats)
+    change = new_statement(root / subject.function, subject.number)
+    edit_row("  the same, if the function grows", root, change, 7)
+    if subject.repeats:
+        change = new_comment(root / subject.header)
+        edit_row(f"a comment in {subject.header}", root, change, subject.repeats)
+        clean_rows(root, cache, subject.repeats)
 
     empty = root.parent / "empty"
     empty.mkdir(exist_ok=True)
     (empty / "dodo.py").touch()
     pairs = [(timed(root, *DOIT), timed(empty, *DOIT)) for _ in range(15)]
     nothing, bare = map(statistics.median, zip(*pairs, strict=True))
-    slow_row(generated)
+    if generated:
+        slow_row(generated)
     print(f"nothing takes {nothing:.2f} s, {nothing / bare:.2f} times an empty doit project")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=("game", "large"), help="measure one project")
+    parser.add_argument("--only", choices=("game", "large", "many"), help="measure one project")
     only = parser.parse_args().only
     with tempfile.TemporaryDirectory() as name:
         game, large, cache = (Path(name).resolve() / each for each in ("game", "large", "cache"))
@@ -182,18 +203,25 @@ def main() -> None:
         if plan.code.compiler.name != GBDK or not shutil.which("make") or os.name == "nt":
             print("skipped: this needs GBDK and GNU make, on Linux or macOS")
             return
-        if only != "large":
+        if only in (None, "game"):
             projects.generate(alike := game.with_name("alike"), plan, scale=1)
             number = r"(?<=    sprites_moved = )\d+(?=;\n    return follow)"
             subject = Subject("Minesweeper", game, "gb/ui/camera.c", number, "gb/core/board.h", 7)
             measure(subject, alike, cache)
-        if only != "game":
+        if only in (None, "large"):
             projects.generate(large, plan, scale=10)
             number = r"(?<=total = )\d+"
             subject = Subject(
                 "Ten times as large", large, "src/module0.c", number, "src/shared.h", 1
             )
             measure(subject, large, cache)
+        if only in (None, "many"):
+            projects.many_sources(many := game.with_name("many"), MANY_SOURCES)
+            number = r"(?<=total = )\d+"
+            subject = Subject(
+                "Small sources", many, "src/group0/part0.c", number, "src/shared.h", 0
+            )
+            measure(subject, None, cache)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import gc
 import sys
 from functools import cache
 
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 _THREAD_TURN_SECONDS = 0.0002
 
 

@@ -1,6 +1,7 @@
 """`cartsmith watch`: builds, waits for a file to change, and builds again, all in one process."""
 
 import argparse
+import gc
 import os
 import sys
 import traceback
@@ -33,6 +34,7 @@ def main(argv: list[str]) -> int:
             print(f"{'Failed' if result.status else 'Built'}; waiting for a change.", flush=True)
             if options.send_results:
                 print(as_record(result), flush=True)
+            gc.collect()  # Now, so that the next build need not.
             changes.wait()
     return 0
 

@@ -9,10 +9,11 @@ The `T` line holds a whole address there, even if the linker is to keep only one
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from cartsmith.toolchain.objects.object_file import Object, address_size
+from cartsmith.toolchain.objects.object_file import Label, Object, address_size
 
 # What the linker keeps of an address.
 WORD, LOW, HIGH = 0x00, 0x01, 0x81
@@ -42,21 +43,25 @@ class AreaCode(NamedTuple):
     uses: list[Use]
 
 
-def code_by_area(module: Object) -> dict[int, AreaCode]:
-    """The keys count through `module.areas`."""
-    size = address_size(module.code)
-    symbols = _SYMBOL.findall(module.code)
+def code_by_area(module: Object) -> Mapping[int, AreaCode]:
+    """The keys count through `module.areas`. The result is shared, so it must not be changed."""
+    return _code_by_area(module.code, tuple(tuple(area.labels) for area in module.areas))
+
+
+@lru_cache(maxsize=1024)  # Under `watch`, each link's checks read much the same objects.
+def _code_by_area(code: str, area_labels: Sequence[Sequence[Label]]) -> dict[int, AreaCode]:
+    size, symbols = address_size(code), _SYMBOL.findall(code)
     labels = {
         (number, label.offset): label.name
-        for number, area in enumerate(module.areas)
-        for label in area.labels
+        for number, in_area in enumerate(area_labels)
+        for label in in_area
     }
     areas: dict[int, AreaCode] = defaultdict(lambda: AreaCode(bytearray(), []))
-    for lines in _contents(module):
+    for lines in _contents(code):
         try:
             text, places = bytes.fromhex(lines[1]), bytes.fromhex(lines[2])
             number, start = places[2] | places[3] << 8, text[0] | text[1] << 8
-            if number >= len(module.areas):
+            if number >= len(area_labels):
                 continue
             whole, uses = areas[number]
             data, taken, at, found = b"", size, 4, []
@@ -90,7 +95,7 @@ def set_bytes(module: Object, area: int, offsets: Collection[int], value: int) -
     """Changes the object's text at those offsets of an area. The linker must fill in none."""
     size, code = address_size(module.code), module.code
     padded = [use.at for use in code_by_area(module)[area].uses if use.part != WORD]
-    for lines in _contents(module):
+    for lines in _contents(module.code):
         if lines[2].startswith(f"00 00 {area & 0xFF:02X} {area >> 8:02X}"):
             start = int.from_bytes(bytes.fromhex(lines[1][:5]), "little")
             for offset in (each for each in offsets if 0 <= each - start < len(lines[1]) // 3):
@@ -101,9 +106,9 @@ def set_bytes(module: Object, area: int, offsets: Collection[int], value: int) -
     module.code = code
 
 
-def _contents(module: Object) -> Iterator[re.Match[str]]:
+def _contents(code: str) -> Iterator[re.Match[str]]:
     """Each `T` line with its `R` line, but for a label's, which has only an address."""
-    return re.finditer(rf"\nT (.{{{3 * address_size(module.code)},}})\nR (.*)", module.code)
+    return re.finditer(rf"\nT (.{{{3 * address_size(code)},}})\nR (.*)", code)
 
 
 def leading_gap(module: Object) -> int:

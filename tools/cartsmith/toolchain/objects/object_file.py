@@ -17,6 +17,7 @@ The notes carry what the assembler and the compiler put in other files:
 
 import re
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -73,6 +74,7 @@ class Object:
         return Object(self.source, self.code, self.debug_records, areas, constants, references)
 
 
+@cache
 def module_name(source: Path | str) -> str:
     """A source file's name as it appears inside symbols."""
     return re.sub(r"\W", "_", Path(source).stem, flags=re.ASCII)[:_MODULE_NAME_LENGTH]

@@ -1,7 +1,7 @@
 """The game's objects as pieces of ROM: the bank of each, and what each address in them means."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -76,7 +76,7 @@ class Module:
         self.banked = [piece for piece in self.pieces.values() if piece.bank]
 
     @cached_property
-    def code(self) -> dict[int, AreaCode]:
+    def code(self) -> Mapping[int, AreaCode]:
         return code_by_area(self.object)
 
     @cached_property
