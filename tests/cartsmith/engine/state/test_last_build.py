@@ -1,4 +1,4 @@
-"""doit's short cut is taken when nothing changed, and only then."""
+"""A build does without a plan when nothing changed, or only code, and never else."""
 
 import os
 import shutil
@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 import cartsmith
+from cartsmith.engine.state.last_build import last_build_path
 from cartsmith.project import build
+from cartsmith.rom import Target
 from tests.cartsmith.project.tiny import add_keys, doit, draw, make_tiny, replace, rom_of
 from tests.cartsmith.toolchain.game import toolchain_named
 from tests.files import write
@@ -58,15 +60,97 @@ def test_every_kind_of_change_is_seen(root):
 
 def test_so_is_a_change_of_anything_but_the_sources(root, tmp_path):
     assert plans(shutil.copytree(root, tmp_path / "copy"))
-    for name in ("tiny.sym", "compile_commands.json"):
-        (root / "build" / name).unlink()
-        assert plans(root)
+    (root / "build/compile_commands.json").unlink()
+    assert plans(root)
     build(root, defines={"ANSWER": 1})
     assert plans(root)
     assert plans(root, "profile=debug")
     assert not plans(root, "profile=debug")
     write(root, {"gb/cart.yaml": ""})
     assert "keep one" in doit(root, "profile=debug", status=1).stderr
+
+
+def fresh_rom(root, tmp_path):
+    return build(root, build_dir=tmp_path / "fresh", cache=False).roms[Target.DUAL].read_bytes()
+
+
+def test_an_edit_of_code_runs_only_the_steps_that_read_it(root, tmp_path):
+    replace(root / "include/factor.h", "2", "4")
+    assert not plans(root)
+    assert rom_of(root) == fresh_rom(root, tmp_path)
+    replace(root / "src/twice.c", "FACTOR;", "FACTOR + 1;")
+    assert doit(root).stdout.splitlines()[:2] == ["compile 1/1 src/twice.c", "link build/tiny.gb"]
+    assert rom_of(root) == fresh_rom(root, tmp_path)
+    for name in ("tiny.sym", "obj/release/src/main.c.o"):
+        (root / "build" / name).unlink()
+        assert not plans(root)
+        assert (root / "build" / name).exists()
+
+
+def test_a_header_that_an_edit_starts_to_include_is_followed(root, tmp_path):
+    write(root, {"include/more.h": "#define MORE 1\n"})
+    doit(root)
+    replace(root / "src/twice.c", "FACTOR;", 'FACTOR +\n#include "more.h"\nMORE;')
+    assert not plans(root)
+    write(root, {"include/more.h": "#define MORE 7\n"})
+    assert not plans(root)
+    assert rom_of(root) == fresh_rom(root, tmp_path)
+    write(root, {"src/more.h": "#define MORE 9\n"})  # This one hides the other.
+    doit(root)
+    assert rom_of(root) == fresh_rom(root, tmp_path)
+
+
+def test_a_failed_edit_leaves_no_rom_and_its_undoing_brings_it_back(root):
+    before = rom_of(root)
+    replace(root / "src/twice.c", "FACTOR;", "FACTOR oops;")
+    assert "src/twice.c:" in doit(root, status=1).stderr
+    assert not (root / "build/tiny.gb").exists()
+    replace(root / "src/twice.c", "FACTOR oops;", "FACTOR;")
+    assert not plans(root)
+    assert rom_of(root) == before
+
+
+def test_the_warnings_of_steps_that_are_left_out_still_stand(root):
+    write(root, {"src/warned.c": "void warned(char unused) {}\n"})
+    doit(root)
+    replace(root / "include/factor.h", "2", "4")
+    assert "1 warning, in src/warned.c" in doit(root).stderr
+    write(root, {"src/warned.c": "void warned(void) {}\n"})
+    assert "warning" not in doit(root).stderr + doit(root).stderr
+
+
+def test_an_edit_that_includes_what_a_task_makes_waits_for_it(root):
+    task = """
+def task_table():
+    return {"actions": ["echo 5 > table.txt"], "targets": ["table.txt"]}
+"""
+    write(root, {"dodo.py": (root / "dodo.py").read_text() + task})
+    doit(root)
+    assert not (root / "table.txt").exists()
+    replace(root / "src/twice.c", "FACTOR;", '\n#include "../table.txt"\n;')
+    assert "built with" in doit(root).stdout
+
+
+def test_an_edit_that_keeps_the_size_and_the_date_is_seen(root):
+    header = root / "include/factor.h"
+    (root / "build/tiny.gb").unlink()
+    doit(root)  # By now the header is old enough to be known by its stamp.
+    before, status = rom_of(root), header.stat()
+    with header.open("r+b") as stream:
+        text = stream.read()
+        stream.seek(0)
+        stream.write(text.replace(b"2", b"4"))
+    os.utime(header, ns=(status.st_atime_ns, status.st_mtime_ns))
+    doit(root)
+    assert rom_of(root) != before
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:-9], lambda data: b"", bytes.swapcase])
+def test_a_damaged_summary_costs_only_a_plan(root, damage):
+    file = last_build_path(root / "build")
+    file.write_bytes(damage(file.read_bytes()))
+    assert plans(root)
+    assert not plans(root)
 
 
 def test_a_new_task_that_feeds_the_build_is_seen(root):
@@ -119,7 +203,7 @@ def test_cartsmiths_own_bytes_count_at_any_depth_and_its_time_stamps_do_not(root
     for file in copy.rglob("*.*"):
         os.utime(file, (1e9, 1e9))
     assert len(doit(root, "--continue", env=environment).stdout.splitlines()) == 2
-    replace(copy / "project/steps/link.py", "the ROMs.", "the ROMs!")
+    replace(copy / "project/steps/link.py", "link takes.", "link takes!")
     assert "src/main.c" in doit(root, env=environment).stdout
 
 
@@ -130,7 +214,7 @@ def test_a_file_saved_during_the_build_is_not_lost(root, name, old, new):
     write(root, {"dodo.py": f"NAME, OLD, NEW = {(name, old, new)!r}{SAVES_A_FILE}"})
     replace(root / "include/factor.h", "2", "4")
     result = doit(root)
-    assert ("built with" in result.stdout) == (name == "cart.yaml")
+    assert "built with" not in result.stdout and f"{name}: warning: it changed" in result.stderr
     before = rom_of(root)
     assert "built with" in doit(root).stdout
     assert rom_of(root) != before

@@ -8,10 +8,10 @@ from cartsmith.cli import main as cartsmith
 from cartsmith.rom import Header, Mapper
 from cartsmith.toolchain.compile.compiler import compile_source
 from cartsmith.toolchain.compile.options import CompileOptions
+from cartsmith.toolchain.link.compiled_objects import read_objects
 from cartsmith.toolchain.link.linker import link
 from cartsmith.toolchain.objects.banking import assign_banks
 from cartsmith.toolchain.objects.object_code import code_by_area
-from cartsmith.toolchain.objects.object_file import read_object
 from tests.cartsmith.toolchain.game import build, running
 from tests.files import write
 
@@ -86,7 +86,7 @@ def test_a_call_is_found_wherever_the_objects_lines_end(toolchain, tmp_path):
     for before in range(14):
         write(tmp_path, {"a.s": " .area _CODE_255\nf: ret\n" + " nop\n" * before + call})
         compile_source(toolchain, tmp_path / "a.s", tmp_path / "a.o", CompileOptions(tmp_path))
-        module = read_object(tmp_path / "a.o")
+        module = read_objects([tmp_path / "a.o"])[0][0]
         ((area, old),) = code_by_area(module).items()
         assign_banks([module], Mapper.MBC5, {1: 0x4000})
         assert (

@@ -1,40 +1,68 @@
-"""Leaving the empty areas out of the linker's input must change nothing that it makes."""
+"""The skeleton must give the addresses that the linker lists for the real objects."""
 
 import pytest
 
 from cartsmith.rom import Header, Mapper
 from cartsmith.toolchain.compile.compiler import compile_source
+from cartsmith.toolchain.compile.object_cache import Cache
 from cartsmith.toolchain.compile.options import CompileOptions
-from cartsmith.toolchain.link import linker_input
+from cartsmith.toolchain.link import sdld
 from cartsmith.toolchain.link.linker import link
-from cartsmith.toolchain.objects.object_file import read_object
+from cartsmith.toolchain.link.linker_input import skeleton_of
 from tests.cartsmith.toolchain.game import PROGRAMS
 from tests.files import write
 
 # The order of FIRST and SECOND is that of their first mention, even though that one is empty.
-ASSEMBLY = {
+SOURCES = {
     "order.s": " .area FIRST\n .area SECOND\n .area _HOME\n_home:: .dw _home\n",
     "filled.s": " .area _GSINIT\n .area SECOND\n_two:: .ds 2\n .area FIRST\n_one:: .ds 1\n",
     "label.s": " .area _CODE\n .area _HOME\n1$:\n .area _GSINIT\n .area _CODE\n .dw end\n"
     " .db <end, >end\n .area _LIT\nend:\n",
+    "fixed.s": " .area PLACED (ABS)\n .org 0x3000\n_low:: .db 1\n .org 0x3100\n_high:: .db 2\n",
+    "library.c": "#include <string.h>\nlong cube(long n) { return n * n * strlen((char *)n) / 7; }",
 }
 
 
-@pytest.mark.parametrize("debug", [False, True])
-def test_the_outputs_are_the_same_without_empty_areas(toolchain, tmp_path, monkeypatch, debug):
-    write(tmp_path, ASSEMBLY)
+def real_objects(objects):
+    records = skeleton_of(objects)[1]
+    return "".join(each.code for each in objects).encode(), records
+
+
+def outputs_of(toolchain, objects, folder, **options):
+    link(toolchain, objects, {folder / "game.gb": Header(mapper=Mapper.MBC5)}, **options)
+    outputs = {file.name: file.read_bytes() for file in folder.iterdir()}
+    if "game.cdb" in outputs:  # Symbols at one address come in any order.
+        outputs["game.cdb"] = sorted(outputs["game.cdb"].splitlines())
+    return outputs
+
+
+def compiled(toolchain, folder, debug=False):
+    write(folder, SOURCES)
     sources = [PROGRAMS / "banks/main.c", PROGRAMS / "banks/far.c"]
-    sources += [tmp_path / name for name in ASSEMBLY]
-    objects = [tmp_path / f"{source.name}.o" for source in sources]
+    sources += [folder / name for name in SOURCES]
+    objects = [folder / f"{source.name}.o" for source in sources]
     for source, output in zip(sources, objects, strict=True):
         compile_source(toolchain, source, output, CompileOptions(source.parent, debug=debug))
+    return objects
 
-    outputs, area_counts = [], []
-    for cost in (0, 10**9):  # Of numbering anew: so always, then never.
-        monkeypatch.setattr(linker_input, "_SYMBOLS_A_LINE", cost)
-        folder = tmp_path / str(cost)
-        link(toolchain, objects, {folder / "game.gb": Header(mapper=Mapper.MBC5)}, debug=debug)
-        outputs.append({file.name: file.read_bytes() for file in folder.iterdir()})
-        names = linker_input.write_objects(list(map(read_object, objects)), folder, debug)
-        area_counts.append(sum((folder / name).read_text().count("\nA ") for name in names))
-    assert outputs[0] == outputs[1] and area_counts[0] < area_counts[1]
+
+@pytest.mark.parametrize("debug", [False, True])
+def test_the_outputs_are_those_of_the_real_objects(toolchain, tmp_path, monkeypatch, debug):
+    objects = compiled(toolchain, tmp_path, debug)
+    by_skeleton = outputs_of(toolchain, objects, tmp_path / "skeleton", debug=debug)
+    monkeypatch.setattr(sdld, "skeleton_of", real_objects)
+    assert by_skeleton == outputs_of(toolchain, objects, tmp_path / "real", debug=debug)
+
+
+def test_a_listing_is_reused_only_while_nothing_moves(toolchain, tmp_path, monkeypatch):
+    objects, cache, runs = compiled(toolchain, tmp_path), Cache(tmp_path / "cache", ""), []
+    monkeypatch.setattr(sdld, "run", lambda *words, run=sdld.run: runs.append(words) or run(*words))
+    counts = []
+    for data in (".db 1", ".db 2", ".dw 2"):
+        write(tmp_path, {"order.s": f" .area _HOME\n_home:: {data}\n"})
+        compile_source(toolchain, tmp_path / "order.s", objects[2], CompileOptions(tmp_path))
+        runs.clear()
+        reused = outputs_of(toolchain, objects, tmp_path / "reused", cache=cache)
+        counts.append(len(runs))
+        assert reused == outputs_of(toolchain, objects, tmp_path / "fresh")
+    assert counts == [2, 1, 2]

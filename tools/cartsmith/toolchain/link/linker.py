@@ -111,8 +111,8 @@ def link(
             linker = Linker(toolchain, ours, libraries.other_flags, scratch)
             linking = other_core.submit(linker.link_code)
             _raise_any(symbol_errors.defined_twice(everything, list(zip(own, facts, strict=True))))
-            listing = linker.list_symbols(debug)
-            undefined = list(dict.fromkeys(_UNDEFINED.findall(listing.output)))
+            listing = linker.list_symbols(debug, cache)
+            undefined = list(dict.fromkeys(_UNDEFINED.findall(listing.step.output)))
             # The toolchain's own library may need one of the game's, as printf needs putchar.
             late = [name for name in undefined if libraries.defines(name) and name not in wanted]
             if not late:
@@ -121,16 +121,16 @@ def link(
             linking.result()
         warnings += [*dict.fromkeys(libraries.warnings), *_missing(libraries, undefined)]
         _raise_any(symbol_errors.undefined(toolchain, undefined, game))
-        if listing.status:
+        if listing.step.status:
             _linker_warnings(linking.result())  # The real objects give the better message.
-            _linker_warnings(listing)
-        addresses = read_addresses(linker.listed(".noi"))
+            _linker_warnings(listing.step)
+        addresses = read_addresses(listing.addresses)
         usage = lay_out(everything, addresses)
         _raise_any(overflows(usage, cartridge, own, assets or {}, root))
         symbols = [symbol for region in usage.regions for symbol in region.symbols]
         texts = {".sym": format_symbols(symbols), ".map": format_map(usage)}
         if debug:
-            texts[".cdb"] = without_hidden(linker.listed(".cdb"))
+            texts[".cdb"] = without_hidden(listing.debug)
         headers = list(roms.values())
         found = problems_of(
             LinkedGame(toolchain, root, headers, game, facts, automatic, usage, addresses)

@@ -8,7 +8,6 @@ of an area are joined. Its symbols get the same addresses.
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from cartsmith.toolchain.objects.bank_numbers import DATA_BANK, FUNCTION_BANK
@@ -22,13 +21,10 @@ _BANK_CONSTANTS = (f"\nS {FUNCTION_BANK}", f"\nS {DATA_BANK}")
 _PACKED = "0"
 
 
-@dataclass
 class _Area:
-    name: str
-    flags: str
-    address: str
-    size: int = 0
-    labels: list[str] = field(default_factory=list)
+    def __init__(self, name: str, flags: str, address: str) -> None:
+        self.name, self.flags, self.address = name, flags, address
+        self.size, self.labels = 0, list[str]()
 
     def __str__(self) -> str:
         head = f"\nA {self.name} size {self.size:X} flags {self.flags} addr {self.address}"
@@ -40,8 +36,8 @@ def write_objects(objects: Sequence[Object], file: Path) -> None:
         stream.writelines(each.code.encode() for each in objects)
 
 
-def write_skeleton(objects: Sequence[Object], file: Path) -> None:
-    """The debug records go beside it."""
+def skeleton_of(objects: Sequence[Object]) -> tuple[bytes, bytes]:
+    """The object, and the debug records that go beside it."""
     # The order of first mention decides that of the library's modules, and that of the areas.
     references: dict[str, None] = {}
     constants: dict[str, None] = {}
@@ -63,9 +59,9 @@ def write_skeleton(objects: Sequence[Object], file: Path) -> None:
     symbols = len(named) + sum(len(each.labels) for each in areas.values())
     number_format = objects[-1].code.split(maxsplit=1)[0]
     head = f"{number_format}\nH {len(areas):X} areas {symbols:X} global symbols\nM skeleton"
-    file.write_bytes("".join([head, *named, *map(str, areas.values()), "\n"]).encode())
-    if records := [record for each in objects for record in each.debug_records]:
-        file.with_suffix(".adb").write_text("\n".join(records) + "\n", encoding="utf-8")
+    skeleton = "".join([head, *named, *map(str, areas.values()), "\n"])
+    records = "".join(f"{record}\n" for each in objects for record in each.debug_records)
+    return skeleton.encode(), records.encode()
 
 
 def _add_share(share: str, areas: dict[object, _Area]) -> None:

@@ -3,9 +3,11 @@
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from cartsmith.rom.header import BANK_SIZE
-from cartsmith.toolchain.link.linker_input import write_objects, write_skeleton
+from cartsmith.toolchain.compile.object_cache import Cache
+from cartsmith.toolchain.link.linker_input import skeleton_of, write_objects
 from cartsmith.toolchain.objects.banking import rom_bank_of
 from cartsmith.toolchain.objects.layout import BANK_SHIFT, SRAM_START, sram_bank_of
 from cartsmith.toolchain.objects.object_file import Object, read_output
@@ -15,6 +17,14 @@ from cartsmith.toolchain.programs.process import Finished, run
 
 # Plain names, since the linker's commands cannot hold spaces.
 _CODE, _SKELETON = "rom", "skeleton"
+
+
+class Listing(NamedTuple):
+    """The texts of the `.noi` and `.cdb` files."""
+
+    step: Finished
+    addresses: str
+    debug: str
 
 
 class Linker:
@@ -43,13 +53,25 @@ class Linker:
         """What `link_code` made."""
         return read_output(self._scratch / f"{_CODE}.ihx")
 
-    def list_symbols(self, debug: bool) -> Finished:
-        write_skeleton(self._objects, self._scratch / f"{_SKELETON}.o")
-        return self._run(_SKELETON, ["-m", "-j", *(["-y"] if debug else []), *self._options])
-
-    def listed(self, suffix: str) -> str:
-        """The `.noi` or `.cdb` file that `list_symbols` made."""
-        return read_output(self._scratch / f"{_SKELETON}{suffix}")
+    def list_symbols(self, debug: bool, cache: Cache | None) -> Listing:
+        """After an edit that moves nothing, the cache has the listing of the same skeleton."""
+        skeleton, records = skeleton_of(self._objects)
+        options = ["-m", "-j", *(["-y"] if debug else []), *self._options]
+        key = cache and cache.key("listing", self._toolchain.identity, options, skeleton, records)
+        if cache and key and (known := cache.get(key)):
+            return Listing(Finished("sdldgb", 0, ""), *(each.decode() for each in known))
+        file = self._scratch / f"{_SKELETON}.o"
+        file.write_bytes(skeleton)
+        if records:
+            file.with_suffix(".adb").write_bytes(records)
+        step = self._run(_SKELETON, options)
+        if step.status:
+            return Listing(step, "", "")
+        addresses = read_output(file.with_suffix(".noi"))
+        debug_file = read_output(file.with_suffix(".cdb")) if debug else ""
+        if cache and key and not step.output:
+            cache.put(key, addresses.encode(), debug_file.encode())
+        return Listing(step, addresses, debug_file)
 
     def _run(self, name: str, options: Sequence[str]) -> Finished:
         files = [f"{name}.ihx", f"{name}.o"]

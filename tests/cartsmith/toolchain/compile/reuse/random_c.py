@@ -70,6 +70,7 @@ DECLARATIONS = (
     "#pragma opt_code_speed",
     "/* N */",
 )
+NUMBER = re.compile(r"(?<!case )\b\d+\b")
 HEADS = ("uint8_t {} ", "static uint8_t {} ", "uint8_t {} __banked", "uint8_t {} __nonbanked")
 
 
@@ -104,6 +105,19 @@ class RandomFile:
                 )
             case _:
                 body.insert(1, "// a comment\n")
+
+    def retune(self):
+        """Changes one number, often to one that lets the compiler drop some code."""
+        lines = [
+            (item, at)
+            for item in self._items
+            for at in range(1, len(item) if isinstance(item, list) else 0)
+            if NUMBER.search(item[at])
+        ]
+        body, at = self._rng.choice(lines)
+        number = self._rng.choice(list(NUMBER.finditer(body[at])))
+        value = self._rng.choice([0, 1, 2, 7, 255, self._rng.randrange(200)])
+        body[at] = f"{body[at][: number.start()]}{value}{body[at][number.end() :]}"
 
     def __str__(self):
         lines = [

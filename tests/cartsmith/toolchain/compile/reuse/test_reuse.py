@@ -15,7 +15,7 @@ from cartsmith.toolchain.compile.object_cache import Cache
 from cartsmith.toolchain.compile.options import CompileOptions
 from cartsmith.toolchain.compile.reuse import splice
 from cartsmith.toolchain.compile.reuse.functions import Unit
-from cartsmith.toolchain.objects.object_file import read_object
+from cartsmith.toolchain.link.compiled_objects import read_objects
 from tests.cartsmith.project.tiny import command, make_tiny
 from tests.cartsmith.toolchain.compile.reuse.random_c import RandomFile
 from tests.files import write
@@ -89,6 +89,8 @@ def save(toolchain, tmp_path, work):
     [
         ("n + 2", "n+2 /* a\ncomment */", NOTHING),
         ("n + 2", "n * 5", {"draft", "two"}),
+        ("n + 2", "n + 99", {"two"}),
+        ("level = 1", "level = 300", {"draft", "one"}),  # It gets a warning.
         ("void one", "void added(void) { row[0]++; }\nvoid one", {"draft", "added"}),
         ("void one(void) { level = 1; }", "", {"draft"}),
         ("void three", "const uint8_t table[] = {1};\nvoid three", {"draft"}),
@@ -131,7 +133,11 @@ def test_an_edit_compiles_only_what_it_changed(save, old, new, compiled):
 )
 def test_taking_an_address_changes_the_code_of_a_later_function(save, tmp_path, harmless, taking):
     def size_of_last():
-        [area] = [each for each in read_object(tmp_path / "whole.o").areas if each.name == "_CODE"]
+        [area] = [
+            each
+            for each in read_objects([tmp_path / "whole.o"])[0][0].areas
+            if each.name == "_CODE"
+        ]
         return area.size - max(label.offset for label in area.labels)
 
     text = FILE.replace("level = n; while", "while").replace("row[level]", "n") + LAST
@@ -140,7 +146,7 @@ def test_taking_an_address_changes_the_code_of_a_later_function(save, tmp_path, 
     text = text.replace("level = 1;", taking)
     assert save(text) == {"draft", "one", "last"}
     assert size_of_last() != before
-    assert save(text.replace("+ 9", "+ 8")) == {"draft", "last"}
+    assert save(text.replace("+ 9", "+ 8")) == {"last"}
 
 
 @pytest.mark.parametrize(
@@ -181,6 +187,31 @@ def test_a_function_follows_each_declaration_that_it_leads_to(save, before, old,
     assert save(text(before.replace(old, new))) == {"draft", "last"}
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "if (N) use(0);",
+        "level = level * N / n;",
+        'if (N) use("text");',
+        "static uint8_t seed = N; level = seed++;",
+        "uint8_t is_on = N; for (; n; n--) if (is_on) use(0);",
+        "const uint8_t table[] = {N, 2, 3, 4, 5}; use(table);",
+        "extern volatile uint8_t __at(0xC100 + N) fixed; fixed = n;",
+    ],
+)
+def test_a_number_can_change_the_symbols_and_the_data(save, code):
+    for number in "0310":
+        save(FILE.replace("return n + 2;", code.replace("N", number) + " return n;"))
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_random_numbers_give_the_object_of_a_whole_compile(save, seed):
+    file = RandomFile(random.Random(seed))
+    for _ in range(6):
+        save(str(file))
+        file.retune()
+
+
 def test_kept_functions_follow_their_strings_and_statics_to_new_numbers(save):
     text = FILE + 'void four(void) { static uint8_t n = 4; use(&n); use("x"); use("y"); }\n'
     save(text)
@@ -201,13 +232,13 @@ def test_each_inlined_call_has_a_static_of_its_own(save, inline):
 def test_an_and_ties_no_functions_together(save):
     text = FILE.replace("n + 2", "2 + n & level") + LAST
     save(text)
-    assert save(text.replace("2 + n", "3 + n")) == {"draft", "two"}
+    assert save(text.replace("2 + n", "3 + n")) == {"two"}
 
 
 def test_locals_that_are_named_like_members_tie_no_functions_together(save):
     text = "typedef struct { char n, to; } pair; pair one_pair;\n" + FILE.replace("n + 2", "2 + n")
     save(text)
-    assert save(text.replace("2 + n", "3 + n")) == {"draft", "two"}
+    assert save(text.replace("2 + n", "3 + n")) == {"two"}
 
 
 def test_a_struct_that_is_copied_reaches_later_functions(save):
@@ -235,7 +266,7 @@ def test_warnings_move_with_their_lines(save):
     assert save.warnings == [(4, "warning 85:")]
     assert save(f"/* two\nlines */\n{text}") == NOTHING
     assert save.warnings == [(6, "warning 85:")]
-    assert save("\n" + text.replace("n + 2", "n + 3")) == {"draft", "two"}
+    assert save("\n" + text.replace("n + 2", "n + 3")) == {"two"}
     assert save.warnings == [(5, "warning 85:")]
     # Which half of a broken line has the warning is for the compiler to say.
     assert save(text.replace("unused;", "unused;\n")) == {"draft"}
@@ -272,7 +303,7 @@ def test_a_warning_after_a_block_of_assembly_is_where_the_compiler_puts_it(save)
 
 def test_with_werror_a_new_warning_fails(save):
     save(FILE, flags=("--Werror",))
-    assert save(FILE.replace("n + 2", "n + 3"), flags=("--Werror",)) == {"draft", "two"}
+    assert save(FILE.replace("n + 2", "n + 3"), flags=("--Werror",)) == {"two"}
     with pytest.raises(CartsmithError, match="unreferenced"):
         save(FILE.replace("n + 2", "3"), flags=("--Werror",))
 
@@ -287,7 +318,7 @@ def test_an_error_is_that_of_a_whole_compile(save, toolchain, tmp_path, mistake)
         with pytest.raises(CartsmithError) as whole:
             compile_source(toolchain, tmp_path / "a.c", tmp_path / "a.o", CompileOptions(tmp_path))
         assert reused.value.problems == whole.value.problems
-    assert save(FILE.replace("n + 2", "n + 3")) == {"draft", "two"}
+    assert save(FILE.replace("n + 2", "n + 3")) == {"two"}
 
 
 def test_the_debug_profile_compiles_whole_files_when_lines_move(save):

@@ -6,7 +6,7 @@ the address of a variable.
 """
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
@@ -79,6 +79,14 @@ class Unit:
             for name, effect in self._effects[at].items():
                 effects[name].append(effect)
         return result
+
+    def is_retuning_of(self, old: "Unit") -> bool:
+        """Whether the two differ only in numbers, inside the bodies of ordinary functions."""
+        return len(self.parts) == len(old.parts) and all(
+            part.interface == before.interface
+            and (part.body == before.body or _but_numbers(part.body) == _but_numbers(before.body))
+            for part, before in zip(self.parts, old.parts, strict=True)
+        )
 
     def with_only(self, wanted: Collection[bytes], *, all_data: bool = False) -> bytes:
         """C in which those functions get the same code as in the whole file, and the rest none.
@@ -161,6 +169,10 @@ class Unit:
 def unit_of(text: bytes) -> Unit:
     """Under `watch`, the file of one build is the old file of the next."""
     return Unit(tokens_of(text))
+
+
+def _but_numbers(tokens: Sequence[bytes]) -> list[bytes]:
+    return [b"0" if token[:1].isdigit() else token for token in tokens]
 
 
 def _inline_twin(function: Part) -> list[bytes]:

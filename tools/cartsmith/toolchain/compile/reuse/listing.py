@@ -55,6 +55,9 @@ class Listing:
     def has_start_up(self) -> bool:
         return bool(self._code(START_UP).strip())
 
+    def symbols_in(self, function: bytes) -> set[bytes]:
+        return {*_SYMBOL.findall(self._code(function))}
+
     def sets_up_the_same(self, code: bytes) -> bool:
         """Whether that start-up code mentions the same strings and static locals as its own."""
         ours, theirs = ({*_SYMBOL.findall(each)} for each in (self._code(START_UP), code))
@@ -79,7 +82,7 @@ class Listing:
         """The function's code with the names that `other` gives its data."""
         if function not in self._spans:
             raise NotSafe(f"no code for {function!r}")
-        code, theirs = self._code(function), {*_SYMBOL.findall(other._code(function))}
+        code, theirs = self._code(function), other.symbols_in(function)
         names: dict[bytes, bytes] = {}
         for name in {*_SYMBOL.findall(code)}:
             if name[-1:].isdigit() and name.removeprefix(b"b")[1:] not in self._words:

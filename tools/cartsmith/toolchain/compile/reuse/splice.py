@@ -28,6 +28,7 @@ _REVISION = re.compile(rb"^; Version \S+ #(\d+)", re.MULTILINE)
 _KNOWN_REVISIONS = range(13081, 15452)
 # A draft lacks the peephole rules' messages, and may crash where a real compile does not.
 _ORDINARY_MESSAGE = re.compile(r".+:\d+: (warning|(syntax )?error)(?! 9:).*|(from| +to) type .*|")
+_BRINGS_DATA = re.compile(rb'"|^__at$', re.MULTILINE)
 # Beyond this share of the file, a draft costs more than it saves.
 _MOST_CHANGED = 0.8
 
@@ -40,6 +41,9 @@ def splice(compiler: CCompiler, text: bytes, last: Assembly) -> Assembly:
     old_unit, unit = unit_of(last.text), unit_of(text)
     old = Listing(last.code, old_unit.words)
     changed = _changed(old_unit, unit, old)
+    if changed and not last.messages and unit.is_retuning_of(old_unit):
+        with suppress(NotSafe):
+            return _without_a_draft(compiler, text, last, old, changed)
 
     hasty = [*_HASTY, *[_PROPAGATION_FLAG] * (revision >= _PROPAGATION_SINCE)]
     with ThreadPoolExecutor(1) as other_core:
@@ -73,6 +77,27 @@ def splice(compiler: CCompiler, text: bytes, last: Assembly) -> Assembly:
     if compiler.is_strict and result.messages:
         raise NotSafe("its warnings are errors")
     return result
+
+
+def _without_a_draft(
+    compiler: CCompiler, text: bytes, last: Assembly, old: Listing, changed: set[bytes]
+) -> Assembly:
+    """If only numbers changed, in functions that bring no data, the last assembly is the draft."""
+    unit = unit_of(text)
+    source = unit.with_only(changed)
+    if START_UP in changed or _BRINGS_DATA.search(source.partition(b"\n")[2]):
+        raise NotSafe("the data may have changed")
+    part = compiler.compile(source, "part")
+    if part.step.status or part.messages:
+        raise NotSafe("only a draft gives the messages their lines")
+    fresh = Listing(part.code, unit.words, may_be_partial=True)
+    code = {name: (fresh if name in changed else old).code_for(name, old) for name in old.functions}
+    # A number can make a call dead or alive, and the list of symbols would have to follow.
+    if any(fresh.symbols_in(name) != old.symbols_in(name) for name in changed) or any(
+        listing.declared_in_vain(code.values()) for listing in (old, fresh)
+    ):
+        raise NotSafe("the symbols may have changed")
+    return replace(last, text=text, code=old.with_code(code))
 
 
 def _changed(old: Unit, new: Unit, compiled: Listing) -> set[bytes]:
