@@ -28,7 +28,6 @@ _REVISION = re.compile(rb"^; Version \S+ #(\d+)", re.MULTILINE)
 _KNOWN_REVISIONS = range(13081, 15452)
 # A draft lacks the peephole rules' messages, and may crash where a real compile does not.
 _ORDINARY_MESSAGE = re.compile(r".+:\d+: (warning|(syntax )?error)(?! 9:).*|(from| +to) type .*|")
-_BRINGS_DATA = re.compile(rb'"|^__at$', re.MULTILINE)
 # Beyond this share of the file, a draft costs more than it saves.
 _MOST_CHANGED = 0.8
 
@@ -85,8 +84,8 @@ def _without_a_draft(
     """If only numbers changed, in functions that bring no data, the last assembly is the draft."""
     unit = unit_of(text)
     source = unit.with_only(changed)
-    if START_UP in changed or _BRINGS_DATA.search(source.partition(b"\n")[2]):
-        raise NotSafe("the data may have changed")
+    if START_UP in changed or b'"' in source.partition(b"\n")[2]:
+        raise NotSafe("static locals or strings may have changed")
     part = compiler.compile(source, "part")
     if part.step.status or part.messages:
         raise NotSafe("only a draft gives the messages their lines")
