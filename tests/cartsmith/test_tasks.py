@@ -3,12 +3,13 @@
 import json
 import os
 import re
+import tomllib
 
 import pytest
 
 from cartsmith.project import build
 from tests.cartsmith.project.tiny import command, doit, make_tiny, replace, rom_of, roms_in
-from tests.files import write
+from tests.files import REPOSITORY, write
 
 USAGE = re.compile(r"ROM [\d,]+ of [\d,]+ bytes .*RAM [\d,]+ of .*VRAM 1 of 384 tiles \(0%\)")
 DODO = """
@@ -188,10 +189,9 @@ def test_ignore_says_why_not_for_a_step_and_works_for_a_task(root):
     assert (roms_in(root), (root / "copy.gb").exists()) == (["tiny.gb", "tiny.gbc"], False)
 
 
-def test_dumpdb(root):
-    assert "no database yet" in doit(root, "dumpdb", status=3).stderr
-    doit(root, "copy")
-    assert re.search(r"(?s)^copy -> .*build/tiny.gb.*doit info", doit(root, "dumpdb").stdout)
+def test_installing_cartsmith_changes_no_other_projects_doit():
+    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert list(project["entry-points"]) == ["pytest11"]
 
 
 @pytest.mark.parametrize("backend", ["dbm", "json", "sqlite3"])

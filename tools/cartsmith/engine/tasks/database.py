@@ -105,7 +105,7 @@ class Database(Dependency):  # type: ignore[misc]
             self.steps.forget(None)
 
 
-def read_states(path: Path) -> dict[str, Any]:
+def _read_states(path: Path) -> dict[str, Any]:
     """Each task's state in a JSON database. A damaged one is as good as none."""
     with suppress(OSError, ValueError, RecursionError):
         states = json.loads(path.read_bytes())
@@ -125,7 +125,7 @@ class _JsonFile(JsonDB):  # type: ignore[misc]
 
     @cached_property
     def _db(self) -> dict[str, Any]:
-        return read_states(self._path)
+        return _read_states(self._path)
 
     def set(self, task_id: str, dependency: str, value: object) -> None:
         super().set(task_id, dependency, value)
@@ -142,7 +142,7 @@ class _JsonFile(JsonDB):  # type: ignore[misc]
     def dump(self) -> None:
         if not self._changed:
             return
-        before = read_states(self._path)
+        before = _read_states(self._path)
         states = {name: state for name, state in before.items() if name not in self._changed}
         states |= {
             name: self._db[name] for name in self._changed if _has_state(self._db.get(name, {}))

@@ -2,11 +2,15 @@
 
 doit shows no task creator the other tasks, and lets none answer `info`, `forget` or `ignore`.
 Its `-P process` can run cartsmith's steps only where Python forks.
+
+doit's plugins cannot do these jobs. A loader is chosen before dodo.py is read, so every game would
+need a doit.cfg. A backend only stores values, and a command would change every project's doit.
 pyproject.toml holds doit to the versions that these changes were tested with.
 """
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from doit import cmd_base, cmd_run, loader
@@ -25,19 +29,13 @@ class Loading(NamedTuple):
     goals: Sequence[str] | None
 
 
-# Returns the game's own tasks too.
-LateCreator = Callable[[Loading], list[Task]]
-
 _load_tasks = loader.load_tasks
-_late_creators: dict[Callable[..., object], LateCreator] = {}
+_LATE = "create_after_the_others"
 
 
-def install(creator: Callable[..., object], late: LateCreator) -> None:
-    """Wherever a dodo.py has `creator`, `late` is called instead, after all the others."""
-    # `watch` imports the module anew for each build.
-    for earlier in [each for each in _late_creators if each.__module__ == creator.__module__]:
-        del _late_creators[earlier]
-    _late_creators[creator] = late
+def install(creator: Callable[..., object], late: Callable[[Loading], list[Task]]) -> None:
+    """Wherever a dodo.py has `creator`, `late` is called instead, and returns all the tasks."""
+    setattr(creator, _LATE, late)
     loader.load_tasks = _load_with_late_creators
     cmd_base.Dependency = Database
     cmd_run.MRunner = _ProcessesOrThreads
@@ -69,7 +67,7 @@ def _load_with_late_creators(
     own = load_own_tasks(namespace, command_names, allow_delayed, *arguments, **options)
     for name, value in namespace.items():
         if name.startswith(loader.TASK_STRING) and (late := _late_for(value)):
-            return late(Loading(own, _goals(namespace, options) if allow_delayed else None))
+            return list(late(Loading(own, _goals(namespace, options) if allow_delayed else None)))
     return own
 
 
@@ -85,5 +83,5 @@ def _goals(namespace: Mapping[str, object], options: Mapping[str, Any]) -> Seque
     return list(options.get("args") or config.get("default_tasks") or ())
 
 
-def _late_for(value: object) -> LateCreator | None:
-    return next((late for creator, late in _late_creators.items() if value is creator), None)
+def _late_for(value: object) -> Any:
+    return getattr(value, _LATE, None) if isinstance(value, FunctionType) else None
