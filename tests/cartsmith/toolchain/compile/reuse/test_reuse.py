@@ -211,6 +211,12 @@ def test_random_numbers_give_the_object_of_a_whole_compile(save, seed):
         file.retune()
 
 
+def test_a_number_beside_a_call_of_an_earlier_function_needs_no_draft(save):
+    text = FILE + "void last(void) { level = two(4); }\n"
+    save(text)
+    assert save(text.replace("two(4)", "two(5)")) == {"last"}
+
+
 def test_kept_functions_follow_their_strings_and_statics_to_new_numbers(save):
     text = FILE + 'void four(void) { static uint8_t n = 4; use(&n); use("x"); use("y"); }\n'
     save(text)

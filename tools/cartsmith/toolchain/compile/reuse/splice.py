@@ -28,6 +28,7 @@ _REVISION = re.compile(rb"^; Version \S+ #(\d+)", re.MULTILINE)
 _KNOWN_REVISIONS = range(13081, 15452)
 # A draft lacks the peephole rules' messages, and may crash where a real compile does not.
 _ORDINARY_MESSAGE = re.compile(r".+:\d+: (warning|(syntax )?error)(?! 9:).*|(from| +to) type .*|")
+_UNUSED_IN = re.compile(r" warning 85: in function (\S+) ")
 # Beyond this share of the file, a draft costs more than it saves.
 _MOST_CHANGED = 0.8
 
@@ -87,7 +88,9 @@ def _without_a_draft(
     if START_UP in changed or b'"' in source.partition(b"\n")[2]:
         raise NotSafe("static locals or strings may have changed")
     part = compiler.compile(source, "part")
-    if part.step.status or part.messages:
+    # The functions that were emptied no longer use their parameters.
+    unused = [name.encode() for name in _UNUSED_IN.findall(part.step.output)]
+    if part.step.status or len(part.messages) > len(unused) or changed.intersection(unused):
         raise NotSafe("only a draft gives the messages their lines")
     fresh = Listing(part.code, unit.words, may_be_partial=True)
     code = {name: (fresh if name in changed else old).code_for(name, old) for name in old.functions}
