@@ -1,7 +1,6 @@
 """A change rebuilds what depends on it and no more, and the result is that of a clean build."""
 
 import ctypes
-import dataclasses
 import json
 import os
 import shutil
@@ -87,7 +86,7 @@ def test_a_comment_in_the_data_compiles_nothing(root):
 
 
 def test_another_toolchain_compiles_everything(root, monkeypatch):
-    newer = dataclasses.replace(settings.find_toolchain(), identity="newer")
+    newer = settings.find_toolchain()._replace(identity="newer")
     monkeypatch.setattr(settings, "find_toolchain", lambda *_: newer)
     monkeypatch.setattr(tools, "installed_toolchain", lambda *_: newer)
     assert steps_run(root) == ALL_COMPILES | {"compile_commands", "link"}

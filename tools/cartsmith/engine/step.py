@@ -4,15 +4,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.files.search import Search
 from cartsmith.engine.state.last_build import LastBuild
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     """What an action found on the way.
 
     `read` may hold missing files: if one appears, the step runs again. It also does if a file
@@ -90,8 +89,7 @@ def record_key(task: str, version: str) -> str:
     return f"{task}:{version}"
 
 
-@dataclass(frozen=True)
-class Graph:
+class Graph(NamedTuple):
     """`groups` has the help line of each task that gathers steps. `generated` are the outputs that
     a step's `may_read` is asked about. `alone`: no other build may use the folder meanwhile.
     """

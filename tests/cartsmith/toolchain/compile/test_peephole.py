@@ -1,7 +1,6 @@
 """Constant arguments arrive as written, though two of SDCC's own rules would change them."""
 
 import os
-from dataclasses import replace
 
 import pytest
 
@@ -59,4 +58,4 @@ def test_behind_a_wrapper_script(sdcc, tmp_path):
     for name in ("sdcc", "sdasgb", "sdldgb"):
         write(tmp_path / "bin", {name: f'#!/bin/sh\nexec "{sdcc.program(name)}" "$@"\n'})
         (tmp_path / "bin" / name).chmod(0o755)
-    assert arriving(replace(sdcc, programs=tmp_path / "bin"), tmp_path, [208]) == [208]
+    assert arriving(sdcc._replace(programs=tmp_path / "bin"), tmp_path, [208]) == [208]

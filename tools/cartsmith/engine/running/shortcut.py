@@ -6,7 +6,6 @@ out. So an edit costs little more in a large game than in a small one.
 
 import pickle
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -25,7 +24,7 @@ def sum_up(
     else:
         digests, summaries = {}, {PLANNING: StepSummary(joined(graph.planned_from()))}
         remakes = {step.task: step.remake for step in graph.steps if step.remake and can_remake}
-        kept = pickle.dumps((replace(graph, steps=(), generated=(), planned_from=dict), remakes))
+        kept = pickle.dumps((graph._replace(steps=(), generated=(), planned_from=dict), remakes))
     for step in steps:
         read, written = builder.files_of(step)
         digests |= read
@@ -53,7 +52,7 @@ def after_edit(project: Project, last: LastBuild, changed: Collection[str]) -> P
     digests = {name: digest for name, digest in last.digests.items() if name not in stale}
     groups = {step.group: None for step in steps}
     left_out = last._replace(digests=digests)
-    return _Edited(project, replace(graph, steps=steps, groups=groups, left_out=left_out))
+    return _Edited(project, graph._replace(steps=steps, groups=groups, left_out=left_out))
 
 
 @lru_cache(maxsize=1)  # `watch` meets the same one at each edit.

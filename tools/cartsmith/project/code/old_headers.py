@@ -5,7 +5,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,8 +61,7 @@ def compile_with_new_headers(
     found = [_problem(code, each, is_passed_over=each.made in first) for each in namesakes]
     problems = unsilenced(filter(None, found), code.silence)
     raise_errors(problems)
-    return replace(
-        compiled,
+    return compiled._replace(
         dependencies=(*compiled.dependencies, *(each.made for each in namesakes)),
         warnings=(*compiled.warnings, *problems),
     )

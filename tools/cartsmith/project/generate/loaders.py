@@ -5,7 +5,6 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
@@ -42,7 +41,7 @@ def run_loader(
     outcome = tracing.outcome_of(events, build_dir)
     read = [*sorted(code | own_modules), *outcome.read]
     may_read_more = outcome.may_read_more and not template.depends
-    return text, replace(outcome, read=read, may_read_more=may_read_more)
+    return text, outcome._replace(read=read, may_read_more=may_read_more)
 
 
 def _checked(context: object, cart: Cart, template: Template) -> Mapping[str, object]:

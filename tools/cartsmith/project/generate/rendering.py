@@ -3,7 +3,6 @@
 import os
 import traceback
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -56,7 +55,7 @@ def render(plan: Plan, template: Template, output: str) -> tuple[str, Outcome]:
         text, outcome = run_loader(plan.cart, template, plan.build_dir, fill_in)
     else:
         text, outcome = fill_in(_context(template)), Outcome()
-    return text, replace(outcome, read=[*outcome.read, *sorted(files.tried)])
+    return text, outcome._replace(read=[*outcome.read, *sorted(files.tried)])
 
 
 def _fill_in(

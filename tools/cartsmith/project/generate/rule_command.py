@@ -5,7 +5,6 @@ import shlex
 import signal
 import subprocess
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError, Problem
@@ -89,8 +88,7 @@ def _run(plan: Plan, rule: Rule, programs: Programs) -> Outcome:
     # Python's -E, -I and -S keep the tracer out, and then there are no events.
     is_traced = is_python(rule.command) and bool(events)
     is_followed = (is_traced or is_converter(rule.command)) and not outcome.may_read_more
-    return replace(
-        outcome,
+    return outcome._replace(
         variables=[*outcome.variables, *_SHELL_VARIABLE.findall(" ".join(arguments))],
         may_read_more=not (is_followed or rule.lists_inputs),
         also_wrote=unlisted,

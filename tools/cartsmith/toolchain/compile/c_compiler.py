@@ -3,9 +3,9 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.toolchain.compile.options import CompileOptions
@@ -31,8 +31,7 @@ _FIXED_TIME = (
 _FOR_THE_PREPROCESSOR = ("-I", "-D", "-U", "-Wp")
 
 
-@dataclass(frozen=True)
-class Assembly:
+class Assembly(NamedTuple):
     """What the compiler made of `text`, which is empty if it preprocessed the source itself."""
 
     text: bytes
@@ -45,7 +44,7 @@ class Assembly:
         return self.step.output.splitlines()
 
     def saying(self, messages: Iterable[str]) -> "Assembly":
-        return replace(self, step=replace(self.step, output="".join(f"{m}\n" for m in messages)))
+        return self._replace(step=self.step._replace(output="".join(f"{m}\n" for m in messages)))
 
 
 class CCompiler:
@@ -140,7 +139,7 @@ class CCompiler:
         command = [*self._sdcc([*flags, *more]), "--c1mode", "-o", self._scratch_name / output]
         made = self._collect(text, output, run(command, self._root, text=text))
         # With no source's name to go by, SDCC names the module after the output's whole path.
-        return replace(made, code=_MODULE.sub(self._module, made.code, count=1))
+        return made._replace(code=_MODULE.sub(self._module, made.code, count=1))
 
     def headers(self) -> list[Path]:
         """Those that the preprocessor has read."""
@@ -171,7 +170,7 @@ class CCompiler:
     def _collect(self, text: bytes, output: Path, step: Finished) -> Assembly:
         code, records = self._scratch / output, (self._scratch / output).with_suffix(".adb")
         if step.status or not code.exists():  # After an internal error, its status can be 0.
-            return Assembly(text, b"", b"", replace(step, status=step.status or 1))
+            return Assembly(text, b"", b"", step._replace(status=step.status or 1))
         return Assembly(text, code.read_bytes(), records.read_bytes() if self.debug else b"", step)
 
 

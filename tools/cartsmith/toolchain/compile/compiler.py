@@ -55,7 +55,7 @@ def compile_source(
     toolchain: Toolchain, source: Path, output: Path, options: CompileOptions
 ) -> Compiled:
     """Writes the object `output` in one step. Errors carry file and line."""
-    source, options = source.absolute(), replace(options, root=options.root.absolute())
+    source, options = source.absolute(), options._replace(root=options.root.absolute())
     root, flags = options.root, sort_flags(options.flags)
     refuse_wide_text([source])
     is_c = source.suffix.lower() not in ASSEMBLY_SUFFIXES
@@ -103,7 +103,7 @@ def compile_source(
         step = assemble(toolchain, scratch_name / assembly.name, root, arguments)
         if (step.status or step.output) and is_c and options.cache:
             # Only a fresh compile's comments tell the line of C that a message is about.
-            return compile_source(toolchain, source, output, replace(options, cache=None))
+            return compile_source(toolchain, source, output, options._replace(cache=None))
         if step.status:
             refuse_wide_text(includes.texts)
             # Only a listing tells which included file an error is in.
@@ -118,7 +118,7 @@ def compile_source(
     write_atomic(output, with_facts(text.encode(), facts))
     if store and key and not warnings:
         store.put(key, text.encode())
-    return replace(compiled, warnings=(*c.warnings, *warnings))
+    return compiled._replace(warnings=(*c.warnings, *warnings))
 
 
 def _compile_c(
@@ -132,7 +132,7 @@ def _compile_c(
         text, step = compiler.preprocess()
         if not step.status:
             made = assembly_of(compiler, text, options.cache, output)
-            step = replace(made.step, output=step.output + made.step.output)
+            step = made.step._replace(output=step.output + made.step.output)
     else:
         text, made = b"", compiler.compile_source()
         step = made.step

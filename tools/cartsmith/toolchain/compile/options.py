@@ -1,13 +1,12 @@
 """What a project tells the compiler and the assembler."""
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from cartsmith.toolchain.compile.object_cache import Cache
 
 
-@dataclass(frozen=True)
-class CompileOptions:
+class CompileOptions(NamedTuple):
     """`root` is the project's folder. The compiler works there and is given paths relative to it,
     so `__FILE__` is the same wherever the project is, and `.incbin` paths count from there.
 

@@ -5,11 +5,12 @@ Every rebuild comes this way, so what only some links need is imported where it 
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from cartsmith.base.cores import on_another_core
 from cartsmith.base.errors import CartsmithError, Problem, raise_errors, unsilenced
 from cartsmith.base.files.atomic import write_atomic
 from cartsmith.rom.check import header_faults
@@ -92,7 +93,7 @@ def link(
     root = root or Path.cwd()
     libraries = load_prebuilt(toolchain, prebuilt, list(flags), root)
     wanted = ["_main"]
-    with scratch_folder() as (scratch, _), ThreadPoolExecutor(1) as other_core:
+    with scratch_folder() as (scratch, _), ExitStack() as running:
         while True:
             own, facts = read_objects(objects)
             game = libraries.add_to(own, wanted)
@@ -109,7 +110,7 @@ def link(
                 ours = everything = runtime.objects
                 warnings += runtime.warnings
             linker = Linker(toolchain, ours, libraries.other_flags, scratch)
-            linking = other_core.submit(linker.link_code)
+            linking = running.enter_context(on_another_core(linker.link_code))
             _raise_any(symbol_errors.defined_twice(everything, list(zip(own, facts, strict=True))))
             listing = linker.list_symbols(debug, cache)
             undefined = list(dict.fromkeys(_UNDEFINED.findall(listing.step.output)))
@@ -118,11 +119,11 @@ def link(
             if not late:
                 break
             wanted += late
-            linking.result()
+            linking()
         warnings += [*dict.fromkeys(libraries.warnings), *_missing(libraries, undefined)]
         _raise_any(symbol_errors.undefined(toolchain, undefined, game))
         if listing.step.status:
-            _linker_warnings(linking.result())  # The real objects give the better message.
+            _linker_warnings(linking())  # The real objects give the better message.
             _linker_warnings(listing.step)
         addresses = read_addresses(listing.addresses)
         usage = lay_out(everything, addresses)
@@ -135,7 +136,7 @@ def link(
         found = problems_of(
             LinkedGame(toolchain, root, headers, game, facts, automatic, usage, addresses)
         )
-        warnings += [*_linker_warnings(linking.result()), *found]
+        warnings += [*_linker_warnings(linking()), *found]
         image = rom_image(linker.hex_text(), usage)
 
     images = {path: with_header(image, header) for path, header in roms.items()}

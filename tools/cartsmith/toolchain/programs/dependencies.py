@@ -5,8 +5,8 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.files.paths import name_inside
@@ -21,8 +21,7 @@ _INCLUDE = re.compile(rb'#[ \t]*(?:include|import|embed)\w*[ \t]*(?:(["<])([^">\
 _HAS_INCLUDE = re.compile(rb'__has_(?:include|embed)\w*\s*\(\s*(["<])([^">\r\n]+)')
 
 
-@dataclass(frozen=True)
-class Compiled:
+class Compiled(NamedTuple):
     """The files that were read, as absolute paths and the source first; the warnings; and the
     places where a new file could hide one of those.
     """

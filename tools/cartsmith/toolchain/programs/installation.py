@@ -5,9 +5,9 @@ import re
 import sys
 import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.toolchain.programs.process import in_code_page, run
@@ -28,8 +28,7 @@ _GBDK_LIBRARY = Path("lib/gb/gb.lib")
 _LCC_LONGEST_HOME = 110
 
 
-@dataclass(frozen=True)
-class Toolchain:
+class Toolchain(NamedTuple):
     """GBDK, or SDCC with cartsmith's runtime.
 
     `home` holds `include/` and `lib/`. `identity` changes whenever a program or library does.

@@ -7,8 +7,8 @@ import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError
 
@@ -27,8 +27,7 @@ _HIDDEN_VARIABLES = {
 _PLAIN_PATH = re.compile(r"[A-Za-z0-9_./\\:~-]+")
 
 
-@dataclass(frozen=True)
-class Finished:
+class Finished(NamedTuple):
     """How a program ended, and all that it wrote to either stream."""
 
     program: str

@@ -3,7 +3,6 @@
 import os
 import random
 import re
-from dataclasses import replace
 
 import pytest
 
@@ -69,13 +68,13 @@ def save(toolchain, tmp_path, work):
         compiled = compile_source(toolchain, options.root / "a.c", options.root / output, options)
         # lcc before GBDK 4.4 has the compiler's options noted in the object.
         text = re.sub(r"(?m)^O .*\n", "", (options.root / output).read_text())
-        return text, replace(compiled, warnings=sorted(compiled.warnings, key=str))
+        return text, compiled._replace(warnings=sorted(compiled.warnings, key=str))
 
     def save(text, root=tmp_path, **options):
         write(root, {"a.c": text})
         options = CompileOptions(root, **options)
         work.clear()
-        reused = compile(replace(options, cache=Cache(tmp_path / "cache", "")), "reused.o")
+        reused = compile(options._replace(cache=Cache(tmp_path / "cache", "")), "reused.o")
         save.warnings = sorted((each.line, each.cause[:11]) for each in reused[1].warnings)
         done = WHOLE if WHOLE in work else {*work} - {"part"}
         assert reused == compile(options, "whole.o")

@@ -1,7 +1,6 @@
 """Gathers a source's facts. Only a file whose assembly shows a need is read again."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from pathlib import Path
 
 from cartsmith.toolchain.compile.c_compiler import CCompiler
@@ -31,7 +30,7 @@ def facts_of_c(
     if addresses or prints:
         # Preprocessed text cannot be compiled with debug records.
         flags = tuple(flag for flag in options.flags if not flag.endswith("-debug"))
-        compiler = compiler_for(replace(options, debug=False, flags=flags))
+        compiler = compiler_for(options._replace(debug=False, flags=flags))
         text = text or compiler.preprocess()[0]
     if addresses:
         facts.fixed.extend(with_sizes(addresses, compiler, text, options.cache))

@@ -24,7 +24,7 @@ class Unit:
     """A preprocessed file. Raises NotSafe if it cannot tell the functions apart."""
 
     def __init__(self, tokens: list[bytes]) -> None:
-        self.words = set(tokens)
+        self._tokens, self.words = tokens, set(tokens)
         if self.words & _UNUSUAL_BRACKETS:
             raise NotSafe("digraphs or attributes")
         self.parts = list(parts_of(tokens))
@@ -80,13 +80,23 @@ class Unit:
                 effects[name].append(effect)
         return result
 
-    def is_retuning_of(self, old: "Unit") -> bool:
-        """Whether the two differ only in numbers, inside the bodies of ordinary functions."""
-        return len(self.parts) == len(old.parts) and all(
-            part.interface == before.interface
-            and (part.body == before.body or _but_numbers(part.body) == _but_numbers(before.body))
-            for part, before in zip(self.parts, old.parts, strict=True)
-        )
+    def retuned_since(self, old_tokens: Sequence[bytes]) -> set[bytes]:
+        """The functions with other numbers than in `old_tokens`, if no other code can differ."""
+        if len(old_tokens) != len(self._tokens):
+            return set()
+        pairs = enumerate(zip(old_tokens, self._tokens, strict=True))
+        differing = {at: (old, new) for at, (old, new) in pairs if old != new}
+        if not all(token[:1].isdigit() for pair in differing.values() for token in pair):
+            return set()
+        retuned, end = set(), 0
+        for part, effects in zip(self.parts, self._effects, strict=True):
+            end += len(part.head) + len(part.body)
+            for at in [at for at in differing if at < end]:
+                if part.is_shared or at < end - len(part.body) or effects:
+                    return set()
+                retuned.add(part.name)
+                del differing[at]
+        return retuned
 
     def with_only(self, wanted: Collection[bytes], *, all_data: bool = False) -> bytes:
         """C in which those functions get the same code as in the whole file, and the rest none.
@@ -169,10 +179,6 @@ class Unit:
 def unit_of(text: bytes) -> Unit:
     """Under `watch`, the file of one build is the old file of the next."""
     return Unit(tokens_of(text))
-
-
-def _but_numbers(tokens: Sequence[bytes]) -> list[bytes]:
-    return [b"0" if token[:1].isdigit() else token for token in tokens]
 
 
 def _inline_twin(function: Part) -> list[bytes]:

@@ -6,15 +6,14 @@ makes the changed functions alone. Then each function of the draft gets its real
 """
 
 import re
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
 
+from cartsmith.base.cores import on_another_core
 from cartsmith.toolchain.compile.c_compiler import Assembly, CCompiler
 from cartsmith.toolchain.compile.reuse.functions import Unit, unit_of
 from cartsmith.toolchain.compile.reuse.gathering import gathered_warnings
 from cartsmith.toolchain.compile.reuse.listing import START_UP, Listing
-from cartsmith.toolchain.compile.reuse.tokens import NotSafe
+from cartsmith.toolchain.compile.reuse.tokens import NotSafe, tokens_of
 
 # These change nothing but the instructions.
 _CAREFUL = ("--max-allocs-per-node", "1", "--no-peep", "--no-c-code-in-asm")
@@ -38,20 +37,20 @@ def splice(compiler: CCompiler, text: bytes, last: Assembly) -> Assembly:
     revision = int(found[1]) if (found := _REVISION.search(_ordinary(last).code)) else -1
     if revision not in _KNOWN_REVISIONS:
         raise NotSafe("an unknown compiler")
-    old_unit, unit = unit_of(last.text), unit_of(text)
+    unit = unit_of(text)
+    if not last.messages and (retuned := unit.retuned_since(tokens_of(last.text))):
+        with suppress(NotSafe):
+            return _without_a_draft(compiler, text, last, retuned)
+    old_unit = unit_of(last.text)
     old = Listing(last.code, old_unit.words)
     changed = _changed(old_unit, unit, old)
-    if changed and not last.messages and unit.is_retuning_of(old_unit):
-        with suppress(NotSafe):
-            return _without_a_draft(compiler, text, last, old, changed)
 
     hasty = [*_HASTY, *[_PROPAGATION_FLAG] * (revision >= _PROPAGATION_SINCE)]
-    with ThreadPoolExecutor(1) as other_core:
-        drafting = other_core.submit(compiler.compile, text, "draft", hasty)
+    with on_another_core(lambda: compiler.compile(text, "draft", hasty)) as drafting:
         part = last
         if changed:
             part = compiler.compile(unit.with_only(changed, all_data=START_UP in changed), "part")
-        drafted = _ordinary(drafting.result())
+        drafted = _ordinary(drafting())
     if drafted.step.status:  # The user's own error, found sooner than by a whole compile.
         return _careful_draft(compiler, text, should_fail=True)
     if _ordinary(part).step.status:
@@ -70,22 +69,22 @@ def splice(compiler: CCompiler, text: bytes, last: Assembly) -> Assembly:
     if not draft.declared_in_vain(code.values()):
         with suppress(NotSafe):
             messages = gathered_warnings(drafted, last, part if changed else None, changed)
-            result = replace(drafted, code=draft.with_code(code)).saying(messages)
+            result = drafted._replace(code=draft.with_code(code)).saying(messages)
     if result is None:
         result = _careful_draft(compiler, text)
-        result = replace(result, code=Listing(result.code, unit.words).with_code(code))
+        result = result._replace(code=Listing(result.code, unit.words).with_code(code))
     if compiler.is_strict and result.messages:
         raise NotSafe("its warnings are errors")
     return result
 
 
 def _without_a_draft(
-    compiler: CCompiler, text: bytes, last: Assembly, old: Listing, changed: set[bytes]
+    compiler: CCompiler, text: bytes, last: Assembly, changed: set[bytes]
 ) -> Assembly:
     """If only numbers changed, in functions that bring no data, the last assembly is the draft."""
     unit = unit_of(text)
-    source = unit.with_only(changed)
-    if START_UP in changed or b'"' in source.partition(b"\n")[2]:
+    old, source = Listing(last.code, unit.words), unit.with_only(changed)
+    if changed.intersection(unit.with_statics) or b'"' in source.partition(b"\n")[2]:
         raise NotSafe("static locals or strings may have changed")
     part = compiler.compile(source, "part")
     # The functions that were emptied no longer use their parameters.
@@ -99,7 +98,7 @@ def _without_a_draft(
         listing.declared_in_vain(code.values()) for listing in (old, fresh)
     ):
         raise NotSafe("the symbols may have changed")
-    return replace(last, text=text, code=old.with_code(code))
+    return last._replace(text=text, code=old.with_code(code))
 
 
 def _changed(old: Unit, new: Unit, compiled: Listing) -> set[bytes]:

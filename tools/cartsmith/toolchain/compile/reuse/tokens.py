@@ -1,6 +1,7 @@
 """Preprocessed C as the compiler sees it: tokens, with no regard to spaces, lines or comments."""
 
 import re
+from functools import lru_cache
 
 from cartsmith.toolchain.programs.process import decode_output
 
@@ -27,6 +28,7 @@ class NotSafe(Exception):
     """A short cut might not give what a whole compile does."""
 
 
+@lru_cache(maxsize=8)  # The cache's key and the splice both ask. Nothing changes the list.
 def tokens_of(text: bytes) -> list[bytes]:
     return _TOKEN.findall(_MARKER_LINE.sub(b"", b"\n" + text))
 

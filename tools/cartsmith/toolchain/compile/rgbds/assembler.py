@@ -3,7 +3,6 @@
 import codecs
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -54,7 +53,7 @@ def assemble_rgbds(
         included = [each for each in _names_in_rule(rule) if each != given]
         if step.status:
             _refuse_unreadable_text(root, included, step.output)
-        step = replace(step, output=in_common_form(step.output.replace(given, name)))
+        step = step._replace(output=in_common_form(step.output.replace(given, name)))
         warnings = warnings_of(step, root, source)
         module = _read(output, rgbasm, source)
         # An old release's __FILE__ would put the copy's name into the ROM.
