@@ -210,8 +210,14 @@ def test_random_numbers_give_the_object_of_a_whole_compile(save, seed):
         file.retune()
 
 
-def test_a_number_beside_a_call_of_an_earlier_function_needs_no_draft(save):
-    text = FILE + "void last(void) { level = two(4); }\n"
+def test_a_number_that_decides_whether_an_address_is_taken_reaches_later_functions(save):
+    text = FILE.replace("level = 1;", "use(0 ? &level : 0);") + LAST
+    save(text)
+    assert save(text.replace("0 ? &", "1 ? &")) != {"one"}
+
+
+def test_a_number_beside_a_call_and_an_address_needs_no_draft(save):
+    text = FILE + "void last(void) { row[0] = two(4); use(&level); }\n"
     save(text)
     assert save(text.replace("two(4)", "two(5)")) == {"last"}
 

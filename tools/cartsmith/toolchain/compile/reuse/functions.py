@@ -28,6 +28,7 @@ class Unit:
         if self.words & _UNUSUAL_BRACKETS:
             raise NotSafe("digraphs or attributes")
         self.parts = list(parts_of(tokens))
+        self._structs = set[bytes]().union(*(part.structs for part in self.parts))
         self._reached: dict[int, tuple[set[int], set[bytes]]] = {}
         self._links: dict[int, set[bytes]] = {}
         self._declarers: dict[bytes, list[int]] = defaultdict(list)
@@ -80,22 +81,25 @@ class Unit:
                 effects[name].append(effect)
         return result
 
-    def retuned_since(self, old_tokens: Sequence[bytes]) -> set[bytes]:
+    def retuned_since(self, old_tokens: list[bytes]) -> set[bytes]:
         """The functions with other numbers than in `old_tokens`, if no other code can differ."""
         if len(old_tokens) != len(self._tokens):
             return set()
-        pairs = enumerate(zip(old_tokens, self._tokens, strict=True))
-        differing = {at: (old, new) for at, (old, new) in pairs if old != new}
-        if not all(token[:1].isdigit() for pair in differing.values() for token in pair):
-            return set()
-        retuned, end = set(), 0
+        retuned, start = set(), 0
         for part, effects in zip(self.parts, self._effects, strict=True):
-            end += len(part.head) + len(part.body)
-            for at in [at for at in differing if at < end]:
-                if part.is_shared or at < end - len(part.body) or effects:
-                    return set()
-                retuned.add(part.name)
-                del differing[at]
+            middle = start + len(part.head)
+            head, body = old_tokens[start:middle], old_tokens[middle : middle + len(part.body)]
+            start = middle + len(part.body)
+            if head == part.head and tuple(body) == part.body:
+                continue
+            if (
+                head != part.head
+                or part.is_shared
+                or _but_numbers(body) != _but_numbers(part.body)
+                or self._effects_of(head, tuple(body)) != effects
+            ):
+                return set()
+            retuned.add(part.name)
         return retuned
 
     def with_only(self, wanted: Collection[bytes], *, all_data: bool = False) -> bytes:
@@ -131,11 +135,10 @@ class Unit:
 
     @cached_property
     def _effects(self) -> list[dict[bytes, object]]:
-        structs = set[bytes]().union(*(part.structs for part in self.parts))
-        return [
-            addresses.effects(part.head, part.body, self._declarers, structs) if part.body else {}
-            for part in self.parts
-        ]
+        return [self._effects_of(part.head, part.body) if part.body else {} for part in self.parts]
+
+    def _effects_of(self, head: Sequence[bytes], body: Sequence[bytes]) -> dict[bytes, object]:
+        return addresses.effects(head, body, self._declarers, self._structs)
 
     def _variables(self, function: int) -> set[bytes]:
         """The names whose taken address could change its code."""
@@ -179,6 +182,10 @@ class Unit:
 def unit_of(text: bytes) -> Unit:
     """Under `watch`, the file of one build is the old file of the next."""
     return Unit(tokens_of(text))
+
+
+def _but_numbers(tokens: Sequence[bytes]) -> list[bytes]:
+    return [b"0" if token[:1].isdigit() else token for token in tokens]
 
 
 def _inline_twin(function: Part) -> list[bytes]:
