@@ -7,9 +7,8 @@ from urllib.parse import unquote
 
 import pytest
 
-from tests.files import write
+from tests.files import REPOSITORY, write
 
-ROOT = Path(__file__).parents[1]
 CITING_FOLDERS = ("tools", "gb", "tests", "bench", "assets")
 # This page is in Aseprite's repository.
 OTHER_PROJECTS_PAGES = {"docs/ase-file-specs.md"}
@@ -88,26 +87,27 @@ def broken_citations(root, names):
 
 
 def test_every_link_and_anchor_leads_somewhere():
-    assert broken_links(ROOT) == []
+    assert broken_links(REPOSITORY) == []
 
 
 def test_every_page_can_be_reached_from_the_readme():
-    assert unreachable_pages(ROOT) == []
+    assert unreachable_pages(REPOSITORY) == []
 
 
 def test_every_page_that_the_source_cites_exists():
-    if not (ROOT / ".git").exists():
+    if not (REPOSITORY / ".git").exists():
         pytest.skip("not a clone, so the tracked files are unknown")
-    listed = subprocess.check_output(["git", "ls-files", "-z"], cwd=ROOT, encoding="utf-8")
+    listed = subprocess.check_output(["git", "ls-files", "-z"], cwd=REPOSITORY, encoding="utf-8")
     names = [
         name
         for name in listed.split("\0")
-        if ("/" not in name or name.split("/")[0] in CITING_FOLDERS) and (ROOT / name).is_file()
+        if ("/" not in name or name.split("/")[0] in CITING_FOLDERS)
+        and (REPOSITORY / name).is_file()
     ]
     # The made-up pages below do not exist.
-    names = [name for name in names if ROOT / name != Path(__file__)]
+    names = [name for name in names if REPOSITORY / name != Path(__file__)]
     assert "dodo.py" in names
-    assert broken_citations(ROOT, names) == []
+    assert broken_citations(REPOSITORY, names) == []
 
 
 GUIDE = """\
@@ -151,3 +151,14 @@ def test_a_citation_of_a_missing_page_or_anchor_is_found(tmp_path):
     source = "/* See docs/guide.md#twice, docs/guide.md#gone and docs/gone.md. */"
     write(tmp_path, {"docs/guide.md": GUIDE, "a.c": source})
     assert broken_citations(tmp_path, ["a.c"]) == ["a.c: docs/guide.md#gone", "a.c: docs/gone.md"]
+
+
+def test_the_architecture_gives_each_folder_a_line():
+    page = (REPOSITORY / "docs/internals/architecture.md").read_text(encoding="utf-8")
+    listed = set(re.findall(r"^\| `([\w/]+)/` \|", page, re.MULTILINE))
+    tools = REPOSITORY / "tools"
+    folders = {file.parent.relative_to(tools).as_posix() for file in tools.glob("**/__init__.py")}
+    names = {name.removeprefix("cartsmith/") for name in folders - {"cartsmith", "minesweeper"}}
+    assert names - listed == set()
+    places = (REPOSITORY, tools, tools / "cartsmith")
+    assert [name for name in listed if not any((each / name).is_dir() for each in places)] == []

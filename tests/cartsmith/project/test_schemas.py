@@ -13,6 +13,7 @@ from cartsmith.assets.kind import kinds
 from cartsmith.base.text.yamlfile import Node
 from cartsmith.cli import main
 from cartsmith.engine.running import builder
+from cartsmith.engine.state import last_build
 from cartsmith.errors import CartsmithError
 from cartsmith.project import build
 from cartsmith.project.cart import load_cart
@@ -120,7 +121,7 @@ def test_the_manuals_examples_are_valid():
     cart_keys, checked = {*schema("cart")["properties"]}, []
     for page in (REPOSITORY / "README.md", *REPOSITORY.glob("docs/**/*.md")):
         for text in re.findall(r"```yaml\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
-            data = yaml.safe_load(text)
+            data = yaml.safe_load(text) or {}
             entries = {k: v for k, v in data.items() if isinstance(v, dict) and "kind" in v}
             settings = {k: v for k, v in data.items() if k not in entries}
             if entries:
@@ -220,6 +221,7 @@ def test_a_build_writes_them_once_and_again_after_an_upgrade(tmp_path, monkeypat
     replace(root / "cart.yaml", "42", "43")
     build(root)
     assert file.read_text() == schema_text("cart")
-    monkeypatch.setattr(builder, "own_code", lambda: "another cartsmith")
+    for module in (builder, last_build):
+        monkeypatch.setattr(module, "own_code", lambda: "another cartsmith")
     build(root)
     assert file.read_text() == "newer"

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from cartsmith.assets.job import Asset, AssetJob
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.text.yamlfile import Node
-from cartsmith.base.text.yamlkeys import Choice, Key, Keys
+from cartsmith.base.text.yamlkeys import Key, Keys, OneOf
 from cartsmith.codegen.data import NamedData
 from cartsmith.codegen.names import c_name
 
@@ -30,7 +30,7 @@ _MODULES = (
     "cartsmith.assets.kinds.sound",
 )
 
-COMPRESS = Key(Choice(("gb", "rle")), "Packs the data, for gb_decompress or rle_decompress.")
+COMPRESS = Key(OneOf(("gb", "rle")), "Packs the data, for gb_decompress or rle_decompress.")
 
 
 class Entry(NamedTuple):

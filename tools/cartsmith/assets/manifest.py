@@ -14,13 +14,13 @@ from cartsmith.base.text.yamlfile import Node, shown
 from cartsmith.base.text.yamlkeys import (
     BOOLEAN,
     TEXT,
-    Choice,
     ChosenBy,
     Either,
     Key,
     Keys,
     Named,
     Number,
+    OneOf,
     read_value,
 )
 from cartsmith.codegen.data import AUTO_BANK
@@ -30,10 +30,10 @@ FindFile = Callable[[Path, str], Path | None]
 
 # Every entry may have these, and those of its kind.
 _COMMON_KEYS: Keys = {
-    "kind": Key(Choice(tuple(kinds())), "What the file is to become.", required=True),
+    "kind": Key(OneOf(tuple(kinds())), "What the file is to become.", required=True),
     "file": Key(TEXT, "The file, from this folder. By default it has the entry's name."),
     "bank": Key(
-        Either(Number(0, AUTO_BANK), Choice(["auto"])),
+        Either(Number(0, AUTO_BANK), OneOf(["auto"])),
         "The data's ROM bank, or auto for any that has room. By default it is not banked.",
     ),
     "silence": Key(BOOLEAN, "Prints none of this entry's warnings.", default=False),

@@ -1,1 +1,1 @@
-"""Sound effects and music."""
+"""Sound effects and songs in, bytes for the sound chip's players out."""

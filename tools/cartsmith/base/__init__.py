@@ -1,1 +1,1 @@
-"""What every other package stands on: errors, safe writes, locks, text and YAML."""
+"""What every other package stands on: errors, threads, files and text."""

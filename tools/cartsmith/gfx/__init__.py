@@ -1,4 +1,4 @@
-"""Pixels in, Game Boy bytes out. docs/reference/graphics.md has an example.
+"""Pixels in, Game Boy bytes out. docs/reference/python.md has an example.
 
 __init__.pyi lists the public names. Each is imported on first use: the build reads `options` from
 this package whenever it reads assets.yaml, and must not pay for Pillow.

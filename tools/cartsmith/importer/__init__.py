@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from cartsmith.importer.follow.includes import code_of
 from cartsmith.importer.model.notes import Notes
-from cartsmith.importer.model.products import Conversion, Output
+from cartsmith.importer.model.products import Conversion, MadeFile
 from cartsmith.importer.search import find_build
 from cartsmith.importer.write import yaml_text
 from cartsmith.importer.write.cart_keys import ASSETS_FILE, cart_keys
@@ -58,7 +58,7 @@ def _note_unused(conversions: list[Conversion], needed: list[Conversion], notes:
     used = {*needed, *(each for each in conversions if each.is_used)}
     for conversion in reversed(conversions):
         if conversion in used:
-            used.update(file.maker for file in conversion.inputs if isinstance(file, Output))
+            used.update(file.maker for file in conversion.inputs if isinstance(file, MadeFile))
     for conversion in (each for each in conversions if each not in used):
         command = conversion.commands[0]
         cure = f"if the game needs {command.stages[-1].program}, give it a task in dodo.py"

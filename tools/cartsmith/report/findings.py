@@ -6,7 +6,7 @@ from itertools import groupby
 from statistics import fmean, median
 
 from cartsmith.emulator.watchdog.profile import Cost
-from cartsmith.emulator.watchdog.timeline import FRAME_DOTS, Frame, Timeline
+from cartsmith.emulator.watchdog.timeline import FRAME_DOTS, FrameCost, Timeline
 from cartsmith.report.profiling import Run
 
 TOP_ROUTINES = 10
@@ -20,7 +20,7 @@ class Column:
     """One column of the chart: some frames, shown by the busiest that the LCD was on for."""
 
     frames: range
-    busiest: Frame | None
+    busiest: FrameCost | None
     missed: int
     shown: int
 
@@ -95,7 +95,7 @@ def tables(timeline: Timeline, top: int = TOP_ROUTINES, by_total: bool = False) 
     yield table("All frames", timeline.routines)
 
 
-def _missed(frames: Sequence[Frame]) -> str:
+def _missed(frames: Sequence[FrameCost]) -> str:
     numbers = [frame.number for frame in frames if frame.missed]
     if not numbers:
         return "none"

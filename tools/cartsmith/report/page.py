@@ -32,7 +32,7 @@ _CHART_COLUMNS, _MOST_TICKS = 600, 8
 
 
 @dataclass(frozen=True)
-class Meter:
+class Gauge:
     name: str
     used: int
     capacity: int
@@ -59,13 +59,13 @@ def render_page(plan: Plan, script: Script | None = None) -> str:
         for each in portray_assets(job, dmg=plan.runs_on_dmg, cgb=plan.has_color)
     ]
     meters = [
-        Meter(name, sum(each.used for each in same), sum(each.capacity for each in same), "bytes")
+        Gauge(name, sum(each.used for each in same), sum(each.capacity for each in same), "bytes")
         for kind, name in _KINDS_OF_MEMORY.items()
         if (same := [region for region in regions if region.kind == kind])
     ]
     if tiles := sum(usage.tiles for usage in usages):
         meters.append(
-            Meter("VRAM, all assets", tiles, tile_capacity(dmg=plan.runs_on_dmg), "tiles")
+            Gauge("VRAM, all assets", tiles, tile_capacity(dmg=plan.runs_on_dmg), "tiles")
         )
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("cartsmith.report", ""),

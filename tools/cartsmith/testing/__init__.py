@@ -1,4 +1,4 @@
-"""Runs a cartridge in an emulator, for tests. docs/guide/testing.md is the manual.
+"""Runs a cartridge in an emulator, for tests. docs/reference/pytest.md is the manual.
 
 pytest imports this package at every start, so the emulators load only when `boot` asks for one.
 """

@@ -1,4 +1,4 @@
-"""pytest fixtures for any cartsmith project. docs/guide/testing.md is the manual.
+"""pytest fixtures for any cartsmith project. docs/reference/pytest.md is the manual.
 
 pytest loads this in every project of the environment, so the build is imported only on use.
 """

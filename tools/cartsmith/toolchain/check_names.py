@@ -1,6 +1,6 @@
 """The names by which cart.yaml silences a whole check. None is a possible name in C."""
 
-# Mistakes with banks: docs/guide/banks.md.
+# Mistakes with banks: docs/reference/bank-checks.md.
 PLAIN_CALL = "plain-call"
 MISSING_BANKED = "missing-banked"
 FAR_READ = "far-read"

@@ -46,6 +46,7 @@ GAME = {
     "src/mos6502/a.c": "#error not for this console\n",
 }
 KEYS = """\
+# yaml-language-server: $schema=build/cart.schema.json
 name: quest
 title: BEAN QUEST
 targets: [dual]

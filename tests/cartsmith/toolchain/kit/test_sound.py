@@ -39,7 +39,7 @@ def spy(console):
     end = take.address + take.size
     assert (
         end - console.address("cs_sound_init") == 172
-    )  # Its size, as docs/guide/sound.md gives it.
+    )  # Its size, as docs/measurements.md gives it.
     for offset, opcode in enumerate(console.read(start, end - start)):
         if opcode == LDH_C_A and console.read(start + offset + 1)[0] in (0x18, 0x0C):  # jr, inc c
             console.hook(
@@ -98,7 +98,7 @@ def test_a_tick_in_the_middle_of_play_and_its_cycles(rom):
             assert console.call("cs_sound_is_playing").a == 1
             return [console.call("cs_sound_tick").cycles for _ in range(ticks)]
 
-        # docs/guide/sound.md gives these.
+        # docs/measurements.md gives these.
         near = cycles("near", 0, 22)
         assert (near[1], near[20], near[21]) == (20, 75 + 2 * 14 + 3, 15)
         assert cycles("low", 2, 2)[1] == 98 + 3 * 14

@@ -10,7 +10,7 @@ from cartsmith.assets.kinds.picture import PictureKind
 from cartsmith.assets.kinds.picture.keys import read_transparent
 from cartsmith.base.errors import Problem
 from cartsmith.base.text.yamlfile import Node
-from cartsmith.base.text.yamlkeys import Choice, Key, Keys
+from cartsmith.base.text.yamlkeys import Key, Keys, OneOf
 from cartsmith.base.warned import keeping_warnings
 from cartsmith.codegen.data import Array, NamedData, Record
 from cartsmith.codegen.names import c_prefix
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _KEYS: Keys = {
     "transparent": PictureKind.keys["transparent"],
-    "compress": Key(Choice(["gb"]), "Stores the tiles and the map packed."),
+    "compress": Key(OneOf(["gb"]), "Stores the tiles and the map packed."),
 }
 # As <cartsmith/sgb.h> defines it.
 _BORDER = Record(

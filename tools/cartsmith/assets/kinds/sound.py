@@ -8,7 +8,7 @@ from cartsmith.assets.kind import Audition, Converted, Kind, Portrait, Targets
 from cartsmith.base.errors import CartsmithError
 from cartsmith.base.text.textfile import checked_text, read_bytes
 from cartsmith.base.text.yamlfile import Node
-from cartsmith.base.text.yamlkeys import TEXT, Choice, Either, Key, Keys, ListOf, Number
+from cartsmith.base.text.yamlkeys import TEXT, Either, Key, Keys, ListOf, Number, OneOf
 from cartsmith.base.warned import keeping_warnings
 from cartsmith.codegen.data import Array, NamedData, in_rows
 from cartsmith.rom.header import BANK_SIZE
@@ -20,7 +20,7 @@ _CHANNELS = ("pulse1", "pulse2", "wave", "noise")
 _KEYS: Keys = {
     "notes": Key(TEXT, "The effect as notes, such as 'duty=25 c4:12', in place of a file."),
     "channels": Key(
-        ListOf(Either(Choice(_CHANNELS), Number(1, len(_CHANNELS)))),
+        ListOf(Either(OneOf(_CHANNELS), Number(1, len(_CHANNELS)))),
         "The channels of a VGM file to keep. By default, all that play a note.",
     ),
 }

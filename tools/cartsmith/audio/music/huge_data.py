@@ -17,13 +17,13 @@ from cartsmith.audio.music.huge_overlap import overlapped
 from cartsmith.audio.music.song import (
     FAMILY_OF_CHANNEL,
     NO_NOTE,
-    Cell,
-    Effect,
+    EffectCode,
     Family,
     Instrument,
     Pattern,
+    PatternCell,
     Song,
-    Step,
+    SubpatternTick,
 )
 from cartsmith.codegen.data import Array, NamedData, Record, Value, in_rows
 
@@ -113,8 +113,12 @@ def _subpattern(instrument: Instrument, family: Family, needs: Needs) -> bytes:
     return bytes(rows)
 
 
-def _parameter(row: Cell | Step, family: Family, needs: Needs) -> int:
-    if family == Family.WAVE and row.effect == Effect.SET_TIMBRE and row.parameter in needs.waves:
+def _parameter(row: PatternCell | SubpatternTick, family: Family, needs: Needs) -> int:
+    if (
+        family == Family.WAVE
+        and row.effect == EffectCode.SET_TIMBRE
+        and row.parameter in needs.waves
+    ):
         return needs.waves.index(row.parameter)
     return row.parameter
 

@@ -7,13 +7,13 @@ from cartsmith.audio.music.song import (
     NO_NOTE,
     ROWS,
     SUBPATTERN_ROWS,
-    Cell,
-    Effect,
+    EffectCode,
     Family,
     Instrument,
     Order,
+    PatternCell,
     Song,
-    Step,
+    SubpatternTick,
     jump_in,
 )
 
@@ -34,7 +34,7 @@ class Needs(NamedTuple):
 def needs_of(song: Song) -> Needs:
     orders = _cut_orders(song)
     instruments = _instruments(song, orders)
-    rows: list[set[Cell | Step]] = [set() for _ in Family]
+    rows: list[set[PatternCell | SubpatternTick]] = [set() for _ in Family]
     for order in orders:
         for family, pattern in zip(FAMILY_OF_CHANNEL, order, strict=True):
             rows[family].update(pattern)
@@ -42,21 +42,25 @@ def needs_of(song: Song) -> Needs:
         rows[family].update(step for i in instruments[family].values() for step in i.subpattern)
 
     waves = {instrument.wave for instrument in instruments[Family.WAVE].values()}
-    waves |= {row.parameter for row in rows[Family.WAVE] if row.effect == Effect.SET_TIMBRE}
+    waves |= {row.parameter for row in rows[Family.WAVE] if row.effect == EffectCode.SET_TIMBRE}
     # For a number over 15, the driver reads across two waves. So each must stay where it is.
     if max(waves, default=0) >= len(song.waves):
         waves = set(range(len(song.waves)))
-    calls = (row for each in rows for row in each if row.effect == Effect.CALL_ROUTINE)
+    calls = (row for each in rows for row in each if row.effect == EffectCode.CALL_ROUTINE)
     return Needs(orders, instruments, sorted(waves), sorted({row.parameter & 15 for row in calls}))
 
 
 def _cut_orders(song: Song) -> list[Order]:
     """With hUGE_set_position a game can enter any order, at any row that an effect D names."""
     instruments = [i for family in _instruments(song, list(song.orders)) for i in family.values()]
-    if any(s.effect in (Effect.JUMP, Effect.BREAK) for i in instruments for s in i.subpattern):
+    if any(
+        s.effect in (EffectCode.JUMP, EffectCode.BREAK) for i in instruments for s in i.subpattern
+    ):
         return list(song.orders)
     cells = {cell for order in song.orders for pattern in order for cell in pattern}
-    last_entry = max([0, *(cell.parameter - 1 for cell in cells if cell.effect == Effect.BREAK)])
+    last_entry = max(
+        [0, *(cell.parameter - 1 for cell in cells if cell.effect == EffectCode.BREAK)]
+    )
     cut = []
     for order in song.orders:
         end = next((row + 1 for row in range(last_entry, ROWS) if jump_in(order, row)), ROWS)
@@ -88,5 +92,5 @@ def _cut_subpattern(instrument: Instrument) -> Instrument:
     while at not in reached:
         reached.add(at)
         at = steps[at].jump - 1 if steps[at].jump else at + 1
-    kept = (steps[n] if n in reached else Step() for n in range(max(reached) + 1))
+    kept = (steps[n] if n in reached else SubpatternTick() for n in range(max(reached) + 1))
     return instrument._replace(subpattern=tuple(kept))

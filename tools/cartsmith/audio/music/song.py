@@ -28,7 +28,7 @@ class Family(IntEnum):
 FAMILY_OF_CHANNEL = (Family.DUTY, Family.DUTY, Family.WAVE, Family.NOISE)
 
 
-class Effect(IntEnum):
+class EffectCode(IntEnum):
     """The effects that bear on which data a song needs."""
 
     CALL_ROUTINE = 0x6
@@ -39,7 +39,7 @@ class Effect(IntEnum):
     SET_SPEED = 0xF
 
 
-class Cell(NamedTuple):
+class PatternCell(NamedTuple):
     """One row of one channel. Instruments count from 1, and 0 is none."""
 
     note: int = NO_NOTE
@@ -48,7 +48,7 @@ class Cell(NamedTuple):
     parameter: int = 0
 
 
-class Step(NamedTuple):
+class SubpatternTick(NamedTuple):
     """One tick of a subpattern. `note` is 36 plus the semitones to add to the playing note.
 
     `jump` is the step to take next, counted from 1, or 0 to go straight on.
@@ -60,7 +60,7 @@ class Step(NamedTuple):
     parameter: int = 0
 
 
-Pattern = tuple[Cell, ...]
+Pattern = tuple[PatternCell, ...]
 # The four channels' patterns, which play side by side.
 Order = tuple[Pattern, ...]
 
@@ -80,7 +80,7 @@ class Instrument(NamedTuple):
     wave_level: int = 1
     wave: int = 0
     short_noise: bool = False
-    subpattern: tuple[Step, ...] = ()
+    subpattern: tuple[SubpatternTick, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -122,9 +122,9 @@ def jump_in(order: Order, row: int) -> tuple[int, int] | None:
     to_order = to_row = 0
     for pattern in order:
         cell = pattern[row]
-        if cell.effect == Effect.JUMP:
+        if cell.effect == EffectCode.JUMP:
             to_order, to_row = cell.parameter, to_row or 1
-        elif cell.effect == Effect.BREAK:
+        elif cell.effect == EffectCode.BREAK:
             to_row = cell.parameter
     return (to_order, to_row) if to_row else None
 
@@ -137,7 +137,7 @@ def one_pass(song: Song) -> SongPass:
     while (order, row) not in starts:
         starts[order, row] = tick
         for pattern in song.orders[order]:
-            if pattern[row].effect == Effect.SET_SPEED:
+            if pattern[row].effect == EffectCode.SET_SPEED:
                 speed = pattern[row].parameter or 256
         tick += speed
         order, row = _after(song, order, row)

@@ -26,12 +26,12 @@ from cartsmith.audio.music.song import (
     NOTES,
     ROWS,
     SUBPATTERN_ROWS,
-    Cell,
     Family,
     Instrument,
     Pattern,
+    PatternCell,
     Song,
-    Step,
+    SubpatternTick,
 )
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.text.textfile import read_bytes
@@ -135,7 +135,7 @@ def _instrument(reader: _Reader, version: int) -> tuple[int, Instrument, tuple[i
     if family not in tuple(Family):
         raise reader.damaged(f"an instrument has the unknown type {family}")
     sweep_pace, down, shift, duty, level, wave = reader.numbers("iiiBii", part)
-    steps: tuple[Step, ...] = ()
+    steps: tuple[SubpatternTick, ...] = ()
     macro: tuple[int, ...] = ()
     if version > 5:
         short_noise, has_subpattern = reader.numbers("i?", part)
@@ -172,9 +172,9 @@ def _as_gb_studio_plays(instrument: Instrument) -> Instrument:
     return instrument if instrument.envelope_pace else instrument._replace(gets_louder=False)
 
 
-def _subpattern(rows: bytes) -> tuple[Step, ...]:
+def _subpattern(rows: bytes) -> tuple[SubpatternTick, ...]:
     return tuple(
-        Step(note & 127, max(0, min(jump, SUBPATTERN_ROWS)), effect & 15, parameter)
+        SubpatternTick(note & 127, max(0, min(jump, SUBPATTERN_ROWS)), effect & 15, parameter)
         for note, _, jump, effect, parameter in _CELL.iter_unpack(rows)
     )[:SUBPATTERN_ROWS]
 
@@ -217,11 +217,11 @@ def _order_keys(reader: _Reader) -> list[tuple[int, ...]]:
 def _pattern(reader: _Reader, key: int, rows: bytes | None, version: int) -> Pattern:
     """As in the tracker, a pattern that the file lacks is empty."""
     if rows is None:
-        return (Cell(),) * ROWS
+        return (PatternCell(),) * ROWS
     cells = []
     layout = _CELL if version > 5 else _OLD_CELL
     for row, (note, instrument, *_, effect, parameter) in enumerate(layout.iter_unpack(rows)):
-        cell = Cell(
+        cell = PatternCell(
             note if 0 <= note < NOTES else NO_NOTE,
             instrument if 0 <= instrument <= _PER_FAMILY else 0,
             *((effect, parameter) if 0 <= effect <= 15 else (0, 0)),

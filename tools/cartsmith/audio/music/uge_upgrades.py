@@ -2,7 +2,14 @@
 
 from collections.abc import Sequence
 
-from cartsmith.audio.music.song import NO_NOTE, SUBPATTERN_ROWS, Family, Instrument, Pattern, Step
+from cartsmith.audio.music.song import (
+    NO_NOTE,
+    SUBPATTERN_ROWS,
+    Family,
+    Instrument,
+    Pattern,
+    SubpatternTick,
+)
 
 _SAME_NOTE = 36
 _LOWEST_NOTE_HERTZ = 65.406
@@ -38,7 +45,9 @@ def with_macro(instrument: Instrument, macro: Sequence[int], ticks_per_row: int)
     """Versions 4 and 5 had a noise macro: a change of note for each tick after a row's first."""
     if not any(macro):
         return instrument
-    steps = [Step(), *(Step((_SAME_NOTE + change) & 127) for change in macro)]
+    steps = [SubpatternTick(), *(SubpatternTick((_SAME_NOTE + change) & 127) for change in macro)]
     last = min(ticks_per_row, len(steps))
     steps[last - 1] = steps[last - 1]._replace(jump=last)
-    return instrument._replace(subpattern=(*steps, *[Step()] * (SUBPATTERN_ROWS - len(steps))))
+    return instrument._replace(
+        subpattern=(*steps, *[SubpatternTick()] * (SUBPATTERN_ROWS - len(steps)))
+    )

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from cartsmith.base.text.yamlfile import Node
 
-Shape: TypeAlias = "Text | Boolean | Number | Choice | ListOf | Fields | Named | Either | ChosenBy"
+Shape: TypeAlias = "Text | Boolean | Number | OneOf | ListOf | Fields | Named | Either | ChosenBy"
 
 
 class Key(NamedTuple):
@@ -43,7 +43,7 @@ class Number(NamedTuple):
     high: int
 
 
-class Choice(NamedTuple):
+class OneOf(NamedTuple):
     options: Sequence[str]
 
 
@@ -95,6 +95,6 @@ def read_value(keys: Keys, fields: Mapping[str, Node], name: str) -> Any:
             return node.boolean(default=default)
         case Number(low, high):
             return node.integer(low, high, default=default)
-        case Choice(options):
+        case OneOf(options):
             return node.choice(options, default=default)
     raise TypeError(f"the key '{name}' needs a reader of its own")

@@ -46,7 +46,7 @@ class _Writer:
             case shapes.Number(low, high):
                 number = {"type": "integer", "minimum": low, "maximum": high}
                 return _also(_text(_NUMBER_AS_TEXT), number)
-            case shapes.Choice(options):
+            case shapes.OneOf(options):
                 return _also(_text(_any_spelling(options)), {"enum": list(options)})
             case shapes.ListOf(item):
                 each = self.schema(item)
@@ -93,7 +93,7 @@ class _Writer:
 def _offered(shape: Shape) -> list[object]:
     """The values that an editor completes."""
     match shape:
-        case shapes.Text(values) | shapes.Choice(values):
+        case shapes.Text(values) | shapes.OneOf(values):
             return list(values)
         case shapes.Boolean():
             return [True, False]

@@ -42,12 +42,13 @@ class Changes:
         self._inputs: set[str] = set()
         self._inputs |= self._newly_recorded_inputs()
         self._before = self._survey()
-        self._next_survey = self._pause = 0.0
+        self._next_survey = self._pause = self._built_at = 0.0
 
     @contextmanager
     def building(self) -> Iterator[None]:
         """A file that is saved meanwhile counts as changed. What the build writes does not."""
         yield
+        self._built_at = time.monotonic()
         found = self._newly_recorded_inputs() - self._inputs
         self._inputs |= found
         self._before |= _states(found - self._before.keys())
@@ -61,9 +62,9 @@ class Changes:
         lead = os.path.join(self._root, "")
         likely = [file for file in self._inputs & self._before.keys() if file.startswith(lead)]
         folders = set(map(os.path.dirname, likely))
-        began, self._next_survey = time.monotonic(), 0.0
+        self._next_survey = 0.0
         with closing(_events_in(folders)) as events:
-            while not (changed := self._look(next(events))) or self._is_echo(changed, began):
+            while not (changed := self._look(next(events))) or self._is_echo(changed):
                 pass
             while changed:
                 # Some editors save by moving the old file away first.
@@ -88,12 +89,12 @@ class Changes:
         before, self._before = self._before, now
         return {file for file, _ in now.items() ^ before.items()}
 
-    def _is_echo(self, changed: set[str], began: float) -> bool:
+    def _is_echo(self, changed: set[str]) -> bool:
         """Whether only files changed that no step reads, and that change with every build, as a log
         does. They would keep the builds going for ever.
         """
         may_count = changed & self._inputs or any(file.endswith(_ALWAYS_COUNT) for file in changed)
-        if may_count or time.monotonic() - began > self._pause + _SURVEY_SECONDS:
+        if may_count or time.monotonic() - self._built_at > self._pause + _SURVEY_SECONDS:
             return False
         self._echoes.update(changed)
         return all(self._echoes[file] >= _ECHOES for file in changed)

@@ -16,7 +16,7 @@ FRAME_DOTS = 4 * CYCLES_PER_FRAME
 
 
 @dataclass(frozen=True, slots=True)
-class Frame:
+class FrameCost:
     """`busy` and `polling` are in dots, which double speed does not change. The rest is halted."""
 
     number: int
@@ -37,7 +37,7 @@ class Worst:
 @dataclass
 class Timeline:
     span: range
-    frames: list[Frame] = field(default_factory=list)
+    frames: list[FrameCost] = field(default_factory=list)
     """Those of `span` that the LCD showed."""
     worst: Worst | None = None
     routines: dict[str, Cost] = field(default_factory=dict)
@@ -92,7 +92,7 @@ class _Stretches:
 
     def add_frame(self, number: int) -> None:
         head, frames = self._meter.head, self._frames
-        frames.append(Frame(number, head.busy, head.polling, not head.polling + head.halted))
+        frames.append(FrameCost(number, head.busy, head.polling, not head.polling + head.halted))
         before, self._costs = self._costs, self._meter.costs()
         if frames[-1].missed:
             return

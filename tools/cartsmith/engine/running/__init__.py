@@ -1,1 +1,1 @@
-"""Runs one step if it is out of date, and tells the user. It needs no doit."""
+"""Decides which steps are out of date, runs one, and tells the user. It needs no doit."""

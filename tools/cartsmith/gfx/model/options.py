@@ -15,7 +15,7 @@ ODD_BASE = "8x16 objects ignore bit 0 of a tile's number, so the first tile must
 
 @dataclass(frozen=True)
 class Options:
-    """The defaults are rgbgfx's. docs/reference/graphics.md describes each field."""
+    """The defaults are rgbgfx's. docs/reference/python.md describes each field."""
 
     kind: Kind | None = None
     bpp: int = 2

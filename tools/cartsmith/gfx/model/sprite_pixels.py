@@ -72,7 +72,7 @@ def most_on_a_line(tops: Iterable[int], height: int) -> int:
     return most
 
 
-class Frame:
+class FramePixels:
     """`colors` has the pixels of each opaque colour."""
 
     def __init__(
@@ -83,7 +83,7 @@ class Frame:
         self._slots = [[0, *(colors.get(color, 0) for color in each[1:])] for each in palettes]
         self.drawable = [sum(set(slots)) for slots in self._slots]
         self._matches: dict[bytes, list[Piece]] = {}
-        self._likeness: dict[Frame, list[int]] = {}
+        self._likeness: dict[FramePixels, list[int]] = {}
 
     def piece(self, at: int, palette: int, pixels: int) -> Piece:
         """Of a tile's mirror images the least is stored, so that equal tiles are found equal."""
@@ -150,7 +150,7 @@ class Frame:
         self._canvas.spend(1 + tried // 4)
         return places
 
-    def likeness(self, other: "Frame") -> list[int]:
+    def likeness(self, other: "FramePixels") -> list[int]:
         """The pixels that the other frame has too, at each of the few shifts that fit best."""
         if other not in self._likeness:
             nearby = range(-_MAX_SHIFT, _MAX_SHIFT + 1)

@@ -10,7 +10,7 @@ from random import Random
 from typing import NamedTuple
 
 from cartsmith.gfx.model.options import TILE_SIDE
-from cartsmith.gfx.model.sprite_pixels import Canvas, Frame, Piece, lowest_bit
+from cartsmith.gfx.model.sprite_pixels import Canvas, FramePixels, Piece, lowest_bit
 
 # What is weighed against each other. A tile's cost divides evenly among a few frames.
 OBJECT_COST, TILE_COST = 60, 60
@@ -26,10 +26,10 @@ class Task(NamedTuple):
     stand in rows, of which one starts on that line.
     """
 
-    frame: Frame
+    frame: FramePixels
     kept: Sequence[Piece]
     prices: Mapping[bytes, int]
-    later: Sequence[Frame]
+    later: Sequence[FramePixels]
     line_limit: int
     band: int | None
 

@@ -10,7 +10,7 @@ from cartsmith.gfx.diagnose.picture_errors import PictureError
 from cartsmith.gfx.model.color import is_opaque
 from cartsmith.gfx.model.graphics import Graphics, Sprite
 from cartsmith.gfx.model.options import TILE_SIDE, Palette
-from cartsmith.gfx.model.sprite_pixels import Canvas, Frame
+from cartsmith.gfx.model.sprite_pixels import Canvas, FramePixels
 from cartsmith.gfx.model.tiles import TileSet, allowed_flips
 from cartsmith.gfx.sprites.sheet_search import Cover, lay_out
 from cartsmith.gfx.sprites.stacked_palettes import stacking_palettes
@@ -73,7 +73,7 @@ def _sharing_tiles(
 
     drawings = [list(_drawings(sheet, canvas)) for sheet in sheets]
     distinct = dict.fromkeys(each for own in drawings for each in own if each)
-    frames = {each: Frame(canvas, dict(each), palettes) for each in distinct}
+    frames = {each: FramePixels(canvas, dict(each), palettes) for each in distinct}
     start = {
         each: [frames[each].piece_at(canvas.bit(s.x, s.y), s.palette) for s in sprites]
         for own, grid in zip(drawings, grids, strict=False)

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from cartsmith.gfx.model.sprite_pixels import Canvas, Frame, Piece
+from cartsmith.gfx.model.sprite_pixels import Canvas, FramePixels, Piece
 from cartsmith.gfx.sprites.frame_search import OBJECT_COST, TILE_COST, Task, complete
 
 # A step takes one or two microseconds.
@@ -25,7 +25,9 @@ _SLACK = TILE_COST
 Cover = list[Piece]
 
 
-def lay_out(canvas: Canvas, frames: Sequence[Frame], grid: Sequence[Cover] | None) -> list[Cover]:
+def lay_out(
+    canvas: Canvas, frames: Sequence[FramePixels], grid: Sequence[Cover] | None
+) -> list[Cover]:
     """The fewest objects on the sheet's fullest line come first, then the fewest objects and tiles.
 
     If the frames fit a `grid`, the result is no worse than that in any of the three.
@@ -43,7 +45,7 @@ def lay_out(canvas: Canvas, frames: Sequence[Frame], grid: Sequence[Cover] | Non
     return sheet.best
 
 
-def _best_bands(canvas: Canvas, frame: Frame) -> Cover:
+def _best_bands(canvas: Canvas, frame: FramePixels) -> Cover:
     overhangs = range(canvas.object_height if canvas.steps < MAX_STEPS else 1)
     covers = map(frame.in_bands, overhangs)
     return min(covers, key=lambda cover: (canvas.most_on_a_line(cover), len(cover)))
@@ -53,7 +55,12 @@ class _Sheet:
     """Frames are known by their numbers."""
 
     def __init__(
-        self, canvas: Canvas, frames: Sequence[Frame], covers: Sequence[Cover], *, capped: bool
+        self,
+        canvas: Canvas,
+        frames: Sequence[FramePixels],
+        covers: Sequence[Cover],
+        *,
+        capped: bool,
     ) -> None:
         self._canvas, self._frames, self._covers = canvas, frames, list(covers)
         self._uses = Counter(piece.tile for cover in covers for piece in cover)

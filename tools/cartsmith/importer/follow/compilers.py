@@ -11,7 +11,7 @@ from pathlib import Path
 from cartsmith.importer.follow.conversions import CODE_SUFFIXES, Conversions
 from cartsmith.importer.follow.rgbfix import read_rgbfix
 from cartsmith.importer.model.commands import Command, Listener
-from cartsmith.importer.model.products import Archive, Link, Output, Unit
+from cartsmith.importer.model.products import Archive, Link, MadeFile, Unit
 from cartsmith.project.files.layout import SOURCE_SUFFIXES
 from cartsmith.toolchain.programs.flags import PREBUILT_SUFFIXES
 
@@ -105,7 +105,7 @@ class Compilers:
             yield from (line for line in map(str.strip, lines) if line[:1] not in ("", ";", "#"))
 
     def _text(self, path: Path) -> str:
-        if isinstance(made := self._disk.made.get(path), Output):
+        if isinstance(made := self._disk.made.get(path), MadeFile):
             made.maker.is_used = True
             return made.maker.text or ""
         return self._listener.text_of(path) if os.path.isfile(path) else ""
@@ -114,11 +114,11 @@ class Compilers:
         made = self._disk.made.get(path)
         if isinstance(made, Unit | Archive):
             return [made] if isinstance(made, Unit) else list(made.units)
-        if isinstance(made, Output) and made.maker.text is not None and path.suffix == ".lib":
+        if isinstance(made, MadeFile) and made.maker.text is not None and path.suffix == ".lib":
             listed = (self._disk.path(name, path.parent) for name in self._text(path).split())
             return [unit for each in listed if each != path for unit in self._units(each, ())]
         file = self._conversions.file_at(path, self._disk)
-        if isinstance(file, Output):
+        if isinstance(file, MadeFile):
             file.maker.is_used = True
         return [Unit(file, flags if path.suffix.lower() in SOURCE_SUFFIXES else ())]
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from cartsmith.importer.model.commands import Command, Operator
 from cartsmith.importer.model.disk import Disk
 from cartsmith.importer.model.notes import Notes
-from cartsmith.importer.model.products import Conversion, File, Name, Output, path_of
+from cartsmith.importer.model.products import Conversion, File, MadeFile, Name, path_of
 from cartsmith.importer.scripts.shell_tools import text_now
 from cartsmith.project.generate.programs import GBDK_PROGRAMS
 
@@ -73,11 +73,11 @@ class Conversions:
             return
         self.all.append(made)
         for path in made.outputs:
-            self._disk.add(path, Output(made, path))
+            self._disk.add(path, MadeFile(made, path))
 
     def file_at(self, path: Path, disk: Disk) -> File:
         """What a compiler finds there. Converters often write more than they are told to."""
-        if isinstance(made := disk.made.get(path), Path | Output):
+        if isinstance(made := disk.made.get(path), Path | MadeFile):
             return made
         exists = os.path.isfile(path)
         if exists and not (path.suffix.lower() in HEADER_SUFFIXES and self._looks_generated(path)):
@@ -88,7 +88,7 @@ class Conversions:
                 not exists and _writes_into(maker, path)
             ):
                 maker.outputs += [path] if path not in maker.outputs else []
-                return Output(maker, path)
+                return MadeFile(maker, path)
         return path
 
     def _spelt_out(self, command: Command) -> Command:
@@ -141,7 +141,7 @@ class Conversions:
                 return Name(lead, typed, earlier)
             if path.suffix or (is_told and command.program in ("gcc", "cc", "g++", "clang")):
                 made.outputs += [path] if path not in made.outputs else []
-            return Name(lead, typed, Output(made, path))
+            return Name(lead, typed, MadeFile(made, path))
         if is_there and path.is_relative_to(self._disk.root.parent.parent.parent):
             return Name(lead, typed, self.file_at(path, self._disk))
         return word
@@ -150,7 +150,7 @@ class Conversions:
         """The conversion whose output this one changes in place."""
         words = made.commands[0].words
         edits = ">>" in words or any(re.fullmatch(r"-p?i\S*|--in-place", word) for word in words)
-        outputs = [file for file in made.inputs if isinstance(file, Output)]
+        outputs = [file for file in made.inputs if isinstance(file, MadeFile)]
         return outputs[-1].maker if edits and outputs else None
 
     def _looks_generated(self, path: Path) -> bool:
@@ -166,7 +166,7 @@ def _parents(path: Path | None) -> list[Path]:
 
 
 def _is_output_of(name: Name, maker: Conversion) -> bool:
-    return isinstance(name.file, Output) and name.file.maker is maker
+    return isinstance(name.file, MadeFile) and name.file.maker is maker
 
 
 def _is_beside(path: Path, named: Path) -> bool:

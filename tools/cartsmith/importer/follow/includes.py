@@ -10,7 +10,7 @@ from pathlib import Path
 from cartsmith.base.text.textfile import decode
 from cartsmith.importer.follow.conversions import Conversions
 from cartsmith.importer.model.disk import Disk
-from cartsmith.importer.model.products import File, Output
+from cartsmith.importer.model.products import File, MadeFile
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _INCLUDE = re.compile(r'^[ \t]*[#.]?[ \t]*include[ \t]*[<"]([^>"\n]+)[>"]', re.M | re.I)
@@ -65,7 +65,7 @@ def follow_includes(
                 includes.hiding.update(
                     p for p in places if disk.made.get(p) == found and p.is_file()
                 )
-            if isinstance(found, Path | Output):
+            if isinstance(found, Path | MadeFile):
                 includes.resolved[file, spelling] = found
             if isinstance(found, Path) and (found, folders) not in seen:
                 seen.add((found, folders))
@@ -90,4 +90,4 @@ def _find(
     if is_toolchains:
         return f"<{tidy}>", tidy == spelling
     files = (conversions.file_at(path, disk) for path in loose)
-    return next((file for file in files if isinstance(file, Output)), None), False
+    return next((file for file in files if isinstance(file, MadeFile)), None), False

@@ -8,14 +8,14 @@ from cartsmith.importer.model.commands import Command
 from cartsmith.importer.model.disk import Disk
 
 
-class Output(NamedTuple):
+class MadeFile(NamedTuple):
     """A file that a converter makes. `path` is where it was first written."""
 
     maker: "Conversion"
     path: Path
 
 
-File: TypeAlias = Path | Output
+File: TypeAlias = Path | MadeFile
 
 
 class Name(NamedTuple):

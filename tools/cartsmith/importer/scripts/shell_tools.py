@@ -14,7 +14,7 @@ from cartsmith.base.text.textfile import decode, read_bytes
 from cartsmith.importer.model.commands import UnreadableError
 from cartsmith.importer.model.disk import Disk
 from cartsmith.importer.model.notes import Notes
-from cartsmith.importer.model.products import Output
+from cartsmith.importer.model.products import MadeFile
 from cartsmith.importer.scripts.arithmetic import calculate
 from cartsmith.project.generate.programs import GBDK_PROGRAMS
 
@@ -108,7 +108,7 @@ def answer(words: list[str], given: str, disk: Disk, folder: Path, notes: Notes)
 
 def text_now(file: Path, disk: Disk, notes: Notes) -> str:
     """What a file of options holds. Builds let such a file be absent."""
-    if isinstance(made := disk.made.get(file), Output) and made.maker.text is not None:
+    if isinstance(made := disk.made.get(file), MadeFile) and made.maker.text is not None:
         made.maker.is_used = True
         return made.maker.text
     if file in disk.made or not os.path.isdir(file.parent):

@@ -14,7 +14,7 @@ from cartsmith.importer.follow.conversions import Conversions, can_run
 from cartsmith.importer.follow.includes import Includes
 from cartsmith.importer.model.commands import Command
 from cartsmith.importer.model.disk import Disk
-from cartsmith.importer.model.products import Conversion, File, Output
+from cartsmith.importer.model.products import Conversion, File, MadeFile
 from cartsmith.importer.write.rules import one_command, program_words
 
 DODO_FILE = "dodo.py"
@@ -44,7 +44,9 @@ def in_place_tasks(
     tasks: list[InPlace] = []
     for conversion in conversions.all:
         command = conversion.commands[0]
-        targets = [f.path for f in binaries_made if isinstance(f, Output) and f.maker is conversion]
+        targets = [
+            f.path for f in binaries_made if isinstance(f, MadeFile) and f.maker is conversion
+        ]
         commands, makers = [], list(dict.fromkeys(_with_its_makers(conversion)))
         if not conversion.outputs and can_run(command, disk):
             targets += _named_in_script(command, absent, disk)
@@ -61,7 +63,7 @@ def in_place_tasks(
 
 def _with_its_makers(conversion: Conversion) -> Iterator[Conversion]:
     for file in conversion.inputs:
-        if isinstance(file, Output):
+        if isinstance(file, MadeFile):
             yield from _with_its_makers(file.maker)
     yield conversion
 

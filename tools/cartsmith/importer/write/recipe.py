@@ -14,7 +14,7 @@ from cartsmith.importer.follow.conversions import (
 )
 from cartsmith.importer.follow.includes import code_of, follow_includes
 from cartsmith.importer.model.notes import Notes
-from cartsmith.importer.model.products import Conversion, File, Link, Output, Unit, path_of
+from cartsmith.importer.model.products import Conversion, File, Link, MadeFile, Unit, path_of
 from cartsmith.importer.write import flags
 from cartsmith.importer.write.header import header_keys
 from cartsmith.importer.write.in_place import InPlace, in_place_tasks
@@ -105,7 +105,7 @@ class _RecipeWriter:
         files = [*(unit.file for unit in self._units), *self._includes.resolved.values()]
         needed: set[Conversion] = set()
         for file in files:  # This list grows as it is walked.
-            if isinstance(file, Output) and file.maker not in needed:
+            if isinstance(file, MadeFile) and file.maker not in needed:
                 needed.add(file.maker)
                 files += file.maker.inputs
         return [each for each in self._conversions.all if each in needed and each.outputs]
@@ -115,7 +115,7 @@ class _RecipeWriter:
         known = {*(unit.file for unit in self._units), *self._includes.resolved.values()}
         known.update(file for each in self._needed for file in each.inputs)
         shared = next((unit.flags for unit in self._units if flags.is_c(unit)), ())
-        for output in (Output(each, path) for each in self._needed for path in each.outputs):
+        for output in (MadeFile(each, path) for each in self._needed for path in each.outputs):
             if output.path.suffix == ".c" and output not in known and not output.path.exists():
                 self._notes.drop(
                     self._disk.shown(output.path), "linked, as the game has its header"
@@ -127,7 +127,7 @@ class _RecipeWriter:
         spelt = {
             file.maker: found[0]
             for spelling, file in reversed(self._includes.found.items())
-            if isinstance(file, Output) and (found := _PLAIN_FOLDERS.match(spelling))
+            if isinstance(file, MadeFile) and (found := _PLAIN_FOLDERS.match(spelling))
         }
         folders, taken = {}, set[str]()
         searched = sorted(filter(self._disk.root.__ne__, self._searched), reverse=True)
@@ -149,10 +149,10 @@ class _RecipeWriter:
         """An entry gives a header and an object, so a call whose C is read as text stays a rule."""
         read = [file for each in self._needed for file in each.inputs]
         read += [file for file in self._includes.resolved.values() if path_of(file).suffix != ".h"]
-        read_as_text = {file.maker for file in read if isinstance(file, Output)}
+        read_as_text = {file.maker for file in read if isinstance(file, MadeFile)}
         banks: dict[Conversion, int | None] = {}
         for unit in self._always:
-            maker = unit.file.maker if isinstance(unit.file, Output) else None
+            maker = unit.file.maker if isinstance(unit.file, MadeFile) else None
             if maker and maker not in read_as_text and _is_plain_png2asset(maker):
                 numbers = re.findall(r"-Wf-bo(\d{1,3})\b", " ".join(unit.flags))
                 banks[maker] = int(numbers[-1]) if numbers else None
@@ -175,7 +175,7 @@ class _RecipeWriter:
             searches = [f"-I{self._shown(folder)}" for folder in own.get(unit, ())]
             use = Use((*searches, *flags.own_flags(unit, shared)), unit not in always)
             is_compiled = path_of(unit.file).suffix.lower() in SOURCE_SUFFIXES
-            if isinstance(unit.file, Output):
+            if isinstance(unit.file, MadeFile):
                 # Generated sources need no mention, but cart.yaml must name some source.
                 if use != Use() or not is_compiled or not (own_units or recipe.sources):
                     recipe.sources[self._shown(unit.file)] = use
@@ -183,17 +183,17 @@ class _RecipeWriter:
                 reason = "compiled only once; for other flags, #include it from another source"
                 self._notes.warn(self._disk.shown(unit.file), reason)
 
-    def _not_compiled(self, commands: list[Conversion]) -> list[Output]:
+    def _not_compiled(self, commands: list[Conversion]) -> list[MadeFile]:
         """Generated sources that the build only reads. cartsmith would compile them all."""
         linked = {unit.file for unit in self._units}
-        outputs = [Output(each, path) for each in commands for path in each.outputs]
+        outputs = [MadeFile(each, path) for each in commands for path in each.outputs]
         return [o for o in outputs if o.path.suffix.lower() in SOURCE_SUFFIXES and o not in linked]
 
     def _aliases(self, entries: dict[Conversion, tuple[str, Entry]]) -> dict[str, str]:
         aliases = {}
         for spelling, file in self._includes.found.items():
             name = file if isinstance(file, str) else self._shown(file)
-            if isinstance(file, Output) and file.maker in entries:
+            if isinstance(file, MadeFile) and file.maker in entries:
                 name = str(PurePosixPath(name).with_name(f"{entries[file.maker][0]}.h"))
             if not SPELLING.fullmatch(spelling):
                 self._notes.warn(f'#include "{spelling}"', f"change it to lead to {name}")

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from cartsmith.importer.model.commands import Command, Operator
 from cartsmith.importer.model.disk import Disk
-from cartsmith.importer.model.products import Conversion, File, Name, Output, path_of
+from cartsmith.importer.model.products import Conversion, File, MadeFile, Name, path_of
 from cartsmith.importer.write.patterns import exact_cover
 from cartsmith.project.files.layout import GENERATED_NAME, STEM
 from cartsmith.project.generate.programs import GBDK_PROGRAMS, is_converter
@@ -21,7 +21,7 @@ Folders = Mapping[Conversion, PurePosixPath]
 Inputs = tuple[str, ...] | None
 
 
-def output_name(output: Output, folders: Folders) -> str:
+def output_name(output: MadeFile, folders: Folders) -> str:
     """A word that names a whole folder of outputs is that folder."""
     is_folder = any(path.parent == output.path for path in output.maker.outputs)
     return str(folders[output.maker] / ("" if is_folder else output.path.name))
@@ -36,7 +36,7 @@ def shown(file: File, folders: Folders, disk: Disk) -> str:
 def rules_of(conversions: Sequence[Conversion], folders: Folders, disk: Disk) -> list[object]:
     groups: dict[object, list[tuple[Path | None, dict[str, object]]]] = {}
     for conversion in conversions:
-        outputs = [output_name(Output(conversion, path), folders) for path in conversion.outputs]
+        outputs = [output_name(MadeFile(conversion, path), folders) for path in conversion.outputs]
         words = _command(conversion, folders, disk)
         run = [word.replace(f"{GENERATED_NAME}/{outputs[0]}", "{output}") for word in words]
         source, inputs = _main_input(conversion), _other_inputs(conversion, run, disk)
@@ -147,14 +147,14 @@ def _word(word: str | Name, conversion: Conversion, folders: Folders, disk: Disk
         n.file != word.file and n.file not in conversion.inputs for n in conversion.names
     )
     if isinstance(word.file, Path) and is_own_folder and not is_told_more:
-        name = shown(Output(conversion, word.file), folders, disk)
-    elif isinstance(word.file, Output) and not _is_written(word.file):
+        name = shown(MadeFile(conversion, word.file), folders, disk)
+    elif isinstance(word.file, MadeFile) and not _is_written(word.file):
         return word.lead + word.typed
     else:
         name = shown(word.file, folders, disk)
     return word.lead + name + "/" * word.typed.endswith(("/", "\\"))
 
 
-def _is_written(output: Output) -> bool:
+def _is_written(output: MadeFile) -> bool:
     """A word may only look like a file's name. A true one has outputs in it or beside it."""
     return any(path.parent in (output.path, output.path.parent) for path in output.maker.outputs)

@@ -23,8 +23,8 @@ from cartsmith.project.cart.sources import Exclusions, Source, read_sources
 from cartsmith.project.cart.templates import Template, TemplateEntry
 from cartsmith.project.cart.values import (
     OPTION_KEYS,
+    CodeOptions,
     Layers,
-    Options,
     existing_file,
     existing_folders,
     last,
@@ -45,7 +45,7 @@ _VARIANT_NAME = re.compile(r"\w([\w.+-]{0,30}\w)?")
 class Host:
     sources: tuple[Source, ...]
     include: tuple[Path, ...]
-    options: Options
+    options: CodeOptions
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,8 @@ class Cart:
     headers: tuple[Header, ...]
     sources: tuple[Source, ...]
     include: tuple[Path, ...]
-    options: Options
-    profiles: dict[str, Options]
+    options: CodeOptions
+    profiles: dict[str, CodeOptions]
     assets: Path | None
     templates: tuple[Template, ...]
     rules: tuple[Rule, ...]

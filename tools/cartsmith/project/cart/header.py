@@ -13,11 +13,11 @@ from cartsmith.base.text.yamlfile import Node, shown
 from cartsmith.base.text.yamlkeys import (
     BOOLEAN,
     TEXT,
-    Choice,
     Key,
     Keys,
     ListOf,
     Number,
+    OneOf,
     read_value,
 )
 from cartsmith.rom import Header, Mapper, Target
@@ -30,7 +30,7 @@ HEADER_KEYS: Keys = {
     "name": Key(TEXT, "Names the ROMs, and their .sym and .map files."),
     "title": Key(TEXT, "The header's title: up to 15 ASCII characters. By default, the name."),
     "targets": Key(
-        ListOf(Choice(tuple(Target))),
+        ListOf(OneOf(tuple(Target))),
         "The ROMs to write: dmg has no colour, dual runs on both consoles, cgb only on a CGB.",
         default=[Target.DUAL],
     ),
@@ -38,10 +38,10 @@ HEADER_KEYS: Keys = {
     "licensee": Key(
         TEXT, "The publisher: two characters, or the older byte, as 0x01.", default=NO_LICENSEE
     ),
-    "region": Key(Choice(tuple(Market)), "Where the game is sold.", default=Market.OVERSEAS),
+    "region": Key(OneOf(tuple(Market)), "Where the game is sold.", default=Market.OVERSEAS),
     "version": Key(Number(0, _MAX_BYTE), "The header's version byte.", default=0),
     "mapper": Key(
-        Choice(tuple(Mapper)), "The chip that switches banks. A ROM past 32 KiB needs one."
+        OneOf(tuple(Mapper)), "The chip that switches banks. A ROM past 32 KiB needs one."
     ),
     "ram": Key(
         Number(0, _MAX_RAM_KIB),

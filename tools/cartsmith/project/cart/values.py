@@ -28,7 +28,7 @@ _LONGEST_OUTPUT = 200
 
 
 @dataclass(frozen=True)
-class Options:
+class CodeOptions:
     defines: dict[str, str]
     flags: tuple[str, ...]
 
@@ -38,11 +38,13 @@ def last(layers: Layers, key: str) -> Node:
     return next((layer[key] for layer in reversed(layers) if layer[key].present), layers[0][key])
 
 
-def read_options(layers: Layers) -> Options:
+def read_options(layers: Layers) -> CodeOptions:
     defines = {
         name: value for layer in layers for name, value in _defines(layer["defines"]).items()
     }
-    return Options(defines, tuple(flag for layer in layers for flag in read_flags(layer["flags"])))
+    return CodeOptions(
+        defines, tuple(flag for layer in layers for flag in read_flags(layer["flags"]))
+    )
 
 
 def _defines(node: Node) -> dict[str, str]:

@@ -19,7 +19,7 @@ from cartsmith.toolchain.programs.process import Finished, run
 _CODE, _SKELETON = "rom", "skeleton"
 
 
-class Listing(NamedTuple):
+class SymbolList(NamedTuple):
     """The texts of the `.noi` and `.cdb` files."""
 
     step: Finished
@@ -53,25 +53,25 @@ class Linker:
         """What `link_code` made."""
         return read_output(self._scratch / f"{_CODE}.ihx")
 
-    def list_symbols(self, debug: bool, cache: Cache | None) -> Listing:
+    def list_symbols(self, debug: bool, cache: Cache | None) -> SymbolList:
         """After an edit that moves nothing, the cache has the listing of the same skeleton."""
         skeleton, records = skeleton_of(self._objects)
         options = ["-m", "-j", *(["-y"] if debug else []), *self._options]
         key = cache and cache.key("listing", self._toolchain.identity, options, skeleton, records)
         if cache and key and (known := cache.get(key)):
-            return Listing(Finished("sdldgb", 0, ""), *(each.decode() for each in known))
+            return SymbolList(Finished("sdldgb", 0, ""), *(each.decode() for each in known))
         file = self._scratch / f"{_SKELETON}.o"
         file.write_bytes(skeleton)
         if records:
             file.with_suffix(".adb").write_bytes(records)
         step = self._run(_SKELETON, options)
         if step.status:
-            return Listing(step, "", "")
+            return SymbolList(step, "", "")
         addresses = read_output(file.with_suffix(".noi"))
         debug_file = read_output(file.with_suffix(".cdb")) if debug else ""
         if cache and key and not step.output:
             cache.put(key, addresses.encode(), debug_file.encode())
-        return Listing(step, addresses, debug_file)
+        return SymbolList(step, addresses, debug_file)
 
     def _run(self, name: str, options: Sequence[str]) -> Finished:
         files = [f"{name}.ihx", f"{name}.o"]

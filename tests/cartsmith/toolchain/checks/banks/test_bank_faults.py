@@ -210,6 +210,7 @@ def test_a_call_that_works_by_chance_breaks_when_a_file_grows(toolchain, tmp_pat
     assert "ask, in bank 1, makes a plain call to answer, in bank 1 (answer.c)" in warning
     assert "warning" in warning and "only by chance" in warning and works(rom)
     files["answer.c"] += "const uint8_t more[16380] = {1};\n"
+    rom.unlink()
     rom, (warning,) = built(toolchain, tmp_path, files)
     assert "5: ask, in bank 2, makes a plain call to answer, in bank 1 (answer.c) [" in warning
     assert not works(rom)

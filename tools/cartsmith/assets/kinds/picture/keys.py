@@ -8,11 +8,11 @@ from cartsmith.base.text.yamlkeys import (
     BOOLEAN,
     TEXT,
     TEXTS,
-    Choice,
     Either,
     Key,
     ListOf,
     Number,
+    OneOf,
     read_value,
 )
 from cartsmith.gfx.model.color import is_opaque, parse_color
@@ -44,7 +44,7 @@ KEYS = {
     "transparent": Key(TEXT, 'A colour to read as transparent, as "#rrggbb".'),
     "share_palettes": Key(TEXT, "The name of another entry, whose palettes this one uses."),
     "quantize": Key(
-        Either(BOOLEAN, Choice(("color", "colour"))),
+        Either(BOOLEAN, OneOf(("color", "colour"))),
         "Changes the picture to fit `max_palettes` and `max_tiles`. `color` favours the CGB.",
         default=False,
     ),

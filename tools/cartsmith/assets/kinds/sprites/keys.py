@@ -10,11 +10,11 @@ from cartsmith.base.text.yamlkeys import (
     BOOLEAN,
     TEXT,
     TEXTS,
-    Choice,
     Either,
     Key,
     Keys,
     Number,
+    OneOf,
     read_value,
 )
 from cartsmith.gfx.model.options import ODD_BASE, Options
@@ -26,7 +26,7 @@ KEYS: Keys = {
     "frame": Key(
         _TWO_NUMBERS, "The size of a frame in pixels, as 24x32. By default, the whole picture."
     ),
-    "sprite_size": Key(Choice(("8x8", "8x16")), "The size of an object in OAM.", default="8x8"),
+    "sprite_size": Key(OneOf(("8x8", "8x16")), "The size of an object in OAM.", default="8x8"),
     "pivot": Key(_TWO_NUMBERS, "The point of a frame that move_metasprite places, as [12, 6]."),
     "hitbox": Key(_TWO_NUMBERS, "NAME_PIVOT_W and NAME_PIVOT_H, as 16x24."),
     "props": Key(

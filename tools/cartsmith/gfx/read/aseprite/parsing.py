@@ -63,7 +63,7 @@ class Cel(NamedTuple):
     pixels: Pixels
 
 
-class TileSet(NamedTuple):
+class AsepriteTileSet(NamedTuple):
     """`pixels` has the tiles one below another. It is None if they are in another file."""
 
     tile_size: tuple[int, int]
@@ -89,7 +89,7 @@ class Document:
     composes_groups: bool
     pages: list[Page] = field(default_factory=list)
     layers: list[Layer] = field(default_factory=list)
-    tile_sets: dict[int, TileSet] = field(default_factory=dict)
+    tile_sets: dict[int, AsepriteTileSet] = field(default_factory=dict)
     tags: list[Tag] = field(default_factory=list)
     slices: list[Slice] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
@@ -250,13 +250,13 @@ def _slice(chunk: Cursor, frames: int) -> Slice:
     return Slice(name, tuple(boxes))
 
 
-def _tile_set(chunk: Cursor) -> tuple[int, TileSet]:
+def _tile_set(chunk: Cursor) -> tuple[int, AsepriteTileSet]:
     number, flags, count, width, height = chunk.numbers("3IHH16x")
     _name(chunk)
     if not width or not height:
         raise DamagedError("a tile set is not valid")
     if not flags & _HAS_TILES:
-        return number, TileSet((width, height), None)
+        return number, AsepriteTileSet((width, height), None)
     chunk.take(8 * (flags & 1))  # It may link to another file as well.
     pixels = Pixels((width, height * count), chunk.take(*chunk.numbers("I")))
-    return number, TileSet((width, height), pixels)
+    return number, AsepriteTileSet((width, height), pixels)

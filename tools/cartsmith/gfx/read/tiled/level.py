@@ -12,7 +12,7 @@ from cartsmith.gfx.read.formats import MAX_PIXELS
 from cartsmith.gfx.read.tiled.cells import blocks_of
 from cartsmith.gfx.read.tiled.documents import Files, Node, whole
 from cartsmith.gfx.read.tiled.objects import MapObject, ObjectReader
-from cartsmith.gfx.read.tiled.tile_sets import TileSet, TileSets, read_tile_sets
+from cartsmith.gfx.read.tiled.tile_sets import TiledTileSet, TileSets, read_tile_sets
 
 MAX_CELLS = 1 << 21
 _DEEPEST_GROUP = 32
@@ -90,7 +90,7 @@ def read_level(path: Path, files: Files) -> Level:
 
 class _Walk:
     def __init__(self, root: Node, files: Files) -> None:
-        known: dict[Path, TileSet] = {}
+        known: dict[Path, TiledTileSet] = {}
         self.tile_sets = read_tile_sets(root.children("tilesets", "tileset"), files, known)
         self.drawn_layers: list[TileLayer | ImageLayer] = []
         self.object_layers: list[ObjectLayer] = []

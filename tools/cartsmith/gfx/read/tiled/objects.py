@@ -7,7 +7,7 @@ from pytiled_parser import tiled_object as shapes
 
 from cartsmith.gfx.read.tiled.cells import FLIPPED_ACROSS, FLIPPED_DOWN
 from cartsmith.gfx.read.tiled.documents import Files, Node, numbers_among, whole
-from cartsmith.gfx.read.tiled.tile_sets import TileSet, TileSets, read_tile_sets
+from cartsmith.gfx.read.tiled.tile_sets import TiledTileSet, TileSets, read_tile_sets
 
 _SHAPES_LEFT_OUT = {
     shapes.Ellipse: "an ellipse",
@@ -40,7 +40,7 @@ class _Source(NamedTuple):
 
 
 class ObjectReader:
-    def __init__(self, files: Files, tile_sets: TileSets, known: dict[Path, TileSet]) -> None:
+    def __init__(self, files: Files, tile_sets: TileSets, known: dict[Path, TiledTileSet]) -> None:
         self._files, self._tile_sets, self._known = files, tile_sets, known
         self._templates: dict[Path, _Source] = {}
 

@@ -26,7 +26,7 @@ class Art(NamedTuple):
     box: tuple[int, int, int, int]
 
 
-class TileSet:
+class TiledTileSet:
     def __init__(self, node: Node, files: Files) -> None:
         self.node, self._files = node, files
         with node.reading("the tile set"):
@@ -124,25 +124,25 @@ class TileSets:
     """The tile sets of a map or a template, each with the number of its first tile."""
 
     firsts: list[int]
-    sets: list[TileSet]
+    sets: list[TiledTileSet]
 
-    def find(self, number: int) -> tuple[TileSet, int] | None:
+    def find(self, number: int) -> tuple[TiledTileSet, int] | None:
         """The tile set, and the tile's id in it."""
         index = bisect_right(self.firsts, number & TILE_BITS) - 1
         return (self.sets[index], (number & TILE_BITS) - self.firsts[index]) if index >= 0 else None
 
 
-def read_tile_sets(nodes: list[Node], files: Files, known: dict[Path, TileSet]) -> TileSets:
+def read_tile_sets(nodes: list[Node], files: Files, known: dict[Path, TiledTileSet]) -> TileSets:
     """`known` holds the outside tile sets that have been read."""
     found = {}
     for node in nodes:
         with node.reading("the tile set"):
             first = whole(node.values["firstgid"], 1)
             if "source" not in node.values:
-                found[first] = TileSet(node, files)
+                found[first] = TiledTileSet(node, files)
                 continue
             path = files.find(node, node.values["source"], "tile set")
         if path not in known:
-            known[path] = TileSet(files.open(path, "tileset"), files)
+            known[path] = TiledTileSet(files.open(path, "tileset"), files)
         found[first] = known[path]
     return TileSets(sorted(found), [found[first] for first in sorted(found)])

@@ -81,7 +81,7 @@ _cs_sound_channels::
 	ld	a, (cs_sound_held)
 	ret
 
-; Takes nothing. Clobbers AF, BC, DE and HL. docs/guide/sound.md gives its cycles.
+; Takes nothing. Clobbers AF, BC, DE and HL. docs/measurements.md gives its cycles.
 _cs_sound_tick::
 	ld	hl, #cs_sound_request
 	ld	a, (hl+)
