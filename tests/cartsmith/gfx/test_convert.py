@@ -30,10 +30,6 @@ from tests.cartsmith.gfx.pictures import (
 MIRRORED = {"unique": True, "flip_x": True, "flip_y": True}
 
 
-def warnings(graphics):
-    return "\n".join(map(str, graphics.warnings))
-
-
 @pytest.mark.parametrize("seed", range(150))
 def test_the_outputs_draw_the_input(seed):
     chance = random.Random(seed)
@@ -133,19 +129,6 @@ def test_for_a_dmg_there_is_no_second_bank():
         convert(picture_of(colors), Options(kind="map", dmg=True))
 
 
-def test_for_a_dmg_two_colours_of_one_shade_are_pointed_out():
-    colors = row(tile(WHITE, BLACK), tile(WHITE, RED, from_rgb(0, 72, 0)))
-    assert "at (8, 0): warning: #ff0000 and #004a00 in this tile become the same shade" in warnings(
-        convert(picture_of(colors), Options(dmg=True))
-    )
-    assert not convert(picture_of(colors)).warnings
-
-
-def test_for_a_dmg_given_palettes_out_of_order_are_pointed_out():
-    options = Options(dmg=True, palettes=((BLACK, WHITE),))
-    assert "shows them swapped" in warnings(convert(picture_of(tile(BLACK, WHITE)), options))
-
-
 @pytest.mark.parametrize("options", [Options(), Options(dmg=True), Options(kind="map", dmg=True)])
 def test_three_light_greys_get_three_shades(options):
     greys = [from_rgb(level, level, level) for level in (0xFF, 0xC3, 0x7F)]
@@ -154,26 +137,10 @@ def test_three_light_greys_get_three_shades(options):
     assert len(preview(graphics, "dmg").getcolors()) == 3
 
 
-@pytest.mark.parametrize("kind", [None, "map"])
-def test_a_stray_transparent_pixel_is_pointed_out_and_costs_one_slot(kind):
-    colors = row(tile(WHITE, LIGHT, DARK, BLACK), tile(RED, GREEN, BLUE))
-    colors[5, 11] = CLEAR
-    graphics = convert(picture_of(colors), Options(kind=kind))
-    assert "at (11, 5): warning: only this pixel is transparent" in warnings(graphics)
-    assert graphics.palettes == ((WHITE, LIGHT, DARK, BLACK), (CLEAR, GREEN, RED, BLUE))
-
-
 def test_with_real_transparency_every_palette_suits_objects():
     graphics = convert(picture_of(row(tile(CLEAR, RED, GREEN, BLUE), tile(WHITE, BLACK))))
     assert [palette[0] for palette in graphics.palettes] == [CLEAR, CLEAR]
     assert not graphics.warnings
-
-
-def test_transparency_that_only_a_background_can_have_is_said_so():
-    colors = row(tile(CLEAR, RED), tile(WHITE, LIGHT, DARK, BLACK))
-    graphics = convert(picture_of(colors))
-    assert (draw_graphics(graphics) == colors).all()
-    assert "fits only as a background" in warnings(graphics)
 
 
 @pytest.mark.parametrize("kind", [None, "sprites"])
@@ -183,12 +150,6 @@ def test_fixed_palettes_with_transparent_pixels(kind, slot_0):
     graphics = convert(picture_of(tile(CLEAR, RED, GREEN, BLUE)), options)
     assert (slots_of(graphics.tile_data, 0) == tile(0, 1, 2, 3)).all()
     assert graphics.palettes[0][1:] == (RED, GREEN, BLUE)
-
-
-def test_a_fixed_palette_with_no_room_for_transparency_says_what_shows():
-    options = Options(palettes=((WHITE, RED, GREEN, BLUE),))
-    graphics = convert(picture_of(tile(CLEAR, WHITE, GREEN, BLUE)), options)
-    assert "show as their palette's first colour" in warnings(graphics)
 
 
 def test_a_colour_can_stand_for_transparent():

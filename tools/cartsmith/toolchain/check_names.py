@@ -1,4 +1,4 @@
-"""The names by which cart.yaml silences a whole check. None is a possible name in C."""
+"""The names by which cart.yaml silences a whole check. A hyphen keeps each apart from C's."""
 
 # Mistakes with banks: docs/reference/bank-checks.md.
 PLAIN_CALL = "plain-call"

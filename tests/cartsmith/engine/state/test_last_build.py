@@ -10,6 +10,7 @@ import cartsmith
 from cartsmith.engine.state.last_build import last_build_path
 from cartsmith.project import build
 from cartsmith.rom import Target
+from cartsmith.toolchain.link.compiled_objects import read_ahead
 from tests.cartsmith.project.tiny import add_keys, doit, draw, make_tiny, replace, rom_of
 from tests.cartsmith.toolchain.game import toolchain_named
 from tests.files import write
@@ -107,6 +108,38 @@ def test_a_failed_edit_leaves_no_rom_and_its_undoing_brings_it_back(root):
     assert not (root / "build/tiny.gb").exists()
     replace(root / "src/twice.c", "FACTOR oops;", "FACTOR;")
     assert not plans(root)
+    assert rom_of(root) == before
+
+
+def test_a_header_that_only_a_failed_build_generated_is_not_found(root):
+    manifest = (root / "art/assets.yaml").read_text()
+    write(root, {"art/assets.yaml": f"{manifest}\nfoe: {{kind: tiles, file: dots.png}}\n"})
+    replace(root / "src/twice.c", "FACTOR;", 'FACTOR oops;\n#include "foe.h"\n')
+    doit(root, status=1)
+    assert (root / "build/generated/foe.h").exists()
+    write(root, {"art/assets.yaml": manifest})
+    replace(root / "src/twice.c", " oops", "")
+    assert "foe.h: No such file" in doit(root, status=1).stderr
+
+
+@pytest.mark.parametrize("was_a_link", [False, True][: 1 if os.name == "nt" else 2])
+def test_a_name_that_becomes_a_folder_brings_its_sources(root, was_a_link):
+    if was_a_link:
+        (root / "src/lib").symlink_to("../elsewhere")
+    else:
+        write(root, {"src/lib": ""})
+    doit(root)
+    if not was_a_link:
+        (root / "src/lib").unlink()
+    write(root, {f"{'elsewhere' if was_a_link else 'src/lib'}/z.c": "const char z = 4;\n"})
+    assert "src/lib/z.c" in doit(root).stdout
+
+
+def test_an_object_with_damaged_notes_is_compiled_again(root):
+    file, before = root / "build/obj/release/src/twice.c.o", rom_of(root)
+    file.write_text(file.read_text().replace("\n;source ", "\n;facts {X\n;source "))
+    read_ahead([file])
+    doit(root)
     assert rom_of(root) == before
 
 

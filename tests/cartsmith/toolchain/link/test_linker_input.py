@@ -9,7 +9,7 @@ from cartsmith.toolchain.compile.options import CompileOptions
 from cartsmith.toolchain.link import sdld
 from cartsmith.toolchain.link.linker import link
 from cartsmith.toolchain.link.linker_input import skeleton_of
-from tests.cartsmith.toolchain.game import PROGRAMS
+from tests.cartsmith.toolchain.game import PROGRAMS, build
 from tests.files import write
 
 # The order of FIRST and SECOND is that of their first mention, even though that one is empty.
@@ -23,8 +23,8 @@ SOURCES = {
 }
 
 
-def real_objects(objects):
-    records = skeleton_of(objects)[1]
+def real_objects(objects, flags):
+    records = skeleton_of(objects, flags)[1]
     return "".join(each.code for each in objects).encode(), records
 
 
@@ -52,6 +52,14 @@ def test_the_outputs_are_those_of_the_real_objects(toolchain, tmp_path, monkeypa
     by_skeleton = outputs_of(toolchain, objects, tmp_path / "skeleton", debug=debug)
     monkeypatch.setattr(sdld, "skeleton_of", real_objects)
     assert by_skeleton == outputs_of(toolchain, objects, tmp_path / "real", debug=debug)
+
+
+def test_a_flag_can_name_the_bank_of_a_function(toolchain, tmp_path):
+    far = "#pragma bank 2\nvoid far(void) __banked {}\n"
+    main = "extern char its_bank; volatile char got;\nvoid main(void) { got = (char)&its_bank; }\n"
+    files, flags = {"main.c": main, "far.c": far}, ("-Wl-g_its_bank=b_far",)
+    rom, _ = build(toolchain, tmp_path, files, Header(mapper=Mapper.MBC5), flags=flags)
+    assert rom.exists()
 
 
 def test_a_listing_is_reused_only_while_nothing_moves(toolchain, tmp_path, monkeypatch):

@@ -114,6 +114,9 @@ class Builder:
             is_precaution = next(self.differences(step, self.record(step)), None) == _MAY_READ_MORE
             if step.feeds_rom and not is_precaution:
                 self.withdraw_roms()
+            if step.group in self._final.after and not step.remake:
+                # It may leave a file that the last build never saw, and only a plan tidies up.
+                in_use.remove(last_build_path(self._project.build_dir))
             is_hidden = step.group.startswith("_")
             with nullcontext() if is_hidden else self._progress.running(self._title(step)):
                 return self._run(step, settings, path)

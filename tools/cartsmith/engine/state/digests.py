@@ -47,11 +47,18 @@ def digest_file(path: Path | str, status: os.stat_result | None = None) -> str:
 
 
 def digest_listing(folder: Path | str, leaving_out: str = "") -> str:
+    """Of the names in it, and of which of them are folders."""
     try:
-        names = [name for name in os.listdir(folder) if is_visible(name) and name != leaving_out]
+        with os.scandir(folder) as entries:
+            found = [each for each in entries if is_visible(each.name) and each.name != leaving_out]
+            return digest_text(repr(sorted((each.name, _is_folder(each)) for each in found)))
     except (OSError, ValueError):
         return ABSENT
-    return digest_text("/".join(sorted(names)))
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    # Only a link needs a look at the disk. Unlike is_dir, isdir does not raise if it loops.
+    return os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
 
 
 def is_visible(name: str) -> bool:

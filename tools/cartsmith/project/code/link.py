@@ -31,54 +31,54 @@ class LinkSettings(NamedTuple):
 
 def link_step(
     code: CodeSettings,
-    game: LinkSettings,
+    linking: LinkSettings,
     after: Sequence[str] = (),
     may_read: Callable[[Path], bool] | None = None,
 ) -> Step:
     return Step(
         LINK,
         "",
-        [*game.objects, *game.prebuilt, *game.libraries, *game.asset_summaries],
-        game.outputs,
+        [*linking.objects, *linking.prebuilt, *linking.libraries, *linking.asset_summaries],
+        linking.outputs,
         lambda: {
             "the toolchain": code.compiler.identity,
-            "the headers": game.roms,
-            "the flags": game.flags,
-            "the reserved room": game.reserve,
+            "the headers": linking.roms,
+            "the flags": linking.flags,
+            "the reserved room": linking.reserve,
             "the silenced warnings": code.silence,
         },
-        partial(_link, code, game),
+        partial(_link, code, linking),
         after=after,
         may_read=may_read,
-        version=game.variant,
-        remake=partial(link_step, code, game),
-        prepare=partial(_prepare, game),
+        version=linking.variant,
+        remake=partial(link_step, code, linking),
+        prepare=partial(_prepare, linking),
     )
 
 
-def _prepare(game: LinkSettings) -> None:
+def _prepare(linking: LinkSettings) -> None:
     from cartsmith.toolchain.link.linker import prepare_to_link
 
-    prepare_to_link(game.objects)
+    prepare_to_link(linking.objects)
 
 
-def _link(code: CodeSettings, game: LinkSettings) -> Outcome:
+def _link(code: CodeSettings, linking: LinkSettings) -> Outcome:
     from cartsmith.toolchain.link.linker import link  # Not before the compiler has been started.
 
     linked = link(
         code.compiler,
-        game.objects,
-        game.roms,
-        flags=game.flags,
+        linking.objects,
+        linking.roms,
+        flags=linking.flags,
         debug=code.is_debug,
-        prebuilt=game.prebuilt,
+        prebuilt=linking.prebuilt,
         root=code.root,
-        reserve=game.reserve,
+        reserve=linking.reserve,
         silence=code.silence,
-        assets=game.assets,
+        assets=linking.assets,
         cache=code.cache,
     )
-    assets = [usage for summary in game.asset_summaries for usage in read_usage(summary)]
-    dmg = any(header.target != Target.CGB for header in game.roms.values())
+    assets = [usage for summary in linking.asset_summaries for usage in read_usage(summary)]
+    dmg = any(header.target != Target.CGB for header in linking.roms.values())
     summary = f"{code.compiler}\n{usage_line(linked.usage, assets, dmg=dmg)}"
     return Outcome(linked.dependencies, warnings=linked.warnings, summary=summary)

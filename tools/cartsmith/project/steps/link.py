@@ -25,7 +25,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
     own = dict.fromkeys(flag for source in plan.sources for flag in library_flags(source.flags))
     # The linker takes an object for a library of one module.
     flags = (*(f"-Wl-l{file}" for file in libraries), *plan.code.flags, *own)
-    game = LinkSettings(
+    linking = LinkSettings(
         roms=plan.roms,
         outputs=list(dict.fromkeys([*plan.roms, *link_outputs(plan.roms, plan.code.is_debug)])),
         objects=[files[source] for source in always if not source.is_prebuilt],
@@ -39,7 +39,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
     )
     named = cache(lambda: linker_flags(flags, plan.cart.root).paths)
     after = [*generators(plan), COMPILE, COMPILE_COMMANDS, SCHEMAS]
-    yield link_step(plan.code, game, after, may_read=lambda file: file in named())
+    yield link_step(plan.code, linking, after, may_read=lambda file: file in named())
 
 
 PROVIDER = Provider(LINK, "link the ROMs, then write and check their headers", _steps)

@@ -19,12 +19,14 @@ class LinkedGame:
     toolchain: Toolchain
     root: Path
     headers: Sequence[Header]
-    # Those that were compiled for this game, and then the prebuilt ones. None is the toolchain's.
+    # Those that were compiled for this game, then the prebuilt ones. The toolchain's are left out.
     objects: Sequence[Object]
-    # One for each that was compiled.
+    # What the compiler noted about each of the compiled objects.
     facts: Sequence[Facts]
     # The areas whose bank the link chose.
     automatic: Sequence[Area]
+    # Each bank's symbols, with their sizes. For `__at` variables, see `overlaps.fixed_variables`.
+    # To find a symbol's source, look among the labels of the objects' areas. Statics are there too.
     usage: Usage
     # The value of each global symbol, the toolchain's too.
     addresses: Mapping[str, int]

@@ -7,7 +7,7 @@ from pathlib import Path
 from cartsmith.base.errors import CartsmithError
 from cartsmith.base.files.stamps import lasting_stamp
 from cartsmith.toolchain.compile.facts import Facts, facts_in
-from cartsmith.toolchain.objects.object_file import Object, parse_compiled
+from cartsmith.toolchain.objects.object_file import Object, damaged, parse_compiled
 
 # By path: the file's stamp, and what it held. It has the objects of the last link only.
 _parsed: dict[str, tuple[int | None, Object, Facts]] = {}
@@ -33,4 +33,7 @@ def _read(path: Path) -> tuple[int | None, Object, Facts]:
     if known and stamp is not None and known[0] == stamp:
         return known
     data = path.read_bytes()
-    return stamp, parse_compiled(data, path), facts_in(data)
+    try:
+        return stamp, parse_compiled(data, path), facts_in(data)
+    except (ValueError, TypeError) as error:
+        raise damaged(path) from error

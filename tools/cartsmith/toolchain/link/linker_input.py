@@ -36,8 +36,8 @@ def write_objects(objects: Sequence[Object], file: Path) -> None:
         stream.writelines(each.code.encode() for each in objects)
 
 
-def skeleton_of(objects: Sequence[Object]) -> tuple[bytes, bytes]:
-    """The object, and the debug records that go beside it."""
+def skeleton_of(objects: Sequence[Object], flags: str) -> tuple[bytes, bytes]:
+    """The object, and the debug records that go beside it. `flags` may name symbols."""
     # The order of first mention decides that of the library's modules, and that of the areas.
     references: dict[str, None] = {}
     constants: dict[str, None] = {}
@@ -55,6 +55,7 @@ def skeleton_of(objects: Sequence[Object]) -> tuple[bytes, bytes]:
                     seen.add(share)  # SDCC opens ten areas in every file, and most stay empty.
     # Half of a banked game's symbols give banks. No library needs them, and they are slow to list.
     banks = {line.split()[1] for line in constants if line.startswith(_BANK_CONSTANTS)}
+    banks -= {*re.findall(r"\w+", flags), *re.findall(r"(?<=-g)\w+", flags)}
     named = [line for line in (*references, *constants) if line.split()[1] not in banks]
     symbols = len(named) + sum(len(each.labels) for each in areas.values())
     number_format = objects[-1].code.split(maxsplit=1)[0]

@@ -55,7 +55,7 @@ class Linker:
 
     def list_symbols(self, debug: bool, cache: Cache | None) -> SymbolList:
         """After an edit that moves nothing, the cache has the listing of the same skeleton."""
-        skeleton, records = skeleton_of(self._objects)
+        skeleton, records = skeleton_of(self._objects, " ".join(self._options))
         options = ["-m", "-j", *(["-y"] if debug else []), *self._options]
         key = cache and cache.key("listing", self._toolchain.identity, options, skeleton, records)
         if cache and key and (known := cache.get(key)):

@@ -109,7 +109,7 @@ def parse_object(text: str, name: str) -> Object:
             if area.size or area.fixed_at:
                 area.has_contents = _has_contents(result.code, number)
     except (ValueError, TypeError, IndexError, StopIteration) as error:
-        raise _damaged(name) from error
+        raise damaged(name) from error
     return result
 
 
@@ -122,11 +122,11 @@ def declarations(code: str) -> str:
 def parse_compiled(data: bytes, path: Path) -> Object:
     """An object that `compile_source` wrote."""
     if not data.rstrip().rpartition(b"\n")[2].startswith(b";source "):
-        raise _damaged(path)
+        raise damaged(path)
     return parse_object(data.decode(errors="replace"), str(path))
 
 
-def _damaged(file: Path | str) -> CartsmithError:
+def damaged(file: Path | str) -> CartsmithError:
     return CartsmithError("the object file is damaged", file=file, hint="run `doit clean`")
 
 
