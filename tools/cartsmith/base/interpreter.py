@@ -1,4 +1,4 @@
-"""Changes two of Python's defaults, which would add a fifth to a short build."""
+"""Changes two of Python's defaults that slow a short build down."""
 
 import atexit
 import gc
@@ -6,7 +6,7 @@ import sys
 from functools import cache
 
 _OBJECTS_BETWEEN_COLLECTIONS = 500_000
-_THREAD_TURN_SECONDS = 0.0002
+_THREAD_TURN_SECONDS = 0.0005
 
 
 @cache
