@@ -10,7 +10,9 @@ a copy of them without those two.
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 from cartsmith.toolchain.programs.dependencies import read_input
@@ -41,12 +43,22 @@ def peephole_flags(
 def mended_rules(toolchain: Toolchain) -> bytes:
     """Empty if the compiler has no wrong rule."""
     for compiler in _compilers(toolchain):
-        program = read_input(compiler)
-        if (at := program.find(_IN_THE_RULES)) >= 0:
-            text = program[program.rfind(b"\0", 0, at) + 1 : program.find(b"\0", at)]
+        if text := _rules_in(compiler):
             rules = _START_OF_A_RULE.split(text)[1:]
             right = [rule for rule in rules if not _WRONG.search(rule)]
             return b"".join(right) if right != rules else b""
+    return b""
+
+
+def _rules_in(compiler: Path) -> bytes:
+    """They lie near the end of a large program, so it is mapped and searched from there."""
+    with (
+        suppress(OSError, ValueError),  # It cannot be read, or is empty.
+        compiler.open("rb") as stream,
+        mmap(stream.fileno(), 0, access=ACCESS_READ) as program,
+    ):
+        if (at := program.rfind(_IN_THE_RULES)) >= 0:
+            return program[program.rfind(b"\0", 0, at) + 1 : program.find(b"\0", at)]
     return b""
 
 

@@ -123,8 +123,9 @@ def _banked_data(program: Program, piece: Piece) -> list[int]:
         for at in _far_addresses(program, piece, lambda other: bool(other.bank))
         if piece.data[at - 1] not in opcodes.CALLS | opcodes.JUMPS
     ]
-    calls = (at for at, use in piece.uses.items() if use.name == FAR_CALL)
-    callers = {piece.extent(at)[0] for at in calls} if offsets else set()
+    if not offsets:  # Then the piece's code need not be read at all.
+        return []
+    callers = {piece.extent(at)[0] for at, use in piece.uses.items() if use.name == FAR_CALL}
     return [at for at in offsets if piece.extent(at)[0] in callers]
 
 
