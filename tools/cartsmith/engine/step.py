@@ -31,7 +31,7 @@ class Outcome(NamedTuple):
     summary: str = ""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Step:
     """Runs when its inputs, its outputs or the reprs of its settings are not as they last were.
 
@@ -109,7 +109,7 @@ class Graph(NamedTuple):
     left_out: LastBuild | None = None
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class TaskTargets:
     """The files and folders that dodo.py's own tasks make, which may not exist yet.
 

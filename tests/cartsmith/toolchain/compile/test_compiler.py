@@ -7,7 +7,7 @@ import tempfile
 import pytest
 
 from cartsmith.errors import CartsmithError
-from cartsmith.toolchain.compile import compiler
+from cartsmith.toolchain.compile import assembler
 from cartsmith.toolchain.compile.compiler import compile_source
 from cartsmith.toolchain.compile.editor import clangd_arguments
 from cartsmith.toolchain.compile.options import CompileOptions
@@ -208,7 +208,7 @@ def test_output_lost_to_a_full_disk_is_noticed(sdcc, tmp_path, monkeypatch):
 
     (tmp_path / "temp").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temp"))
-    monkeypatch.setattr(compiler, "run", run_on_a_full_disk)
+    monkeypatch.setattr(assembler, "run", run_on_a_full_disk)
     assert "disk full" in problems(sdcc, tmp_path, {"a.s": " .db 1, 2, 3\n"})[0].hint
 
 

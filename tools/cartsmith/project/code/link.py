@@ -5,11 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from cartsmith.assets.usage import read_usage
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.project.code import LINK
 from cartsmith.project.code.settings import CodeSettings
-from cartsmith.project.code.usage_line import usage_line
 from cartsmith.rom import Header, Target
 
 
@@ -63,7 +61,10 @@ def _prepare(linking: LinkSettings) -> None:
 
 
 def _link(code: CodeSettings, linking: LinkSettings) -> Outcome:
-    from cartsmith.toolchain.link.linker import link  # Not before the compiler has been started.
+    # These are not imported before the compiler has been started.
+    from cartsmith.assets.usage import read_usage
+    from cartsmith.project.code.usage_line import usage_line
+    from cartsmith.toolchain.link.linker import link
 
     linked = link(
         code.compiler,

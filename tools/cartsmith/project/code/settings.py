@@ -14,7 +14,7 @@ from cartsmith.toolchain.programs.installation import Toolchain
 Defines = tuple[tuple[str, str], ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class CodeSettings:
     root: Path
     build_dir: Path

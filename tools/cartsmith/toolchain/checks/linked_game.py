@@ -14,7 +14,7 @@ from cartsmith.toolchain.objects.object_file import Area, Object
 from cartsmith.toolchain.programs.installation import Toolchain
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class LinkedGame:
     toolchain: Toolchain
     root: Path

@@ -27,7 +27,7 @@ _ARGUMENT = re.compile(rb'"([^"\n]+)"|\^(\S)(.+?)\2|([^\s,;"]+)')
 _JOINED = re.compile(r"'\w+'?")
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Includes:
     """All that may be read, at any depth: a name that is in several of the folders counts in each,
     and so does one in a false `.if`. `texts` holds the files that are assembly.

@@ -11,7 +11,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from cartsmith.toolchain.compile.compiler import assemble, object_text
+from cartsmith.toolchain.compile.assembler import assemble, object_text
 from cartsmith.toolchain.compile.object_cache import Cache
 from cartsmith.toolchain.objects.object_file import Object, parse_object
 from cartsmith.toolchain.programs.diagnostics import warnings_of

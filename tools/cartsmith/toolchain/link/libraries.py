@@ -62,7 +62,7 @@ def linker_flags(flags: Iterable[str], root: Path) -> LinkerFlags:
     return LinkerFlags(libraries, files, command_files, others)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Prebuilt:
     """`objects` are always linked; of `modules`, only those that define a name still wanted."""
 

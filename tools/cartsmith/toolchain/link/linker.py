@@ -57,7 +57,7 @@ def link_outputs(roms: Iterable[Path], debug: bool = False) -> list[Path]:
 
 def prepare_to_link(objects: Sequence[Path]) -> None:
     """Does some of the next link's work ahead, while a compiler runs."""
-    for module in ("checks.banks.run", "link.kit_modules"):
+    for module in ("compile.assembler", "checks.banks.run", "link.kit_modules"):
         import_module(f"cartsmith.toolchain.{module}")
     read_ahead(objects)
 

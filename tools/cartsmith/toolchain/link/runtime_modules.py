@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cartsmith.base.errors import Problem
-from cartsmith.toolchain.compile.compiler import assemble, object_text
+from cartsmith.toolchain.compile.assembler import assemble, object_text
 from cartsmith.toolchain.fallback import runtime_places
 from cartsmith.toolchain.fallback.differences import difference
 from cartsmith.toolchain.fallback.differences.formats import PRINTERS, read_formats

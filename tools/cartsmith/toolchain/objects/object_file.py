@@ -40,7 +40,7 @@ class Label(NamedTuple):
     is_global: bool
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Area:
     """One object's share of an area. `fixed_at` is set if the source chose the address."""
 
@@ -51,7 +51,7 @@ class Area:
     has_contents: bool = False
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Object:
     source: str
     code: str

@@ -21,7 +21,7 @@ _OTHER_KEYWORDS = set(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Part:
     """A pragma or a declaration; or else a function, which has a `name` and a `body`.
 
