@@ -113,7 +113,7 @@ def _all_tasks(loading: hooks.Loading) -> list[Task]:
         strict=asks_for_strict(chosen),
         more=report.providers,
     )
-    recall = Recall(request, own, alone=loading.goals == [BUILD])
+    recall = Recall(request, own, only_roms=loading.goals == [BUILD])
     if closing := recall.closing():
         return with_stand_ins([BuildTask(BUILD, lambda _: Progress().close(closing))], own)
     from cartsmith.engine.tasks.run import BuildRun

@@ -44,7 +44,7 @@ def after_edit(project: Project, last: LastBuild, changed: Collection[str]) -> P
     stale, reached = set(changed), dict[str, StepSummary]()
     while more := _reading(last.steps, stale, project.final, reached):
         reached |= more
-        stale.update(name for summary in more.values() for name in summary.writes.split("\0"))
+        stale.update(name for summary in more.values() for name in summary.written)
     if not reached.keys() <= remakes.keys():
         return None
     steps = [remakes[task]() for task in last.steps if task in reached]
@@ -67,8 +67,7 @@ def _reading(
     return {
         task: summary
         for task, summary in steps.items()
-        if task not in but
-        and (task == final or not stale.isdisjoint(joined(summary[:2]).split("\0")))
+        if task not in but and (task == final or not stale.isdisjoint(summary.files))
     }
 
 

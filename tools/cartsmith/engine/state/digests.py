@@ -40,10 +40,11 @@ def digest_file(path: Path | str, status: os.stat_result | None = None) -> str:
                 size += len(chunk)
     except (OSError, ValueError):
         return FOLDER if os.path.isdir(path) else ABSENT
+    result = digest.hexdigest()[:DIGEST_LENGTH]
     # The files of /proc and /sys change with no new stamp, and have another size than they claim.
     if can_vouch and size == status.st_size:
-        stamps.remember(path, status, digest.hexdigest()[:DIGEST_LENGTH])
-    return digest.hexdigest()[:DIGEST_LENGTH]
+        stamps.remember(path, status, result)
+    return result
 
 
 def digest_listing(folder: Path | str, leaving_out: str = "") -> str:

@@ -28,6 +28,14 @@ class StepSummary(NamedTuple):
     writes: str = ""
     warnings: Sequence[Problem] = ()
 
+    @property
+    def written(self) -> list[str]:
+        return self.writes.split("\0")
+
+    @property
+    def files(self) -> list[str]:
+        return self.reads.split("\0") + self.written
+
 
 class Closing(NamedTuple):
     """All that a build with nothing to do prints."""

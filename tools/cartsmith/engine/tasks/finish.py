@@ -52,7 +52,7 @@ def finish(
 def _is_made_by_a_step(file: Path, ordered: OrderedSteps) -> bool:
     if left_out := ordered.graph.left_out:
         name = ordered.builder.digests.name(file)
-        return any(name in summary.writes.split("\0") for summary in left_out.steps.values())
+        return any(name in summary.written for summary in left_out.steps.values())
     return ordered.order.makers.get(file) in ordered.steps
 
 

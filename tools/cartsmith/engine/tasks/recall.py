@@ -11,9 +11,9 @@ from cartsmith.engine.state.last_build import Closing, LastBuild, load_last_buil
 
 
 class Recall:
-    """`own` are the tasks of dodo.py. Only a build of the ROMs `alone` can do without a plan."""
+    """`own` are the tasks of dodo.py. Only a build of `only_roms` can do without a plan."""
 
-    def __init__(self, project: Project, own: Sequence[Task], *, alone: bool) -> None:
+    def __init__(self, project: Project, own: Sequence[Task], *, only_roms: bool) -> None:
         tasks = sorted(
             (task.name, task.targets, sorted(task.file_dep), [*task.task_dep, *task.setup_tasks])
             for task in own
@@ -24,7 +24,7 @@ class Recall:
         # Loading it also spares a planned build from reading the files that have not changed.
         last = load_last_build(project.build_dir, self._request)
         digests = Digests(project.root, project.build_dir)
-        is_known = alone and not any(task.loader for task in own)
+        is_known = only_roms and not any(task.loader for task in own)
         self._last = last if last and is_known and not last.changed_finds(digests) else None
         self._changed = self._last.changed_files(digests) if self._last else []
 

@@ -53,7 +53,7 @@ def run_tasks(
         if not is_nested and (project.root / DODO_FILE).is_file():
             stack.enter_context(_dodo_at_work(project, variables or {}))
             dodo = _load_or_warn(project, progress)
-        recall, own = Recall(project, dodo.tasks, alone=[*goals] == [BUILD]), []
+        recall, own = Recall(project, dodo.tasks, only_roms=[*goals] == [BUILD]), []
         if not (edited := recall.edited_project()):
             # A dodo.py that does not import cartsmith's tasks may use their names for its own.
             ours = {BUILD, *project.groups}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.project.code import LINK
 from cartsmith.project.code.settings import CodeSettings
-from cartsmith.rom import Header, Target
+from cartsmith.rom import Header
 
 
 class LinkSettings(NamedTuple):
@@ -22,6 +22,7 @@ class LinkSettings(NamedTuple):
     flags: tuple[str, ...]
     reserve: Mapping[int, int]
     variant: str
+    runs_on_dmg: bool
     # The name of the asset in each generated source, and the files that say how much they store.
     assets: Mapping[Path, str]
     asset_summaries: Sequence[Path]
@@ -80,6 +81,5 @@ def _link(code: CodeSettings, linking: LinkSettings) -> Outcome:
         cache=code.cache,
     )
     assets = [usage for summary in linking.asset_summaries for usage in read_usage(summary)]
-    dmg = any(header.target != Target.CGB for header in linking.roms.values())
-    summary = f"{code.compiler}\n{usage_line(linked.usage, assets, dmg=dmg)}"
+    summary = f"{code.compiler}\n{usage_line(linked.usage, assets, dmg=linking.runs_on_dmg)}"
     return Outcome(linked.dependencies, warnings=linked.warnings, summary=summary)

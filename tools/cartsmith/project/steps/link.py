@@ -34,6 +34,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
         flags=flags,
         reserve=plan.cart.reserve,
         variant=plan.variant,
+        runs_on_dmg=plan.runs_on_dmg,
         assets={each.source(plan.generated): each.name for job in plan.jobs for each in job.assets},
         asset_summaries=[job.summary(plan.generated) for job in plan.jobs],
     )
