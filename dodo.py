@@ -16,7 +16,7 @@ def task_test() -> object:
 
 
 def task_bench() -> object:
-    doc = "run the benchmarks, or those named: frames, no_guess, build, tracking, gfx, compression"
+    doc = "run the benchmarks, or those named; `bench --help` lists them"
     return python_task("bench", "-m", "bench", doc=doc, task_dep=BUILT)
 
 
@@ -28,6 +28,11 @@ def task_soak() -> object:
 def task_mutate() -> object:
     doc = "plant bugs in gb/core, one at a time, and count those that the tests catch"
     return python_task("mutate", "-m", "tests.mutation.runner", doc=doc, task_dep=["host"])
+
+
+def task_machine() -> object:
+    doc = "build the watchdog's WebAssembly from its C; --check only compares"
+    return python_task("machine", "-m", "cartsmith.emulator.watchdog.machine", doc=doc)
 
 
 def task_pictures() -> object:

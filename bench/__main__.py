@@ -5,7 +5,16 @@ import os
 import subprocess
 import sys
 
-BENCHMARKS = ("frames", "no_guess", "build", "tracking", "gfx", "compression")
+BENCHMARKS = (
+    "frames",
+    "no_guess",
+    "console",
+    "hardware",
+    "build",
+    "tracking",
+    "gfx",
+    "compression",
+)
 
 
 def main() -> int:

@@ -20,3 +20,9 @@ templates:
 
 host:
   sources: [gb/core]
+
+web:
+  title: Minesweeper
+  about: |
+    Open every cell that hides no mine. A number tells how many mines touch it.
+    A opens a cell, and B flags it. Start pauses, and Select chooses a level.

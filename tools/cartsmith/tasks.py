@@ -128,14 +128,16 @@ def _all_tasks(loading: hooks.Loading) -> list[Task]:
     if running:
         run.ordered.remember_awaited()
     command = ("-m", "cartsmith")
-    return [
-        *run.tasks(running=running),
+    commands = [
+        python_task("web", *command, "web", doc="build, then write a page that plays the game"),
         python_task("play", *command, "play", doc="build, then open the ROM in an emulator"),
         python_task(
             "watch", *command, "watch", "--doit", doc="build again whenever a file is saved"
         ),
-        *own,
     ]
+    # A game's own task keeps its name.
+    taken = {task.name for task in own}
+    return [*run.tasks(running=running), *(t for t in commands if t.name not in taken), *own]
 
 
 def _variables() -> dict[str, str]:

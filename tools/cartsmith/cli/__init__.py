@@ -15,6 +15,8 @@ _COMMANDS = {
     "build": ("cartsmith.cli.build", "build a game into its build folder"),
     "watch": ("cartsmith.cli.watch", "build again whenever a file is saved"),
     "play": ("cartsmith.cli.play", "build, then open the ROM in an emulator"),
+    "web": ("cartsmith.cli.web", "build, then write a page that plays the game in a browser"),
+    "film": ("cartsmith.cli.film", "turn a recording into a GIF or a screenshot"),
     "profile": ("cartsmith.cli.profile", "run the ROM, and show where each frame's cycles go"),
     "report": ("cartsmith.cli.report", "write a page of memory maps, assets, screens and cycles"),
     "clean": ("cartsmith.cli.clean", "remove what was built; saved games stay"),

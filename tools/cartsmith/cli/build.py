@@ -1,7 +1,9 @@
 """`cartsmith build`, and the arguments that it shares with the commands that build first."""
 
 import argparse
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cartsmith import report
 from cartsmith.engine.running.progress import Progress
@@ -11,19 +13,25 @@ from cartsmith.project.code import HOST
 from cartsmith.project.files.layout import PROFILES
 from cartsmith.project.request import BuildRequest
 
+if TYPE_CHECKING:
+    from cartsmith.emulator.game import Game
+    from cartsmith.project.steps import Provider
+
 _MAX_JOBS = 1024
 
 
-def folder_parser(command: str, description: str) -> argparse.ArgumentParser:
+def folder_parser(
+    command: str, description: str, what: str = "the game"
+) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=f"cartsmith {command}", description=description)
     parser.add_argument(
-        "dir", nargs="?", type=Path, default=Path(), metavar="DIR", help="the game (default: here)"
+        "dir", nargs="?", type=Path, default=Path(), metavar="DIR", help=f"{what} (default: here)"
     )
     return parser
 
 
-def build_parser(command: str, description: str) -> argparse.ArgumentParser:
-    parser = folder_parser(command, description)
+def build_parser(command: str, description: str, what: str = "the game") -> argparse.ArgumentParser:
+    parser = folder_parser(command, description, what)
     parser.add_argument("--profile", choices=PROFILES, help="default: release")
     parser.add_argument("--variant", metavar="NAME", help="one of cart.yaml's `variants`")
     parser.add_argument(
@@ -47,7 +55,23 @@ def build_parser(command: str, description: str) -> argparse.ArgumentParser:
     return parser
 
 
-def build_aloud(options: argparse.Namespace, *goals: str) -> BuildRequest:
+def game_parser(command: str, description: str) -> argparse.ArgumentParser:
+    return build_parser(command, description, "the game's folder, or a ROM file")
+
+
+def chosen_game(options: argparse.Namespace) -> "Game":
+    """The ROM file that the user named; or else the project's ROMs, brought up to date."""
+    from cartsmith.cli.shared.games import game_in_file, rom_file
+
+    rom = rom_file(options)
+    return game_in_file(rom) if rom else build_aloud(options).plan.game(options.target)
+
+
+def build_aloud(
+    options: argparse.Namespace,
+    *goals: str,
+    more: "Callable[[], Sequence[Provider]]" = report.providers,
+) -> BuildRequest:
     """Builds the ROMs, and the further `goals`, showing each step."""
     request = BuildRequest(
         options.dir,
@@ -55,7 +79,7 @@ def build_aloud(options: argparse.Namespace, *goals: str) -> BuildRequest:
         options.variant,
         strict=options.strict,
         defines=dict(options.defines),
-        more=report.providers,
+        more=more,
         uses_cache=not options.no_cache,
     )
     run_tasks(request, (BUILD, *goals), Progress(), jobs=options.jobs, variables=request.variables)

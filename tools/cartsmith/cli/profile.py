@@ -5,14 +5,14 @@ from typing import get_args
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.base.files.outputs import Form, Output, check_outputs, write_outputs
-from cartsmith.cli.build import build_aloud, build_parser
+from cartsmith.cli.build import chosen_game, game_parser
+from cartsmith.cli.shared.games import add_target_argument
 from cartsmith.cli.shared.script_arguments import add_script_arguments, number_from
 from cartsmith.emulator.console import Model
 from cartsmith.emulator.watchdog.timeline import Timeline
 from cartsmith.report import findings
-from cartsmith.report.profiling import Run, models_for, profile_rom
+from cartsmith.report.profiling import Run, profile_game
 from cartsmith.report.script import read_script
-from cartsmith.rom import Target
 
 _CHART_COLUMNS, _CHART_ROWS = 72, 10
 _CSV_HEADING = "frame,busy,polling,missed"
@@ -20,14 +20,12 @@ _CSV = Form.starting_with("a table of frames", _CSV_HEADING)
 
 
 def main(argv: list[str]) -> int:
-    parser = build_parser("profile", "Build, run the ROM, and show where each frame's cycles go.")
+    parser = game_parser("profile", "Build, run the ROM, and show where each frame's cycles go.")
     add_script_arguments(parser)
     parser.add_argument(
         "--model", choices=get_args(Model), help="default: that of --inputs, or else the slowest"
     )
-    parser.add_argument(
-        "--target", choices=list(map(str, Target)), help="default: the first that the model runs"
-    )
+    add_target_argument(parser, "the first that the model runs")
     parser.add_argument(
         "--top",
         type=number_from(1),
@@ -44,9 +42,8 @@ def main(argv: list[str]) -> int:
     inputs = [options.inputs] if options.inputs else []
     if options.csv:
         check_outputs([Output(options.csv, _CSV)], inputs)
-    plan = build_aloud(options).plan
-    model = options.model or models_for(plan, script, options.target)[0]
-    run = profile_rom(plan, script, model, options.target)
+    game = chosen_game(options)
+    run = profile_game(game, script, options.model or script.model or game.models[0])
     if run.timeline.span:
         print("\n".join(_lines(run, options.top, options.sort == "total")), flush=True)
     if options.csv:

@@ -18,7 +18,8 @@ from cartsmith.base.files.file_kinds import start_of
 from cartsmith.base.files.outputs import Form, Output, check_outputs, is_stdout, write_outputs
 from cartsmith.base.text.yamlfile import shown, suggest
 from cartsmith.cli.shared.built_rom import last_plan
-from cartsmith.emulator.pyboy.console import PyBoyConsole
+from cartsmith.emulator.names import Check
+from cartsmith.emulator.watchdog.console import Watchdog
 from cartsmith.project.audition import WAITING, build_audition
 from cartsmith.project.plan import Plan
 
@@ -125,9 +126,9 @@ def _is_own_wav(path: Path) -> bool:
 
 
 def _record(rom: Path, seconds: float) -> bytes:
-    with PyBoyConsole(rom) as console:
+    with Watchdog(rom) as console:
+        console.allow(*Check)  # A game's own driver is judged in the game's tests.
         console.run_until(lambda: console.read_int(WAITING) == 1)
-        console.audio(1)  # PyBoy takes samples only once it is asked for them.
         console.write_int(WAITING, 0)
         frames = math.ceil(round(seconds * FRAMES_A_SECOND, 6))
-        return wav_bytes(console.audio(1) for _ in range(frames))
+        return wav_bytes(console.audio(frames))

@@ -11,21 +11,13 @@ from typing import TYPE_CHECKING, Self, get_args
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.emulator import memory as layout
+from cartsmith.emulator.cartridge import NEW_CLOCK, Cartridge, Save
 from cartsmith.emulator.memory import Memory, Span
 from cartsmith.emulator.names import BUTTONS as BUTTONS
 from cartsmith.emulator.names import Button as Button
 from cartsmith.emulator.names import Model as Model
 from cartsmith.emulator.recording import Recording, read_recording
 from cartsmith.rom import Symbol, read_symbols
-from cartsmith.rom.header import (
-    BANK_SIZE,
-    HEADER_CHECKSUM_AT,
-    KIB,
-    RAM_SIZE_AT,
-    RAM_SIZE_CODES,
-    SMALLEST_ROM,
-    header_checksum,
-)
 
 if TYPE_CHECKING:
     import numpy as np
@@ -34,13 +26,6 @@ if TYPE_CHECKING:
 
 SCREEN_WIDTH, SCREEN_HEIGHT = 160, 144
 CYCLES_PER_FRAME = 17_556
-# AF, BC, DE and HL at $0100, from Pan Docs, "Power-Up Sequence".
-ENTRY_REGISTERS = {
-    "dmg": (0x01B0, 0x0013, 0x00D8, 0x014D),
-    "cgb": (0x1180, 0x0000, 0xFF56, 0x000D),
-    "gba": (0x1100, 0x0100, 0xFF56, 0x000D),
-}
-_SRAM_SIZES = {code: kib * KIB for kib, code in RAM_SIZE_CODES.items()}
 
 
 class EmulatorMissing(CartsmithError):
@@ -54,30 +39,38 @@ class Console(ABC):
     without C's leading underscore. No other file is read, and none is written.
     """
 
+    clock: bytes
+    """The five registers of an MBC3's clock. Only the watchdog's clock follows this."""
+
     def __init__(
-        self, rom: Path, model: Model = "dmg", sram: bytes | None = None, noise: int | None = None
+        self,
+        rom: Path | Cartridge,
+        model: Model = "dmg",
+        sram: bytes | None = None,
+        noise: int | None = None,
     ) -> None:
         if model not in get_args(Model):
             raise CartsmithError(f"no model is named {model!r}", hint="use dmg, cgb or gba")
-        self.rom, self.model = rom, model
+        self.cartridge = cartridge = rom if isinstance(rom, Cartridge) else Cartridge.read(rom)
+        self.rom, self.model = cartridge.path, model
         self.frame = 0
         """Frames ticked so far. A power cycle does not reset it."""
-        self._image = self._load_image()
+        self._image = cartridge.image
         self._noise = None if noise is None else random.Random(noise)
         self._held: set[Button] = set()
         self.closed = False
         self._sizes = {
             Memory.ROM: len(self._image),
             Memory.VRAM: layout.VRAM_BANK_SIZE * (1 if model == "dmg" else 2),
-            Memory.SRAM: _SRAM_SIZES.get(self._image[RAM_SIZE_AT], 0),
+            Memory.SRAM: cartridge.sram_size,
             Memory.WRAM: layout.WRAM_BANK_SIZE * (2 if model == "dmg" else 8),
             Memory.HIGH: layout.ADDRESS_END - layout.OAM_START,
         }
-        sram_size = self._sizes[Memory.SRAM]
-        if sram is not None and len(sram) != sram_size:
-            raise CartsmithError(f"it has {sram_size} bytes of SRAM, not {len(sram)}", file=rom)
-        self._first_sram = self._undefined(sram_size) if sram is None else sram
-        self._start(self._first_sram)
+        size = cartridge.sram_size
+        self._first_save = cartridge.split_save(self._undefined(size) if sram is None else sram)
+        if (given := len(self._first_save.sram)) != size:
+            raise CartsmithError(f"it has {size} bytes of SRAM, not {given}", file=self.rom)
+        self._start(self._first_save)
 
     def tick(self, frames: int = 1, *, render: bool = True) -> None:
         """Runs `frames` frames. `render=False` is faster, and may leave the screen out of date."""
@@ -113,9 +106,9 @@ class Console(ABC):
         self.tick(gap, render=render)
 
     def power_cycle(self) -> None:
-        """Off and on again: only SRAM survives, and the buttons are let go."""
+        """Off and on again: only SRAM and the clock survive, and the buttons are let go."""
         self._require_open()
-        self._restart(self.sram())
+        self._restart(Save(self.sram(), self.clock))
 
     def replay(
         self,
@@ -142,24 +135,21 @@ class Console(ABC):
                 file=self.rom,
                 hint="record it again, or delete the `save` lines",
             )
-        self._restart(recording.sram(size) if recording.save else self._first_sram)
-        self._play(recording, left, each_frame)
-        self.release()
-
-    def _play(
-        self, recording: Recording, left: int, each_frame: Callable[[], object] | None
-    ) -> None:
+        first = self._first_save
+        sram = recording.sram(size) if recording.save else first.sram
+        self._restart(Save(sram, first.clock if recording.clock == NEW_CLOCK else recording.clock))
         for held, length in recording.stretches():
             if not (frames := min(length, left)):
                 break
             left -= frames
             self._held = set(held)
             if each_frame is None:
-                self.tick(frames)
+                self.tick(frames, render=not left)
                 continue
             for _ in range(frames):
                 self.tick()
                 each_frame()
+        self.release()
 
     @cached_property
     def symbols(self) -> dict[str, Symbol]:
@@ -214,8 +204,11 @@ class Console(ABC):
 
     def sram(self) -> bytes:
         """All of the cartridge's RAM, as a `.sav` file holds it."""
-        banks = range(self._sizes[Memory.SRAM] // layout.SRAM_BANK_SIZE)
-        return b"".join(self.read(layout.SRAM_START, layout.SRAM_BANK_SIZE, bank=n) for n in banks)
+        size = self.cartridge.sram_size
+        return b"".join(
+            self.read(layout.SRAM_START, min(size, layout.SRAM_BANK_SIZE), bank=bank)
+            for bank in range(-(-size // layout.SRAM_BANK_SIZE))
+        )
 
     def screen(self) -> bytes:
         """The last rendered frame as RGB bytes, five bits a channel: cheap to compare.
@@ -244,13 +237,10 @@ class Console(ABC):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _load_image(self) -> bytes:
-        return read_rom(self.rom)
-
-    def _restart(self, sram: bytes) -> None:
+    def _restart(self, save: Save) -> None:
         self._power_off()
         self.release()
-        self._start(sram)
+        self._start(save)
 
     def _require_open(self) -> None:
         if self.closed:
@@ -276,17 +266,18 @@ class Console(ABC):
     def _undefined(self, size: int) -> bytes:
         return bytes(size) if self._noise is None else self._noise.randbytes(size)
 
-    def _start(self, sram: bytes) -> None:
+    def _start(self, save: Save) -> None:
         wram = self._undefined(self._sizes[Memory.WRAM])
         oam, hram = self._undefined(layout.OAM_SIZE), self._undefined(layout.HRAM_SIZE)
         self._power_on(
             {
-                Span(Memory.SRAM, 0, len(sram)): sram,
+                Span(Memory.SRAM, 0, len(save.sram)): save.sram,
                 Span(Memory.WRAM, 0, len(wram)): wram,
                 Span(Memory.HIGH, 0, len(oam)): oam,
                 Span(Memory.HIGH, layout.HRAM_START - layout.OAM_START, len(hram)): hram,
             }
         )
+        self.clock = save.clock
 
     @abstractmethod
     def audio(self, frames: int) -> NDArray[np.int16]:
@@ -317,15 +308,3 @@ def _known(buttons: tuple[Button, ...]) -> set[Button]:
         if button not in BUTTONS:
             raise CartsmithError(f"no button is named {button!r}", hint=", ".join(BUTTONS))
     return set(buttons)
-
-
-def read_rom(rom: Path) -> bytes:
-    try:
-        image = rom.read_bytes()
-    except OSError as error:
-        raise CartsmithError(f"cannot read it: {error.strerror}", file=rom) from error
-    if len(image) < SMALLEST_ROM or len(image) % BANK_SIZE:
-        raise CartsmithError(f"no cartridge has {len(image)} bytes of ROM", file=rom)
-    if image[HEADER_CHECKSUM_AT] != header_checksum(image):
-        raise CartsmithError("its header checksum is wrong, so no console starts it", file=rom)
-    return image

@@ -2,6 +2,7 @@
 
     model cgb           the console that it was played on; optional
     save 0020 01FF      what the cartridge's RAM held from this offset, in hex; the rest is zeros
+    clock 1E 05 0C 00 00    an MBC3's seconds, minutes, hours, days and flags, in hex; optional
     30 start            from frame 30 on, Start is held
     32 none             and now nothing is
     60 right a
@@ -14,13 +15,14 @@ comment. Without `end`, the last line's frame is the last that is played.
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import get_args
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.base.files.outputs import Form, Output, write_outputs
 from cartsmith.base.text.textfile import read_text
+from cartsmith.emulator.cartridge import CLOCK_REGISTERS, NEW_CLOCK
 from cartsmith.emulator.names import BUTTONS, Button, Model
 
 MAX_BYTES = 16 * 1024 * 1024
@@ -47,6 +49,8 @@ class Recording:
     changes: list[tuple[int, Held]] = field(default_factory=list)
     """A frame, and the buttons held from it on, by rising frame."""
     frames: int = 0
+    clock: bytes = NEW_CLOCK
+    """The registers of an MBC3's clock at power-on."""
 
     def held(self, frame: int) -> Held:
         """The buttons to hold during a console's tick number `frame`, counted from 0."""
@@ -60,6 +64,11 @@ class Recording:
             if frame > start:
                 yield held, frame - start
             start, held = frame, following
+
+    def lasting(self, frames: int) -> "Recording":
+        """Cut to that length, or drawn out to it with no button held."""
+        changes = [*self.changes, (self.frames, _NOTHING)]
+        return replace(self, changes=[each for each in changes if each[0] < frames], frames=frames)
 
     def sram(self, size: int) -> bytes:
         """The save, for a cartridge with `size` bytes of RAM."""
@@ -84,6 +93,8 @@ def read_recording(path: Path | str) -> Recording:
                     _read_model(recording, rest)
                 case ["save", *rest]:
                     _read_save(save, rest)
+                case ["clock", *rest]:
+                    recording.clock = _clock(rest)
                 case _ if ended:
                     raise CartsmithError("this line follows `end`", hint="move `end` below it")
                 case [frame, *rest]:
@@ -101,6 +112,8 @@ def read_recording(path: Path | str) -> Recording:
 
 def write_recording(path: Path | str, recording: Recording) -> None:
     lines = [HEADING, *([f"model {recording.model}"] if recording.model else [])]
+    if recording.clock != NEW_CLOCK:
+        lines.append(f"clock {recording.clock.hex(' ').upper()}")
     for offset in range(0, len(recording.save), _SAVE_ROW):
         if row := recording.save[offset : offset + _SAVE_ROW].rstrip(b"\0"):
             lines.append(f"save {offset:04X} {row.hex().upper()}")
@@ -122,11 +135,21 @@ def _read_model(recording: Recording, words: list[str]) -> None:
     )
 
 
-def _read_save(save: bytearray, words: list[str]) -> None:
+def _hex_bytes(words: list[str]) -> bytes:
     try:
-        data = bytes.fromhex("".join(words[1:]))
+        return bytes.fromhex("".join(words))
     except ValueError:
-        data = b""
+        return b""
+
+
+def _clock(words: list[str]) -> bytes:
+    if len(registers := _hex_bytes(words)) != CLOCK_REGISTERS:
+        raise CartsmithError("`clock` takes five bytes, in hex", hint="as `clock 1E 05 0C 00 00`")
+    return registers
+
+
+def _read_save(save: bytearray, words: list[str]) -> None:
+    data = _hex_bytes(words[1:])
     if not (data and _OFFSET.fullmatch(words[0])):
         raise CartsmithError("`save` takes an offset and bytes, in hex", hint="as `save 0020 01FF`")
     start = int(words[0], 16)

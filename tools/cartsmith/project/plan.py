@@ -7,6 +7,8 @@ from pathlib import Path
 from cartsmith.assets.manifest import load_manifest
 from cartsmith.assets.usage import AssetUsage, read_usage
 from cartsmith.base.errors import CartsmithError
+from cartsmith.emulator.cartridge import Cartridge
+from cartsmith.emulator.game import Game
 from cartsmith.project.cart import load_cart
 from cartsmith.project.cart.sources import Source
 from cartsmith.project.code.settings import CodeSettings, Defines
@@ -97,6 +99,10 @@ class Plan:
         if roms := [rom for rom, header in self.roms.items() if target in (None, header.target)]:
             return roms
         raise CartsmithError(f"'targets' does not list {target}", file=self.cart.file)
+
+    def game(self, target: str | None = None) -> Game:
+        """Reads those ROMs, once they are built."""
+        return Game(tuple(map(Cartridge.read, self.roms_of(target))), self.cart.silence)
 
     def result(self, suffix: str) -> Path:
         return self.build_dir / f"{self.cart.name}{suffix}"

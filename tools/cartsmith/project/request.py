@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from cartsmith.project.plan import Plan
     from cartsmith.project.steps import Provider
 
-_TASKS_WITH_ROM = (COMPILE, LINK, "build", "report", "play", "watch")
+_TASKS_WITH_ROM = (COMPILE, LINK, "build", "report", "play", "watch", "web")
 _LINK_SUFFIXES = (".gb", ".gbc", ".sym", ".map", ".cdb", ".html")
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from statistics import fmean, median
 
 from cartsmith.emulator.watchdog.profile import Cost
-from cartsmith.emulator.watchdog.timeline import FRAME_DOTS, FrameCost, Timeline
+from cartsmith.emulator.watchdog.timeline import FRAME_DOTS, FrameCost, Timeline, Worst
 from cartsmith.report.profiling import Run
 
 TOP_ROUTINES = 10
@@ -62,6 +62,8 @@ def facts(timeline: Timeline) -> Iterator[tuple[str, str]]:
     if blank := len(timeline.span) - len(frames):
         yield "LCD off", f"in {blank:,} of {len(timeline.span):,} frames"
     yield "Deepest stack", _stack(timeline)
+    for fault in timeline.faults:
+        yield "Hardware fault", f"in frame {fault.frame}, {fault.what} [{fault.check}]"
 
 
 def columns(timeline: Timeline, most: int) -> list[Column]:
@@ -87,11 +89,16 @@ def tables(timeline: Timeline, top: int = TOP_ROUTINES, by_total: bool = False) 
         rows = sorted(routines.items(), key=lambda row: -(row[1].total if by_total else row[1].own))
         return Table(title, sum(cost.own for cost in routines.values()), rows[:top])
 
-    if worst := timeline.worst:
+    def table_of(label: str, worst: Worst) -> Table:
         first, last = worst.frames[0], worst.frames[-1]
         overrun = f", whose work runs on to frame {last}" if last > first else ""
-        title = f"Worst frame: {first}{overrun}: {worst.busy / FRAME_DOTS:,.1%} of a frame"
-        yield table(title, worst.routines)
+        title = f"{label}: {first}{overrun}: {worst.busy / FRAME_DOTS:,.1%} of a frame"
+        return table(title + ", as a screen is loaded" * worst.loads_screen, worst.routines)
+
+    if worst := timeline.worst:
+        yield table_of("Worst frame", worst)
+    if timeline.worst_of_play and timeline.worst_of_play is not worst:
+        yield table_of("Worst frame of play", timeline.worst_of_play)
     yield table("All frames", timeline.routines)
 
 

@@ -14,11 +14,12 @@ from PIL import Image
 
 from cartsmith.assets.build import portray_assets
 from cartsmith.base.errors import CartsmithError
-from cartsmith.emulator.console import Model
+from cartsmith.emulator.game import Game
+from cartsmith.emulator.names import Model
 from cartsmith.emulator.watchdog.timeline import FRAME_DOTS
 from cartsmith.project.code.usage_line import tile_capacity
 from cartsmith.report import findings
-from cartsmith.report.profiling import models_for, profile_rom
+from cartsmith.report.profiling import profile_game
 from cartsmith.report.screens import take_screenshots
 from cartsmith.report.script import Script, read_script
 from cartsmith.rom import read_map
@@ -76,7 +77,8 @@ def render_page(plan: Plan, script: Script | None = None) -> str:
     )
     environment.filters.update(image=_image, number="{:,}".format, address="${:04X}".format)
     environment.filters.update(of_frame=findings.share, frames=findings.frames_text)
-    script = script or read_script()
+    script, game = script or read_script(), plan.game()
+    models = [script.model] if script.model else game.models
     return environment.get_template("report.html.j2").render(
         name=plan.cart.name,
         header=plan.cart.headers[0],
@@ -84,16 +86,16 @@ def render_page(plan: Plan, script: Script | None = None) -> str:
         meters=meters,
         regions=regions,
         assets=list(zip(usages, portraits, strict=True)),
-        screenshots=take_screenshots({header.target: path for path, header in plan.roms.items()}),
-        profiles=[_profile(plan, script, model) for model in models_for(plan, script)],
+        screenshots=take_screenshots(game),
+        profiles=[_profile(game, script, model) for model in models],
         whole=FRAME_DOTS,
     )
 
 
-def _profile(plan: Plan, script: Script, model: Model) -> Profiled | str:
+def _profile(game: Game, script: Script, model: Model) -> Profiled | str:
     """Or why there is none: the rest of the page is of use without it."""
     try:
-        run = profile_rom(plan, script, model)
+        run = profile_game(game, script, model)
     except CartsmithError as error:
         if script.inputs:
             raise

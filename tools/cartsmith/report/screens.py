@@ -1,24 +1,20 @@
 """Boots the ROMs and takes their pictures."""
 
 import io
-import queue
-import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
-
-from PIL.Image import Image
 
 from cartsmith.base.errors import CartsmithError
-from cartsmith.emulator.console import Model
-from cartsmith.emulator.pyboy.console import PyBoyConsole
+from cartsmith.emulator.cartridge import Cartridge
+from cartsmith.emulator.game import Game
+from cartsmith.emulator.names import Check, Model
+from cartsmith.emulator.watchdog.console import Watchdog
 from cartsmith.rom import Target
 
 _FRAMES_TO_BOOT = 180
 _FRAMES_TO_PRESS = 6
 _FRAMES_TO_SETTLE = 120
-_GIVE_UP_SECONDS = 15.0
 # What each console runs, the best suited first.
 _TARGETS: dict[Model, tuple[Target, ...]] = {
     "dmg": (Target.DMG, Target.DUAL),
@@ -28,7 +24,7 @@ _TARGETS: dict[Model, tuple[Target, ...]] = {
 
 @dataclass(frozen=True)
 class Screenshot:
-    """`png` is None if the console had locked up by then."""
+    """`png` is None if the console had crashed by then."""
 
     rom: str
     console: str
@@ -36,41 +32,24 @@ class Screenshot:
     png: bytes | None
 
 
-def take_screenshots(roms: Mapping[Target, Path]) -> Iterator[Screenshot]:
+def take_screenshots(game: Game) -> Iterator[Screenshot]:
+    cartridges = {cartridge.target: cartridge for cartridge in game.cartridges}
     for model, targets in _TARGETS.items():
-        if rom := next((roms[target] for target in targets if target in roms), None):
-            yield from _screenshots_on(rom, model)
+        if cartridge := next((cartridges[each] for each in targets if each in cartridges), None):
+            with suppress(CartsmithError):  # The profile says why the console refuses it.
+                yield from _screenshots_on(cartridge, model)
 
 
-def _screenshots_on(rom: Path, model: Model) -> Iterator[Screenshot]:
-    screens: queue.Queue[Image | Exception | None] = queue.Queue()
+def _screenshots_on(cartridge: Cartridge, model: Model) -> Iterator[Screenshot]:
+    def screenshot(moment: str) -> Screenshot:
+        console.screenshot().save(stream := io.BytesIO(), "PNG")
+        png = None if console.has_crashed else stream.getvalue()
+        return Screenshot(cartridge.path.name, model.upper(), moment, png)
 
-    def play() -> None:
-        try:
-            with PyBoyConsole(rom, model) as console:
-                with suppress(CartsmithError):  # The game has crashed.
-                    console.tick(_FRAMES_TO_BOOT)
-                    screens.put(console.screenshot())
-                    console.press("start", frames=_FRAMES_TO_PRESS, gap=_FRAMES_TO_SETTLE)
-                    screens.put(console.screenshot())
-                screens.put(None)
-        except Exception as error:
-            screens.put(error)
-
-    # After an illegal opcode PyBoy never ends the frame, so it gets a thread that can be left.
-    threading.Thread(target=play, daemon=True).start()
-    previous = None
-    for moment in ("at boot", "after Start"):
-        try:
-            screen = screens.get(timeout=_GIVE_UP_SECONDS)
-        except queue.Empty:
-            screen = None
-        if screen is None:
-            yield Screenshot(rom.name, model.upper(), moment, None)
-            return
-        if isinstance(screen, Exception):
-            raise screen
-        if screen != previous:
-            stream, previous = io.BytesIO(), screen
-            screen.save(stream, "PNG")
-            yield Screenshot(rom.name, model.upper(), moment, stream.getvalue())
+    console = Watchdog(cartridge, model)
+    console.allow(*Check)
+    console.tick(_FRAMES_TO_BOOT)
+    yield (at_boot := screenshot("at boot"))
+    console.press("start", frames=_FRAMES_TO_PRESS, gap=_FRAMES_TO_SETTLE)
+    if (after_start := screenshot("after Start")).png != at_boot.png:
+        yield after_start

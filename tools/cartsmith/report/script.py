@@ -1,10 +1,13 @@
-"""What a profile plays, and which of its frames count."""
+"""What a profile or a film plays, and which of its frames count."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
+from cartsmith.emulator.game import Game
+from cartsmith.emulator.names import Model
 from cartsmith.emulator.recording import Recording, read_recording
+from cartsmith.emulator.watchdog.console import Watchdog
 
 DEFAULT_FRAMES = 600
 
@@ -16,6 +19,23 @@ class Script:
     recording: Recording
     span: range
     inputs: Path | None = None
+
+    @property
+    def model(self) -> Model | None:
+        return self.recording.model
+
+    def console(self, game: Game, model: Model) -> Watchdog:
+        """One that is ready to replay the recording."""
+        cartridge, needed = game.cartridge_for(model), len(self.recording.save)
+        if needed > (size := cartridge.sram_size):
+            raise CartsmithError(
+                f"its save needs {needed:,} bytes of RAM; the cartridge has {size:,}",
+                file=self.inputs,
+                hint="record it again, or delete the `save` lines",
+            )
+        console = Watchdog(cartridge, model)
+        console.allow(*game.allowed)
+        return console
 
 
 def read_script(inputs: Path | None = None, first: int = 0, frames: int | None = None) -> Script:

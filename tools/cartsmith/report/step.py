@@ -27,7 +27,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
     inputs = [*plan.roms, plan.map_file, plan.result(".sym")]
     inputs += [file for job in plan.jobs for file in job.inputs]
     inputs += [source for job in plan.jobs for source in job.sources(plan.generated)]
-    settings = {"the assets": plan.jobs}
+    settings = {"the assets": plan.jobs, "the silenced checks": plan.cart.silence}
     yield Step(
         REPORT, "", inputs, [output], lambda: settings, write, feeds_rom=False, version=plan.variant
     )

@@ -1,5 +1,6 @@
 """Chooses an emulator by name, and imports only that one."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args, overload
 
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
     from cartsmith.emulator.libretro.super_game_boy import SuperGameBoy
     from cartsmith.emulator.watchdog.console import Watchdog
 
-Emulator = Literal["pyboy", "gambatte", "watchdog", "sgb"]
+Emulator = Literal["watchdog", "pyboy", "gambatte", "sgb"]
 
 
 @overload
@@ -19,7 +20,7 @@ def boot(
     rom: Path | str,
     model: Model = ...,
     *,
-    emulator: Literal["pyboy"] = ...,
+    emulator: Literal["pyboy"],
     sram: bytes | None = ...,
     noise: int | None = ...,
 ) -> Debugger: ...
@@ -28,7 +29,7 @@ def boot(
     rom: Path | str,
     model: Model = ...,
     *,
-    emulator: Literal["watchdog"],
+    emulator: Literal["watchdog"] = ...,
     sram: bytes | None = ...,
     noise: int | None = ...,
 ) -> "Watchdog": ...
@@ -54,7 +55,7 @@ def boot(
     rom: Path | str,
     model: Model = "dmg",
     *,
-    emulator: Emulator = "pyboy",
+    emulator: Emulator = "watchdog",
     sram: bytes | None = None,
     noise: int | None = None,
 ) -> Console:
@@ -63,18 +64,23 @@ def boot(
     WRAM, HRAM and OAM start as zeros, or as noise from the seed `noise`; so does SRAM, unless
     `sram` gives it.
     """
+    if emulator == "watchdog":
+        from cartsmith.emulator.watchdog.console import Watchdog
+
+        return Watchdog(Path(rom), model, sram, noise)
     if emulator == "pyboy":
-        from cartsmith.emulator.pyboy.console import PyBoyConsole
+        if find_spec("pyboy") is None:
+            raise CartsmithError(
+                "PyBoy is not installed: it comes with the extra `cartsmith[pyboy]`",
+                hint='in cartsmith\'s folder, run `pip install ".[pyboy]"`',
+            )
+        from cartsmith.emulator.pyboy import PyBoyConsole
 
         return PyBoyConsole(Path(rom), model, sram, noise)
     if emulator == "gambatte":
         from cartsmith.emulator.libretro.gambatte import GambatteConsole
 
         return GambatteConsole(Path(rom), model, sram, noise)
-    if emulator == "watchdog":
-        from cartsmith.report.profiling import CompiledWatchdog
-
-        return CompiledWatchdog(Path(rom), model, sram, noise)
     if emulator == "sgb":
         from cartsmith.emulator.libretro.super_game_boy import SuperGameBoy
 

@@ -110,16 +110,28 @@ def shared_library(
     return build
 
 
+@pytest.fixture(scope="session")
+def _allowed_checks(pytestconfig: pytest.Config) -> list[str]:
+    """Those of cart.yaml's `silence`. A test that names its own ROM needs no project."""
+    from cartsmith.emulator.game import checks_among
+    from cartsmith.project.request import BuildRequest
+
+    try:
+        return checks_among(BuildRequest(_project(pytestconfig)).plan.cart.silence)
+    except CartsmithError:
+        return []
+
+
 @pytest.fixture
 def boot(request: pytest.FixtureRequest, tmp_path: Path) -> Iterator[Callable[..., Console]]:
-    """boot(model="dmg", emulator="pyboy", rom=None, sram=None, noise=None): a running console."""
+    """boot(model="dmg", emulator="watchdog", rom=None, sram=None, noise=None): a console."""
     consoles: list[Console] = []
     request.node.stash[_BOOTED] = consoles, tmp_path
 
     def switch_on(
         model: Model = "dmg",
         *,
-        emulator: Emulator = "pyboy",
+        emulator: Emulator = "watchdog",
         rom: Path | str | None = None,
         sram: bytes | None = None,
         noise: int | None = None,
@@ -130,8 +142,12 @@ def boot(request: pytest.FixtureRequest, tmp_path: Path) -> Iterator[Callable[..
             if not targets:
                 pytest.skip(f"no target of cart.yaml runs on a {model}")
             rom = roms[targets[0]]
-        consoles.append(emulators.boot(rom, model, emulator=emulator, sram=sram, noise=noise))
-        return consoles[-1]
+        consoles.append(
+            booted := emulators.boot(rom, model, emulator=emulator, sram=sram, noise=noise)
+        )
+        if allow := getattr(booted, "allow", None):
+            allow(*request.getfixturevalue("_allowed_checks"))
+        return booted
 
     yield switch_on
     for booted in consoles:
@@ -140,12 +156,12 @@ def boot(request: pytest.FixtureRequest, tmp_path: Path) -> Iterator[Callable[..
 
 @pytest.fixture
 def replay(pytestconfig: pytest.Config, boot: Callable[..., Console]) -> Callable[..., Console]:
-    """replay(file, emulator="pyboy", until=None): the recording's model, with the file played."""
+    """replay(file, emulator="watchdog", until=None): a console that has played the file."""
 
     def play(
         file: Path | str,
         *,
-        emulator: Emulator = "pyboy",
+        emulator: Emulator = "watchdog",
         rom: Path | str | None = None,
         until: int | None = None,
     ) -> Console:
@@ -160,5 +176,5 @@ def replay(pytestconfig: pytest.Config, boot: Callable[..., Console]) -> Callabl
 
 @pytest.fixture(params=["dmg", "cgb"])
 def console(request: pytest.FixtureRequest, boot: Callable[..., Console]) -> Console:
-    """The project's cartridge in PyBoy, just switched on. The test runs as a DMG and as a CGB."""
+    """The project's cartridge, just switched on. The test runs as a DMG and as a CGB."""
     return boot(request.param)

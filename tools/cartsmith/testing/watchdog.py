@@ -1,5 +1,5 @@
 """The public name of the checking emulator's exception, for a game's tests."""
 
-from cartsmith.emulator.watchdog.console import HardwareFault
+from cartsmith.emulator.watchdog.faults import HardwareFault
 
 __all__ = ["HardwareFault"]

@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import secrets
 import unicodedata
 from pathlib import Path
 
@@ -55,6 +56,6 @@ def _starter_files(folder: Path, template: str) -> dict[str, bytes]:
     words = re.sub(r"[^\w-]+", "-", unicodedata.normalize("NFC", folder.resolve().name))
     name = words[:_MAX_NAME].strip("-") or "game"
     for file in ("cart.yaml", "dodo.py", ".vscode/launch.json"):
-        text = files[file].decode().replace("@NAME@", name)
+        text = files[file].decode().replace("@NAME@", name).replace("@ID@", secrets.token_hex(6))
         files[file] = text.replace("@TITLE@", default_title(name)).encode()
     return files | {REQUIREMENTS: requirements_text().encode()}

@@ -1,4 +1,4 @@
-"""What `play --live` and `--record` do in each turn of their loop. It knows no window or clock."""
+"""What `play` does in each turn of its window's loop. It knows no window and no clock."""
 
 import os
 import sys
@@ -10,32 +10,48 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from cartsmith.base.errors import CartsmithError, Problem, display_path, report
+from cartsmith.base.errors import CartsmithError, Problem, Severity, display_path, report
+from cartsmith.emulator.game import Game
+from cartsmith.emulator.names import Check
 from cartsmith.emulator.play.banner import Banner
-from cartsmith.emulator.play.playthrough import Cartridge, Playthrough
+from cartsmith.emulator.play.battery import Battery
+from cartsmith.emulator.play.playthrough import Playthrough
 from cartsmith.emulator.recording import MAX_FRAMES, Held, Recording, write_recording
+from cartsmith.emulator.watchdog.faults import HardwareFault
+
+# The band hides a part of the game, so a fault that the game outlives shows for ten seconds.
+FAULT_FRAMES = 600
 
 
 class LiveGame:
-    def __init__(self, cartridge: Cartridge | None) -> None:
-        self.playthrough = Playthrough(cartridge) if cartridge else None
+    """With `keeps_save`, what the game saves goes into its `.sav` file at once."""
+
+    def __init__(self, game: Game | None, *, keeps_save: bool = False) -> None:
+        self.playthrough: Playthrough | None = None
         """None until a build succeeds."""
-        self.is_paused = False
-        self._error = ""
-        self._crash = ""
+        self.keeps_save, self.is_paused = keeps_save, False
+        self._battery: Battery | None = None
+        self._error = self._fault = ""
+        self._fault_shows_until = 0
+        if game:
+            self._switch_on(game)
 
     @property
     def is_replaying(self) -> bool:
-        return bool(self.playthrough and self.playthrough.behind and not self._crash)
+        return bool(self.playthrough and self.playthrough.behind)
 
     @property
     def banner(self) -> Banner | None:
-        if problem := self._error or self._crash:
-            return Banner(problem, is_error=True)
+        if self._error:
+            return Banner(self._error, is_error=True)
         if not (game := self.playthrough):
             return Banner("Building")
         if game.behind:
             return Banner(f"Replaying: {game.console.frame / game.frames:.0%}")
+        if game.console.has_crashed:
+            return Banner(self._fault or "The game has crashed.", is_error=True)
+        if self._fault and game.frames < self._fault_shows_until:
+            return Banner(self._fault, is_error=True)
         if game.frames >= MAX_FRAMES:
             return Banner("A recording ends after a day. R starts afresh.")
         return None
@@ -43,40 +59,46 @@ class LiveGame:
     @property
     def title(self) -> str:
         if not (game := self.playthrough):
-            return "PyBoy"
+            return "cartsmith"
         # Not in a banner, which would hide a part of the frame that is being looked at.
         paused = f", paused at frame {game.frames}" if self.is_paused else ""
-        return f"PyBoy: {game.cartridge.path.name}{paused}"
+        return f"cartsmith: {game.cartridge.path.name}{paused}"
 
-    def take(self, result: Cartridge | str) -> None:
-        """Takes a build's cartridge, or its error, which the terminal has shown already."""
+    def take(self, result: Game | str) -> None:
+        """Takes a build's game, or its error, which the terminal has shown already."""
         if isinstance(result, str):
             self._error = result
             return
         self._error = ""
         try:
             if self.playthrough is None:
-                self.playthrough = Playthrough(result)
-            elif result != self.playthrough.cartridge:
+                self._switch_on(result)
+            elif result != self.playthrough.game:
                 self.playthrough.swap(result)
-                self._crash = ""
+                self._fault = ""
         except CartsmithError as error:
             self._error = _reported(error)
         except OSError as error:
             self._error = _reported(Problem(error.strerror or str(error), error.filename))
 
     def start_afresh(self) -> None:
-        if self.playthrough:
+        if not self.playthrough:
+            return
+        if self.keeps_save:  # As a console's power switch: the save is the latest.
+            try:
+                self.write_save()
+            except CartsmithError as error:
+                self._error = _reported(error)
+                return
+            self._switch_on(self.playthrough.game)
+        else:
             self.playthrough.start_afresh()
-            self.is_paused, self._crash = False, ""
-            say("Started afresh.")
+        self.is_paused, self._fault = False, ""
+        say("Started afresh.")
 
     def replay(self, frames: int) -> None:
-        if (game := self.playthrough) and self.is_replaying:
-            try:
-                game.catch_up(frames)
-            except CartsmithError as error:
-                self._crash = _reported(error)
+        if (game := self.playthrough) and game.behind:
+            game.catch_up(frames)
             if not game.behind:
                 say(f"Replayed {display_path(game.cartridge.path)} to frame {game.frames}.")
 
@@ -85,11 +107,34 @@ class LiveGame:
         game = self.playthrough
         if game is None or game.behind or game.frames >= MAX_FRAMES:
             return None
-        try:
-            return None if self.is_paused else game.play(held)
-        except CartsmithError as error:
-            self._crash = _reported(error)
+        if self.is_paused or game.console.has_crashed:
             return None
+        sound = game.play(held)
+        try:
+            if self._battery and self._battery.after_frame():
+                self._error = ""
+        except CartsmithError as error:
+            self._error = self._error or _reported(error)
+        return sound
+
+    def write_save(self) -> None:
+        if self._battery:
+            self._battery.save()
+
+    def _switch_on(self, game: Game) -> None:
+        self.playthrough = Playthrough(game, self._note_fault)
+        self._battery = Battery(self.playthrough.console) if self.keeps_save else None
+
+    def _note_fault(self, fault: HardwareFault) -> None:
+        assert self.playthrough
+        game, problem = self.playthrough, fault.as_warning(self.playthrough.cartridge.path)
+        if fault.check == Check.CRASH:
+            problem = replace(problem, severity=Severity.ERROR)
+        text = _reported(problem)
+        # A crash must not hide the fault that led to it.
+        is_showing = self._fault and game.frames < self._fault_shows_until
+        self._fault = f"{self._fault}\n{text}" if is_showing else text
+        self._fault_shows_until = game.frames + FAULT_FRAMES
 
 
 def save_recording(path: Path | str, recording: Recording) -> None:

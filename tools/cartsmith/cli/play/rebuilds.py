@@ -14,16 +14,16 @@ from typing import Self, TextIO
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.cli.play import end_with_parent
 from cartsmith.cli.shared.build_result import split_record
-from cartsmith.emulator.play.playthrough import Cartridge
+from cartsmith.emulator.game import Game
 
 WATCH = (sys.executable, "-P", "-m", "cartsmith", "watch", "--send-results")
 
 
 class Rebuilds:
-    def __init__(self, command: Iterable[str], read_cartridge: Callable[[], Cartridge]) -> None:
-        self.results: SimpleQueue[Cartridge | str] = SimpleQueue()
-        """For each build, its cartridge, or else what went wrong."""
-        self._read_cartridge = read_cartridge
+    def __init__(self, command: Iterable[str], read_game: Callable[[], Game]) -> None:
+        self.results: SimpleQueue[Game | str] = SimpleQueue()
+        """For each build, its game, or else what went wrong."""
+        self._read_game = read_game
         self._is_closing = False
         self._process = subprocess.Popen(
             [sys.executable, "-I", "-S", end_with_parent.__file__, *command],
@@ -54,7 +54,7 @@ class Rebuilds:
                 if result and result.status:
                     self.results.put(_for_the_window(result.problems))
                 elif result:
-                    self._deliver_cartridge()
+                    self._deliver_game()
         self._fail(Problem("`cartsmith watch` has stopped", hint="start `play --live` again"))
 
     def _read_errors(self) -> None:
@@ -63,9 +63,9 @@ class Rebuilds:
             for line in lines:
                 self._pass_on(line, sys.stderr)
 
-    def _deliver_cartridge(self) -> None:
+    def _deliver_game(self) -> None:
         try:
-            self.results.put(self._read_cartridge())
+            self.results.put(self._read_game())
         except CartsmithError as error:
             if isinstance(error.__cause__, FileNotFoundError):  # As after two quick saves.
                 self._pass_on("The next build has removed the ROM already.\n", sys.stdout)

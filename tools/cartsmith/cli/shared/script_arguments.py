@@ -1,4 +1,4 @@
-"""The arguments that say what `profile` and `report` play."""
+"""The arguments that say what `profile`, `report` and `film` play."""
 
 import argparse
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from cartsmith.emulator.recording import MAX_FRAMES
 from cartsmith.report.script import DEFAULT_FRAMES
 
 
-def add_script_arguments(parser: argparse.ArgumentParser) -> None:
+def add_script_arguments(parser: argparse.ArgumentParser, verb: str = "profile") -> None:
     parser.add_argument(
         "--inputs", type=Path, metavar="FILE", help="buttons, as `cartsmith play --record` writes"
     )
@@ -18,13 +18,13 @@ def add_script_arguments(parser: argparse.ArgumentParser) -> None:
         type=number_from(0),
         default=0,
         metavar="FRAME",
-        help="the first frame to profile",
+        help=f"the first frame to {verb}",
     )
     parser.add_argument(
         "--frames",
         type=number_from(1),
         metavar="N",
-        help=f"how many to profile (default: to the end of --inputs, or else {DEFAULT_FRAMES})",
+        help=f"how many to {verb} (default: to the end of --inputs, or else {DEFAULT_FRAMES})",
     )
 
 

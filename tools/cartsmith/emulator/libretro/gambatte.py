@@ -17,7 +17,7 @@ from cartsmith.emulator.console import SCREEN_HEIGHT, SCREEN_WIDTH
 from cartsmith.emulator.libretro import front_end
 from cartsmith.emulator.libretro.console import LibretroConsole, find_library, usual_places
 from cartsmith.emulator.memory import Memory, Span
-from cartsmith.rom.header import CGB_FLAG_AT
+from cartsmith.rom import Target
 
 CORE_VARIABLE = "CARTSMITH_GAMBATTE"
 _CORE_FILES = usual_places("gambatte")
@@ -46,7 +46,7 @@ def _field_offsets(state: bytearray) -> dict[bytes, int]:
 class GambatteConsole(LibretroConsole):
     def _power_on(self, contents: dict[Span, bytes]) -> None:
         library = find_core()
-        if self.model != "dmg" and not self._image[CGB_FLAG_AT] & 0x80:
+        if self.model != "dmg" and self.cartridge.target is Target.DMG:
             raise CartsmithError(
                 "it has no CGB flag, so Gambatte runs it only as dmg", file=self.rom
             )

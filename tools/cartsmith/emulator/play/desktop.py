@@ -9,7 +9,7 @@ from cartsmith.base.errors import CartsmithError
 from cartsmith.emulator.play import flatpak, windows_folders
 
 EMULATOR_VARIABLE = "CARTSMITH_EMULATOR"
-PYBOY = "PyBoy"
+WATCHDOG = "watchdog"
 
 # In order of preference, with the files that each goes by.
 _PROGRAMS = {
@@ -24,7 +24,7 @@ _USUAL_FOLDERS = ("/usr/games", "/Applications", "~/Applications")
 
 @dataclass(frozen=True)
 class DesktopEmulator:
-    """PyBoy has no `command`: it runs in this process."""
+    """The watchdog has no `command`: it runs in this process."""
 
     name: str
     command: tuple[str, ...]
@@ -42,14 +42,14 @@ class DesktopEmulator:
 
 
 def find_desktop_emulator() -> DesktopEmulator:
-    """The one that CARTSMITH_EMULATOR names, else the first that is installed, else PyBoy."""
-    pyboy = DesktopEmulator(PYBOY, ())
+    """The one that CARTSMITH_EMULATOR names, else the first that is installed, else our own."""
+    own = DesktopEmulator("cartsmith's own window", ())
     # `set NAME="C:\a b"` on Windows keeps the quotes.
     setting = os.environ.get(EMULATOR_VARIABLE, "").strip().strip('"')
     if not setting:
-        return next(filter(None, (_installed(*each) for each in _PROGRAMS.items())), pyboy)
-    if setting.lower() == PYBOY.lower():
-        return pyboy
+        return next(filter(None, (_installed(*each) for each in _PROGRAMS.items())), own)
+    if setting.lower() == WATCHDOG:
+        return own
     known = [(name, files) for name, files in _PROGRAMS.items() if name.lower() == setting.lower()]
     if known:
         emulator = _installed(*known[0])
@@ -60,7 +60,7 @@ def find_desktop_emulator() -> DesktopEmulator:
     raise CartsmithError(
         f"{EMULATOR_VARIABLE} is '{setting}', and no such program can be run",
         hint="set it to a program's path, a Flatpak's ID or one of "
-        f"{', '.join([*_PROGRAMS, PYBOY])}; "
+        f"{', '.join([*_PROGRAMS, WATCHDOG])}; "
         "a .jar needs java, and an .exe needs wine outside Windows",
     )
 

@@ -3,75 +3,43 @@
 It runs on the console that tests use, so a test that replays its recording sees the same game.
 """
 
-from dataclasses import dataclass
-from pathlib import Path
+import time
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cartsmith.emulator.console import read_rom
-from cartsmith.emulator.names import Model
-from cartsmith.emulator.pyboy.console import PyBoyConsole
+from cartsmith.emulator.cartridge import Cartridge
+from cartsmith.emulator.game import Game
+from cartsmith.emulator.play.battery import read_save
 from cartsmith.emulator.recording import Held, Recording
-from cartsmith.rom import Target
-from cartsmith.rom.header import KIB, Header
-
-
-@dataclass(frozen=True)
-class Cartridge:
-    """A ROM with its bytes, since the next build removes the file."""
-
-    path: Path
-    header: Header
-    image: bytes
-
-    @staticmethod
-    def read(path: Path, header: Header) -> "Cartridge":
-        return Cartridge(path, header, read_rom(path))
-
-    @property
-    def model(self) -> Model:
-        return "dmg" if self.header.target == Target.DMG else "cgb"
-
-    @property
-    def save_file(self) -> Path:
-        return self.path.with_suffix(".sav")
-
-    @property
-    def may_save(self) -> bool:
-        """A type that is given by its number may have a battery."""
-        return self.header.battery or self.header.cartridge_type is not None
-
-    def read_save(self) -> bytes:
-        if not (self.may_save and self.save_file.exists()):
-            return b""
-        with self.save_file.open("rb") as stream:  # Some emulators append a clock.
-            return stream.read(self.header.ram_kib * KIB).rstrip(b"\0")
-
-
-class _Console(PyBoyConsole):
-    def __init__(self, cartridge: Cartridge, recording: Recording) -> None:
-        self._cartridge = cartridge
-        sram = recording.sram(cartridge.header.ram_kib * KIB)
-        super().__init__(cartridge.path, cartridge.model, sram)
-
-    def _load_image(self) -> bytes:
-        return self._cartridge.image
+from cartsmith.emulator.watchdog.console import Watchdog
+from cartsmith.emulator.watchdog.faults import HardwareFault
 
 
 class Playthrough:
-    """The `.sav` file is read at the start, and never written."""
+    """Plays the game's first ROM. The `.sav` file is read at the start, and not written."""
 
-    def __init__(self, cartridge: Cartridge) -> None:
-        self.cartridge = cartridge
-        self._played = Recording(save=cartridge.read_save())
-        self.console = _Console(cartridge, self._played)
+    def __init__(self, game: Game, on_fault: Callable[[HardwareFault], object]) -> None:
+        save = read_save(game.cartridges[0])
+        self._on_fault = on_fault
+        self._played = Recording(save=save.sram, clock=save.clock)
+        self.swap(game)
+        if save.written_at:
+            self.console.wind_clock(int(time.time()) - save.written_at)
+        self._played.clock = self.console.clock
+
+    @property
+    def cartridge(self) -> Cartridge:
+        return self.console.cartridge
 
     @property
     def recording(self) -> Recording:
         """What has been played, as it applies to the present cartridge."""
-        save = self._played.sram(self.cartridge.header.ram_kib * KIB).rstrip(b"\0")
-        return Recording(self.cartridge.model, save, list(self._played.changes), self.frames)
+        save = self._played.sram(self.cartridge.sram_size).rstrip(b"\0")
+        changes = list(self._played.changes)
+        return replace(self._played, model=self.console.model, save=save, changes=changes)
 
     @property
     def frames(self) -> int:
@@ -79,18 +47,20 @@ class Playthrough:
 
     @property
     def behind(self) -> int:
-        """How many frames are still to be replayed. The frame of a crash is one of them."""
+        """How many frames are still to be replayed."""
         return self.frames - self.console.frame
 
-    def swap(self, cartridge: Cartridge) -> None:
-        """Switches on again with this cartridge. If PyBoy refuses it, the old one goes on."""
-        console = _Console(cartridge, self._played)
-        self.console.close()
-        self.cartridge, self.console = cartridge, console
+    def swap(self, game: Game) -> None:
+        """Switches on again with this game. If the console refuses it, the old one goes on."""
+        cartridge = game.cartridges[0]
+        console = Watchdog(cartridge, cartridge.model, self._played.sram(cartridge.sram_size))
+        console.clock, console.on_fault = self._played.clock, self._on_fault
+        console.allow(*game.allowed)
+        self.game, self.console = game, console
 
     def start_afresh(self) -> None:
-        self._played = Recording(save=self._played.save)
-        self.swap(self.cartridge)
+        self._played = Recording(save=self._played.save, clock=self._played.clock)
+        self.swap(self.game)
 
     def catch_up(self, frames: int) -> None:
         """Replays up to that many frames, in silence. Only the last of all is drawn."""

@@ -1,111 +1,76 @@
-"""A console that stops at whatever would break on hardware, and profiles by emulated cycles.
+"""The one console of tests, live play and the profiler. It stops at what breaks on hardware.
 
-Neither PyBoy nor a libretro core shows its bus, so this one is cartsmith's own (machine/).
-A tick ends as line 144 begins, as on Gambatte. It has no sound.
+A tick ends as line 0 begins, after the vertical blank, or when the LCD is switched on or off.
 """
 
-import ctypes
-from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.emulator import memory as layout
-from cartsmith.emulator.console import (
-    BUTTONS,
-    ENTRY_REGISTERS,
-    SCREEN_HEIGHT,
-    SCREEN_WIDTH,
-    Button,
-    Model,
-)
+from cartsmith.emulator.cartridge import Cartridge
+from cartsmith.emulator.console import SCREEN_HEIGHT, SCREEN_WIDTH
 from cartsmith.emulator.debugger import RETURN_ADDRESS, Debugger, Registers, Returned
 from cartsmith.emulator.memory import Memory, Span
-from cartsmith.emulator.recording import Recording
-from cartsmith.emulator.watchdog.machine import binding
-from cartsmith.emulator.watchdog.machine.binding import REGISTER_ORDER, Check, Stop
-from cartsmith.emulator.watchdog.meter import Meter
+from cartsmith.emulator.names import BUTTONS, Check, Model
+from cartsmith.emulator.watchdog.faults import CAUSES, ON_REQUEST, HardwareFault, check_bits
+from cartsmith.emulator.watchdog.machine import binding, power_on_arguments
+from cartsmith.emulator.watchdog.machine.binding import REGISTER_ORDER, Stop
 from cartsmith.emulator.watchdog.profile import Profile
-from cartsmith.rom import Mapper, Symbol
-from cartsmith.rom.header import (
-    CGB_FLAG_AT,
-    CLOCK_TYPE_CODES,
-    RUMBLE_TYPE_CODES,
-    TYPE_AT,
-    TYPE_CODES,
-)
+from cartsmith.rom import Symbol
 
-_CAUSES = {
-    Check.VRAM: "VRAM at {} is touched while the LCD draws (mode 3)",
-    Check.PALETTE: "palette RAM is touched through {} while the LCD draws (mode 3)",
-    Check.OAM: "OAM at {} is touched while the LCD uses it (mode 2 or 3)",
-    Check.LCD_OFF: "the LCD is switched off outside the vertical blank",
-    Check.UNWRITTEN: "{} is read before it is written",
-    Check.SRAM_DISABLED: "SRAM at {} is used while it is disabled",
-    Check.SRAM_LEFT_ENABLED: "SRAM is left enabled, across a halt or for a second",
-    Check.OAM_BUG: "a 16-bit register that holds {} is stepped, which corrupts a DMG's OAM",
-    Check.ECHO: "{} lies in echo RAM or the unusable range after OAM",
-    Check.STACK: "the stack runs into {}",
-    Check.SPRITE_OVER_WINDOW: "the sprite at {} is drawn over the window",
-    Check.DMA: "{} is used during OAM DMA, which has taken its bus",
-    Check.CRASH: "the CPU meets an undefined opcode, or runs where no code can be, at {}",
-}
-_MAPPERS = {
-    **{code: kind for kind in binding.Mapper for code in TYPE_CODES[Mapper[kind.name]]},
-    **dict.fromkeys(RUMBLE_TYPE_CODES, binding.Mapper.MBC5),
-    **dict.fromkeys(CLOCK_TYPE_CODES, binding.Mapper.MBC3),
-}
-_LARGEST_MBC1_ROM = 32 * layout.ROM_BANK_SIZE
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from cartsmith.emulator.watchdog.meter import Meter
+
+_DOTS_A_SECOND = 1 << 22
 _KEY1, _IE = 0xFF4D, 0xFFFF
-
-
-class HardwareFault(AssertionError):
-    """Raised by `tick` and `call`. The console can go on from the next instruction."""
-
-    def __init__(self, check: Check, message: str, what: str = "") -> None:
-        super().__init__(check, message)
-        self.check = check
-        self.what = what
-        """The cause and the CPU's place, without the ROM's name and the time."""
-
-    def __str__(self) -> str:
-        return f"{self.args[1]} [{self.check}]"
+# Python hears Ctrl-C only between runs.
+_LONGEST_RUN = 1000
+_COUNT_BYTES, _SAMPLE_BYTES = 4, 4
+_MARKED = (Memory.WRAM, Memory.HIGH)
+_AS_WRITTEN = bytes(marks | binding.WRITTEN for marks in range(256))
 
 
 class Watchdog(Debugger):
     def __init__(
-        self, rom: Path, model: Model = "dmg", sram: bytes | None = None, noise: int | None = None
+        self,
+        rom: Path | Cartridge,
+        model: Model = "dmg",
+        sram: bytes | None = None,
+        noise: int | None = None,
     ) -> None:
-        self._library = binding.library(self._compile_into)
-        self._machine = ctypes.create_string_buffer(self._library.watchdog_machine_size())
-        head = binding.MachineHead.from_buffer(self._machine)
+        self.on_fault: Callable[[HardwareFault], object] | None = None
+        """If set, it gets the first fault of each check, and the game goes on."""
+        self.on_vblank: Callable[[int], object] | None = None
+        """If set, it gets the frame's number as line 144 begins, and on time if the LCD is off."""
+        self._machine = machine = binding.Machine()
+        head = machine.struct(binding.MachineHead, machine.machine())
         self._setup, self._panel = head.setup, head.panel
-        self._state = memoryview(self._machine).cast("B")[binding.MachineHead.panel.offset :]
-        self._views: dict[Memory, memoryview] = {
-            memory: memoryview(getattr(self._panel, memory.name.lower())).cast("B")
-            for memory in Memory
-            if memory is not Memory.ROM
-        }
+        whole = machine.view(machine.machine(), machine.machine_size())
+        self._state = whole[binding.MachineHead.panel.offset :]
+        self._views = {each: self._view(each.name.lower()) for each in Memory if each.name != "ROM"}
+        self._marks = {each: self._view(f"{each.name.lower()}_marks") for each in _MARKED}
+        self._sound_at = machine.sound()
         self._hooks: dict[int, Callable[[], object]] = {}
         self._suspended: tuple[Registers, list[int], tuple[int, ...], bytes] | None = None
         self._deepest_before = 0
+        self._setup.checks = check_bits(Check) & ~check_bits(ON_REQUEST)
         super().__init__(rom, model, sram, noise)
-
-    @staticmethod
-    @abstractmethod
-    def _compile_into(source: Path, folder: Path) -> Path:
-        """Builds a C file as a shared library. This package knows no compiler."""
 
     def allow(self, *checks: str) -> None:
         """Switches checks off by name, for a game that does such a thing on purpose."""
-        for check in checks:
-            if check not in list(Check):
-                raise CartsmithError(f"no check is named {check!r}", hint=", ".join(Check))
-            self._setup.allowed |= 1 << list(Check).index(Check(check))
+        self._setup.checks &= ~check_bits(checks)
+
+    def forbid(self, *checks: str) -> None:
+        """Switches checks on by name: one that is off by default, or that was allowed."""
+        self._setup.checks |= check_bits(checks)
 
     @property
     def deepest_stack(self) -> int:
@@ -121,6 +86,16 @@ class Watchdog(Debugger):
     def sram_writes(self) -> int:
         """Bytes that the cartridge has written to SRAM since power-on."""
         return int(self._panel.sram_writes)
+
+    @property
+    def vram_writes(self) -> int:
+        """Bytes that the CPU has written to VRAM since power-on."""
+        return int(self._panel.vram_writes)
+
+    @property
+    def has_crashed(self) -> bool:
+        """Whether the game is past all hope, also if the check `crash` is allowed."""
+        return bool(self._panel.crashed)
 
     def fail_power_after(self, sram_writes: int) -> None:
         """After that many more bytes, SRAM takes no write until `power_cycle`."""
@@ -138,28 +113,36 @@ class Watchdog(Debugger):
     @contextmanager
     def meter(self, *, finds_waits: bool = False) -> Iterator[Meter]:
         """Like `profile`, but its counts can be read between ticks."""
-        if self._setup.profiler:
+        from cartsmith.emulator.watchdog.meter import Meter
+
+        if self._setup.profiling:
             raise CartsmithError("a profile is already under way")
-        meter = Meter(self._library, self._image, self._known_symbols(), finds_waits)
-        self._setup.profiler = meter.address
+        meter = Meter(self._machine, len(self._image), self._known_symbols(), finds_waits)
+        self._setup.profiling = True
         try:
             yield meter
         finally:
-            self._setup.profiler = None
-
-    def follow(self, recording: Recording) -> None:
-        """From now on the buttons are the recording's. They change where they did on PyBoy, whose
-        frames are not this console's ticks, so the game goes as it was played.
-        """
-        self._setup.recorded_frames = recording.frames
-        self._setup.recording = b"".join(
-            bytes((_bits(held),)) * frames for held, frames in recording.stretches()
-        )
+            self._setup.profiling = False
 
     @property
-    def recorded_frame(self) -> int:
-        """The frame that PyBoy, and so a recording, has reached by now."""
-        return ctypes.c_int32(self._panel.recorded_frame).value
+    def seconds(self) -> float:
+        """The console's own time since power-on."""
+        return int(self._panel.dots) / _DOTS_A_SECOND
+
+    @property
+    def clock(self) -> bytes:
+        self._machine.clock(0)
+        return bytes(self._panel.clock[:])
+
+    @clock.setter
+    def clock(self, registers: bytes) -> None:
+        self._machine.clock(0)
+        self._panel.clock[:] = self._panel.latched_clock[:] = list(registers)
+        self._machine.clock(0)
+
+    def wind_clock(self, seconds: int) -> None:
+        """Moves an MBC3's clock on, as while the console was off."""
+        self._machine.clock(min(max(seconds, 0), 2**31 - 1))
 
     @property
     def is_double_speed(self) -> bool:
@@ -167,7 +150,7 @@ class Watchdog(Debugger):
 
     @property
     def is_blank(self) -> bool:
-        """Whether the LCD was off in any part of the last frame."""
+        """Whether the LCD was off at any time between the last two vertical blanks."""
         return bool(self._panel.blank)
 
     @property
@@ -180,7 +163,17 @@ class Watchdog(Debugger):
         return int(self._panel.cycles)
 
     def audio(self, frames: int) -> NDArray[np.int16]:
-        raise CartsmithError("the watchdog has no sound", hint="use pyboy or gambatte")
+        import numpy as np
+
+        sound, self._setup.listening = bytearray(), True
+        try:
+            for left in range(frames, 0, -1):
+                self.tick(render=left == 1)
+                count = int.from_bytes(self._machine.view(self._sound_at, _COUNT_BYTES), "little")
+                sound += self._machine.view(self._sound_at + _COUNT_BYTES, count * _SAMPLE_BYTES)
+        finally:
+            self._setup.listening = False
+        return np.frombuffer(sound, np.int16).reshape(-1, 2)
 
     def save_state(self) -> bytes:
         self._resume()
@@ -193,86 +186,71 @@ class Watchdog(Debugger):
         self._state[:] = state
         self._suspended = None
 
-    def _play(
-        self, recording: Recording, left: int, each_frame: Callable[[], object] | None
-    ) -> None:
-        self.follow(recording)
-        self._setup.recorded_frames = left
-        try:
-            while self.recorded_frame < left:
-                self.tick()
-                if each_frame:
-                    each_frame()
-        finally:
-            self._setup.recording = None
+    def _view(self, field: str) -> memoryview:
+        return memoryview(getattr(self._panel, field)).cast("B")
 
     def _power_on(self, contents: dict[Span, bytes]) -> None:
-        if self._setup.rom is None:
-            self._insert_cartridge()
+        arguments = power_on_arguments(self.cartridge, self.model)
+        self._machine.view(self._machine.rom(), len(self._image))[:] = self._image
         self._state[:] = bytes(len(self._state))
         self._suspended = None
         for span, data in contents.items():
             self._views[span.memory][span.offset : span.offset + span.size] = data
         for symbol in self._known_symbols():
             if symbol.address >= layout.WRAM_START:
-                for span in layout.spans(symbol.address, symbol.size, symbol.bank):
-                    self._mark(span, binding.VARIABLE)
-        pairs = b"".join(pair.to_bytes(2, "big") for pair in ENTRY_REGISTERS[self.model])
-        self._panel.r[:] = [pairs["afbcdehl".index(name)] for name in REGISTER_ORDER]
-        self._library.watchdog_power_on(self._machine)
-
-    def _insert_cartridge(self) -> None:
-        mapper = _MAPPERS.get(self._image[TYPE_AT])
-        if mapper is None or (
-            mapper is binding.Mapper.MBC1 and len(self._image) > _LARGEST_MBC1_ROM
-        ):
-            raise CartsmithError(
-                "the watchdog does not know this cartridge's mapper",
-                file=self.rom,
-                hint="it runs MBC5, MBC3, MBC1 to 512 KiB, and plain ROMs",
-            )
-        self._hook_flags = np.zeros(len(self._image) + 1, np.uint8)
-        setup = self._setup
-        setup.rom, setup.rom_size = self._image, len(self._image)
-        setup.hooks = self._hook_flags.ctypes.data
-        setup.mapper, setup.sram_size = mapper, self._sizes[Memory.SRAM]
-        setup.dmg = self.model == "dmg"
-        setup.colour = not setup.dmg and bool(self._image[CGB_FLAG_AT] & 0x80)
+                for memory, offset, size in layout.spans(symbol.address, symbol.size, symbol.bank):
+                    marks = self._marks[memory][offset : offset + size]
+                    marks[:] = bytes((binding.VARIABLE,)) * len(marks)
+        self._machine.power_on(*arguments)
 
     def _known_symbols(self) -> list[Symbol]:
         return list(self.symbols.values()) if self.rom.with_suffix(".sym").is_file() else []
 
     def _power_off(self) -> None:
         self._deepest_before = self.deepest_stack
-        self._library.watchdog_close_calls(self._machine)
+        self._machine.power_off()
 
     def _run(self, frames: int, render: bool) -> None:
         self._resume()
-        self._panel.buttons = _bits(self._held)
-        self._setup.frames_left, self._setup.render = frames, render
+        setup, done = self._setup, 0
+        setup.buttons = sum(1 << BUTTONS.index(button) for button in self._held)
+        setup.stops_at_vblank = self.on_vblank is not None
         try:
-            self._drive(lambda: self._library.watchdog_run(self._machine), frames)
+            while done < frames:
+                setup.frames_left = batch = min(frames - done, _LONGEST_RUN)
+                done += batch
+                setup.render = render and done == frames
+                while setup.frames_left:
+                    if (stop := self._machine.run()) != Stop.FRAME:
+                        ended = stop & Stop.FRAME
+                        self._serve(stop, self.frame + done - setup.frames_left - ended)
         except BaseException:
-            self.frame += frames - self._setup.frames_left
+            self.frame += done - setup.frames_left
             raise
         finally:
-            self._setup.frames_left = 0
+            setup.frames_left = 0
 
-    def _drive(self, run: Callable[[], int], frames: int = 0) -> bool:
-        while (stop := run()) == Stop.HOOK:
-            self._hooks[self._library.watchdog_place(self._machine)]()
-        if stop == Stop.FAULT:
-            raise self._fault(self.frame + frames - self._setup.frames_left)
-        return stop == Stop.DONE
+    def _serve(self, stop: int, frame: int) -> None:
+        """Deals with each reason for which the machine has stopped in that frame."""
+        if stop & Stop.VBLANK and self.on_vblank:
+            self.on_vblank(frame)
+        if stop & Stop.HOOK:
+            self._hooks[self._machine.place()]()
+        if stop & Stop.FAULT:
+            fault = self._fault(frame)
+            if self.on_fault is None:
+                raise fault
+            self.allow(*(Check if self.has_crashed else [fault.check]))  # The rest is its wreckage.
+            self.on_fault(fault)
 
     def _fault(self, frame: int) -> HardwareFault:
         panel = self._panel
         check = list(Check)[panel.fault]
-        cause = _CAUSES[check].format(self._describe(panel.fault_address, panel.fault_bank))
+        cause = CAUSES[check].format(self._describe(panel.fault_address, panel.fault_bank))
         code = self._describe(panel.fault_pc, panel.fault_bank)
         when = f"{self.model}, frame {frame}, line {panel.fault_line}"
         what = f"{cause}; the CPU is at {code}"
-        return HardwareFault(check, f"{self.rom.name}: {what}; {when}", what)
+        return HardwareFault(check, f"{self.rom.name}: {what}; {when}", what, frame)
 
     def _describe(self, address: int, rom_bank: int) -> str:
         banked = layout.ROM_BANK_SIZE <= address < layout.VRAM_START
@@ -282,27 +260,26 @@ class Watchdog(Debugger):
                 return f"${address:04X} ({symbol.name.removeprefix('_')}+{offset})"
         return f"${address:04X}"
 
-    def _mark(self, span: Span, mark: int) -> None:
-        marks = {Memory.WRAM: self._panel.wram_marks, Memory.HIGH: self._panel.high_marks}
-        if span.memory in marks:
-            np.frombuffer(marks[span.memory], np.uint8)[span.offset :][: span.size] |= mark
-
     def _peek(self, span: Span) -> bytes:
         if span.memory is Memory.HIGH:
-            self._library.watchdog_show_ports(self._machine)
+            self._machine.show_ports()
         return bytes(self._views[span.memory][span.offset : span.offset + span.size])
 
     def _poke(self, span: Span, data: bytes) -> None:
         self._views[span.memory][span.offset : span.offset + span.size] = data
-        self._mark(span, binding.WRITTEN)
+        if span.memory in _MARKED:
+            marks = self._marks[span.memory][span.offset : span.offset + span.size]
+            marks[:] = bytes(marks).translate(_AS_WRITTEN)
 
     def _pixels(self) -> NDArray[np.uint8]:
+        import numpy as np
+
         return np.frombuffer(self._panel.picture, np.uint8).reshape(SCREEN_HEIGHT, SCREEN_WIDTH, 3)
 
     def _set_hook(self, place: tuple[int, int], callback: Callable[[], object] | None) -> None:
         address, bank = place
         offset = self._spans(address, 1, bank)[0].offset
-        self._hook_flags[offset] = callback is not None
+        self._machine.view(self._machine.hooks() + offset, 1)[0] = callback is not None
         if callback is not None:
             self._hooks[offset] = callback
 
@@ -327,21 +304,18 @@ class Watchdog(Debugger):
             self.write(_IE, enabled)
 
     def _call(self, entry: Registers, bank: int, limit: int) -> Returned | None:
-        self._library.watchdog_write(self._machine, _IE, 0)
+        self.write(_IE, b"\0")
         mapped = self._panel.rom_offset
         if bank:
             self._panel.rom_offset = bank * layout.ROM_BANK_SIZE % len(self._image)
         self._set_registers(entry)
-        self._library.watchdog_begin_call(self._machine)
+        self._machine.begin_call()
         start = self.cycles
-        run_to = self._library.watchdog_run_to
         try:
-            if not self._drive(lambda: run_to(self._machine, RETURN_ADDRESS, start + limit)):
-                return None
+            while stop := self._machine.run_to(RETURN_ADDRESS, start + limit):
+                if stop == Stop.LIMIT:
+                    return None
+                self._serve(stop, self.frame)
         finally:
             self._panel.rom_offset = mapped
         return Returned(**vars(self.registers), cycles=self.cycles - start)
-
-
-def _bits(buttons: Iterable[Button]) -> int:
-    return sum(1 << BUTTONS.index(button) for button in buttons)

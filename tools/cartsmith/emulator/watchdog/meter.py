@@ -1,6 +1,5 @@
 """The watchdog's profiler as Python sees it: which routine each byte is in, and their costs."""
 
-import ctypes
 import re
 from collections.abc import Iterable
 
@@ -8,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cartsmith.emulator.memory import ROM_BANK_SIZE, VRAM_START
-from cartsmith.emulator.watchdog.machine.binding import ProfilerHead
+from cartsmith.emulator.watchdog.machine.binding import MAX_ROUTINES, Machine, ProfilerHead
 from cartsmith.emulator.watchdog.profile import Cost
 from cartsmith.rom import Symbol
 
 Costs = NDArray[np.int64]
 
-# The columns of machine.h's Cost.
+# The columns of profiler.h's Cost.
 _OWN, _TOTAL, _CALLS, _JUMPS, _POLLED, _COLUMNS = 0, 1, 2, 3, 4, 6
 _UNNAMED = "(unnamed)"
 _UNLESS_NAMED = {
@@ -33,22 +32,25 @@ _DELAY = "delay"
 
 
 class Meter:
+    """The machine has one profiler, so a new meter takes it from the last."""
+
     def __init__(
-        self, library: ctypes.CDLL, image: bytes, symbols: Iterable[Symbol], finds_waits: bool
+        self, machine: Machine, rom_size: int, symbols: Iterable[Symbol], finds_waits: bool
     ) -> None:
-        starts, names = zip(*sorted(_names_by_offset(len(image), symbols).items()), strict=True)
-        numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
-        self._names: list[str] = list(numbers)
-        self._routine_at = np.repeat(
-            np.array([numbers[name] for name in names], np.uint32),
-            np.diff([*starts, len(image) + 1]),
+        starts, names = zip(*sorted(_names_by_offset(rom_size, symbols).items()), strict=True)
+        self._names: list[str] = list(dict.fromkeys((_UNNAMED, *names)))[:MAX_ROUTINES]
+        numbers = {name: number for number, name in enumerate(self._names)}
+        routine_at = np.repeat(
+            np.array([numbers.get(name, 0) for name in names], np.uint16),
+            np.diff([*starts, rom_size + 1]),
         )
-        self._costs = np.zeros((len(numbers), _COLUMNS), np.int64)
-        self._library = library
-        self._profiler = ctypes.create_string_buffer(library.watchdog_profiler_size())
-        self.address = ctypes.addressof(self._profiler)
-        self.head = head = ProfilerHead.from_buffer(self._profiler)
-        head.routine_at, head.costs = self._routine_at.ctypes.data, self._costs.ctypes.data
+        machine.view(machine.routine_at(), routine_at.nbytes)[:] = routine_at.tobytes()
+        costs = machine.view(machine.costs(), len(numbers) * _COLUMNS * np.int64().nbytes)
+        self._costs = np.frombuffer(costs, np.int64).reshape(-1, _COLUMNS)
+        self._costs[:] = 0
+        self._machine, size = machine, machine.profiler_size()
+        machine.view(machine.profiler(), size)[:] = bytes(size)
+        self.head = head = machine.struct(ProfilerHead, machine.profiler())
         head.finds_waits, head.delay = finds_waits, numbers.get(_DELAY, len(numbers))
 
     @property
@@ -62,7 +64,7 @@ class Meter:
 
     def costs(self) -> Costs:
         """All so far. The difference of two is the cost of the time between them."""
-        self._library.watchdog_settle(self._profiler)
+        self._machine.settle()
         return self._costs.copy()
 
     def by_routine(self, costs: Costs, *, jumps: bool = True) -> dict[str, Cost]:

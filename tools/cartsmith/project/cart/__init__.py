@@ -17,6 +17,7 @@ from cartsmith.project.cart.keys import (
     PROFILE_KEYS,
     SILENCEABLE,
     VARIANT_KEYS,
+    WEB_KEYS,
 )
 from cartsmith.project.cart.rules import Rule, RuleEntry
 from cartsmith.project.cart.sources import Exclusions, Source, read_sources
@@ -71,6 +72,7 @@ class Cart:
     toolchain: Choice = ANY
     aliases: Aliases | None = None
     silence: tuple[str, ...] = ()
+    web: dict[str, str] = field(default_factory=dict)
 
 
 def find_cart_file(root: Path) -> Path:
@@ -143,6 +145,12 @@ def load_cart(root: Path, variant: str | None = None, files: ProjectFiles | None
                 for layer in layers
                 for item in layer["silence"].items(required=False)
             ),
+            web={
+                key: node.text().strip()
+                for layer in layers
+                for key, node in layer["web"].fields(*WEB_KEYS).items()
+                if node.present
+            },
         )
 
 

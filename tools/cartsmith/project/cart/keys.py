@@ -12,6 +12,7 @@ from cartsmith.base.text.yamlkeys import (
     Number,
     Text,
 )
+from cartsmith.emulator.names import Check
 from cartsmith.project.cart.header import HEADER_KEYS
 from cartsmith.project.cart.rules import RULE_KEYS
 from cartsmith.project.cart.sources import SOURCE_KEYS
@@ -21,7 +22,7 @@ from cartsmith.project.files.layout import OLD_HEADER, PROFILES
 from cartsmith.rom.header import BANK_SIZE
 from cartsmith.toolchain.check_names import CHECKS
 
-SILENCEABLE = (*CHECKS, OLD_HEADER)
+SILENCEABLE = (*CHECKS, OLD_HEADER, *map(str, Check))
 
 PROFILE_KEYS: Keys = {
     name: Key(Fields(OPTION_KEYS), f"Defines and flags that a {name} build adds.")
@@ -40,6 +41,12 @@ HOST_KEYS: Keys = {
     "include": Key(TEXTS, "Folders to search before those of the top-level `include`."),
     "defines": OPTION_KEYS["defines"],
     "flags": Key(TEXTS, "Flags for this computer's C compiler."),
+}
+
+WEB_KEYS: Keys = {
+    "title": Key(TEXT, "The page's heading. The default is the cartridge's title."),
+    "about": Key(TEXT, "A few lines for the player, such as what the buttons do."),
+    "id": Key(TEXT, "Any text of your own. It keeps saves apart from those of a namesake."),
 }
 
 # A new top-level key goes here: a variant may have any of them but `variants`.
@@ -71,6 +78,7 @@ VARIANT_KEYS: Keys = {
     "host": Key(
         Fields(HOST_KEYS), "C to build for this computer too, as a library that tests call."
     ),
+    "web": Key(Fields(WEB_KEYS), "The page that `cartsmith web` writes."),
 }
 
 CART_KEYS: Keys = {

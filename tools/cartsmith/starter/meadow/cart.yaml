@@ -18,3 +18,7 @@ profiles:
 # C that touches no hardware is also built for this computer, where tests call it.
 host:
   sources: [src/core]
+
+# The page of `cartsmith web`. The id keeps players' saves apart from those of other games.
+web:
+  id: "@ID@"

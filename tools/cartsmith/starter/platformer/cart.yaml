@@ -13,3 +13,7 @@ assets: assets/assets.yaml
 profiles:
   debug:
     defines: {DEBUG: 1}
+
+# The page of `cartsmith web`. The id keeps players' saves apart from those of other games.
+web:
+  id: "@ID@"

@@ -1,8 +1,4 @@
-"""A window, keys and sound for PyBoy's console, on the SDL that PyBoy brings.
-
-PyBoy's own window closes with its ROM, and a new one would take the focus from the editor at
-every save. This one stays.
-"""
+"""A window, keys and sound for the watchdog, on SDL."""
 
 import warnings
 

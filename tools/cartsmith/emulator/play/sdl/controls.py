@@ -1,4 +1,4 @@
-"""The keyboard and gamepads, laid out as in PyBoy's own window."""
+"""The keyboard and gamepads."""
 
 from enum import Enum, auto
 
@@ -6,6 +6,8 @@ import sdl2
 
 from cartsmith.emulator.names import Button
 from cartsmith.emulator.recording import Held
+
+KEYS = "arrows are the d-pad; A is A, S is B, Enter is Start, Backspace is Select"
 
 
 class Command(Enum):

@@ -4,8 +4,8 @@ import numpy as np
 import sdl2
 from numpy.typing import NDArray
 
-_RATE, _CHANNELS, _DEVICE_SAMPLES = 48_000, 2, 512
-_BYTES_PER_MS = _RATE * _CHANNELS * 2 // 1000
+RATE, _CHANNELS, _DEVICE_SAMPLES = 48_000, 2, 512
+_BYTES_PER_MS = RATE * _CHANNELS * 2 // 1000
 # The silence that covers a late frame, and the most by which sound may lag.
 _LEAD, _MAX_LAG = 50 * _BYTES_PER_MS, 150 * _BYTES_PER_MS
 
@@ -14,7 +14,7 @@ class Speaker:
     def __init__(self) -> None:
         self._device = 0
         if sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_AUDIO) == 0:
-            wanted = sdl2.SDL_AudioSpec(_RATE, sdl2.AUDIO_S16SYS, _CHANNELS, _DEVICE_SAMPLES)
+            wanted = sdl2.SDL_AudioSpec(RATE, sdl2.AUDIO_S16SYS, _CHANNELS, _DEVICE_SAMPLES)
             self._device = sdl2.SDL_OpenAudioDevice(None, 0, wanted, None, 0)
             sdl2.SDL_PauseAudioDevice(self._device, 0)
 

@@ -1,6 +1,7 @@
 """Shows a console's screen, with a banner over it when there is something to say."""
 
 import os
+import sys
 from typing import Self
 
 import sdl2
@@ -16,6 +17,16 @@ WIDTH, HEIGHT = SCREEN_WIDTH * SCALE, SCREEN_HEIGHT * SCALE
 # SDL falls back on these when it reaches no screen.
 _UNSEEN_DRIVERS = (b"offscreen", b"dummy")
 _BYTES_PER_PIXEL = 4
+_SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
+
+
+def require_screen() -> None:
+    """Says so before a build, and not after it."""
+    if sys.platform not in ("win32", "darwin") and not any(map(os.environ.get, _SCREEN_VARIABLES)):
+        raise CartsmithError(
+            "there is no screen to open a window on",
+            hint="run this on a desktop, or set DISPLAY; `cartsmith web` needs only a browser",
+        )
 
 
 class Window:
@@ -27,7 +38,7 @@ class Window:
             raise _no_window(b"no screen answers")
         sdl2.SDL_StopTextInput()  # Or macOS offers accents while A is held.
         middle, flags = sdl2.SDL_WINDOWPOS_CENTERED, sdl2.SDL_WINDOW_RESIZABLE
-        self._window = sdl2.SDL_CreateWindow(b"PyBoy", middle, middle, WIDTH, HEIGHT, flags)
+        self._window = sdl2.SDL_CreateWindow(b"cartsmith", middle, middle, WIDTH, HEIGHT, flags)
         self._renderer = self._window and sdl2.SDL_CreateRenderer(self._window, -1, 0)
         if not self._renderer:
             raise _no_window(sdl2.SDL_GetError())

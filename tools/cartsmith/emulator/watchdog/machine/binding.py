@@ -1,68 +1,51 @@
-"""Mirrors machine.h, and compiles watchdog.c once a process with the host's C compiler."""
+"""Runs watchdog.wasm under wasmtime, and mirrors the structs of machine.h and profiler.h."""
 
 import ctypes
-import tempfile
-from collections.abc import Callable
-from ctypes import c_char_p, c_size_t, c_uint8, c_uint16, c_uint32, c_uint64, c_void_p
-from enum import IntEnum, StrEnum
-from functools import cache
-from pathlib import Path
+from ctypes import c_uint8, c_uint16, c_uint32, c_uint64
+from enum import IntFlag
+from functools import cache, partial
+from typing import Any, TypeVar
+
+import wasmtime
+
+from cartsmith.emulator.cartridge import CLOCK_REGISTERS
+from cartsmith.emulator.watchdog.machine import MODULE_FILE
 
 WRITTEN, VARIABLE = 1, 2
 REGISTER_ORDER = "bcdehlfa"
+MAX_ROUTINES = 1 << 16
+
+_Struct = TypeVar("_Struct", bound=ctypes.Structure)
 
 
-class Check(StrEnum):
-    VRAM = "vram"
-    PALETTE = "palette"
-    OAM = "oam"
-    LCD_OFF = "lcd-off"
-    UNWRITTEN = "unwritten"
-    SRAM_DISABLED = "sram-disabled"
-    SRAM_LEFT_ENABLED = "sram-left-enabled"
-    OAM_BUG = "oam-bug"
-    ECHO = "echo"
-    STACK = "stack"
-    SPRITE_OVER_WINDOW = "sprite-over-window"
-    DMA = "dma"
-    CRASH = "crash"
-
-
-class Stop(IntEnum):
-    DONE = 1
-    HOOK = 2
-    FAULT = 3
-    LIMIT = 4
-
-
-class Mapper(IntEnum):
-    NONE = 0
-    MBC1 = 1
-    MBC3 = 2
-    MBC5 = 3
+class Stop(IntFlag):
+    FRAME = 1
+    VBLANK = 2
+    HOOK = 4
+    FAULT = 8
+    LIMIT = 16
 
 
 class Setup(ctypes.Structure):
     _fields_ = (
-        ("rom", c_char_p),
-        ("hooks", c_void_p),
-        ("recording", c_char_p),
-        ("profiler", c_void_p),
-        ("recorded_frames", c_uint32),
-        *((name, c_uint32) for name in ("rom_size", "sram_size", "allowed", "frames_left")),
-        *((name, c_uint8) for name in ("mapper", "dmg", "colour", "render")),
+        *((name, c_uint32) for name in ("checks", "frames_left", "rom_size", "sram_size")),
+        *((name, c_uint8) for name in ("buttons", "render", "listening", "profiling")),
+        *((name, c_uint8) for name in ("stops_at_vblank", "mapper", "has_clock", "has_battery")),
+        *((name, c_uint8) for name in ("model", "dmg", "colour")),
     )
 
 
 class Panel(ctypes.Structure):
     _fields_ = (
-        *((name, c_uint64) for name in ("cycles", "sram_writes", "last_sram_write")),
-        *((name, c_uint32) for name in ("rom_offset", "recorded_frame")),
+        *((name, c_uint64) for name in ("dots", "cycles", "vram_writes")),
+        *((name, c_uint64) for name in ("sram_writes", "last_sram_write")),
+        *((name, c_uint32 * CLOCK_REGISTERS) for name in ("clock", "latched_clock")),
+        ("rom_offset", c_uint32),
         *((name, c_uint8 * len(REGISTER_ORDER)) for name in ("r", "junk")),
         *((name, c_uint16) for name in ("sp", "pc", "stack_top", "stack_floor", "lowest_sp")),
         *((name, c_uint16) for name in ("fault_pc", "fault_bank", "fault_address")),
         *((name, c_uint8) for name in ("fault", "fault_line", "ime", "ime_due", "halted")),
-        *((name, c_uint8) for name in ("buttons", "blank")),
+        *((name, c_uint8) for name in ("blank", "crashed")),
         ("vram", c_uint8 * 0x4000),
         ("sram", c_uint8 * 0x20000),
         ("wram", c_uint8 * 0x8000),
@@ -75,7 +58,6 @@ class Panel(ctypes.Structure):
 
 class ProfilerHead(ctypes.Structure):
     _fields_ = (
-        *((name, c_void_p) for name in ("routine_at", "costs")),
         *((name, c_uint64) for name in ("busy", "polling", "halted", "before_wait", "since_wait")),
         ("halted_cycles", c_uint64),
         *((name, c_uint32) for name in ("finds_waits", "delay", "deepest_count")),
@@ -89,14 +71,34 @@ class MachineHead(ctypes.Structure):
 
 
 @cache
-def library(compile_into: Callable[[Path, Path], Path]) -> ctypes.CDLL:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        loaded = ctypes.CDLL(
-            str(compile_into(Path(__file__).with_name("watchdog.c"), Path(folder)))
-        )
-    loaded.watchdog_machine_size.restype = loaded.watchdog_mirrored_size.restype = c_size_t
-    loaded.watchdog_profiler_size.restype = c_size_t
-    loaded.watchdog_run_to.argtypes = (c_void_p, c_uint16, c_uint64)
-    if loaded.watchdog_mirrored_size() != ctypes.sizeof(MachineHead) + ctypes.sizeof(ProfilerHead):
-        raise RuntimeError("binding.py no longer mirrors machine.h")
-    return loaded
+def _compiled() -> tuple[wasmtime.Engine, wasmtime.Module]:
+    engine = wasmtime.Engine()
+    return engine, wasmtime.Module(engine, MODULE_FILE.read_bytes())
+
+
+class Machine:
+    """One console's instance of the module. `machine.run()` calls watchdog.c's `watchdog_run`."""
+
+    def __init__(self) -> None:
+        engine, module = _compiled()
+        self._store = wasmtime.Store(engine)
+        self._exports: Any = wasmtime.Instance(self._store, module, []).exports(self._store)
+        # The memory never grows, and so never moves.
+        memory: Any = self._exports["memory"]
+        size, start = memory.data_len(self._store), memory.data_ptr(self._store)
+        array = (c_uint8 * size).from_address(ctypes.addressof(start.contents))
+        array.store = self._store  # So that no view outlives it.
+        self._memory = memoryview(array).cast("B")
+        if self.mirrored_size() != ctypes.sizeof(MachineHead) + ctypes.sizeof(ProfilerHead):
+            raise RuntimeError("binding.py no longer mirrors watchdog.wasm")
+
+    def __getattr__(self, name: str) -> Any:
+        function = partial(self._exports[f"watchdog_{name}"], self._store)
+        setattr(self, name, function)
+        return function
+
+    def view(self, address: int, size: int) -> memoryview:
+        return self._memory[address : address + size]
+
+    def struct(self, kind: type[_Struct], address: int) -> _Struct:
+        return kind.from_buffer(self._memory, address)

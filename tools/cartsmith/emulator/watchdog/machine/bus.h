@@ -1,69 +1,88 @@
-/* Memory, mappers, ports, timer and DMA. An access that a console would lose is lost here too. */
+/* The passing of time, and what lies at each address. An access that a console would lose is lost
+ * here too. */
 #include "machine.h"
 
-enum { OPEN_BUS = 0xFF, TIMER_ON = 4, AUTO_INCREMENT = 0x80, HDMA_BLOCK = 16, DMA_SET_UP = 2 };
-enum { FIRST_CLOCK_REGISTER = 8, SEND = 0x80, FAST = 2, OWN_CLOCK = 1 };
-enum { SERIAL_CYCLES = 1024, FAST_SERIAL_CYCLES = 32 };
+enum { AUTO_INCREMENT = 0x80, HDMA_BLOCK = 16, DMA_SET_UP = 2 };
+enum { SEND = 0x80, FAST = 2, OWN_CLOCK = 1, SERIAL_CYCLES = 1024, FAST_SERIAL_CYCLES = 32 };
 
-static uint8_t peek(Machine *m, uint16_t address);
+OUT_OF_LINE uint8_t peek(Machine *m, uint16_t address);
 
-static bool timer_signal(const Machine *m, uint64_t cycles)
+static uint64_t after_cycles(const Machine *m, unsigned count)
 {
-    static const uint8_t divider_bits[] = {128, 2, 8, 32};
-    return PORT(TAC) & TIMER_ON && (cycles - m->divider_reset_at) & divider_bits[PORT(TAC) & 3];
+    return m->p.dots + count * m->cycle_dots;
 }
 
-static void count_timer(Machine *m) { m->timer_overflowed = ++PORT(TIMA) == 0; }
-
-static bool needs_every_cycle(const Machine *m)
+static uint16_t dma_source(const Machine *m)
 {
-    return (PORT(TAC) & TIMER_ON) | m->timer_overflowed | m->dma_cycles_left |
-           m->serial_cycles_left;
+    uint16_t source = PORT(DMA) << 8;
+    return source < ECHO_START ? source : source - (ECHO_START - WRAM_START);
 }
 
-static void run_clocked_ports(Machine *m)
+/* Neither the CPU nor the LCD can see the source or OAM meanwhile, so all is copied at once. */
+static void start_dma(Machine *m)
 {
-    if (m->timer_overflowed) {
-        m->timer_overflowed = false;
-        PORT(TIMA) = PORT(TMA);
-        PORT(IF) |= INT_TIMER;
-    }
-    if (timer_signal(m, m->p.cycles - 1) && !timer_signal(m, m->p.cycles))
-        count_timer(m);
-    if (m->serial_cycles_left && !--m->serial_cycles_left) {
-        PORT(SB) = OPEN_BUS;
-        PORT(SC) &= ~SEND;
-        PORT(IF) |= INT_SERIAL;
-    }
-    if (m->dma_cycles_left && --m->dma_cycles_left && m->dma_cycles_left <= OAM_SIZE) {
-        int at = OAM_SIZE - m->dma_cycles_left;
-        m->p.high[at] = peek(m, PORT(DMA) << 8 | at);
+    for (int at = 0; at < OAM_SIZE; at++) {
+        m->p.high[at] = peek(m, dma_source(m) + at);
         m->p.high_marks[at] |= WRITTEN;
     }
+    m->in_dma = true;
+    m->lcd.objects_known = false;
+    m->due[DMA_END] = after_cycles(m, OAM_SIZE);
 }
 
-/* Kept out of line, so that `cycle` is small enough to go inline. */
-__attribute__((noinline)) static void run_peripherals(Machine *m)
+OUT_OF_LINE void run_due_events(Machine *m)
 {
-    if (needs_every_cycle(m))
-        run_clocked_ports(m);
-    while (m->dots >= m->next_event)
+    for (Event event = 0; event < EVENTS; event++) {
+        if (m->due[event] > m->p.dots)
+            continue;
+        m->due[event] = NEVER;
+        switch (event) {
+        case TIMER_RELOAD: reload_timer(m); break;
+        case TIMER_COUNT:
+            count_timer(m);
+            m->due[event] = next_fall(m, timer_dots(m));
+            break;
+        case SOUND_STEP:
+            step_sound(m);
+            m->due[event] = next_fall(m, SOUND_STEP_DOTS);
+            break;
+        case SERIAL_END: /* There is no cable. */
+            PORT(SB) = OPEN_BUS;
+            PORT(SC) &= ~SEND;
+            PORT(IF) |= INT_SERIAL;
+            break;
+        case DMA_START: start_dma(m); break;
+        default: m->in_dma = false;
+        }
+    }
+    m->first_due = NEVER;
+    for (Event event = 0; event < EVENTS; event++)
+        if (m->due[event] < m->first_due)
+            m->first_due = m->due[event];
+}
+
+OUT_OF_LINE void run_events(Machine *m)
+{
+    if (m->p.dots >= m->first_due)
+        run_due_events(m);
+    while (m->p.dots >= m->lcd.due)
         lcd_event(m);
+    m->deadline = m->lcd.due < m->first_due ? m->lcd.due : m->first_due;
 }
 
-static inline void cycle(Machine *m)
+INLINE void cycle(Machine *m)
 {
-    m->p.cycles++;
-    m->dots += CYCLE_DOTS >> m->double_speed;
-    if (needs_every_cycle(m) || m->dots >= m->next_event)
-        run_peripherals(m);
+    m->p.dots += m->cycle_dots;
+    if (__builtin_expect(m->p.dots >= m->deadline, false))
+        run_events(m);
 }
 
-static uint32_t place_of(const Machine *m, uint16_t address)
+INLINE uint32_t place_of(const Machine *m, uint16_t address)
 {
     if (address >= VRAM_START)
         return m->setup.rom_size;
-    return address < ROM_BANK_SIZE ? address : m->p.rom_offset + address - ROM_BANK_SIZE;
+    return address % ROM_BANK_SIZE +
+           (address < ROM_BANK_SIZE ? m->cartridge.low_rom_offset : m->p.rom_offset);
 }
 
 static unsigned wram_index(const Machine *m, uint16_t address)
@@ -72,11 +91,14 @@ static unsigned wram_index(const Machine *m, uint16_t address)
 }
 
 static bool is_vram(uint16_t address) { return address >= VRAM_START && address < SRAM_START; }
+static bool is_wram(uint16_t address) { return address >= WRAM_START && address < ECHO_START; }
 
-static bool is_ram(uint16_t address)
+static bool is_port(uint16_t address)
 {
-    return address < HRAM_START ? address >= WRAM_START && address < PORTS_START : address != IE;
+    return address >= PORTS_START && (address < HRAM_START || address == IE);
 }
+
+static bool is_ram(uint16_t address) { return address >= WRAM_START && !is_port(address); }
 
 static uint8_t *ram_marks(Machine *m, uint16_t address)
 {
@@ -89,66 +111,77 @@ static uint8_t marks(Machine *m, uint16_t address)
     return address < WRAM_START ? 0 : *ram_marks(m, address);
 }
 
-static bool refused(Machine *m, bool locked, Fault kind, uint16_t address)
-{
-    if (locked)
-        fault(m, kind, address);
-    return locked;
-}
-
 static uint8_t *palette_byte(Machine *m, uint16_t port)
 {
-    return &m->palettes[port == OCPD][PORT(port - 1) % sizeof m->palettes[0]];
+    return &m->lcd.palettes[port == OCPD][PORT(port - 1) % sizeof m->lcd.palettes[0]];
 }
 
-static uint8_t read_port(Machine *m, uint16_t port)
+static uint8_t read_colour_port(Machine *m, uint16_t port)
 {
     uint8_t value = PORT(port);
-    m->trace.polls += port == P1 || port == LY;
-    if (port >= KEY1 && port != IE && !m->setup.colour)
-        return OPEN_BUS;
     switch (port) {
-    case P1: {
-        uint8_t down = (value & 0x10 ? 0 : m->p.buttons) | (value & 0x20 ? 0 : m->p.buttons >> 4);
-        return 0xC0 | (value & 0x30) | (~down & 0x0F);
-    }
-    case DIV: return (m->p.cycles - m->divider_reset_at) >> 6;
-    case TAC:
-    case SVBK: return value | 0xF8;
-    case IF: return value | 0xE0;
     case KEY1: return m->double_speed << 7 | 0x7E | (value & 1);
     case VBK: return value | 0xFE;
+    case HDMA5: return value;
+    case RP: return value | 0x3E;
+    case BCPS:
+    case OCPS: return value | 0x40;
     case BCPD:
     case OCPD:
-        return refused(m, vram_locked(m), FAULT_PALETTE, port) ? OPEN_BUS : *palette_byte(m, port);
-    default: return value;
+        return refused(m, vram_locked(m, true), FAULT_PALETTE, port) ? OPEN_BUS
+                                                                     : *palette_byte(m, port);
+    case SVBK: return value | 0xF8;
+    case PCM12:
+    case PCM34: return read_sound(m, port);
+    default: return OPEN_BUS;
     }
 }
 
-static uint8_t peek(Machine *m, uint16_t address)
+OUT_OF_LINE uint8_t read_port(Machine *m, uint16_t port)
 {
-    if (address < ROM_BANK_SIZE)
-        return m->setup.rom[address];
+    uint8_t value = PORT(port);
+    switch (port) {
+    case P1: {
+        uint8_t buttons = m->seen_buttons;
+        uint8_t down = (value & 0x10 ? 0 : buttons) | (value & 0x20 ? 0 : buttons >> 4);
+        return 0xC0 | (value & 0x30) | (~down & 0x0F);
+    }
+    case SC: return value | (m->setup.colour ? 0x7C : 0x7E);
+    case DIV: return read_divider(m);
+    case TAC: return value | 0xF8;
+    case IF: return value | 0xE0;
+    case STAT: return read_stat(m);
+    case SB:
+    case TIMA:
+    case TMA:
+    case IE: return value;
+    }
+    if (port >= LCDC && port <= WX)
+        return value;
+    if (port >= NR10 && port < LCDC)
+        return read_sound(m, port);
+    return m->setup.colour ? read_colour_port(m, port) : OPEN_BUS;
+}
+
+OUT_OF_LINE uint8_t peek(Machine *m, uint16_t address)
+{
     if (address < VRAM_START)
-        return m->setup.rom[m->p.rom_offset + address - ROM_BANK_SIZE];
+        return rom[place_of(m, address)];
     if (address < SRAM_START) {
-        if (refused(m, vram_locked(m), FAULT_VRAM, address))
+        if (refused(m, vram_locked(m, true), FAULT_VRAM, address))
             return OPEN_BUS;
         return m->p.vram[m->vram_offset + address - VRAM_START];
     }
-    if (address < WRAM_START) {
-        if (m->clock_mapped)
-            return 0;
-        if (refused(m, !m->sram_enabled, FAULT_SRAM_DISABLED, address))
-            return OPEN_BUS;
-        return m->p.sram[m->sram_offset + address - SRAM_START];
-    }
-    if (address >= PORTS_START && (address < HRAM_START || address == IE))
+    if (address < WRAM_START)
+        return read_sram(m, address);
+    if (is_port(address)) {
+        m->trace.polls += address == P1 || address == LY;
         return read_port(m, address);
+    }
     if (address >= ECHO_START && address < PORTS_START) {
         if (address < OAM_START || address >= OAM_END)
             fault(m, FAULT_ECHO, address);
-        else if (refused(m, oam_locked(m), FAULT_OAM, address))
+        else if (refused(m, oam_locked(m, true), FAULT_OAM, address) || m->in_dma)
             return OPEN_BUS;
     }
     if (!(marks(m, address) & WRITTEN))
@@ -156,49 +189,18 @@ static uint8_t peek(Machine *m, uint16_t address)
     return address < OAM_START ? m->p.wram[wram_index(m, address)] : PORT(address);
 }
 
-static void write_mapper(Machine *m, uint16_t address, uint8_t value)
-{
-    Mapper mapper = m->setup.mapper;
-    unsigned rom_bank = m->p.rom_offset / ROM_BANK_SIZE;
-    unsigned sram_bank = m->sram_offset / SRAM_BANK_SIZE;
-    if (mapper == MAPPER_NONE)
-        return;
-    if (address < 0x2000) {
-        if (!m->sram_enabled)
-            m->sram_enabled_at = m->dots;
-        m->sram_enabled = m->setup.sram_size && (value & 0x0F) == 0x0A;
-    } else if (address < 0x4000 && mapper == MAPPER_MBC5) {
-        rom_bank = address < 0x3000 ? (rom_bank & 0x100) | value : (rom_bank & 0xFF) | value << 8;
-    } else if (address < 0x4000) {
-        rom_bank = value & (mapper == MAPPER_MBC1 ? 0x1F : 0x7F);
-        rom_bank += rom_bank == 0;
-    } else if (mapper == MAPPER_MBC1) {
-        if (address < 0x6000)
-            m->mbc1_high_bits = value & 3;
-        else
-            m->mbc1_ram_banking = value & 1;
-        sram_bank = m->mbc1_ram_banking ? m->mbc1_high_bits : 0;
-    } else if (address < 0x6000) {
-        sram_bank = value;
-        m->clock_mapped = mapper == MAPPER_MBC3 && value >= FIRST_CLOCK_REGISTER;
-    }
-    m->p.rom_offset = rom_bank * ROM_BANK_SIZE % m->setup.rom_size;
-    if (m->setup.sram_size)
-        m->sram_offset = sram_bank * SRAM_BANK_SIZE % m->setup.sram_size;
-}
-
 static void write_vram(Machine *m, uint16_t address, uint8_t value)
 {
-    if (!refused(m, vram_locked(m), FAULT_VRAM, address))
+    if (!refused(m, vram_locked(m, false), FAULT_VRAM, address))
         m->p.vram[m->vram_offset + address - VRAM_START] = value;
 }
 
-static void copy_hdma_block(Machine *m)
+OUT_OF_LINE void copy_hdma_block(Machine *m)
 {
     for (int i = 0; i < HDMA_BLOCK; i++) {
-        if (m->double_speed || i % 2 == 0)
-            cycle(m);
         write_vram(m, VRAM_START + m->hdma_to++ % VRAM_BANK_SIZE, peek(m, m->hdma_from++));
+        if (m->double_speed || i % 2)
+            cycle(m);
     }
     m->hdma_due = false;
     PORT(HDMA5) = --m->hdma_blocks_left - 1;
@@ -214,38 +216,16 @@ static void start_hdma(Machine *m, uint8_t value)
         return;
     }
     m->hdma_blocks_left = (PORT(HDMA5) = value & 0x7F) + 1;
-    m->hdma_due = m->mode == MODE_HBLANK;
+    m->hdma_due = m->lcd.mode == MODE_HBLANK;
     if (!in_hblanks)
         cycle(m);
     while (m->hdma_blocks_left && !in_hblanks)
         copy_hdma_block(m);
 }
 
-static void write_port(Machine *m, uint16_t port, uint8_t value)
+static void write_colour_port(Machine *m, uint16_t port, uint8_t value)
 {
-    if (port >= KEY1 && port != IE && !m->setup.colour)
-        return;
     switch (port) {
-    case SC:
-        m->serial_cycles_left = !(value & SEND && value & OWN_CLOCK) ? 0
-                                : value & FAST && m->setup.colour    ? FAST_SERIAL_CYCLES
-                                                                     : SERIAL_CYCLES;
-        break;
-    case DIV:
-        if (timer_signal(m, m->p.cycles))
-            count_timer(m);
-        m->divider_reset_at = m->p.cycles;
-        return;
-    case TIMA: m->timer_overflowed = false; break;
-    case LCDC: write_lcdc(m, value); return;
-    case STAT: write_stat(m, value); return;
-    case LYC:
-        PORT(port) = value;
-        update_stat(m);
-        return;
-    case LY: return;
-    case DMA: m->dma_cycles_left = OAM_SIZE + DMA_SET_UP; break;
-    case KEY1: value &= 1; break;
     case VBK: m->vram_offset = (value & 1) * VRAM_BANK_SIZE; break;
     case SVBK: m->wram_offset = (value & 7 ? value & 7 : 1) * WRAM_BANK_SIZE; break;
     case HDMA1: m->hdma_from = value << 8 | (m->hdma_from & 0xFF); return;
@@ -255,39 +235,61 @@ static void write_port(Machine *m, uint16_t port, uint8_t value)
     case HDMA5: start_hdma(m, value); return;
     case BCPD:
     case OCPD:
-        if (!refused(m, vram_locked(m), FAULT_PALETTE, port))
+        if (!refused(m, vram_locked(m, false), FAULT_PALETTE, port))
             *palette_byte(m, port) = value;
+        m->lcd.colours_known = false;
         if (PORT(port - 1) & AUTO_INCREMENT)
             PORT(port - 1) = (PORT(port - 1) + 1) | AUTO_INCREMENT;
         return;
-    default: break;
     }
     PORT(port) = value;
 }
 
-static void poke(Machine *m, uint16_t address, uint8_t value)
+static void write_port(Machine *m, uint16_t port, uint8_t value)
+{
+    if (port == SC) {
+        unsigned length = value & FAST && m->setup.colour ? FAST_SERIAL_CYCLES : SERIAL_CYCLES;
+        schedule(m, SERIAL_END,
+                 value & SEND && value & OWN_CLOCK ? after_cycles(m, length) : NEVER);
+    }
+    if (port == DMA)
+        schedule(m, DMA_START, after_cycles(m, DMA_SET_UP));
+    if (port < DIV || port == IF || port == DMA || port == IE)
+        PORT(port) = value;
+    else if (port <= TAC)
+        write_timer(m, port, value);
+    else if (port >= NR10 && port < LCDC)
+        write_sound(m, port, value);
+    else if (port >= LCDC && port <= WX)
+        write_lcd(m, port, value);
+    else if (m->setup.colour)
+        write_colour_port(m, port, value);
+}
+
+OUT_OF_LINE void poke(Machine *m, uint16_t address, uint8_t value)
 {
     if (address < VRAM_START) {
         write_mapper(m, address, value);
     } else if (address < SRAM_START) {
+        m->p.vram_writes++;
         write_vram(m, address, value);
     } else if (address < WRAM_START) {
-        if (m->clock_mapped || refused(m, !m->sram_enabled, FAULT_SRAM_DISABLED, address))
-            return;
-        if (++m->p.sram_writes <= m->p.last_sram_write)
-            m->p.sram[m->sram_offset + address - SRAM_START] = value;
+        write_sram(m, address, value);
     } else if (address < OAM_START) {
         if (address >= ECHO_START)
             fault(m, FAULT_ECHO, address);
         m->p.wram[wram_index(m, address)] = value;
         m->p.wram_marks[wram_index(m, address)] |= WRITTEN;
-    } else if (address >= PORTS_START && (address < HRAM_START || address == IE)) {
+    } else if (is_port(address)) {
         write_port(m, address, value);
     } else {
-        if (address < OAM_END && refused(m, oam_locked(m), FAULT_OAM, address))
-            return;
-        if (address >= OAM_END && address < PORTS_START)
+        if (address < OAM_END) {
+            if (refused(m, oam_locked(m, false), FAULT_OAM, address) || m->in_dma)
+                return;
+            m->lcd.objects_known = false;
+        } else if (address < PORTS_START) {
             fault(m, FAULT_ECHO, address);
+        }
         PORT(address) = value;
         m->p.high_marks[address - OAM_START] |= WRITTEN;
     }
@@ -305,24 +307,38 @@ static bool dma_blocks(const Machine *m, uint16_t address)
     return (source >= WRAM_START) == (address >= WRAM_START) || source >= ECHO_START;
 }
 
-static inline void take_bus(Machine *m, uint16_t address)
+OUT_OF_LINE void check_dma(Machine *m, uint16_t address)
 {
-    cycle(m);
-    if (m->dma_cycles_left && m->dma_cycles_left <= OAM_SIZE && dma_blocks(m, address))
+    if (dma_blocks(m, address))
         fault(m, FAULT_DMA, address);
 }
 
-static inline uint8_t load(Machine *m, uint16_t address)
+/* `load` and `store` are the CPU's accesses, and take a cycle each. */
+OUT_OF_LINE uint8_t load(Machine *m, uint16_t address)
 {
-    take_bus(m, address);
-    return address < ROM_BANK_SIZE ? m->setup.rom[address] : peek(m, address);
+    if (m->in_dma)
+        check_dma(m, address);
+    unsigned at = wram_index(m, address);
+    bool is_plain = is_wram(address) && m->p.wram_marks[at] & WRITTEN;
+    uint8_t value = is_plain ? m->p.wram[at] : peek(m, address);
+    cycle(m);
+    return value;
 }
 
-static inline void store(Machine *m, uint16_t address, uint8_t value)
+OUT_OF_LINE void store(Machine *m, uint16_t address, uint8_t value)
 {
-    take_bus(m, address);
-    poke(m, address, value);
-    uint64_t written = address << 8 | value;
-    m->trace.addresses += address;
-    m->trace.values += written * written; /* Squared, so that +1 here and -1 there do not cancel. */
+    if (m->in_dma)
+        check_dma(m, address);
+    if (is_wram(address)) {
+        m->p.wram[wram_index(m, address)] = value;
+        m->p.wram_marks[wram_index(m, address)] |= WRITTEN;
+    } else {
+        poke(m, address, value);
+    }
+    if (m->setup.profiling) {
+        uint64_t written = address << 8 | value;
+        m->trace.addresses += address;
+        m->trace.values += written * written; /* So that +1 here and -1 there do not cancel. */
+    }
+    cycle(m);
 }

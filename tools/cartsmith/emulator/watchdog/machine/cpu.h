@@ -1,9 +1,17 @@
 /* The SM83. An opcode's bits are xxyyyzzz, where xx is its block in Pan Docs. */
 #include "machine.h"
 
-enum { SPEED_SWITCH_CYCLES = 2050 };
+enum { SPEED_SWITCH_CYCLES = 2050, FIRST_VECTOR = 0x40 };
 
-static inline uint8_t fetch(Machine *m) { return load(m, m->p.pc++); }
+INLINE uint8_t fetch(Machine *m)
+{
+    uint16_t address = m->p.pc++;
+    if (address >= VRAM_START || m->in_dma)
+        return load(m, address);
+    uint8_t value = rom[place_of(m, address)];
+    cycle(m);
+    return value;
+}
 
 static uint16_t fetch_word(Machine *m)
 {
@@ -98,7 +106,8 @@ static void step_pair(Machine *m, int which, int by)
 {
     uint16_t value = pair(m, which);
     cycle(m);
-    if (value >> 8 == OAM_START >> 8 && m->setup.dmg && PORT(LCDC) & LCDC_ON && m->line < HEIGHT)
+    if (value >> 8 == OAM_START >> 8 && m->setup.dmg && PORT(LCDC) & LCDC_ON &&
+        m->lcd.line < HEIGHT)
         fault(m, FAULT_OAM_BUG, value);
     if (which == SP_OR_AF)
         move_sp(m, by);
@@ -110,8 +119,7 @@ static uint8_t pending_interrupts(const Machine *m) { return PORT(IE) & PORT(IF)
 
 static void halt(Machine *m)
 {
-    if (m->sram_enabled && m->setup.mapper != MAPPER_NONE)
-        fault(m, FAULT_SRAM_LEFT_ENABLED, SRAM_START);
+    check_sram_is_closed(m, 0);
     m->halt_bug = pending_interrupts(m) && !m->p.ime;
     m->p.halted = !pending_interrupts(m);
 }
@@ -119,13 +127,17 @@ static void halt(Machine *m)
 static void stop(Machine *m)
 {
     m->p.pc++;
-    m->divider_reset_at = m->p.cycles;
+    write_timer(m, DIV, 0);
     if (!m->setup.colour || !(PORT(KEY1) & 1)) {
         m->p.halted = true;
         return;
     }
     PORT(KEY1) = 0;
+    m->cycles_before = cycles(m);
+    m->speed_set_at = m->p.dots;
     m->double_speed = !m->double_speed;
+    m->cycle_dots = CYCLE_DOTS >> m->double_speed;
+    schedule_falls(m);
     for (int i = 0; i < SPEED_SWITCH_CYCLES; i++)
         cycle(m);
 }
@@ -205,6 +217,12 @@ static Flow call(Machine *m, uint16_t target)
     return CALLED;
 }
 
+static void crash(Machine *m)
+{
+    fault(m, FAULT_CRASH, m->instruction);
+    m->p.crashed = true;
+}
+
 static Flow block_3(Machine *m, uint8_t opcode, int y)
 {
     uint16_t word;
@@ -247,8 +265,8 @@ static Flow block_3(Machine *m, uint8_t opcode, int y)
     case 0xEF:
     case 0xF7:
     case 0xFF:
-        if (opcode == 0xFF && m->setup.rom[8 * y] == 0xFF) /* Empty ROM, which calls itself. */
-            fault(m, FAULT_CRASH, m->instruction);
+        if (opcode == 0xFF && rom[8 * y] == 0xFF) /* Empty ROM, which calls itself. */
+            crash(m);
         return call(m, 8 * y);
     case 0xC6:
     case 0xCE:
@@ -285,12 +303,27 @@ static Flow block_3(Machine *m, uint8_t opcode, int y)
     case 0xCB: prefixed(m); break;
     case 0xF3: m->p.ime = m->p.ime_due = false; break;
     case 0xFB: m->p.ime_due = true; break;
-    default: fault(m, FAULT_CRASH, --m->p.pc); /* An undefined opcode locks the CPU. */
+    default: /* An undefined opcode locks the CPU. */
+        crash(m);
+        m->p.pc--;
+        m->p.ime = false;
     }
     return WENT_ON;
 }
 
-static inline Flow execute(Machine *m)
+/* The source is chosen late, so a push that lands on IE can cancel it. The CPU then goes to 0. */
+static void interrupt(Machine *m)
+{
+    m->p.ime = m->p.ime_due = false;
+    cycle(m);
+    cycle(m);
+    uint8_t enabled = m->p.sp == 0 ? m->p.pc >> 8 : PORT(IE);
+    uint8_t pending = enabled & PORT(IF) & INT_ALL;
+    PORT(IF) &= ~(pending & -pending);
+    call(m, pending ? FIRST_VECTOR + 8 * __builtin_ctz(pending) : 0);
+}
+
+INLINE Flow execute(Machine *m)
 {
     uint8_t opcode = fetch(m), y = opcode >> 3 & 7, z = opcode & 7;
     m->p.pc -= m->halt_bug;

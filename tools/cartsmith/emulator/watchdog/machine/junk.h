@@ -22,14 +22,14 @@ static void pop_register(Machine *m, int which)
     *marked |= WRITTEN;
     R(which) = load(m, address) & bits;
     *marked = before;
-    JUNK(which) = before & WRITTEN ? 0 : bits & ~(before & SOUND_FLAGS);
+    JUNK(which) = before & WRITTEN ? 0 : bits & ~(before & KNOWN_FLAGS);
     m->junk_from[which] = address;
 }
 
 static void note_pushed(Machine *m, int which, uint16_t address)
 {
     if (JUNK(which) && is_ram(address))
-        *ram_marks(m, address) = (marks(m, address) & VARIABLE) | (~JUNK(which) & SOUND_FLAGS);
+        *ram_marks(m, address) = (marks(m, address) & VARIABLE) | (~JUNK(which) & KNOWN_FLAGS);
 }
 
 static void use(Machine *m, int which, uint8_t bits)
@@ -166,7 +166,7 @@ static void follow_block_3(Machine *m, uint8_t opcode, int y, int z)
 }
 
 /* Comes between an opcode's fetch and its effect. */
-__attribute__((noinline)) static void follow_junk(Machine *m, uint8_t opcode)
+OUT_OF_LINE void follow_junk(Machine *m, uint8_t opcode)
 {
     int y = opcode >> 3 & 7, z = opcode & 7;
     if (opcode >> 6 == 0) {

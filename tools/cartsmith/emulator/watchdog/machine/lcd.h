@@ -1,275 +1,306 @@
-/* The LCD's modes and interrupts, and a line-at-a-time picture. */
+/* The LCD's modes and interrupts, and where a frame ends. The dots of a drawn line:
+ *
+ *     0        80       249 and later      452      456
+ *     | scan   | draw   | horizontal blank | LY moves on
+ */
 #include "machine.h"
 
-enum { OBJECTS_PER_LINE = 10, SHORTEST_DRAW = 172, WINDOW_PENALTY = 6, OBJECT_PENALTY = 6 };
-enum { OBJECT_Y_OFFSET = 16, OBJECT_X_OFFSET = 8, WINDOW_X_OFFSET = 7, WHITE = 31 };
-enum { LOW_MAP = 0x1800, HIGH_MAP = 0x1C00, SIGNED_TILES = 0x1000, TILE_BYTES = 16 };
-enum { PALETTE = 7, BANK = 8, DMG_PALETTE = 16, FLIP_X = 32, FLIP_Y = 64, BEHIND = 128 };
-enum { STAT_MATCH = 4, STAT_ON_HBLANK = 8, STAT_ON_VBLANK = 16, STAT_ON_MATCH = 64 };
-enum { SRAM_PATIENCE = 60 * FRAME_DOTS };
+typedef enum { BEGIN_LINE, BEGIN_DRAW, END_DRAW, SIGNAL_HBLANK, MOVE_LY, MATCH_ZERO, OFF } Phase;
+enum { SHORTEST_DRAW = 169, HBLANK_SIGNAL_DELAY = 3, WINDOW_PENALTY = 6, OBJECT_PENALTY = 6 };
+enum { MOVE_LY_DOT = LINE_DOTS - CYCLE_DOTS, MATCH_ZERO_DOT = 8, FIRST_PIXEL_DOT = 92 };
+enum { STAT_MATCH = 4, ON_HBLANK = 8, ON_VBLANK = 16, ON_SCAN = 32, ON_MATCH = 64 };
+enum { STAT_SOURCES = ON_HBLANK | ON_VBLANK | ON_SCAN | ON_MATCH };
 
-typedef struct {
-    uint8_t y, x, tile, flags;
-} Object;
-typedef struct {
-    const Object *objects[OBJECTS_PER_LINE];
-    int count, window_x;
-} Line;
+static unsigned line_dot(const Machine *m) { return m->p.dots - m->lcd.line_began; }
 
-static void update_stat(Machine *m)
+static uint8_t read_stat(const Machine *m)
 {
-    if (!(PORT(LCDC) & LCDC_ON)) {
-        PORT(STAT) &= ~3;
-        return;
-    }
-    bool match = PORT(LY) == PORT(LYC);
-    uint8_t stat = PORT(STAT) = (PORT(STAT) & 0x78) | 0x80 | (match ? STAT_MATCH : 0) | m->mode;
-    bool signal = (match && stat & STAT_ON_MATCH) ||
-                  (m->mode != MODE_DRAW && stat & STAT_ON_HBLANK << m->mode);
-    if (signal && !m->stat_signal)
-        PORT(IF) |= INT_STAT;
-    m->stat_signal = signal;
+    return 0x80 | (PORT(STAT) & STAT_SOURCES) | (m->lcd.matches ? STAT_MATCH : 0) | m->lcd.mode;
 }
 
-/* Pan Docs, "Spurious STAT interrupts": a DMG enables every source for a cycle. As in SameBoy,
- * that of the scan does not fire, since it is a pulse at the start of the line. */
+INLINE void update_stat(Machine *m)
+{
+    bool signal = PORT(STAT) & (m->lcd.sources | (m->lcd.matches ? ON_MATCH : 0));
+    if (signal && !m->lcd.stat_signal)
+        PORT(IF) |= INT_STAT;
+    m->lcd.stat_signal = signal;
+}
+
+/* Pan Docs, "Spurious STAT interrupts": a DMG enables every source for a cycle. */
 static void write_stat(Machine *m, uint8_t value)
 {
-    if (m->setup.dmg) {
-        PORT(STAT) |= STAT_ON_HBLANK | STAT_ON_VBLANK | STAT_ON_MATCH;
+    if (m->setup.dmg && PORT(LCDC) & LCDC_ON) {
+        PORT(STAT) |= ON_HBLANK | ON_VBLANK | ON_MATCH;
         update_stat(m);
     }
     PORT(STAT) = value;
-    update_stat(m);
+    if (PORT(LCDC) & LCDC_ON)
+        update_stat(m);
 }
 
-static int object_height(const Machine *m) { return PORT(LCDC) & LCDC_TALL ? 16 : 8; }
-
-static void scan_line(Machine *m, Line *line)
+/* A DMG locks a read one cycle before the mode changes, and lets a write to OAM through then. */
+static bool is_about_to_draw(const Machine *m)
 {
-    m->window_reached |= PORT(WY) == m->line;
-    bool window = m->window_reached && PORT(LCDC) & LCDC_WINDOW &&
-                  (m->setup.colour || PORT(LCDC) & LCDC_BACKGROUND);
-    line->window_x = window ? PORT(WX) - WINDOW_X_OFFSET : WIDTH;
-    line->count = 0;
-    if (!(PORT(LCDC) & LCDC_OBJECTS) || m->dma_cycles_left)
-        return;
-    unsigned height = object_height(m), top = m->line + OBJECT_Y_OFFSET;
-    for (int at = 0; at < OAM_SIZE && line->count < OBJECTS_PER_LINE; at += sizeof(Object)) {
-        if (!(m->p.high_marks[at] & WRITTEN) && !m->first_frame)
-            fault(m, FAULT_UNWRITTEN, OAM_START + at);
-        if (top - m->p.high[at] < height)
-            line->objects[line->count++] = (const Object *)&m->p.high[at];
+    return m->setup.dmg && m->lcd.mode == MODE_SCAN && line_dot(m) >= SCAN_DOTS - CYCLE_DOTS;
+}
+
+static bool vram_locked(const Machine *m, bool reading)
+{
+    return m->lcd.mode == MODE_DRAW || (reading && is_about_to_draw(m));
+}
+
+static bool oam_locked(const Machine *m, bool reading)
+{
+    if (m->lcd.mode >= MODE_SCAN)
+        return reading || !is_about_to_draw(m);
+    bool is_about_to_scan = m->lcd.phase == BEGIN_LINE && PORT(LY) < HEIGHT && !m->double_speed;
+    return reading && is_about_to_scan && m->lcd.mode == MODE_HBLANK;
+}
+
+OUT_OF_LINE void find_objects(Machine *m)
+{
+    Lcd *lcd = &m->lcd;
+    memset(lcd->objects_on, 0, sizeof lcd->objects_on);
+    lcd->first_unwritten = OAM_SIZE;
+    for (int at = OAM_SIZE - 4; at >= 0; at -= 4) {
+        int top = m->p.high[at] - OBJECT_Y_OFFSET, bottom = top + object_height(m);
+        for (int line = top < 0 ? 0 : top; line < bottom && line < HEIGHT; line++)
+            lcd->objects_on[line] |= (uint64_t)1 << at / 4;
+        if (!(m->p.high_marks[at] & WRITTEN))
+            lcd->first_unwritten = at;
+    }
+    lcd->objects_known = true;
+}
+
+/* Lists the line's objects, the foremost first: in colour by their order in OAM, else from the
+ * left. */
+static void scan_objects(Machine *m)
+{
+    Lcd *lcd = &m->lcd;
+    if (!lcd->objects_known)
+        find_objects(m);
+    if (lcd->first_unwritten < OAM_SIZE && !lcd->first_frame)
+        fault(m, FAULT_UNWRITTEN, OAM_START + lcd->first_unwritten);
+    uint64_t left = lcd->objects_on[lcd->line];
+    for (; left && lcd->object_count < OBJECTS_PER_LINE; left &= left - 1) {
+        int at = 4 * __builtin_ctzll(left), slot = lcd->object_count++;
+        const uint8_t *entry = &m->p.high[at];
+        for (; slot && !m->setup.colour && lcd->objects[slot - 1].x > entry[1]; slot--)
+            lcd->objects[slot] = lcd->objects[slot - 1];
+        lcd->objects[slot] = (Object){entry[0], entry[1], entry[2], entry[3], at};
     }
 }
 
-/* Pan Docs, "Mode 3 length": the leftmost object on each tile also waits for that tile. */
-static int draw_dots(const Machine *m, const Line *line)
+/* Pan Docs, "Mode 3 length": the leftmost object on each tile also waits for that tile. This counts
+ * the objects that begin left of pixel `before`. */
+OUT_OF_LINE int object_dots(const Lcd *lcd, int before)
 {
-    int dots = SHORTEST_DRAW + PORT(SCX) % 8 + (line->window_x < WIDTH ? WINDOW_PENALTY : 0);
+    int dots = 0;
     uint8_t waits[2][WIDTH / 8 + 3] = {{0}};
-    for (int i = 0; i < line->count; i++) {
-        int x = line->objects[i]->x;
-        if (x >= WIDTH + OBJECT_X_OFFSET)
+    for (int i = 0; i < lcd->object_count; i++) {
+        int x = lcd->objects[i].x;
+        if (x >= before + OBJECT_X_OFFSET)
             continue;
-        bool in_window = x - OBJECT_X_OFFSET >= line->window_x;
-        int pixel = in_window ? x - OBJECT_X_OFFSET - line->window_x : x + PORT(SCX) % 8;
+        bool in_window = x - OBJECT_X_OFFSET >= lcd->window_x;
+        int pixel = in_window ? x - OBJECT_X_OFFSET - lcd->window_x : x + lcd->fine_x;
         int wait = x == 0 ? 5 : 5 - pixel % 8;
-        uint8_t *longest = &waits[in_window][pixel / 8];
+        uint8_t *longest_wait = &waits[in_window][pixel / 8];
         dots += OBJECT_PENALTY;
-        if (wait > *longest) {
-            dots += wait - *longest;
-            *longest = wait;
+        if (wait > *longest_wait) {
+            dots += wait - *longest_wait;
+            *longest_wait = wait;
         }
     }
     return dots;
 }
 
-static int tile_pixel(const Machine *m, int tile_at, uint8_t flags, int x, int y, int height)
+static void note_window(Machine *m)
 {
-    if (m->setup.colour && flags & BANK)
-        tile_at += VRAM_BANK_SIZE;
-    const uint8_t *row = &m->p.vram[tile_at + 2 * (flags & FLIP_Y ? height - 1 - y : y)];
-    int bit = flags & FLIP_X ? x : 7 - x;
-    return (row[0] >> bit & 1) | (row[1] >> bit & 1) << 1;
+    m->lcd.window_reached |= PORT(LCDC) & LCDC_WINDOW && PORT(WY) == m->lcd.line;
 }
 
-/* The colour number of the background or window at x, and that tile's attributes. */
-static int map_pixel(const Machine *m, const Line *line, int x, uint8_t *flags)
+/* WIDTH or more if the line has no window. */
+static int window_start(const Machine *m)
 {
-    *flags = 0;
-    if (!m->setup.colour && !(PORT(LCDC) & LCDC_BACKGROUND))
-        return 0;
-    bool window = x >= line->window_x;
-    uint8_t map_x = window ? x - line->window_x : x + PORT(SCX);
-    uint8_t map_y = window ? m->window_line : m->line + PORT(SCY);
-    int map = PORT(LCDC) & (window ? LCDC_WINDOW_MAP : LCDC_BACKGROUND_MAP) ? HIGH_MAP : LOW_MAP;
-    int at = map + map_y / 8 * 32 + map_x / 8;
-    uint8_t tile = m->p.vram[at];
-    if (m->setup.colour)
-        *flags = m->p.vram[VRAM_BANK_SIZE + at];
-    int tile_at =
-        PORT(LCDC) & LCDC_LOW_TILES ? tile * TILE_BYTES : SIGNED_TILES + (int8_t)tile * TILE_BYTES;
-    return tile_pixel(m, tile_at, *flags, map_x % 8, map_y % 8, 8);
+    return m->lcd.window_reached && PORT(LCDC) & LCDC_WINDOW ? PORT(WX) - WINDOW_X_OFFSET : WIDTH;
 }
 
-/* The object that shows at x, if any, and its colour number there. */
-static const Object *object_pixel(const Machine *m, const Line *line, int x, int *number)
+/* Returns the length of mode 3. */
+static int begin_draw(Machine *m)
 {
-    const Object *front = NULL;
-    int height = object_height(m);
-    for (int i = 0; i < line->count; i++) {
-        const Object *object = line->objects[i];
-        unsigned column = x + OBJECT_X_OFFSET - object->x;
-        if (column >= 8 || (front && (m->setup.colour || front->x <= object->x)))
-            continue;
-        int tile = height == 16 ? object->tile & ~1 : object->tile;
-        int row = m->line + OBJECT_Y_OFFSET - object->y;
-        int found = tile_pixel(m, tile * TILE_BYTES, object->flags, column, row, height);
-        if (found) {
-            front = object;
-            *number = found;
-        }
-    }
-    if (!front)
-        return NULL;
-    uint8_t flags;
-    bool covered = map_pixel(m, line, x, &flags) && (front->flags | flags) & BEHIND;
-    return covered && PORT(LCDC) & LCDC_BACKGROUND ? NULL : front;
+    Lcd *lcd = &m->lcd;
+    lcd->mode = MODE_DRAW;
+    lcd->fine_x = PORT(SCX) % 8;
+    lcd->window_x = window_start(m);
+    lcd->object_count = 0;
+    if (PORT(LCDC) & LCDC_OBJECTS && !m->in_dma)
+        scan_objects(m);
+    bool has_window = lcd->window_x < WIDTH;
+    bool may_overlap = has_window && lcd->object_count && checks(m, FAULT_SPRITE_OVER_WINDOW);
+    if ((m->drawing || may_overlap) && !lcd->first_frame)
+        draw_line(m, 0);
+    return SHORTEST_DRAW + lcd->fine_x + (has_window ? WINDOW_PENALTY : 0) +
+           (lcd->object_count ? object_dots(lcd, WIDTH) : 0);
 }
 
-static void paint(Machine *m, int x, bool object, uint8_t flags, int number)
+/* A register that is written in mode 3 changes the rest of the line: a palette at once, and any
+ * other from the next tile that is fetched. */
+static void redraw_rest(Machine *m, uint16_t port)
 {
-    static const uint8_t greys[] = {WHITE, 20, 10, 0};
-    uint8_t *pixel = m->p.picture[m->line][x];
-    if (m->setup.colour) {
-        const uint8_t *entry = &m->palettes[object][(flags & PALETTE) * 8 + number * 2];
-        unsigned colour = entry[0] | entry[1] << 8;
-        for (int channel = 0; channel < 3; channel++)
-            pixel[channel] = colour >> 5 * channel & 31;
-    } else {
-        uint8_t shades = PORT(!object ? BGP : flags & DMG_PALETTE ? OBP1 : OBP0);
-        memset(pixel, greys[shades >> 2 * number & 3], 3);
-    }
+    Lcd *lcd = &m->lcd;
+    int x = WIDTH, dots = line_dot(m) - FIRST_PIXEL_DOT - lcd->fine_x;
+    while (x > 0 && x + object_dots(lcd, x) + (x > lcd->window_x ? WINDOW_PENALTY : 0) > dots)
+        x--;
+    if (lcd->window_x >= x)
+        lcd->window_x = window_start(m) >= x || !x ? window_start(m) : WIDTH;
+    if (dots > -8 && (port == SCX || port == SCY))
+        x = ((x + lcd->fine_x + (dots >= 0 ? 8 : 0)) | 7) + 1 - lcd->fine_x;
+    if (m->drawing && !lcd->first_frame && x < WIDTH)
+        draw_line(m, x);
 }
 
-static void draw_line(Machine *m, const Line *line)
+/* A frame ends as line 0 begins, whenever the LCD is switched, and on time while it is off.
+ * Recordings count these frames, so the rule cannot change. */
+static void end_frame(Machine *m)
 {
-    int number = 0;
-    for (int i = 0; i < line->count && line->window_x < WIDTH; i++) {
-        int end = line->objects[i]->x;
-        for (int x = end - 8; x < end; x++) {
-            if (x < 0 || x < line->window_x || x >= WIDTH)
-                continue;
-            const Object *object = object_pixel(m, line, x, &number);
-            if (object)
-                fault(m, FAULT_SPRITE_OVER_WINDOW, OAM_START + ((uint8_t *)object - m->p.high));
-        }
-    }
-    for (int x = 0; x < WIDTH && m->setup.render && m->setup.frames_left == 1; x++) {
-        const Object *object = object_pixel(m, line, x, &number);
-        uint8_t flags = object ? object->flags : 0;
-        if (!object)
-            number = map_pixel(m, line, x, &flags);
-        paint(m, x, object, flags, number);
-    }
+    if (m->drawing && !m->lcd.shown)
+        memset(m->p.picture, WHITE, sizeof m->p.picture);
+    m->lcd.shown = false;
+    /* The next frame's first lines can come before this instruction ends, as in a long DMA. */
+    m->drawing = m->setup.render && m->setup.frames_left <= 2;
+    m->stop |= STOP_FRAME;
 }
 
-static void read_buttons(Machine *m)
-{
-    uint32_t frame = m->p.recorded_frame;
-    if (m->setup.recording)
-        m->p.buttons = frame < m->setup.recorded_frames ? m->setup.recording[frame] : 0;
-    if (m->p.buttons & ~m->seen_buttons)
-        PORT(IF) |= INT_JOYPAD;
-    m->seen_buttons = m->p.buttons;
-}
-
-/* Recordings are made on PyBoy, whose frames begin with line 0 and with each switch of the LCD. */
-static void begin_recorded_frame(Machine *m)
-{
-    m->p.recorded_frame++;
-    read_buttons(m);
-}
-
-static void end_frame(Machine *m, bool blank)
+static void begin_vblank(Machine *m, bool blank)
 {
     m->p.blank = blank;
-    m->frame_began = m->dots;
-    if (blank && m->setup.render)
-        memset(m->p.picture, WHITE, sizeof m->p.picture);
-    if (m->sram_enabled && m->setup.mapper != MAPPER_NONE &&
-        m->dots - m->sram_enabled_at > SRAM_PATIENCE)
-        fault(m, FAULT_SRAM_LEFT_ENABLED, SRAM_START);
-    if (m->setup.frames_left && --m->setup.frames_left == 0 && m->stop == RUNNING)
-        m->stop = STOP_DONE;
+    check_sram_is_closed(m, SRAM_PATIENCE);
+    if (m->setup.stops_at_vblank)
+        m->stop |= STOP_VBLANK;
 }
 
-static void begin_line(Machine *m)
+INLINE void next_phase(Lcd *lcd, Phase phase, unsigned dot)
 {
-    m->line_began += LINE_DOTS;
-    PORT(LY) = m->line = (m->line + 1) % LINES;
-    m->mode = m->line < HEIGHT ? MODE_SCAN : MODE_VBLANK;
-    int dots = m->line < HEIGHT ? SCAN_DOTS : m->line == LINES - 1 ? CYCLE_DOTS : LINE_DOTS;
-    m->next_event = m->line_began + dots;
-    if (m->line == 0)
-        begin_recorded_frame(m);
-    if (m->line == HEIGHT) {
+    lcd->phase = phase;
+    lcd->due = lcd->line_began + dot;
+}
+
+INLINE void begin_line(Machine *m)
+{
+    Lcd *lcd = &m->lcd;
+    lcd->line_began += LINE_DOTS;
+    lcd->line = lcd->line == LINES - 1 ? 0 : lcd->line + 1;
+    lcd->matches = PORT(LYC) == lcd->line;
+    m->hdma_due = false;
+    if (lcd->line <= HEIGHT) { /* The scan's interrupt is a pulse, which line 144 has too. */
+        lcd->sources = ON_SCAN | (lcd->line == HEIGHT ? ON_VBLANK : 0);
+        update_stat(m);
+        lcd->sources &= ~ON_SCAN;
+    }
+    if (lcd->line < HEIGHT) {
+        lcd->mode = MODE_SCAN;
+        note_window(m);
+        next_phase(lcd, BEGIN_DRAW, SCAN_DOTS);
+    } else if (lcd->line < LINES - 1) {
+        next_phase(lcd, MOVE_LY, MOVE_LY_DOT);
+    } else { /* LY reads 0 for nearly all of the last line. */
+        PORT(LY) = 0;
+        next_phase(lcd, MATCH_ZERO, MATCH_ZERO_DOT);
+    }
+    if (lcd->line == 0 && lcd->line_began > LINE_DOTS) /* Frame 0 began just before its line 0. */
+        end_frame(m);
+    if (lcd->line == HEIGHT) {
+        lcd->mode = MODE_VBLANK;
         PORT(IF) |= INT_VBLANK;
-        end_frame(m, m->first_frame);
-        m->first_frame = m->window_reached = false;
-        m->window_line = 0;
+        begin_vblank(m, lcd->first_frame);
+        lcd->shown = !lcd->first_frame;
+        lcd->first_frame = lcd->window_reached = false;
+        lcd->window_line = 0;
     }
 }
 
-static void lcd_event(Machine *m)
+INLINE void lcd_event(Machine *m)
 {
-    uint64_t dot = m->next_event - m->line_began;
-    if (!(PORT(LCDC) & LCDC_ON)) {
-        m->next_event += FRAME_DOTS;
-        end_frame(m, true);
-        begin_recorded_frame(m);
-    } else if (dot == LINE_DOTS) {
-        begin_line(m);
-    } else if (m->mode == MODE_VBLANK) { /* LY reads 0 for nearly all of the last line. */
-        PORT(LY) = 0;
-        m->next_event = m->line_began + LINE_DOTS;
-    } else if (dot == SCAN_DOTS) {
-        Line line;
-        scan_line(m, &line);
-        if (!m->first_frame)
-            draw_line(m, &line);
-        m->window_line += line.window_x < WIDTH;
-        m->mode = MODE_DRAW;
-        m->next_event += draw_dots(m, &line);
-    } else {
-        m->mode = MODE_HBLANK;
+    Lcd *lcd = &m->lcd;
+    switch ((Phase)lcd->phase) {
+    case BEGIN_LINE: begin_line(m); break;
+    case BEGIN_DRAW: next_phase(lcd, END_DRAW, SCAN_DOTS + begin_draw(m)); return;
+    case END_DRAW:
+        lcd->mode = MODE_HBLANK;
+        lcd->window_line += lcd->window_x < WIDTH;
         m->hdma_due = m->hdma_blocks_left;
-        m->next_event = m->line_began + LINE_DOTS;
+        if (PORT(STAT) & ON_HBLANK) {
+            lcd->phase = SIGNAL_HBLANK;
+            lcd->due += HBLANK_SIGNAL_DELAY;
+            return;
+        }
+        /* fall through */
+    case SIGNAL_HBLANK:
+        lcd->sources = ON_HBLANK;
+        next_phase(lcd, MOVE_LY, MOVE_LY_DOT);
+        break;
+    case MOVE_LY:
+        PORT(LY) = lcd->line + 1;
+        lcd->matches &= !m->setup.dmg;
+        next_phase(lcd, BEGIN_LINE, LINE_DOTS);
+        break;
+    case MATCH_ZERO:
+        lcd->matches = PORT(LYC) == 0;
+        next_phase(lcd, BEGIN_LINE, LINE_DOTS);
+        break;
+    case OFF:
+        lcd->due += FRAME_DOTS;
+        begin_vblank(m, true);
+        end_frame(m);
+        return;
     }
     update_stat(m);
 }
 
 /* The first line after the LCD is switched on has no scan, and the first frame is not shown. */
-static void write_lcdc(Machine *m, uint8_t value)
+static void switch_lcd(Machine *m)
 {
-    bool switched = (PORT(LCDC) ^ value) & LCDC_ON;
-    PORT(LCDC) = value;
-    if (!switched)
-        return;
-    if (!(value & LCDC_ON) && m->mode != MODE_VBLANK)
+    Lcd *lcd = &m->lcd;
+    bool on = PORT(LCDC) & LCDC_ON;
+    if (!on && lcd->mode != MODE_VBLANK && PORT(LY) != HEIGHT)
         fault(m, FAULT_LCD_OFF, LCDC);
-    if (m->dots - m->frame_began > 2 * FRAME_DOTS) /* Or endless switching would end no frame. */
-        end_frame(m, true);
-    begin_recorded_frame(m);
-    PORT(LY) = m->line = m->window_line = 0;
-    m->mode = MODE_HBLANK;
-    m->first_frame = true;
-    m->window_reached = false;
-    m->line_began = m->dots;
-    m->next_event = m->dots + (value & LCDC_ON ? SCAN_DOTS : FRAME_DOTS);
-    update_stat(m);
+    end_frame(m);
+    PORT(LY) = lcd->line = lcd->window_line = lcd->sources = 0;
+    lcd->mode = MODE_HBLANK;
+    lcd->first_frame = true;
+    lcd->window_reached = false;
+    lcd->line_began = m->p.dots;
+    next_phase(lcd, on ? BEGIN_DRAW : OFF, on ? SCAN_DOTS : FRAME_DOTS);
+    m->deadline = 0;
+    if (on) {
+        lcd->matches = PORT(LYC) == 0;
+        update_stat(m);
+    }
 }
 
-static bool vram_locked(const Machine *m) { return m->mode == MODE_DRAW; }
-static bool oam_locked(const Machine *m) { return m->mode >= MODE_SCAN; }
+static void write_lcd(Machine *m, uint16_t port, uint8_t value)
+{
+    uint8_t changed = PORT(port) ^ value;
+    if (port == STAT)
+        write_stat(m, value);
+    if (port == STAT || port == LY || !changed)
+        return;
+    PORT(port) = value;
+    if (port == LYC) {
+        if (PORT(LCDC) & LCDC_ON) {
+            m->lcd.matches = PORT(LY) == value;
+            update_stat(m);
+        }
+        return;
+    }
+    if (port == LCDC && changed & LCDC_ON)
+        switch_lcd(m);
+    if (port == LCDC && changed & LCDC_TALL)
+        m->lcd.objects_known = false;
+    if (port >= BGP && port <= OBP1)
+        m->lcd.colours_known = false;
+    if (PORT(LCDC) & LCDC_ON && m->lcd.line < HEIGHT)
+        note_window(m);
+    if (m->lcd.mode == MODE_DRAW)
+        redraw_rest(m, port);
+}

@@ -1,15 +1,22 @@
-/* The watchdog's console: a CPU, bus and LCD, exact to the M-cycle, that stop at a fault.
- * Written from Pan Docs. It has no sound, no link partner, and a real-time clock that reads 0.
- * watchdog.c includes the other files, so that the compiler can inline across them. */
+/* The watchdog's console: a Game Boy, exact to the M-cycle, that can stop at a fault. It is written
+ * from Pan Docs, and is built as WebAssembly for both Python and the browser. This file has its
+ * state. watchdog.c includes the other files, so that the compiler can inline across them. */
 #ifndef MACHINE_H
 #define MACHINE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
-#include <string.h>
+
+/* There is no C library. */
+#define memcpy __builtin_memcpy
+#define memset __builtin_memset
+#define INLINE static inline __attribute__((always_inline))
+#define OUT_OF_LINE static __attribute__((noinline))
 
 enum {
     ROM_BANK_SIZE = 0x4000,
+    LARGEST_ROM = 512 * ROM_BANK_SIZE,
     VRAM_START = 0x8000,
     VRAM_BANK_SIZE = 0x2000,
     SRAM_START = 0xA000,
@@ -25,43 +32,29 @@ enum {
     PORTS_START = 0xFF00,
     HRAM_START = 0xFF80,
     HIGH_SIZE = 0x200,
+    OPEN_BUS = 0xFF,
 };
 
+/* clang-format off */
 enum {
-    P1 = 0xFF00,
-    SB,
-    SC,
-    DIV = 0xFF04,
-    TIMA,
-    TMA,
-    TAC,
+    P1 = 0xFF00, SB, SC,
+    DIV = 0xFF04, TIMA, TMA, TAC,
     IF = 0xFF0F,
-    LCDC = 0xFF40,
-    STAT,
-    SCY,
-    SCX,
-    LY,
-    LYC,
-    DMA,
-    BGP,
-    OBP0,
-    OBP1,
-    WY,
-    WX,
+    NR10 = 0xFF10, NR11, NR12, NR13, NR14,
+    NR21 = 0xFF16,
+    NR30 = 0xFF1A, NR31, NR32,
+    NR41 = 0xFF20, NR42, NR43, NR44, NR50, NR51, NR52,
+    WAVE_RAM = 0xFF30,
+    LCDC = 0xFF40, STAT, SCY, SCX, LY, LYC, DMA, BGP, OBP0, OBP1, WY, WX,
     KEY1 = 0xFF4D,
     VBK = 0xFF4F,
-    HDMA1 = 0xFF51,
-    HDMA2,
-    HDMA3,
-    HDMA4,
-    HDMA5,
-    BCPS = 0xFF68,
-    BCPD,
-    OCPS,
-    OCPD,
+    HDMA1 = 0xFF51, HDMA2, HDMA3, HDMA4, HDMA5, RP,
+    BCPS = 0xFF68, BCPD, OCPS, OCPD,
     SVBK = 0xFF70,
+    PCM12 = 0xFF76, PCM34,
     IE = 0xFFFF,
 };
+/* clang-format on */
 
 enum { INT_VBLANK = 1, INT_STAT = 2, INT_TIMER = 4, INT_SERIAL = 8, INT_JOYPAD = 16, INT_ALL = 31 };
 enum {
@@ -75,6 +68,7 @@ enum {
     LCDC_ON = 128,
 };
 enum { MODE_HBLANK, MODE_VBLANK, MODE_SCAN, MODE_DRAW };
+/* Time is counted in the LCD's dots, which double speed does not change. */
 enum {
     WIDTH = 160,
     HEIGHT = 144,
@@ -83,6 +77,7 @@ enum {
     SCAN_DOTS = 80,
     CYCLE_DOTS = 4,
     FRAME_DOTS = LINES * LINE_DOTS,
+    SECOND_DOTS = 1 << 22,
 };
 
 /* In the order that opcodes number them; F takes the place of (hl). */
@@ -90,7 +85,7 @@ enum { B, C, D, E, H, L, F, A };
 enum { BC, DE, HL, SP_OR_AF };
 enum { AT_HL = F, HALT = 0x76 };
 
-/* binding.py has the next three in the same order. */
+/* Python has the next four in the same order. */
 typedef enum {
     FAULT_VRAM,
     FAULT_PALETTE,
@@ -106,123 +101,171 @@ typedef enum {
     FAULT_DMA,
     FAULT_CRASH,
 } Fault;
-typedef enum { RUNNING, STOP_DONE, STOP_HOOK, STOP_FAULT, STOP_LIMIT } Stop;
-typedef enum { MAPPER_NONE, MAPPER_MBC1, MAPPER_MBC3, MAPPER_MBC5 } Mapper;
+/* Why a run has stopped. One instruction can give several reasons. */
+enum { STOP_FRAME = 1, STOP_VBLANK = 2, STOP_HOOK = 4, STOP_FAULT = 8, STOP_LIMIT = 16 };
+typedef enum { MAPPER_NONE, MAPPER_MBC1, MAPPER_MBC2, MAPPER_MBC3, MAPPER_MBC5 } Mapper;
+typedef enum { MODEL_DMG, MODEL_CGB, MODEL_GBA } Model;
 
 /* What is known of each byte of WRAM, OAM and HRAM. A pushed F that is partly junk counts as
- * unwritten, and has its other flags in SOUND_FLAGS. */
-enum { WRITTEN = 1, VARIABLE = 2, SOUND_FLAGS = 0xF0 };
+ * unwritten, and has its other flags in KNOWN_FLAGS. */
+enum { WRITTEN = 1, VARIABLE = 2, KNOWN_FLAGS = 0xF0 };
 
 typedef enum { WENT_ON, CALLED, RETURNED, JUMPED_TO_HL } Flow;
-typedef enum { BY_CALL, BY_INTERRUPT, BY_JUMP } Way;
-enum { MAX_CALLS = 256, LOOPS = 256 };
-
-typedef struct {
-    uint64_t cycles, dots;
-} Time;
-/* One routine's M-cycles. profile.py reads these as the columns of a table. */
-typedef struct {
-    uint64_t own, total, calls, jumps, polled, settled;
-} Cost;
-/* A place is an offset into the ROM. One more, after the last, stands for all of RAM. */
-typedef struct {
-    uint32_t place, routine, payer;
-    uint16_t sp;
-    Way way;
-} Call;
 /* Running sums that tell one lap of a loop from another: of time, writes, and reads of P1 or LY. */
 typedef struct {
     uint64_t dots, addresses, values, polls;
 } Trace;
-typedef struct {
-    Trace ended, lap;
-    uint64_t idle;
-    uint32_t place;
-    uint8_t r[8];
-} Loop;
 
-/* No save state holds this. binding.py mirrors it, as far as `depth`. */
-typedef struct {
-    const uint32_t *routine_at; /* For each place. */
-    Cost *costs;
-    uint64_t busy, polling, halted;   /* In dots, as double speed halves an M-cycle. */
-    uint64_t before_wait, since_wait; /* Busy dots before the first wait, and after the last. */
-    uint64_t halted_cycles;
-    uint32_t finds_waits, delay;                /* All the time in the routine `delay` is a wait. */
-    uint32_t deepest_count, deepest[MAX_CALLS]; /* The routines open at the deepest stack. */
-    uint32_t depth;
+/* What happens at a set time. The LCD's events are far more frequent, and are kept apart. */
+typedef enum {
+    TIMER_RELOAD,
+    TIMER_COUNT,
+    SOUND_STEP,
+    SERIAL_END,
+    DMA_START,
+    DMA_END,
+    EVENTS
+} Event;
+#define NEVER UINT64_MAX
 
-    Call calls[MAX_CALLS];
-    unsigned interrupts;
-    uint16_t lowest_sp;
-    Flow flow; /* Of the last instruction. */
-    uint64_t unsettled, settlements, polls_until;
-    Trace trace;
-    Loop loops[LOOPS];
-} Profiler;
+enum { CLOCK_REGISTERS = 5, OBJECTS_PER_LINE = 10, CHANNELS = 4 };
+
+/* An MBC3's clock, laid out as a .sav file has it after the RAM. */
+typedef struct {
+    uint32_t running[CLOCK_REGISTERS], latched[CLOCK_REGISTERS];
+} Clock;
+
+typedef struct {
+    uint32_t low_rom_offset, sram_offset;
+    uint16_t rom_bank;
+    uint8_t ram_bank, mode; /* As written at $4000 and $6000. */
+    bool sram_enabled, is_multicart;
+    uint64_t sram_enabled_at, clock_counted_at;
+    uint32_t clock_dots; /* Into the present second. */
+} Cartridge;
+
+typedef struct {
+    uint8_t y, x, tile, flags, at; /* `at` is its offset in OAM. */
+} Object;
+
+typedef struct {
+    uint64_t due, line_began;
+    uint8_t phase, line, mode, sources, window_line;
+    bool matches, stat_signal, window_reached, first_frame, shown;
+    /* The line that is being drawn. */
+    Object objects[OBJECTS_PER_LINE];
+    int32_t object_count, window_x, fine_x;
+    uint8_t palettes[2][64];
+    /* Worked out from OAM and from the palettes, when those have changed. */
+    bool objects_known, colours_known;
+    uint8_t first_unwritten;
+    uint64_t objects_on[HEIGHT];
+    uint32_t colours[64];
+} Lcd;
+
+typedef struct {
+    uint64_t next_step;
+    uint16_t length;
+    uint8_t position, volume, envelope_left;
+    bool fading;
+} Channel;
+
+typedef struct {
+    Channel channels[CHANNELS];
+    uint64_t wave_read_at;
+    uint16_t noise, sweep_period;
+    uint8_t step, sweep_left, wave_byte;
+    bool sweeping, has_swept_down;
+} Sound;
 
 /* The part of the state that Python reads and writes: binding.py mirrors it. */
 typedef struct {
-    uint64_t cycles, sram_writes, last_sram_write;
-    uint32_t rom_offset, recorded_frame;
+    uint64_t dots, cycles; /* `cycles` is brought up to date only when a run stops. */
+    uint64_t vram_writes, sram_writes, last_sram_write; /* By the CPU. */
+    Clock clock;
+    uint32_t rom_offset;
     uint8_t r[8], junk[8]; /* junk.h explains the second. */
     uint16_t sp, pc, stack_top, stack_floor, lowest_sp;
     uint16_t fault_pc, fault_bank, fault_address;
-    uint8_t fault, fault_line, ime, ime_due, halted, buttons, blank;
+    uint8_t fault, fault_line, ime, ime_due, halted, blank;
+    uint8_t crashed; /* For good: the CPU is locked, or calls empty ROM for ever. */
     uint8_t vram[2 * VRAM_BANK_SIZE], sram[SRAM_BANKS * SRAM_BANK_SIZE];
     uint8_t wram[WRAM_BANKS * WRAM_BANK_SIZE], high[HIGH_SIZE];
     uint8_t wram_marks[WRAM_BANKS * WRAM_BANK_SIZE], high_marks[HIGH_SIZE];
-    uint8_t picture[HEIGHT][WIDTH][3];
+    uint8_t picture[HEIGHT][WIDTH][3]; /* Red, green and blue, each 0 to 31. */
 } Panel;
 
-/* What Python sets up, and a save state leaves alone: binding.py mirrors it. */
+/* What the host sets up, and a save state leaves alone: binding.py mirrors it. */
 typedef struct {
-    const uint8_t *rom;
-    const uint8_t *hooks;     /* A flag for each byte of ROM. */
-    const uint8_t *recording; /* The buttons of each frame, or NULL. */
-    Profiler *profiler;       /* NULL unless profiling. */
-    uint32_t recorded_frames, rom_size, sram_size, allowed, frames_left;
-    uint8_t mapper, dmg, colour, render;
+    uint32_t checks; /* A bit for each Fault that stops the run. */
+    uint32_t frames_left, rom_size, sram_size;
+    uint8_t buttons, render, listening, profiling, stops_at_vblank;
+    uint8_t mapper, has_clock, has_battery, model, dmg, colour;
 } Setup;
 
 typedef struct {
     Setup setup;
     Panel p;
-    Stop stop;
+    uint8_t stop;
+    bool drawing;
     uint16_t instruction; /* Where the instruction under way began. */
     uint16_t junk_from[8];
     bool halt_bug, hook_served, stack_placed, double_speed;
+    uint32_t wram_offset, vram_offset;
 
-    uint32_t sram_offset, wram_offset, vram_offset;
-    uint8_t mbc1_high_bits;
-    bool mbc1_ram_banking, sram_enabled, clock_mapped;
-    uint64_t sram_enabled_at;
+    uint64_t cycle_dots, speed_set_at, cycles_before; /* The last is as of `speed_set_at`. */
+    uint64_t due[EVENTS], first_due, deadline;        /* `deadline` takes in the LCD. */
+    uint64_t divider_reset_at, timer_reloaded_at;
+    uint8_t hdma_blocks_left, seen_buttons;
+    uint16_t hdma_from, hdma_to;
+    bool in_dma, hdma_due;
 
-    uint64_t divider_reset_at;
-    bool timer_overflowed;
-    uint8_t dma_cycles_left, hdma_blocks_left, seen_buttons;
-    uint16_t hdma_from, hdma_to, serial_cycles_left;
-    bool hdma_due;
-
-    uint64_t dots, line_began, frame_began, next_event;
-    uint8_t line, mode, window_line, palettes[2][64];
-    bool stat_signal, window_reached, first_frame;
-
+    Cartridge cartridge;
+    Lcd lcd;
+    Sound sound;
     Trace trace; /* Of the instruction under way. */
 } Machine;
 
+/* Memory that is never touched costs nothing, so these have room for the largest cartridge.
+ * A place is an offset into the ROM. One more, after the last, stands for all of RAM. */
+static uint8_t rom[LARGEST_ROM];
+static bool hooks[LARGEST_ROM + 1];
+
 #define PORT(address) (m->p.high[(address) - OAM_START])
 
-static void fault(Machine *m, Fault kind, uint16_t address)
+static uint64_t cycles(const Machine *m)
 {
-    if (m->setup.allowed >> kind & 1 || m->stop == STOP_FAULT)
+    return m->cycles_before + ((m->p.dots - m->speed_set_at) >> (m->double_speed ? 1 : 2));
+}
+
+static void schedule(Machine *m, Event event, uint64_t dots)
+{
+    m->due[event] = dots;
+    if (dots < m->first_due)
+        m->first_due = dots;
+    if (dots < m->deadline)
+        m->deadline = dots;
+}
+
+static bool checks(const Machine *m, Fault kind) { return m->setup.checks >> kind & 1; }
+
+OUT_OF_LINE void fault(Machine *m, Fault kind, uint16_t address)
+{
+    if (!checks(m, kind) || m->stop & STOP_FAULT)
         return;
-    m->stop = STOP_FAULT;
+    m->stop |= STOP_FAULT;
     m->p.fault = kind;
     m->p.fault_pc = m->instruction;
     m->p.fault_bank = m->p.rom_offset / ROM_BANK_SIZE;
     m->p.fault_address = address;
-    m->p.fault_line = m->line;
+    m->p.fault_line = m->lcd.line;
+}
+
+static bool refused(Machine *m, bool locked, Fault kind, uint16_t address)
+{
+    if (locked)
+        fault(m, kind, address);
+    return locked;
 }
 
 #endif

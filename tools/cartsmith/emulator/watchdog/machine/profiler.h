@@ -1,12 +1,46 @@
 /* Charges each cycle to a routine, and follows which routines are open. */
 #include "machine.h"
 
+typedef enum { BY_CALL, BY_INTERRUPT, BY_JUMP } Way;
+enum { MAX_CALLS = 256, MAX_ROUTINES = 1 << 16 };
+
+/* One routine's M-cycles. meter.py reads these as the columns of a table. */
+typedef struct {
+    uint64_t own, total, calls, jumps, polled, settled;
+} Cost;
+typedef struct {
+    uint32_t place, routine, payer;
+    uint16_t sp;
+    Way way;
+} Call;
+
+/* No save state holds this. binding.py mirrors it, as far as `depth`. */
+typedef struct {
+    uint64_t busy, polling, halted;   /* In dots, as double speed halves an M-cycle. */
+    uint64_t before_wait, since_wait; /* Busy dots before the first wait, and after the last. */
+    uint64_t halted_cycles;
+    uint32_t finds_waits, delay;                /* All the time in the routine `delay` is a wait. */
+    uint32_t deepest_count, deepest[MAX_CALLS]; /* The routines open at the deepest stack. */
+    uint32_t depth;
+
+    Call calls[MAX_CALLS];
+    unsigned interrupts;
+    uint16_t lowest_sp;
+    Flow flow; /* Of the last instruction. */
+    uint64_t unsettled, settlements;
+    Polling waits;
+} Profiler;
+
+static Profiler profiler;
+static uint16_t routine_at[LARGEST_ROM + 1]; /* For each place. */
+static Cost costs[MAX_ROUTINES];
+
 /* Adds the cycles since the last change to the total of each open routine, down to an interrupt. */
 static void settle(Profiler *p)
 {
     p->settlements++;
     for (unsigned i = p->depth; i-- && p->unsettled;) {
-        Cost *cost = &p->costs[p->calls[i].payer];
+        Cost *cost = &costs[p->calls[i].payer];
         if (cost->settled != p->settlements) /* Recursion counts once. */
             cost->total += p->unsettled;
         cost->settled = p->settlements;
@@ -16,7 +50,7 @@ static void settle(Profiler *p)
     p->unsettled = 0;
 }
 
-static void close_calls(Profiler *p, unsigned depth)
+OUT_OF_LINE void close_calls(Profiler *p, unsigned depth)
 {
     settle(p);
     while (p->depth > depth)
@@ -34,16 +68,16 @@ static void close_below(Profiler *p, unsigned sp)
 
 /* A library's private code has no symbol, and so seems to lie in the middle of another routine.
  * Whatever calls it or jumps there pays for it. */
-static void open_call(Profiler *p, uint32_t place, uint16_t sp, Way way)
+OUT_OF_LINE void open_call(Profiler *p, uint32_t place, uint16_t sp, Way way)
 {
-    uint32_t routine = p->routine_at[place];
+    uint32_t routine = routine_at[place];
     close_below(p, way == BY_JUMP ? 0 : sp + 1);
-    bool at_start = !place || p->routine_at[place - 1] != routine;
+    bool at_start = !place || routine_at[place - 1] != routine;
     bool returned_to = way == BY_JUMP && p->flow != WENT_ON; /* As after a switch of stacks. */
     bool named = at_start || returned_to || way == BY_INTERRUPT || !p->depth;
     uint32_t payer = named ? routine : p->calls[p->depth - 1].payer;
-    p->costs[routine].calls += at_start && way != BY_JUMP;
-    p->costs[routine].jumps += at_start && way == BY_JUMP && !returned_to;
+    costs[routine].calls += at_start && way != BY_JUMP;
+    costs[routine].jumps += at_start && way == BY_JUMP && !returned_to;
     if (p->depth == MAX_CALLS) /* Deep recursion loses its innermost callers. */
         close_calls(p, MAX_CALLS - 1);
     p->calls[p->depth++] = (Call){place, routine, payer, sp, way};
@@ -55,7 +89,7 @@ static void arrive(Profiler *p, uint32_t place, uint16_t sp)
 {
     for (unsigned depth = p->depth; depth; depth--) {
         const Call *call = &p->calls[depth - 1];
-        if (call->routine == p->routine_at[place]) {
+        if (call->routine == routine_at[place]) {
             if (depth < p->depth)
                 close_calls(p, depth);
             return;
@@ -75,7 +109,7 @@ static void note_wait(Profiler *p)
 
 static void charge(Profiler *p, Time spent, bool polling)
 {
-    Cost *cost = &p->costs[p->calls[p->depth - 1].payer];
+    Cost *cost = &costs[p->calls[p->depth - 1].payer];
     if (polling) {
         note_wait(p);
         cost->polled += spent.cycles;
@@ -102,13 +136,13 @@ static void profile_halt(Profiler *p, Time spent)
     note_wait(p);
     p->halted += spent.dots;
     p->halted_cycles += spent.cycles;
-    p->trace.dots += LONGEST_LAP; /* A loop that halts does not poll. */
+    p->waits.trace.dots += LONGEST_LAP; /* A loop that halts does not poll. */
 }
 
-static void profile_hdma(Machine *m, uint32_t place, Time spent)
+static void profile_hdma(Machine *m, Profiler *p, uint32_t place, Time spent)
 {
-    arrive(m->setup.profiler, place, m->p.sp);
-    charge(m->setup.profiler, spent, false);
+    arrive(p, place, m->p.sp);
+    charge(p, spent, false);
 }
 
 static void profile_interrupt(Machine *m, Profiler *p, Time spent)
@@ -120,11 +154,12 @@ static void profile_interrupt(Machine *m, Profiler *p, Time spent)
 }
 
 /* Comes after the instruction at `place`, which found the stack at `sp`. */
-static void profile_instruction(Machine *m, uint32_t place, uint16_t sp, Flow flow, Time spent)
+OUT_OF_LINE void profile_instruction(Machine *m, Profiler *p, uint32_t place, uint16_t sp,
+                                     Flow flow, Time spent)
 {
-    Profiler *p = m->setup.profiler;
     arrive(p, place, sp);
-    bool polling = p->finds_waits && !p->interrupts && is_polling(m, p, place, flow, spent);
+    bool polling = p->finds_waits && !p->interrupts &&
+                   (is_polling(m, &p->waits, place, flow, spent) || routine_at[place] == p->delay);
     m->trace = (Trace){0};
     charge(p, spent, polling);
     /* A call of a lone `jp (hl)` is a call through a pointer. SDCC also returns with that jump. */

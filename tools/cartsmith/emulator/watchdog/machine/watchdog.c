@@ -1,9 +1,12 @@
-/* The run loop, and the functions that binding.py calls. */
-#include <stddef.h>
-
+/* The run loop, and the functions that binding.py and the web page call. */
 #include "machine.h"
 
 /* Each of these uses the ones before it. */
+#include "cartridge.h"
+#include "mixer.h"
+#include "sound.h"
+#include "timer.h"
+#include "picture.h"
 #include "lcd.h"
 #include "bus.h"
 #include "stack.h"
@@ -12,160 +15,216 @@
 #include "cpu.h"
 #include "polling.h"
 #include "profiler.h"
+#include "power_on.h"
 
-#ifdef _WIN32
-#define EXPORT __declspec(dllexport)
-#else
 #define EXPORT __attribute__((visibility("default")))
-#endif
 
-enum { FIRST_VECTOR = 0x40, ENTRY = 0x100, BOOT_STACK = 0xFFFE };
-/* In M-cycles. Games seed from DIV, so a recording replays alike only if DIV is as on PyBoy. */
-enum { PYBOY_DIVIDER_LEAD = 10 };
+/* Each console is an instance of this module. */
+static Machine machine;
+
+static Time now(const Machine *m) { return (Time){cycles(m), m->p.dots}; }
 
 static Time since(const Machine *m, Time start)
 {
-    return (Time){m->p.cycles - start.cycles, m->dots - start.dots};
+    return (Time){cycles(m) - start.cycles, m->p.dots - start.dots};
 }
 
-static void sleep_until_event(Machine *m)
+/* Goes from event to event, until an interrupt or a reason to stop. */
+static void sleep(Machine *m)
 {
-    if (!needs_every_cycle(m)) {
-        uint64_t dots = CYCLE_DOTS >> m->double_speed, idle = (m->next_event - m->dots - 1) / dots;
-        m->p.cycles += idle;
-        m->dots += idle * dots;
-    }
-    cycle(m);
+    do {
+        if (m->deadline > m->p.dots)
+            m->p.dots += (m->deadline - m->p.dots - 1) & -m->cycle_dots;
+        cycle(m);
+    } while (!pending_interrupts(m) && !m->stop);
 }
 
-static void interrupt(Machine *m)
+/* Does whatever comes before the next instruction. Returns whether that may run now. */
+OUT_OF_LINE bool attend(Machine *m, uint32_t place)
 {
-    int source = 0;
-    while (!(pending_interrupts(m) >> source & 1))
-        source++;
-    PORT(IF) &= ~(1 << source);
-    m->p.ime = m->p.ime_due = false;
-    cycle(m);
-    cycle(m);
-    call(m, FIRST_VECTOR + 8 * source);
-}
-
-static inline void step(Machine *m)
-{
-    Profiler *profiler = m->setup.profiler;
-    Time start = {m->p.cycles, m->dots};
+    Time start = now(m);
     if (m->p.halted && !pending_interrupts(m)) {
-        sleep_until_event(m);
-        if (profiler)
-            profile_halt(profiler, since(m, start));
-        return;
+        sleep(m);
+        if (m->setup.profiling)
+            profile_halt(&profiler, since(m, start));
+        return false;
     }
     m->p.halted = false;
-    uint16_t pc = m->p.pc, sp = m->p.sp;
-    uint32_t place = place_of(m, pc);
     if (m->hdma_due) {
         copy_hdma_block(m);
-        if (profiler)
-            profile_hdma(m, place, since(m, start));
-    } else if (m->p.ime && pending_interrupts(m) && !m->hook_served) {
+        if (m->setup.profiling)
+            profile_hdma(m, &profiler, place, since(m, start));
+        return false;
+    }
+    if (m->p.ime && pending_interrupts(m) && !m->hook_served) {
         interrupt(m);
-        if (profiler)
-            profile_interrupt(m, profiler, since(m, start));
-    } else if (m->setup.hooks[place] && !m->hook_served) {
-        m->hook_served = true;
-        m->stop = STOP_HOOK;
-    } else {
+        if (m->setup.profiling)
+            profile_interrupt(m, &profiler, since(m, start));
+        return false;
+    }
+    m->hook_served = hooks[place] && !m->hook_served;
+    if (m->hook_served)
+        m->stop |= STOP_HOOK;
+    return !m->hook_served;
+}
+
+/* Runs until there is a reason to stop, or for one step. */
+OUT_OF_LINE void run(Machine *m, bool one_step)
+{
+    do {
+        uint16_t pc = m->p.pc, sp = m->p.sp;
+        uint32_t place = place_of(m, pc);
+        bool interrupts = m->p.ime && pending_interrupts(m);
+        if ((m->p.halted | m->hdma_due | interrupts | hooks[place] | m->hook_served) &&
+            !attend(m, place))
+            continue;
         if (pc >= VRAM_START && (pc < SRAM_START || (pc >= ECHO_START && pc < HRAM_START)))
             fault(m, FAULT_CRASH, pc);
-        m->hook_served = false;
         m->instruction = pc;
+        Time start = m->setup.profiling ? now(m) : (Time){0};
         Flow flow = execute(m);
-        if (profiler)
-            profile_instruction(m, place, sp, flow, since(m, start));
+        if (m->setup.profiling)
+            profile_instruction(m, &profiler, place, sp, flow, since(m, start));
+    } while (!m->stop && !one_step);
+}
+
+static void begin_run(Machine *m)
+{
+    m->stop = 0;
+    m->lcd.objects_known = false; /* The host may have written to OAM. */
+    if (m->setup.listening && !mixer.is_running) {
+        m->setup.listening = false;
+        run_channels(m);
+        m->setup.listening = true;
+        mix_channels(m);
+        start_mixer(m->p.dots);
     }
+    mixer.is_running = m->setup.listening;
 }
 
-EXPORT size_t watchdog_machine_size(void) { return sizeof(Machine); }
-EXPORT size_t watchdog_profiler_size(void) { return sizeof(Profiler); }
-EXPORT size_t watchdog_mirrored_size(void)
+static uint8_t end_run(Machine *m)
 {
-    return offsetof(Machine, p) + sizeof(Panel) + offsetof(Profiler, calls);
-}
-
-/* Takes a zeroed machine whose Setup, memories, marks and registers are filled in. */
-EXPORT void watchdog_power_on(Machine *m)
-{
-    m->p.pc = ENTRY;
-    m->p.sp = BOOT_STACK;
-    m->p.last_sram_write = UINT64_MAX;
-    place_stack(m, BOOT_STACK);
-    m->p.rom_offset = ROM_BANK_SIZE;
-    m->wram_offset = WRAM_BANK_SIZE;
-    m->sram_enabled = m->setup.mapper == MAPPER_NONE && m->setup.sram_size;
-    memset(m->palettes[0], 0xFF, sizeof m->palettes[0]);
-    memset(m->p.picture, WHITE, sizeof m->p.picture);
-    PORT(LCDC) = LCDC_ON | LCDC_LOW_TILES | LCDC_BACKGROUND;
-    PORT(BGP) = 0xFC;
-    PORT(HDMA5) = 0xFF;
-    PORT(IF) = INT_VBLANK;
-    /* A DMG's boot ROM hands over late in the last line of the vertical blank. */
-    m->line = LINES - 1;
-    m->p.recorded_frame = UINT32_MAX;
-    m->divider_reset_at -= PYBOY_DIVIDER_LEAD;
-    m->mode = MODE_VBLANK;
-    m->dots = 400;
-    m->next_event = LINE_DOTS;
-    update_stat(m);
-}
-
-/* Runs until `frames_left` is 0, or to a hook or a fault. */
-EXPORT Stop watchdog_run(Machine *m)
-{
-    read_buttons(m);
-    m->stop = m->setup.frames_left ? RUNNING : STOP_DONE;
-    while (m->stop == RUNNING)
-        step(m);
+    m->p.cycles = cycles(m);
     return m->stop;
 }
 
-EXPORT void watchdog_begin_call(Machine *m)
+/* Where the host finds things in this module's memory. */
+EXPORT void *watchdog_machine(void) { return &machine; }
+EXPORT void *watchdog_rom(void) { return rom; }
+EXPORT void *watchdog_hooks(void) { return hooks; }
+EXPORT void *watchdog_sram(void) { return machine.p.sram; }
+EXPORT void *watchdog_picture(void) { return machine.p.picture; }
+EXPORT void *watchdog_sound(void) { return &mixer.heard; }
+EXPORT void *watchdog_profiler(void) { return &profiler; }
+EXPORT void *watchdog_routine_at(void) { return routine_at; }
+EXPORT void *watchdog_costs(void) { return costs; }
+EXPORT size_t watchdog_machine_size(void) { return sizeof machine; }
+EXPORT size_t watchdog_profiler_size(void) { return sizeof profiler; }
+EXPORT size_t watchdog_mirrored_size(void)
 {
-    m->hook_served = m->halt_bug = false;
+    return offsetof(Machine, stop) + offsetof(Profiler, calls);
+}
+
+/* Takes a zeroed machine whose ROM, memories and marks are filled in. */
+EXPORT void watchdog_power_on(Model model, uint32_t rom_size, Mapper mapper, uint32_t sram_size,
+                              bool has_battery, bool has_clock)
+{
+    Setup *setup = &machine.setup;
+    setup->model = model;
+    setup->dmg = model == MODEL_DMG;
+    setup->colour = !setup->dmg && rom[CGB_FLAG_AT] & 0x80;
+    setup->rom_size = rom_size;
+    setup->mapper = mapper;
+    setup->sram_size = sram_size;
+    setup->has_battery = has_battery;
+    setup->has_clock = has_clock;
+    power_on(&machine);
+}
+
+/* Runs until `frames_left` is 0, or to any other reason to stop. Only the last frame is drawn. */
+EXPORT uint8_t watchdog_run(void)
+{
+    Machine *m = &machine;
+    begin_run(m);
+    if (m->setup.buttons & ~m->seen_buttons)
+        PORT(IF) |= INT_JOYPAD;
+    m->seen_buttons = m->setup.buttons;
+    while (m->setup.frames_left && !(m->stop & ~STOP_FRAME)) {
+        m->stop = 0;
+        m->drawing = m->setup.render && m->setup.frames_left == 1;
+        run(m, false);
+        m->setup.frames_left -= m->stop & STOP_FRAME;
+    }
+    if (m->setup.listening && !m->setup.frames_left) {
+        run_channels(m);
+        take_samples(m->p.dots);
+    }
+    return end_run(m);
+}
+
+/* Plays one frame with its picture and sound, for the web page. Returns its length in dots. */
+EXPORT uint32_t watchdog_play(uint8_t buttons)
+{
+    uint64_t start = machine.p.dots;
+    machine.setup.buttons = buttons;
+    machine.setup.frames_left = machine.setup.render = machine.setup.listening = 1;
+    watchdog_run();
+    return machine.p.dots - start;
+}
+
+EXPORT bool watchdog_has_crashed(void) { return machine.p.crashed; }
+EXPORT uint32_t watchdog_sram_writes(void) { return machine.p.sram_writes; }
+
+/* Brings the clock up to date, moves it on by `seconds`, and returns it. */
+EXPORT Clock *watchdog_clock(uint32_t seconds)
+{
+    for (int unit = 0; unit < CLOCK_REGISTERS; unit++) /* The host may have set any value. */
+        machine.p.clock.running[unit] &= clock_bits[unit];
+    run_clock(&machine, seconds);
+    return &machine.p.clock;
+}
+
+EXPORT void watchdog_begin_call(void)
+{
+    Machine *m = &machine;
+    m->hook_served = m->halt_bug = m->drawing = m->setup.render = false;
     m->p.halted = m->p.ime = m->p.ime_due = false;
     memset(m->p.junk, 0, sizeof m->p.junk);
-    if (m->setup.profiler) /* As an interrupt, since the game's open routines did not call it. */
-        open_call(m->setup.profiler, place_of(m, m->p.pc), m->p.sp, BY_INTERRUPT);
+    if (m->setup.profiling) /* As an interrupt, since the game's open routines did not call it. */
+        open_call(&profiler, place_of(m, m->p.pc), m->p.sp, BY_INTERRUPT);
 }
 
 /* Runs until PC is `goal` or the cycle count is past `limit`, or to a hook or a fault. */
-EXPORT Stop watchdog_run_to(Machine *m, uint16_t goal, uint64_t limit)
+EXPORT uint8_t watchdog_run_to(uint16_t goal, uint64_t limit)
 {
-    m->stop = RUNNING;
-    while (m->stop == RUNNING && m->p.pc != goal && m->p.cycles <= limit)
-        step(m);
-    if (m->stop != RUNNING)
-        return m->stop;
-    return m->p.cycles <= limit ? STOP_DONE : STOP_LIMIT;
+    Machine *m = &machine;
+    begin_run(m);
+    while (!m->stop && m->p.pc != goal && cycles(m) <= limit) {
+        run(m, true);
+        m->stop &= STOP_HOOK | STOP_FAULT;
+    }
+    if (!m->stop && cycles(m) > limit)
+        m->stop = STOP_LIMIT;
+    return end_run(m);
 }
 
-EXPORT void watchdog_write(Machine *m, uint16_t address, uint8_t value) { poke(m, address, value); }
-
 /* Brings the ports that are worked out on reading up to date in `high`, for a look from outside. */
-EXPORT void watchdog_show_ports(Machine *m)
+EXPORT void watchdog_show_ports(void)
 {
-    static const uint16_t ports[] = {P1, DIV, TAC, IF, KEY1, VBK, SVBK};
+    static const uint16_t ports[] = {P1, DIV, TAC, IF, STAT, KEY1, VBK, SVBK};
+    Machine *m = &machine;
     for (size_t i = 0; i < sizeof ports / sizeof *ports; i++)
         PORT(ports[i]) = read_port(m, ports[i]);
 }
 
-EXPORT uint32_t watchdog_place(const Machine *m) { return place_of(m, m->p.pc); }
+EXPORT uint32_t watchdog_place(void) { return place_of(&machine, machine.p.pc); }
 
-/* Brings the totals up to date. */
-EXPORT void watchdog_settle(Profiler *profiler) { settle(profiler); }
+/* Brings the profiler's totals up to date. */
+EXPORT void watchdog_settle(void) { settle(&profiler); }
 
-/* No open call outlives the game's stack. */
-EXPORT void watchdog_close_calls(Machine *m)
+/* Forgets what belongs to the state that is about to be replaced. */
+EXPORT void watchdog_power_off(void)
 {
-    if (m->setup.profiler)
-        close_calls(m->setup.profiler, 0);
+    close_calls(&profiler, 0);
+    mixer.is_running = false;
 }

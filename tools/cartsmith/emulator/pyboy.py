@@ -1,4 +1,4 @@
-"""The console on PyBoy: fast, with hooks, but it lets most writes to a locked VRAM through.
+"""The console on PyBoy, an independent opinion. It sees no fault, and a crash can hang its tick.
 
 A tick ends as line 0 begins, after the vertical blank. The screen is the frame drawn before that
 blank, so memory is one vertical blank ahead of it. Switching the LCD on or off ends a tick early.
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.emulator import memory as layout
-from cartsmith.emulator.console import BUTTONS, ENTRY_REGISTERS, Button, Model
+from cartsmith.emulator.console import BUTTONS, Button, Model
 from cartsmith.emulator.debugger import (
     RETURN_ADDRESS,
     SELECT_ROM_BANK,
@@ -25,14 +25,19 @@ from cartsmith.emulator.debugger import (
     Returned,
 )
 from cartsmith.emulator.memory import Memory, Span
-from cartsmith.emulator.pyboy.lockup import raising_at_lockup
-from cartsmith.rom.header import CGB_FLAG_AT
+from cartsmith.rom import Target
 
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", "Using SDL2 binaries")
     from pyboy import PyBoy
     from pyboy.utils import PyBoyException
 
+# AF, BC, DE and HL at $0100, from Pan Docs, "Power-Up Sequence".
+_ENTRY_REGISTERS = {
+    "dmg": (0x01B0, 0x0013, 0x00D8, 0x014D),
+    "cgb": (0x1180, 0x0000, 0xFF56, 0x000D),
+    "gba": (0x1100, 0x0100, 0xFF56, 0x000D),
+}
 _GREYS = (0xFFFFFF, 0xA0A0A0, 0x505050, 0x000000)
 _CLOCKS_PER_CYCLE = 4
 _BOOT_ROM_BANK, _BOOT_ROM_SIZE = -1, 0x100
@@ -49,7 +54,7 @@ def _boot_rom(model: Model, colour_cartridge: bool) -> bytes:
     if model != "dmg" and not colour_cartridge:
         ports[_KEY0] = 0x04
     code = b"".join(bytes((0x3E, value, 0xE0, port)) for port, value in ports.items())
-    af, bc, de, hl = ENTRY_REGISTERS[model]
+    af, bc, de, hl = _ENTRY_REGISTERS[model]
     # AF is popped from the end of this code; then ld bc, ld de, ld hl, ld sp, and jp to the exit.
     leave = bytes((0xE0, _BOOT))
     tail = struct.pack("<H", af) + leave
@@ -112,7 +117,7 @@ class PyBoyConsole(Debugger):
         self._sent = set()
         self._has_rendered = False
         self._suspended: tuple[bytes, Registers, int] | None = None
-        colour_cartridge = bool(self._image[CGB_FLAG_AT] & 0x80)
+        colour_cartridge = self.cartridge.target is not Target.DMG
         self._memory[_BOOT_ROM_BANK, 0:_BOOT_ROM_SIZE] = _boot_rom(self.model, colour_cartridge)
         for span, data in contents.items():
             self._poke(span, data)
@@ -140,11 +145,8 @@ class PyBoyConsole(Debugger):
         self._advance(frames, render, sound)
 
     def _advance(self, frames: int, render: bool, sound: bool) -> None:
-        hooked = [address for address, _ in self._hooks]
-        hooked += [RETURN_ADDRESS] if self._suspended else []
-        with raising_at_lockup(self._pyboy, self.rom, hooked):
-            self._pyboy.tick(frames, render, sound)
-            raised, self._raised = self._raised, None
+        self._pyboy.tick(frames, render, sound)
+        raised, self._raised = self._raised, None
         if raised is not None:
             raise raised
 

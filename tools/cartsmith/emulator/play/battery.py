@@ -1,0 +1,52 @@
+"""Keeps a console's battery in the `.sav` file beside the ROM, which other emulators use too."""
+
+import time
+
+from cartsmith.base.errors import CartsmithError
+from cartsmith.base.files.atomic import write_if_changed
+from cartsmith.emulator.cartridge import Cartridge, Save
+from cartsmith.emulator.recording import MAX_SAVE
+from cartsmith.emulator.watchdog.console import Watchdog
+
+# A game that writes in every frame is saved this often.
+_MOST_FRAMES_UNSAVED = 15
+
+
+def read_save(cartridge: Cartridge) -> Save:
+    """As it is in the file, which another version of the game may have left longer or shorter."""
+    file = cartridge.save_file
+    if not (cartridge.has_battery and file.exists()):
+        return Save(b"")
+    with file.open("rb") as stream:
+        data = stream.read(2 * MAX_SAVE + 1)
+    if len(data) > 2 * MAX_SAVE:
+        raise CartsmithError("it is too large to be a saved game", file=file, hint="move it away")
+    return cartridge.split_save(data)
+
+
+class Battery:
+    def __init__(self, console: Watchdog) -> None:
+        self._console = console
+        self._tail = read_save(console.cartridge).sram[console.cartridge.sram_size :]
+        self._saved_writes = self._seen_writes = self._frames_unsaved = 0
+
+    def after_frame(self) -> bool:
+        """Saves as soon as a frame writes no more, so that a save is whole. Says if it did."""
+        before, self._seen_writes = self._seen_writes, self._console.sram_writes
+        if self._seen_writes == self._saved_writes:
+            return False
+        self._frames_unsaved += 1
+        if self._seen_writes != before and self._frames_unsaved < _MOST_FRAMES_UNSAVED:
+            return False
+        self.save()
+        return True
+
+    def save(self) -> None:
+        """A crashed game scribbles over its RAM, so the last save before that stays."""
+        console, cartridge = self._console, self._console.cartridge
+        self._saved_writes, self._frames_unsaved = console.sram_writes, 0
+        has_news = console.sram_writes or cartridge.has_clock
+        if cartridge.has_battery and has_news and not console.has_crashed:
+            save = Save(console.sram() + self._tail, console.clock, int(time.time()))
+            # A link to a save that is kept elsewhere stays a link.
+            write_if_changed(cartridge.save_file.resolve(), cartridge.join_save(save))

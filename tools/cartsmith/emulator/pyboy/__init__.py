@@ -1,1 +1,0 @@
-"""The console on PyBoy, and PyBoy's own window."""
