@@ -48,6 +48,8 @@ def switch_on(boot):
 
     def start(*arguments, **options):
         cart = Cartridge(boot(*arguments, **options))
+        if forbid := getattr(cart.console, "forbid", None):
+            forbid("sprite-over-window")
         cart.pass_title()
         return cart
 
@@ -56,7 +58,7 @@ def switch_on(boot):
 
 @pytest.fixture(params=["dmg", "cgb"])
 def cart(request, switch_on):
-    """The game in PyBoy, on its first board. The test runs as a DMG and as a CGB."""
+    """The game on its first board. The test runs as a DMG and as a CGB."""
     return switch_on(request.param)
 
 

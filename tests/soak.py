@@ -22,7 +22,7 @@ def play_batch(rom, seed):
     """Everything about a batch follows from its seed, so a failure can be run again."""
     chance = random.Random(seed)
     endings = Counter()
-    with boot(rom, chance.choice(["dmg", "cgb"]), emulator="watchdog", noise=seed) as console:
+    with boot(rom, chance.choice(["dmg", "cgb"]), noise=seed) as console:
         cart = Cartridge(console)
         cart.pass_title()
         for _ in range(GAMES_A_BOOT):

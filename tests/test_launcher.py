@@ -60,6 +60,12 @@ def test_it_sets_up_once_and_passes_everything_on(checkout):
     assert result.stderr == ""
 
 
+def test_only_the_tests_install_their_packages(checkout):
+    for task in ("build", "web", "test", "build", "test"):
+        installs = launch(checkout, task)[1]
+    assert [line.rpartition(str(checkout))[2] for line in installs] == ["", "[test]"]
+
+
 def test_a_failed_set_up_is_done_again(checkout):
     result, _ = launch(checkout, pip_status=1)
     assert (result.returncode, result.stdout) == (1, "")

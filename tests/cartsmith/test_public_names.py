@@ -25,7 +25,7 @@ NAMES = FOR_MINESWEEPERS_LOADER | {
     f"cartsmith.{module}.{name}" for module, names in FOR_USERS.items() for name in names.split()
 }
 TASKS = """_schemas _tidy asset asset:dots build compile compile:build/generated/dots.s
-compile:src/main.c compile_commands host link play report template template:table.c watch"""
+compile:src/main.c compile_commands host link play report template template:table.c watch web"""
 
 
 @pytest.mark.parametrize("name", sorted(NAMES))
@@ -51,3 +51,9 @@ def test_task_names_and_that_no_new_one_is_taken_from_a_game(tmp_path):
     assert names >= set(TASKS.split())
     assert {name for name in names if ":" not in name} - set(TASKS.split()) == {"rule"}
     doit(tmp_path, "rule")
+
+
+def test_a_game_keeps_its_own_task_web_and_its_own_page(tmp_path):
+    own = "def task_web():\n    return {'actions': ['echo mine'], 'targets': ['build/tiny.html']}\n"
+    write(make_tiny(tmp_path), {"dodo.py": (tmp_path / "dodo.py").read_text() + own})
+    assert "mine" in doit(tmp_path, "web").stdout

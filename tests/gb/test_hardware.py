@@ -152,7 +152,7 @@ def menus_of_tour(cart):
 )
 def test_every_screen_is_safe_and_alike_after_noise_and_zeros(switch_on, cartridge, model, target):
     rom = cartridge.roms[target]
-    carts = [switch_on(model, emulator="watchdog", rom=rom, noise=seed) for seed in (None, 1, 2)]
+    carts = [switch_on(model, rom=rom, noise=seed) for seed in (None, 1, 2)]
     zeros, *noisy = map(menus_of_tour, carts)
     assert all(pictures == zeros for pictures in noisy)
     assert len(set(zeros.values())) == len(zeros) >= 6
@@ -163,7 +163,7 @@ def test_every_screen_is_safe_and_alike_after_noise_and_zeros(switch_on, cartrid
 @pytest.mark.parametrize("model", MODELS)
 def test_gambatte_draws_every_menu_as_the_watchdog_does(switch_on, model, noise):
     theirs = menus_of_tour(switch_on(model, emulator="gambatte", noise=noise))
-    ours = menus_of_tour(switch_on(model, emulator="watchdog"))
+    ours = menus_of_tour(switch_on(model))
     assert [words for words in ours if theirs[words] != ours[words]] == []
 
 

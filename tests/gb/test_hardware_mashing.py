@@ -130,7 +130,7 @@ class Masher:
 @pytest.mark.parametrize("shard", range(SHARDS))
 def test_mashing_never_hangs_crashes_or_loses_a_best_time(switch_on, shard):
     model = ("dmg", "cgb")[shard % 2]
-    cart = switch_on(model, emulator="watchdog", noise=shard if shard > 1 else None)
+    cart = switch_on(model, noise=shard if shard > 1 else None)
     masher = Masher(cart, shard)
     masher.run(FRAMES // SHARDS)
     times, console = sum(map(len, masher.promised.values())), cart.console
@@ -142,7 +142,7 @@ def test_mashing_never_hangs_crashes_or_loses_a_best_time(switch_on, shard):
 
 
 def test_the_masher_notices_a_lost_time_and_a_hang(switch_on):
-    masher = Masher(switch_on(emulator="watchdog"), 0)
+    masher = Masher(switch_on(), 0)
     while not any(masher.promised.values()):
         masher.win_quickly()
         masher.check()

@@ -30,7 +30,7 @@ def after_each_cut(cart, button):
 @pytest.fixture(params=["dmg", "cgb"])
 def playing(request, switch_on):
     """A game in progress, after another that has left a record in each slot."""
-    cart = switch_on(request.param, emulator="watchdog", noise=1)
+    cart = switch_on(request.param, noise=1)
     win(cart)
     game = RomGame(SETUP, cart)
     game.open((5, 5))

@@ -48,6 +48,6 @@ def test_a_version_0_code_gives_its_board(switch_on, board):
     for game in (ModelGame(setup), CoreGame(setup)):
         game.open(first)
         assert game.state().mines == mines
-    cart = switch_on("dmg", emulator="watchdog")
+    cart = switch_on("dmg")
     cart.enter_code(code)
     assert cart.state().mines == mines

@@ -21,7 +21,7 @@ def test_there_are_enough_games():
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize(("size", "no_guess", "games"), BATCHES, ids=str)
 def test_the_engines_agree(switch_on, model, size, no_guess, games):
-    cart = switch_on(model, emulator="watchdog", noise=games)
+    cart = switch_on(model, noise=games)
     first = MODELS.index(model) * 1000
     endings = [play_on_all_engines(cart, size, no_guess, first + n) for n in range(games)]
     if size == EASY:
@@ -41,6 +41,6 @@ def test_the_cgb_only_rom_plays(switch_on, cartridge):
 
 
 def test_the_c_twins_play_the_same_games(switch_on, twin_rom):
-    cart = switch_on("cgb", rom=twin_rom, emulator="watchdog")
+    cart = switch_on("cgb", rom=twin_rom)
     endings = [play_on_all_engines(cart, EASY, seed % 2 == 1, seed) for seed in range(6)]
     assert Status.WON in endings

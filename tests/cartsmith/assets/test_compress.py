@@ -151,7 +151,7 @@ def test_the_console_unpacks_both_with_its_screen_on(tmp_path):
         runs: {kind: binary, compress: rle, bank: 3}
     """
     rom = build_game(tmp_path, assets, '#include "tiles_head.h"' + UNPACKS)
-    with boot(rom, "dmg", emulator="watchdog") as console:
+    with boot(rom, "dmg") as console:
         console.tick(5)
         console.run_until(lambda: console.read_int("done"))
         vram = console.vram()

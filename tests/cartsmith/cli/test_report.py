@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 
 import pytest
 
@@ -77,11 +76,7 @@ def test_a_cgb_game_without_assets(tmp_path):
 def test_a_rom_that_locks_the_console_up_still_gets_a_report(tmp_path):
     write(make_tiny(tmp_path), {"src/main.c": 'void main(void) { __asm__(".db 0xD3"); }'})
     replace(tmp_path / "cart.yaml", "[dual, cgb]", "cgb")
-    # In a process of its own, since the emulator is left spinning.
-    hurry = "import cartsmith.emulator.pyboy.console, cartsmith.report.screens as s"
-    hurry += "; s._GIVE_UP_SECONDS = 1"
-    script = f"{hurry}; from cartsmith.cli import main; exit(main(['report']))"
-    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, timeout=120)
+    assert main(["report", str(tmp_path)]) == 0
     page = (tmp_path / "build/report.html").read_text(encoding="utf-8")
     assert "locked up" in page
     assert re.search(r"the game crashes in frame \d+: .* \(main\+0\)", page)

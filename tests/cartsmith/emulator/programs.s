@@ -495,10 +495,39 @@ _skip_into_variables::
 1$:	add sp, #-128
 	jr 1$
 
-_call_on_a_lent_stack::
+; Leaves the VBlank interrupt waiting, and SP in a variable.
+.macro lend_sp
 	ld sp, #0xE000
+	ld a, #1
+	ldh (0xFF), a
+	ldh (0x0F), a
 	ld hl, #_results + 8
 	ld sp, hl
+	ei
+	nop
+	di
+.endm
+
+_interrupt_on_a_lent_stack::
+	lend_sp
+	ld sp, #0xE000
+	jp _spin
+
+_coroutine_with_its_stack_in_an_array::
+	lend_sp
+	call 1$
+1$:	ld sp, #0xE000
+	jp _spin
+
+_large_locals_over_variables::
+	ld sp, #0xE000
+	ld hl, #_results + 8 - 0xE000
+	add hl, sp
+	ld sp, hl
+	jp _spin
+
+_stack_set_aside_as_a_variable::
+	ld sp, #_results + 8
 	call _spin
 
 _fill_with_a_lent_stack::

@@ -155,7 +155,7 @@ def test_the_first_rendered_frame_has_the_window_in_place(boot, program, emulato
     assert [console.screenshot().getpixel((0, y))[0] for y in (135, 136, 137)] == [255, 0, 255]
 
 
-@pytest.mark.parametrize("emulator", ["pyboy", "gambatte"])
+@every_emulator
 def test_audio(boot, program, emulator):
     def loudness(label):
         console = boot(emulator=emulator, rom=program(label))
@@ -167,7 +167,7 @@ def test_audio(boot, program, emulator):
     assert loudness("beep") > 100 > loudness("spin")
 
 
-@pytest.mark.parametrize("emulator", ["pyboy"])
+@pytest.mark.parametrize("emulator", ["watchdog"])
 @pytest.mark.parametrize(
     ("mistake", "message"),
     [

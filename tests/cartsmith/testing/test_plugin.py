@@ -9,6 +9,8 @@ import pytest
 from PIL import Image
 
 from cartsmith.emulator.libretro.gambatte import CORE_VARIABLE
+from cartsmith.errors import CartsmithError
+from cartsmith.testing import boot
 
 CART = "name: game\ntargets: [cgb]\nsources: [src]\nhost:\n  sources: [src/rules.c]\n"
 RULES = """
@@ -87,7 +89,45 @@ def test_a_compile_error_fails_with_its_file_and_line_and_no_traceback(game):
     assert "plugin.py" not in output and "CartsmithError" not in output
 
 
+CRASHES = {
+    "null call": "void (*volatile none)(void); void crash(void) { none(); }",
+    "smashed stack": "#include <string.h>\nvoid crash(void) { char a[2]; memset(a, 0x55, 4); }",
+}
+
+
+@pytest.mark.usefixtures("on_each_toolchain")
+@pytest.mark.parametrize("crash", CRASHES)
+def test_a_crash_fails_the_test(game, crash):
+    main = MAIN.replace("void main", f"{CRASHES[crash]}\nvoid main").replace(
+        "(21);", "(21); crash();"
+    )
+    (game / "game/src/main.c").write_text(main)
+    output = run_pytest(game, "-k", "test_console")
+    assert "1 failed" in output and "[crash]" in output, output
+
+
+def test_a_project_allows_a_check_once_for_all_of_its_tests(game):
+    echo = MAIN.replace("score = ", "*(volatile char *)0xF000 = 0; score = ")
+    (game / "game/src/main.c").write_text(echo)
+    assert "[echo]" in run_pytest(game, "-k", "test_console")
+    (game / "game/cart.yaml").write_text(CART + "silence: [far-read, echo]\n")
+    assert "1 passed" in run_pytest(game, "-k", "test_console")
+
+
+def test_pyboy_without_its_extra_names_the_extra(cartridge, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyboy", None)
+    with pytest.raises(CartsmithError, match=r"cartsmith\[pyboy\]"):
+        boot(cartridge.roms["dual"], emulator="pyboy")
+
+
+def test_a_console_starts_without_the_heavy_libraries(cartridge):
+    code = "import sys; from cartsmith.testing import boot; boot(sys.argv[1]).tick()"
+    command = [sys.executable, "-c", f"{code}; print(*sys.modules)", cartridge.roms["dual"]]
+    loaded = subprocess.check_output(command, text=True, env=os.environ | {"PATH": ""}).split()
+    assert not {"numpy", "PIL", "pyboy", "cartsmith.toolchain"} & set(loaded)
+
+
 def test_loading_the_plugin_imports_nothing_heavy():
     code = "import sys, cartsmith.testing.plugin; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"numpy", "PIL", "pyboy", "jinja2", "cartsmith.project"} & set(loaded)
+    assert not {"numpy", "PIL", "pyboy", "wasmtime", "jinja2", "cartsmith.project"} & set(loaded)

@@ -82,7 +82,7 @@ SCREENS = {
 
 @pytest.mark.parametrize("screen", SCREENS)
 def test_each_hint_is_true(switch_on, screen):
-    cart, (go_there, hints) = switch_on("dmg", emulator="watchdog"), SCREENS[screen]
+    cart, (go_there, hints) = switch_on("dmg"), SCREENS[screen]
     go_there(cart)
     cart.console.tick(30, render=False)
     there = cart.console.save_state()

@@ -121,7 +121,7 @@ def test_the_small_map_is_blank_for_a_small_board_and_has_nothing_left_after_a_w
 @pytest.mark.parametrize("model", ["dmg", "cgb"])
 @pytest.mark.parametrize("sheet", ["cells.png", "cells_contrast.png"])
 def test_the_cursor_and_the_marks_change_no_pixel_of_a_digit(switch_on, model, sheet):
-    cart = switch_on(model, emulator="watchdog")
+    cart = switch_on(model)
     if sheet != "cells.png":
         pick_level(cart, "High contrast")
         cart.press("b")
@@ -148,7 +148,7 @@ def test_the_cursor_and_the_marks_change_no_pixel_of_a_digit(switch_on, model, s
 
 
 def test_on_a_dmg_the_high_contrast_cursor_is_bold_and_blinks_on_every_look(switch_on):
-    cart = switch_on("dmg", emulator="watchdog")
+    cart = switch_on("dmg")
     pick_level(cart, "High contrast")
     cart.press("b")
     tiles = np.array(cell_pictures("dmg", "cells_contrast.png"), int)[..., 0]

@@ -199,7 +199,7 @@ def test_high_contrast_changes_the_board_and_back(cart):
 def test_a_gba_gets_brighter_colours(switch_on):
     screens = []
     for model in ("cgb", "gba"):
-        console = switch_on(model, emulator="watchdog").console
+        console = switch_on(model).console
         console.tick(2)
         screens.append(console.screen())
     assert all(gba >= cgb for cgb, gba in zip(*screens, strict=True))

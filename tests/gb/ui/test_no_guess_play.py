@@ -29,7 +29,7 @@ def win_by_hints(cart):
     ("model", "level"), [("dmg", "Easy"), ("cgb", "Inter"), ("cgb", "Expert"), ("dmg", "NiMare")]
 )
 def test_a_bot_that_follows_hints_wins_by_buttons_alone(switch_on, model, level):
-    cart = switch_on(model, emulator="watchdog")
+    cart = switch_on(model)
     cart.press("select")
     cart.choose("No guess")
     cart.choose(level)
@@ -43,7 +43,7 @@ def test_a_bot_that_follows_hints_wins_by_buttons_alone(switch_on, model, level)
 
 @pytest.fixture
 def dmg(switch_on):
-    return switch_on("dmg", emulator="watchdog")
+    return switch_on("dmg")
 
 
 @pytest.mark.parametrize(("level", "limit"), [("Easy", 6), ("Expert", 33), ("NiMare", 45)])

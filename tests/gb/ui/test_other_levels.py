@@ -33,7 +33,7 @@ def test_another_levels_yaml(switch_on, edited_rom):
     """One test, since each test process would build the cartridge again."""
     before = switch_on("dmg")
     win(before)
-    cart = switch_on("dmg", rom=edited_rom, emulator="watchdog")
+    cart = switch_on("dmg", rom=edited_rom)
     assert shows(cart, "Easy no guess")
     assert (cart.state().width, cart.game.win_rule) == (9, WinRule.OPEN)
 

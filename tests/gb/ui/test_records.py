@@ -32,7 +32,7 @@ def test_the_times_screen_shows_times_and_counts(cart):
 
 
 def test_every_custom_size_that_was_played_has_a_page(switch_on):
-    cart = switch_on("dmg", emulator="watchdog")
+    cart = switch_on("dmg")
     setups = [Setup(8 + n % 3, 9, 5 + n // 3, no_guess=n % 4 == 0) for n in range(40)]
     for setup in setups:
         cart.begin(setup)
@@ -105,7 +105,7 @@ def test_help_is_told_at_once_and_gives_no_time_and_no_streak(cart, help_oneself
 
 
 def test_the_clock_counts_every_frame_in_which_the_board_shows(switch_on):
-    cart = switch_on("dmg", emulator="watchdog")
+    cart = switch_on("dmg")
     RomGame(Setup(32, 32, 200, seed=1), cart).open((9, 9))
     before, shown = cart.clock, 0
     for button in ["start", "b"] * 30:

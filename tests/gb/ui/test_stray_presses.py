@@ -26,7 +26,7 @@ def begin(cart):
 
 @pytest.fixture
 def playing(switch_on):
-    return begin(switch_on("dmg", emulator="watchdog"))
+    return begin(switch_on("dmg"))
 
 
 @pytest.mark.parametrize("stray", ["start", "select"])

@@ -91,7 +91,7 @@ def unsolved_places(model):
 @pytest.mark.parametrize("size", [(32, 32, 200), (9, 20, 30)], ids=str)
 @pytest.mark.parametrize("seed", range(2))
 def test_select_and_a_direction_visit_every_unsolved_place(switch_on, size, seed):
-    cart, setup = switch_on("cgb", emulator="watchdog"), Setup(*size, seed)
+    cart, setup = switch_on("cgb"), Setup(*size, seed)
     game, model = RomGame(setup, cart), ModelGame(setup)
     for (kind, cell), each in product(scattered_position(setup, seed)[:40], (game, model)):
         getattr(each, kind)(cell)

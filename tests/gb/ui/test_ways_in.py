@@ -110,7 +110,7 @@ def differences(pictures, expected):
 @pytest.mark.parametrize("model", ["dmg", "cgb"])
 @pytest.mark.parametrize("screen", ["title", "first board", "large board", "pause", "Custom"])
 def test_the_title_is_right_in_whatever_order_the_buttons_go_down(switch_on, model, screen):
-    cart, title = switch_on(model, emulator="watchdog"), art("title.png", model).tobytes()
+    cart, title = switch_on(model), art("title.png", model).tobytes()
     SCREENS[screen](cart)
     there = cart.console.save_state()
     for number, order in enumerate(permutations(RESET)):

@@ -124,7 +124,7 @@ def platformer(tmp_path):
 
 def test_the_platformer_with_a_song_runs_and_scrolls_only_in_the_blank(platformer):
     for model in ("dmg", "cgb"):
-        with boot(platformer, model, emulator="watchdog", noise=1) as console:
+        with boot(platformer, model, noise=1) as console:
             console.tick(60)
             console.press("start")
             console.run_until(lambda: console.read_int("is_playing"), limit=60)
@@ -143,7 +143,7 @@ def game_with(root, main, sound=""):
     files = {"cart.yaml": f"{cart}include: [.]\n", "theme.uge": SONG, **DRIVER}
     files["sound.c"] = f'#include <gb/gb.h>\n#include "theme.h"\n{sound}'
     rom = build_game(root, "theme: {kind: music}", main, "dmg", **files)
-    return boot(rom, "dmg", emulator="watchdog", noise=1)
+    return boot(rom, "dmg", noise=1)
 
 
 def test_a_game_with_only_a_song_can_switch_the_screen_off(tmp_path):

@@ -44,7 +44,7 @@ def test_it_shows_a_background_and_a_sprite_that_the_pad_moves(hello, model):
 def test_its_tasks_and_its_tests_work(hello):
     result = command("doit", "zip", "test", "-q", cwd=hello)
     assert (result.returncode, result.stderr) == (0, "")
-    assert "4 passed" in result.stdout
+    assert "5 passed" in result.stdout
     assert zipfile.ZipFile(hello / "build/hello.zip").namelist() == ["hello.gb"]
 
 
@@ -116,7 +116,7 @@ def test_the_tutorial_can_be_followed(tmp_path, target):
     written = {}
     exec(test, written)
     rom = build(tmp_path).roms[target]
-    with boot(rom, "cgb", emulator="watchdog") as console:
+    with boot(rom, "cgb") as console:
         written["test_the_bee_flies_a_pixel_a_frame"](console)
         colours = {colour for _, colour in console.screenshot().getcolors()}
         assert ((255, 214, 0) in colours) == (target == "dual")
@@ -129,7 +129,7 @@ def test_a_dmg_only_starter_draws_the_same_on_a_cgb(tmp_path, boot):
     replace(tmp_path / "cart.yaml", "targets: [dual]", "targets: [dmg]")
     rom, maps = build(tmp_path).roms["dmg"], []
     for model in ("dmg", "cgb"):
-        console = boot(model, emulator="watchdog", rom=rom)
+        console = boot(model, rom=rom)
         console.tick(30)
         maps.append([console.read(0x9800 + 32 * row, 20) for row in range(18)])
     assert b"".join(maps[0]) == b"".join(maps[1]) == console.read("meadow_map", 20 * 18)

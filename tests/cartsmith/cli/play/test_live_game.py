@@ -2,17 +2,18 @@
 
 import pytest
 
-from cartsmith.cli.play.live_game import LiveGame
+from cartsmith.cli.play.live_game import FAULT_FRAMES, LiveGame
 from cartsmith.emulator.play.banner import Banner
 from cartsmith.emulator.recording import Recording, write_recording
 from cartsmith.errors import CartsmithError
 from cartsmith.rom import Target
-from tests.cartsmith.cli.play.walker import NOTHING, RIGHT, SELECT, WALK, cartridge_of, state_of
+from cartsmith.testing.watchdog import HardwareFault
+from tests.cartsmith.cli.play.walker import NOTHING, RIGHT, SELECT, WALK, B, game_of, state_of
 
 
 @pytest.fixture
 def game(rom):
-    game = LiveGame(cartridge_of(rom))
+    game = LiveGame(game_of(rom))
     for held in WALK:
         game.play(held)
     return game
@@ -24,7 +25,7 @@ def value(game, name):
 
 def test_a_changed_number_shows_at_the_same_frame(game, rom):
     before = state_of(game.playthrough.console)
-    game.take(cartridge_of(rom, speed=3))
+    game.take(game_of(rom, speed=3))
     game.replay(10)
     assert game.banner == Banner("Replaying: 19%")
     assert game.play(RIGHT) is None
@@ -32,20 +33,20 @@ def test_a_changed_number_shows_at_the_same_frame(game, rom):
     assert (value(game, "x"), game.playthrough.console.frame) == (21, len(WALK))
     assert game.banner is None
 
-    game.take(cartridge_of(rom))
+    game.take(game_of(rom))
     game.replay(1000)
     assert state_of(game.playthrough.console) == before
 
 
 def test_a_build_during_a_replay_loses_no_buttons(game, rom):
     for speed, frames in [(3, 32), (4, 1000)]:
-        game.take(cartridge_of(rom, speed))
+        game.take(game_of(rom, speed))
         game.replay(frames)
     assert value(game, "x") == 28
 
 
 def test_an_error_leaves_the_old_rom_running_until_a_build_succeeds(game, rom):
-    same = cartridge_of(rom)
+    same = game_of(rom)
     rom.unlink()
     game.take("main.c:3: error")
     for held in (RIGHT, NOTHING, NOTHING):
@@ -55,9 +56,9 @@ def test_an_error_leaves_the_old_rom_running_until_a_build_succeeds(game, rom):
     assert (game.banner, game.is_replaying) == (None, False)
 
 
-def test_a_rom_that_pyboy_refuses_leaves_the_old_one_running(game, rom, capsys):
-    game.take(cartridge_of(rom, cartridge_type=0x22))
-    assert "PyBoy cannot run it" in capsys.readouterr().err
+def test_a_rom_that_the_console_refuses_leaves_the_old_one_running(game, rom, capsys):
+    game.take(game_of(rom, cartridge_type=0x22))
+    assert "mapper" in capsys.readouterr().err
     assert game.banner.is_error
     assert game.play(NOTHING) is not None
 
@@ -67,7 +68,7 @@ def test_the_first_build_may_fail(rom):
     game.take("main.c:3: error")
     game.start_afresh()
     assert game.play(RIGHT) is None
-    game.take(cartridge_of(rom))
+    game.take(game_of(rom))
     assert game.play(RIGHT) is not None
 
 
@@ -83,7 +84,7 @@ def test_afresh_needs_no_file_and_forgets_the_buttons(game, rom):
 def test_every_replay_begins_from_the_same_save(game, rom):
     rom.with_suffix(".sav").write_bytes(b"\x63")
     for changed in [{"ram_kib": 32}, {"ram_kib": 0, "battery": False}, {"target": Target.DMG}]:
-        game.take(cartridge_of(rom, **changed))
+        game.take(game_of(rom, **changed))
         game.replay(1000)
     assert (value(game, "boots"), game.playthrough.recording.model) == (5, "dmg")
     assert rom.with_suffix(".sav").read_bytes() == b"\x63"
@@ -91,27 +92,46 @@ def test_every_replay_begins_from_the_same_save(game, rom):
 
 def test_a_pause_outlasts_a_build(game, rom):
     game.is_paused = True
-    game.take(cartridge_of(rom, speed=2))
+    game.take(game_of(rom, speed=2))
     game.replay(1000)
     assert game.play(RIGHT) is None
-    assert (value(game, "x"), game.title) == (14, "PyBoy: walker.gb, paused at frame 53")
+    assert (value(game, "x"), game.title) == (14, "cartsmith: walker.gb, paused at frame 53")
 
 
 def test_a_crash_is_shown_recorded_and_played_past_once_mended(game, rom, boot):
     for held in (SELECT, SELECT, NOTHING):
         game.play(held)
     assert "undefined opcode" in game.banner.text
+    assert game.play(NOTHING) is None
     console = boot("cgb", rom=rom)
-    with pytest.raises(
-        CartsmithError, match=f"opcode at .{console.address('undefined_opcode'):04X}"
-    ):
+    with pytest.raises(HardwareFault, match=r"undefined_opcode\+0"):
         console.replay(game.playthrough.recording)
     for speed, is_mended in [(3, False), (2, True)]:
-        game.take(cartridge_of(rom, speed))
+        game.take(game_of(rom, speed))
         game.replay(1000)
         assert not game.is_replaying
         assert (game.banner is None) == is_mended
     assert game.play(NOTHING) is not None
+
+
+def test_a_fault_shows_once_and_the_game_goes_on_as_a_test_would(game, rom, boot, capsys):
+    for held in (B, B, RIGHT, NOTHING):
+        game.play(held)
+    assert game.banner.is_error and "[echo]" in game.banner.text
+    assert capsys.readouterr().err.count("[echo]") == 1
+    assert value(game, "x") == 8
+    for _ in range(FAULT_FRAMES):
+        game.play(NOTHING)
+    assert game.banner is None
+
+    console = boot("cgb", rom=rom)
+    console.allow("echo")
+    console.replay(game.playthrough.recording)
+    assert state_of(console) == state_of(game.playthrough.console)
+    for silence, is_shown in [(("echo", "far-read"), False), ((), True)]:
+        game.take(game_of(rom, silence=silence))
+        game.replay(1000)
+        assert (game.banner is not None) == is_shown
 
 
 def test_a_test_replays_the_game_to_the_cycle(game, rom, replay, tmp_path):

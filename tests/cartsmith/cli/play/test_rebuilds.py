@@ -12,6 +12,7 @@ from cartsmith.base.errors import Problem
 from cartsmith.cli import main
 from cartsmith.cli.play.rebuilds import WATCH, Rebuilds
 from cartsmith.cli.shared.build_result import BuildResult, as_record
+from cartsmith.cli.shared.games import game_in_file
 from cartsmith.cli.shared.built_rom import last_plan
 from cartsmith.emulator.play.playthrough import Cartridge
 from tests.cartsmith.cli.play.walker import HEADER
@@ -48,7 +49,7 @@ def test_the_real_watch_sends_a_compilers_error_without_its_warnings(tmp_path):
 
 def test_a_rom_that_the_next_build_has_removed_is_no_error(tmp_path):
     command = printing(as_record(BuildResult(0)))
-    with Rebuilds(command, lambda: Cartridge.read(tmp_path / "gone.gb", HEADER)) as rebuilds:
+    with Rebuilds(command, lambda: game_in_file(tmp_path / "gone.gb")) as rebuilds:
         assert "has stopped" in rebuilds.results.get(timeout=PATIENCE)
 
 

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from cartsmith.emulator.play.playthrough import Cartridge
+from cartsmith.emulator.cartridge import Cartridge
+from cartsmith.emulator.game import Game
 from cartsmith.project import build
 from cartsmith.rom import Header, Mapper, read_symbols
 from cartsmith.rom.header import with_header
@@ -34,6 +35,7 @@ void main(void) {
         if (buttons & J_RIGHT) x += speed;
         if (buttons & J_A) seed += DIV_REG;
         if ((buttons & J_SELECT) && speed != 2) ((void (*)(void))undefined_opcode)();
+        if (buttons & J_B) *(volatile uint8_t *)0xF000 = 0;
         move_sprite(0, 8 + x, 24);
         wait_vbl_done();
     }
@@ -41,7 +43,7 @@ void main(void) {
 """,
 }
 NOTHING, RIGHT, A = frozenset(), frozenset({"right"}), frozenset({"a"})
-SELECT = frozenset({"select"})
+SELECT, B = frozenset({"select"}), frozenset({"b"})
 # The buttons of each frame. It ends with `x` at 7 times the speed.
 WALK = [NOTHING] * 30 + [RIGHT] * 5 + [A] * 3 + [NOTHING] * 9 + [RIGHT | A] * 2 + [NOTHING] * 4
 
@@ -51,11 +53,11 @@ def make_walker(root):
     return build(root).roms["dual"]
 
 
-def cartridge_of(rom, speed=1, **header):
+def game_of(rom, speed=1, silence=(), **header):
     """As a build would give after an edit to the speed or to cart.yaml."""
     image, chosen = bytearray(rom.read_bytes()), replace(HEADER, **header)
     image[read_symbols(rom.with_suffix(".sym"))["_speed"].address] = speed
-    return Cartridge(rom, chosen, with_header(bytes(image), chosen))
+    return Game((Cartridge(rom, with_header(bytes(image), chosen)),), silence)
 
 
 def state_of(console):

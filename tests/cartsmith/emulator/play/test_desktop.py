@@ -51,7 +51,7 @@ def install(tmp_path, monkeypatch):
 )
 def test_the_usual_folders_of_windows(tmp_path, monkeypatch, install, variable, file, name):
     monkeypatch.setenv(variable, str(tmp_path / "José Luis"))
-    assert find_desktop_emulator().name == "PyBoy"
+    assert find_desktop_emulator().command == ()
     program = install(f"José Luis/{file}")
     found = find_desktop_emulator()
     assert found.name == name
@@ -70,7 +70,7 @@ def test_the_highest_version_wins_and_a_loose_download_is_not_run(tmp_path, monk
 def test_flatpaks_take_their_place_in_the_order(tmp_path, monkeypatch, install):
     stand_in(tmp_path / "bin/flatpak", FLATPAK)
     for installed, chosen in [
-        ("", "PyBoy"),
+        ("", "cartsmith's own window"),
         ("io.mgba.mGBA", "mGBA (Flatpak)"),
         ("io.mgba.mGBA io.github.sameboy.SameBoy", "SameBoy (Flatpak)"),
         ("io.mgba.mGBA net.emulicious.Emulicious", "Emulicious (Flatpak)"),

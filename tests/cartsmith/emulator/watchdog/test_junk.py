@@ -62,7 +62,7 @@ def cases(tmp_path_factory):
 
 @pytest.mark.parametrize("lines", [*THROWN_AWAY, *USED])
 def test_only_a_use_is_a_fault(boot, cases, lines):
-    console = boot(emulator="watchdog", rom=cases)
+    console = boot(rom=cases)
     console.tick()
     try:
         console.call(f"case_{[*THROWN_AWAY, *USED].index(lines)}")
@@ -75,8 +75,9 @@ def test_only_a_use_is_a_fault(boot, cases, lines):
 def test_junk_outlasts_a_call_and_the_fault_names_where_it_came_from(boot, tmp_path):
     program = """_start:: ld sp, #0xE000 | add sp, #-2 | pop bc | ld e, b
         1$: ldh a, (LY) | cp #145 | jr nz, 1$
+        2$: ldh a, (LY) | cp #100 | jr nz, 2$
         _uses:: inc e | 1$: jr 1$"""
-    console = boot(emulator="watchdog", rom=assemble(tmp_path, program))
+    console = boot(rom=assemble(tmp_path, program))
     console.tick()
     console.call("main", de=1)
     with pytest.raises(HardwareFault, match=r"\$DFFF is read before it is written.*\(uses\+0\)"):
@@ -96,7 +97,7 @@ def test_each_instruction_minds_junk_exactly_if_its_value_matters(boot, tmp_path
         image[at : at + len(code)] = code
     rom = tmp_path / "junk.gb"
     rom.write_bytes(with_header(bytes(image), Header()))
-    console = boot(emulator="watchdog", rom=rom)
+    console = boot(rom=rom)
     console.allow("oam-bug")
     console.tick()
 

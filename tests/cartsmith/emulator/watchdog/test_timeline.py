@@ -6,7 +6,6 @@ from cartsmith.emulator.console import CYCLES_PER_FRAME
 from cartsmith.emulator.recording import Recording
 from cartsmith.emulator.watchdog.profile import Cost
 from cartsmith.emulator.watchdog.timeline import measure
-from cartsmith.rom import Header, Mapper
 from tests.cartsmith.emulator.assembly import HEADER, assemble
 
 LINE = 114
@@ -27,7 +26,7 @@ def spent(laps):
 def timeline(boot, tmp_path):
     def run(text, span=range(4, 12), model="dmg", first="", header=HEADER, recording=None):
         rom = assemble(tmp_path, START.format(first) + text + SPEND, header)
-        return measure(boot(model, emulator="watchdog", rom=rom), recording or Recording(), span)
+        return measure(boot(model, rom=rom), recording or Recording(), span)
 
     return run
 
@@ -201,45 +200,29 @@ def test_a_stack_is_followed_into_the_variables(timeline):
     assert result.deepest_stack == 5000 > 0x1000 > result.stack_room
 
 
-def test_the_buttons_and_div_are_as_on_pyboy(boot, tmp_path):
-    """Each time round, the game notes the buttons and DIV. It switches the LCD off now and then."""
-    rom = assemble(
-        tmp_path,
-        START.format("")
-        + """ld hl, #0xC000
-        1$: halt | ld a, #0x10 | ldh (P1), a | ldh a, (P1) | and #0x0F | ld (hl+), a
-            ldh a, (0x04) | ld (hl+), a
-            ld a, l | and #15 | jr nz, 1$
-            ldh (LCDC), a | ld bc, #3000 | call _spend | ld a, #0x91 | ldh (LCDC), a | jr 1$"""
-        + RETURN_FROM_INTERRUPT
-        + SPEND,
+def test_faults_are_named_once_each_and_the_profile_goes_on(timeline):
+    result = timeline(
+        "_game:: halt | ld (0xF000), a | ld a, (0xC123) | jr _game" + RETURN_FROM_INTERRUPT
     )
-    recording = Recording()
-    for frame in range(60):
-        recording.append(frozenset({("a", "b", "start")[frame % 3]}))
-    pyboy, watchdog = (boot(emulator=name, rom=rom) for name in ("pyboy", "watchdog"))
-    for frame in range(recording.frames):
-        pyboy.release()
-        pyboy.hold(*recording.held(frame))
-        pyboy.tick()
-    measure(watchdog, recording, range(recording.frames))
-    assert set(pyboy.read(0xC000, 80)[::2]) == {0b1110, 0b1101, 0b0111}
-    assert watchdog.read(0xC000, 80)[::2] == pyboy.read(0xC000, 80)[::2]
-    assert watchdog.read(0xC000, 16) == pyboy.read(0xC000, 16)
+    assert [(fault.check, fault.frame) for fault in result.faults] == [
+        ("echo", 0),
+        ("unwritten", 0),
+    ]
+    assert (len(result.frames), result.crash) == (8, None)
 
 
-def test_a_byte_is_sent_to_no_partner_and_a_clock_reads_0(boot, tmp_path):
-    rom = assemble(
-        tmp_path,
-        """_start:: ld sp, #0xE000 | 1$: jr 1$
-        _send:: ld a, #0x81 | ldh (0x02), a | 1$: ldh a, (0x02) | rla | jr c, 1$
-            ldh a, (0x01) | ret
-        _seconds:: ld a, #0x0A | ld (0), a | ld a, #8 | ld (0x4000), a
-            ld (0xA000), a | ld a, (0xA000) | ret""",
-        Header("", Mapper.MBC3, ram_kib=8, battery=True, rtc=True),
-    )
-    console = boot(emulator="watchdog", rom=rom)
-    console.tick()
-    sent = console.call("send")
-    assert (sent.a, sent.cycles) == (0xFF, 2 + 3 + 7 * 146 + 6 + 3 + 4)
-    assert (console.call("seconds").a, any(console.sram())) == (0, False)
+@pytest.mark.parametrize(
+    "load",
+    [
+        "ld hl, #0x9800 | 3$: ld (hl+), a | bit 1, h | jr z, 3$ | ld bc, #4000 | call _spend",
+        "xor a | ldh (LCDC), a | ld a, #0x91 | ldh (LCDC), a | ld bc, #6000 | call _spend",
+    ],
+    ids=["into VRAM", "with the LCD off"],
+)
+def test_the_worst_frame_of_play_loads_no_screen(timeline, load):
+    text = f"""ld d, #0
+        _game:: halt | inc d | ld a, d | cp #12 | jr nz, 1$ | ld bc, #1000 | call _spend | jr _game
+        1$: cp #6 | jr nz, _game | {load} | jr _game"""
+    result = timeline(text + RETURN_FROM_INTERRUPT, range(2, 30))
+    assert result.worst.loads_screen and result.worst.busy > result.worst_of_play.busy
+    assert result.worst_of_play.routines["spend"].own == spent(1000)

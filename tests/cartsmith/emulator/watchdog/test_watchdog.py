@@ -3,9 +3,10 @@
 import pytest
 
 from cartsmith.emulator.console import CYCLES_PER_FRAME
-from cartsmith.emulator.watchdog.machine.binding import Check
+from cartsmith.emulator.names import Check
 from cartsmith.emulator.watchdog.profile import Cost
 from cartsmith.errors import CartsmithError
+from cartsmith.rom import Header, Mapper
 from cartsmith.testing.watchdog import HardwareFault
 
 FAULTS = {
@@ -28,7 +29,8 @@ FAULTS = {
     "read_unusable_range": "echo",
     "recurse": "stack",
     "skip_into_variables": "stack",
-    "call_on_a_lent_stack": "stack",
+    "interrupt_on_a_lent_stack": "stack",
+    "large_locals_over_variables": "stack",
     "sprite_over_window": "sprite-over-window",
     "dma_from_rom_code": "dma",
     "undefined_opcode": "crash",
@@ -46,6 +48,8 @@ SOUND = [
     "save_eight_bytes",
     "step_in_oam_in_vblank",
     "fill_with_a_lent_stack",
+    "coroutine_with_its_stack_in_an_array",
+    "stack_set_aside_as_a_variable",
     "sprite_above_window",
 ]
 LONG_ENOUGH = 70
@@ -53,7 +57,7 @@ LONG_ENOUGH = 70
 
 @pytest.fixture
 def watch(boot, program):
-    return lambda label, model="dmg": boot(model, emulator="watchdog", rom=program(label))
+    return lambda label, model="dmg": boot(model, rom=program(label))
 
 
 def test_every_check_has_a_rom_that_fails_it():
@@ -64,8 +68,10 @@ def test_every_check_has_a_rom_that_fails_it():
 @pytest.mark.parametrize("label", [*FAULTS, *SOUND])
 def test_the_watchdog_finds_the_fault_and_no_other(watch, label, model):
     expected = FAULTS.get(label) if ONLY_ON.get(label, model) == model else None
+    console = watch(label, model)
+    console.forbid("sprite-over-window")
     try:
-        watch(label, model).tick(LONG_ENOUGH)
+        console.tick(LONG_ENOUGH)
         found = None
     except HardwareFault as fault:
         found = fault.check
@@ -96,13 +102,30 @@ def test_a_fault_names_the_variable_the_code_and_the_time(watch):
 
 
 def test_a_check_can_be_switched_off(watch):
-    console = watch("sprite_over_window")
-    console.allow("sprite-over-window")
+    console = watch("write_echo_ram")
+    console.allow("echo")
     console.power_cycle()
     console.tick(5)
     assert console.frame == 5
     with pytest.raises(CartsmithError, match="no check is named 'sprites'"):
         console.allow("sprites")
+
+
+def test_what_is_legal_on_hardware_passes_unless_a_test_forbids_it(watch, boot, program):
+    watch("sprite_over_window").tick(5)
+    boot(rom=program("spin_with_sram_enabled", Header("", Mapper.MBC5, ram_kib=8))).tick(70)
+
+
+def test_faults_and_drawing_and_sound_change_nothing_that_a_game_can_see(watch):
+    def outcome(run):
+        console = watch("collage")
+        console.on_fault = lambda fault: None
+        run(console)
+        return console.cycles, console.registers, console.screen(), console.read(0xC000, 0x2000)
+
+    plain = outcome(lambda console: (console.allow(*Check), console.tick(30)))
+    assert outcome(lambda console: [console.tick() for _ in range(30)]) == plain
+    assert outcome(lambda console: (console.forbid(*Check), console.audio(30))) == plain
 
 
 def test_the_deepest_stack_leaves_out_a_lent_sp(watch):

@@ -70,7 +70,7 @@ def test_nothing_breaks_on_a_console(sdcc, tmp_path, boot, name):
     """PyBoy lets a write in mode 3 through; the watchdog raises at it, and at any other fault."""
     rom, _ = build(sdcc, tmp_path, program(name))
     for model in ("dmg", "cgb", "gba"):
-        console = boot(model, emulator="watchdog", rom=rom, noise=1)
+        console = boot(model, rom=rom, noise=1)
         console.run_until(lambda: console.read_int("done") == DONE)  # noqa: B023
         assert console.read_int("failed_line", 2) == 0
         assert console.read_int("__is_GBA") == (model == "gba")

@@ -78,7 +78,7 @@ def test_the_screen_shows_the_map_wherever_the_camera_goes(
 ):
     rom, pictures, rows = make_game(tmp_path, target)
     for model in models:
-        with boot(rom, model, emulator="watchdog", noise=1) as console:
+        with boot(rom, model, noise=1) as console:
             console.tick(30)
             assert console.read_int("berry_x", 2) == 700
             chance = random.Random(model)

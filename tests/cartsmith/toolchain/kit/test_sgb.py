@@ -104,14 +104,14 @@ def rom(tmp_path_factory):
 
 @pytest.mark.parametrize(("model", "most_frames"), [("dmg", 30), ("cgb", 10)])
 def test_other_consoles_are_left_alone(rom, model, most_frames):
-    with boot(rom, model, emulator="watchdog") as console:
+    with boot(rom, model) as console:
         console.hold("a", "right")  # These pull the line that gives a joypad's number.
         assert start(console) <= most_frames
         assert (console.read_int("found"), console.read_int("changed")) == (0, 0)
 
 
 def test_sending_a_border_breaks_no_rule_of_the_hardware(rom):
-    with boot(rom, emulator="watchdog") as console:
+    with boot(rom) as console:
         start(console)
         console.write(0x9C00, b"\1")
         console.write("cs_sgb_answer", b"\2")

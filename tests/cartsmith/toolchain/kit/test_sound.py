@@ -90,7 +90,7 @@ def test_the_registers_are_written_as_the_file_says(rom):
 
 
 def test_a_tick_in_the_middle_of_play_and_its_cycles(rom):
-    with boot(rom, "dmg", emulator="watchdog", noise=1) as console:
+    with boot(rom, "dmg", noise=1) as console:
         log = spy(console)
 
         def cycles(name, bank, ticks):

@@ -10,7 +10,7 @@ from queue import SimpleQueue
 
 from cartsmith.base.errors import CartsmithError, display_path
 from cartsmith.base.files.outputs import Output, check_outputs
-from cartsmith.cli.build import chosen_game
+from cartsmith.cli.build import build_aloud, chosen_game
 from cartsmith.cli.play.live_game import LiveGame, save_recording, say
 from cartsmith.cli.play.rebuilds import WATCH, Rebuilds
 from cartsmith.cli.shared.built_rom import last_plan
@@ -61,12 +61,13 @@ def play_in_window(options: argparse.Namespace, build_arguments: list[str]) -> i
 
 def _first_game(options: argparse.Namespace) -> Game | None:
     """Built in this process, since installing a compiler may need the terminal."""
-    try:
+    if not options.live:
         return chosen_game(options)
+    try:
+        plan = build_aloud(options).plan
     except CartsmithError:
-        if options.live:
-            return None  # `watch` meets the same error, shows it and waits for the cure.
-        raise
+        return None  # `watch` meets the same error, shows it and waits for the cure.
+    return plan.game(options.target)
 
 
 @contextmanager

@@ -34,6 +34,7 @@ _KEY1, _IE = 0xFF4D, 0xFFFF
 # Python hears Ctrl-C only between runs.
 _LONGEST_RUN = 1000
 _COUNT_BYTES, _SAMPLE_BYTES = 4, 4
+_BITS = {button: 1 << bit for bit, button in enumerate(BUTTONS)}
 _MARKED = (Memory.WRAM, Memory.HIGH)
 _AS_WRITTEN = bytes(marks | binding.WRITTEN for marks in range(256))
 
@@ -213,7 +214,7 @@ class Watchdog(Debugger):
     def _run(self, frames: int, render: bool) -> None:
         self._resume()
         setup, done = self._setup, 0
-        setup.buttons = sum(1 << BUTTONS.index(button) for button in self._held)
+        setup.buttons = sum(map(_BITS.__getitem__, self._held))
         setup.stops_at_vblank = self.on_vblank is not None
         try:
             while done < frames:

@@ -72,6 +72,7 @@ def measure(console: Watchdog, recording: Recording, span: range) -> Timeline:
             stretches.skip_frame(is_blank=console.is_blank)
         else:
             stretches.add_frame(number)
+        stretches.frames_ended = number + 1
         if number < span.start:
             stretches.costs_before_span = stretches.costs
         meter.head.busy = meter.head.polling = meter.head.halted = 0
@@ -84,7 +85,7 @@ def measure(console: Watchdog, recording: Recording, span: range) -> Timeline:
             overall = stretches.costs - stretches.costs_before_span
         except HardwareFault as fault:
             timeline.crash = f"the game crashes in frame {fault.frame}: {fault.what}"
-            timeline.span = range(span.start, fault.frame)
+            timeline.span = range(span.start, stretches.frames_ended)
             overall = meter.costs() - stretches.costs_before_span
         finally:
             console.on_fault = console.on_vblank = None
@@ -104,7 +105,7 @@ class _Stretches:
         self._console, self._meter = console, meter
         self.costs = meter.costs()
         """All up to the last vertical blank."""
-        self.costs_before_span = self.costs
+        self.costs_before_span, self.frames_ended = self.costs, 0
         self._first, self._costs_at_first = 0, self.costs
         self._tail, self._costs_before_tail = 0, self.costs
         # The work that power-on begins loads the first screen.

@@ -15,7 +15,7 @@ profiles:
   debug:
     defines: {DEBUG: 1}
 
-# C that touches no hardware is also built for this computer, where tests call it.
+# C that touches no hardware can also be built for this computer, as the fixture `host_library`.
 host:
   sources: [src/core]
 

@@ -1,12 +1,14 @@
 """Runs watchdog.wasm under wasmtime, and mirrors the structs of machine.h and profiler.h."""
 
 import ctypes
-from ctypes import c_uint8, c_uint16, c_uint32, c_uint64
+from collections.abc import Callable
+from ctypes import byref, c_uint8, c_uint16, c_uint32, c_uint64
 from enum import IntFlag
 from functools import cache, partial
 from typing import Any, TypeVar
 
 import wasmtime
+from wasmtime import _ffi
 
 from cartsmith.emulator.cartridge import CLOCK_REGISTERS
 from cartsmith.emulator.watchdog.machine import MODULE_FILE
@@ -77,7 +79,7 @@ def _compiled() -> tuple[wasmtime.Engine, wasmtime.Module]:
 
 
 class Machine:
-    """One console's instance of the module. `machine.run()` calls watchdog.c's `watchdog_run`."""
+    """One console's instance of the module. `machine.rom()` calls watchdog.c's `watchdog_rom`."""
 
     def __init__(self) -> None:
         engine, module = _compiled()
@@ -89,6 +91,7 @@ class Machine:
         array = (c_uint8 * size).from_address(ctypes.addressof(start.contents))
         array.store = self._store  # So that no view outlives it.
         self._memory = memoryview(array).cast("B")
+        self.run = self._bind_run()
         if self.mirrored_size() != ctypes.sizeof(MachineHead) + ctypes.sizeof(ProfilerHead):
             raise RuntimeError("binding.py no longer mirrors watchdog.wasm")
 
@@ -96,6 +99,19 @@ class Machine:
         function = partial(self._exports[f"watchdog_{name}"], self._store)
         setattr(self, name, function)
         return function
+
+    def _bind_run(self) -> Callable[[], int]:
+        """wasmtime's own call works out the types each time, which costs as much as a frame."""
+        result, trap = _ffi.wasmtime_val_raw_t(), ctypes.POINTER(_ffi.wasm_trap_t)()
+        function = self._exports["watchdog_run"]._func
+        arguments = (self._store._context(), byref(function), byref(result), 1, byref(trap))
+
+        def run() -> int:
+            if _ffi.wasmtime_func_call_unchecked(*arguments) or trap:
+                raise RuntimeError("the watchdog's machine has trapped")
+            return int(result.i32)
+
+        return run
 
     def view(self, address: int, size: int) -> memoryview:
         return self._memory[address : address + size]

@@ -61,12 +61,15 @@ OUT_OF_LINE void run_due_events(Machine *m)
             m->first_due = m->due[event];
 }
 
+static uint8_t pending_interrupts(const Machine *m) { return PORT(IE) & PORT(IF) & INT_ALL; }
+
 OUT_OF_LINE void run_events(Machine *m)
 {
     if (m->p.dots >= m->first_due)
         run_due_events(m);
     while (m->p.dots >= m->lcd.due)
         lcd_event(m);
+    m->needs_care |= m->stop | m->hdma_due | m->in_dma | (m->p.ime && pending_interrupts(m));
     m->deadline = m->lcd.due < m->first_due ? m->lcd.due : m->first_due;
 }
 
@@ -282,6 +285,7 @@ OUT_OF_LINE void poke(Machine *m, uint16_t address, uint8_t value)
         m->p.wram_marks[wram_index(m, address)] |= WRITTEN;
     } else if (is_port(address)) {
         write_port(m, address, value);
+        m->needs_care = true;
     } else {
         if (address < OAM_END) {
             if (refused(m, oam_locked(m, false), FAULT_OAM, address) || m->in_dma)

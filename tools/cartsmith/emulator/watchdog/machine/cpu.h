@@ -1,7 +1,7 @@
 /* The SM83. An opcode's bits are xxyyyzzz, where xx is its block in Pan Docs. */
 #include "machine.h"
 
-enum { SPEED_SWITCH_CYCLES = 2050, FIRST_VECTOR = 0x40 };
+enum { SPEED_SWITCH_CYCLES = 2050, FIRST_VECTOR = 0x40, ADD_HL_SP = 0x39 };
 
 INLINE uint8_t fetch(Machine *m)
 {
@@ -13,29 +13,32 @@ INLINE uint8_t fetch(Machine *m)
     return value;
 }
 
-static uint16_t fetch_word(Machine *m)
+/* The same, where its size would count for more than a call. */
+OUT_OF_LINE uint8_t fetch_byte(Machine *m) { return fetch(m); }
+
+OUT_OF_LINE uint16_t fetch_word(Machine *m)
 {
     uint8_t low = fetch(m);
     return fetch(m) << 8 | low;
 }
 
-static uint16_t pair(const Machine *m, int which)
+INLINE uint16_t pair(const Machine *m, int which)
 {
     return which == SP_OR_AF ? m->p.sp : R(2 * which) << 8 | R(2 * which + 1);
 }
 
-static void set_pair(Machine *m, int which, uint16_t value)
+INLINE void set_pair(Machine *m, int which, uint16_t value)
 {
     R(2 * which) = value >> 8;
     R(2 * which + 1) = value;
 }
 
-static uint8_t operand(Machine *m, int which)
+INLINE uint8_t operand(Machine *m, int which)
 {
     return which == AT_HL ? load(m, pair(m, HL)) : R(which);
 }
 
-static void set_operand(Machine *m, int which, uint8_t value)
+INLINE void set_operand(Machine *m, int which, uint8_t value)
 {
     if (which == AT_HL)
         store(m, pair(m, HL), value);
@@ -43,12 +46,12 @@ static void set_operand(Machine *m, int which, uint8_t value)
         R(which) = value;
 }
 
-static bool holds(const Machine *m, int condition)
+INLINE bool holds(const Machine *m, int condition)
 {
     return !!(R(F) & (condition & 2 ? CARRY : ZERO)) == (condition & 1);
 }
 
-static void push(Machine *m, uint16_t value)
+OUT_OF_LINE void push(Machine *m, uint16_t value)
 {
     cycle(m);
     move_sp(m, -2);
@@ -56,20 +59,20 @@ static void push(Machine *m, uint16_t value)
     store(m, m->p.sp, value);
 }
 
-static uint16_t pop(Machine *m)
+OUT_OF_LINE uint16_t pop(Machine *m)
 {
     uint8_t low = load(m, m->p.sp++);
     return load(m, m->p.sp++) << 8 | low;
 }
 
-static void push_registers(Machine *m, int high, int low)
+OUT_OF_LINE void push_registers(Machine *m, int high, int low)
 {
     push(m, R(high) << 8 | R(low));
     note_pushed(m, high, m->p.sp + 1);
     note_pushed(m, low, m->p.sp);
 }
 
-static void pop_registers(Machine *m, int high, int low)
+OUT_OF_LINE void pop_registers(Machine *m, int high, int low)
 {
     pop_register(m, low);
     pop_register(m, high);
@@ -81,9 +84,9 @@ static void jump(Machine *m, uint16_t target)
     m->p.pc = target;
 }
 
-static void prefixed(Machine *m)
+OUT_OF_LINE void prefixed(Machine *m)
 {
-    uint8_t opcode = fetch(m), y = opcode >> 3 & 7, z = opcode & 7, value = operand(m, z);
+    uint8_t opcode = fetch_byte(m), y = opcode >> 3 & 7, z = opcode & 7, value = operand(m, z);
     switch (opcode >> 6) {
     case 0: set_operand(m, z, shift(m, y, value)); break;
     case 1: R(F) = flags(!(value >> y & 1), false, true, R(F) & CARRY); break;
@@ -93,16 +96,16 @@ static void prefixed(Machine *m)
 }
 
 /* Fetches the offset of `add sp, e` or `ld hl, sp+e`, and sets their flags. */
-static int sp_offset(Machine *m)
+OUT_OF_LINE int sp_offset(Machine *m)
 {
-    int offset = (int8_t)fetch(m), carries = m->p.sp ^ offset ^ (m->p.sp + offset);
+    int offset = (int8_t)fetch_byte(m), carries = m->p.sp ^ offset ^ (m->p.sp + offset);
     R(F) = flags(false, false, carries & 0x10, carries & 0x100);
     cycle(m);
     return offset;
 }
 
 /* Only a step in mode 2 does harm, but code that meets any drawn line can meet that mode. */
-static void step_pair(Machine *m, int which, int by)
+INLINE void step_pair(Machine *m, int which, int by)
 {
     uint16_t value = pair(m, which);
     cycle(m);
@@ -115,18 +118,18 @@ static void step_pair(Machine *m, int which, int by)
         set_pair(m, which, value + by);
 }
 
-static uint8_t pending_interrupts(const Machine *m) { return PORT(IE) & PORT(IF) & INT_ALL; }
-
-static void halt(Machine *m)
+OUT_OF_LINE void halt(Machine *m)
 {
     check_sram_is_closed(m, 0);
+    m->needs_care = true;
     m->halt_bug = pending_interrupts(m) && !m->p.ime;
     m->p.halted = !pending_interrupts(m);
 }
 
-static void stop(Machine *m)
+OUT_OF_LINE void stop(Machine *m)
 {
     m->p.pc++;
+    m->needs_care = true;
     write_timer(m, DIV, 0);
     if (!m->setup.colour || !(PORT(KEY1) & 1)) {
         m->p.halted = true;
@@ -142,7 +145,7 @@ static void stop(Machine *m)
         cycle(m);
 }
 
-static void block_0(Machine *m, int y, int z)
+INLINE void block_0(Machine *m, int y, int z)
 {
     int which = y >> 1;
     switch (z) {
@@ -154,7 +157,7 @@ static void block_0(Machine *m, int y, int z)
         } else if (y == 2) {
             stop(m);
         } else if (y >= 3) {
-            int8_t offset = fetch(m);
+            int8_t offset = fetch_byte(m);
             if (y == 3 || holds(m, y))
                 jump(m, m->p.pc + offset);
         }
@@ -192,7 +195,7 @@ static void block_0(Machine *m, int y, int z)
         set_operand(m, y, result);
         break;
     }
-    case 6: set_operand(m, y, fetch(m)); break;
+    case 6: set_operand(m, y, fetch_byte(m)); break;
     default:
         if (y <= RR) {
             R(A) = shift(m, y, R(A));
@@ -208,22 +211,28 @@ static void block_0(Machine *m, int y, int z)
     }
 }
 
-static Flow call(Machine *m, uint16_t target)
+OUT_OF_LINE void call(Machine *m, uint16_t target)
 {
+    note_call_or_return(m);
     push(m, m->p.pc);
-    if (marks(m, m->p.sp) & VARIABLE)
-        fault(m, FAULT_STACK, m->p.sp);
     m->p.pc = target;
-    return CALLED;
+    m->flow = CALLED;
 }
 
-static void crash(Machine *m)
+OUT_OF_LINE void go_back(Machine *m)
+{
+    note_call_or_return(m);
+    jump(m, pop(m));
+    m->flow = RETURNED;
+}
+
+OUT_OF_LINE void crash(Machine *m)
 {
     fault(m, FAULT_CRASH, m->instruction);
     m->p.crashed = true;
 }
 
-static Flow block_3(Machine *m, uint8_t opcode, int y)
+INLINE void block_3(Machine *m, uint8_t opcode, int y)
 {
     uint16_t word;
     switch (opcode) {
@@ -232,15 +241,15 @@ static Flow block_3(Machine *m, uint8_t opcode, int y)
     case 0xD0:
     case 0xD8: /* ret cc */
         cycle(m);
-        if (!holds(m, y))
-            break;
-        jump(m, pop(m));
-        return RETURNED;
+        if (holds(m, y))
+            go_back(m);
+        break;
     case 0xC9:
     case 0xD9: /* ret, reti */
-        jump(m, pop(m));
-        m->p.ime |= opcode == 0xD9;
-        return RETURNED;
+        go_back(m);
+        if (opcode == 0xD9)
+            m->p.ime = m->needs_care = true;
+        break;
     case 0xC2:
     case 0xCA:
     case 0xD2:
@@ -256,7 +265,9 @@ static Flow block_3(Machine *m, uint8_t opcode, int y)
     case 0xDC:
     case 0xCD: /* call */
         word = fetch_word(m);
-        return opcode & 1 || holds(m, y) ? call(m, word) : WENT_ON;
+        if (opcode & 1 || holds(m, y))
+            call(m, word);
+        break;
     case 0xC7:
     case 0xCF:
     case 0xD7:
@@ -267,7 +278,8 @@ static Flow block_3(Machine *m, uint8_t opcode, int y)
     case 0xFF:
         if (opcode == 0xFF && rom[8 * y] == 0xFF) /* Empty ROM, which calls itself. */
             crash(m);
-        return call(m, 8 * y);
+        call(m, 8 * y);
+        break;
     case 0xC6:
     case 0xCE:
     case 0xD6:
@@ -275,7 +287,7 @@ static Flow block_3(Machine *m, uint8_t opcode, int y)
     case 0xE6:
     case 0xEE:
     case 0xF6:
-    case 0xFE: arithmetic(m, y, fetch(m)); break;
+    case 0xFE: arithmetic(m, y, fetch_byte(m)); break;
     case 0xC1:
     case 0xD1:
     case 0xE1: pop_registers(m, y, y + 1); break;
@@ -284,10 +296,10 @@ static Flow block_3(Machine *m, uint8_t opcode, int y)
     case 0xE5: push_registers(m, y, y + 1); break;
     case 0xF1: pop_registers(m, A, F); break;
     case 0xF5: push_registers(m, A, F); break;
-    case 0xE0: store(m, PORTS_START + fetch(m), R(A)); break;
+    case 0xE0: store(m, PORTS_START + fetch_byte(m), R(A)); break;
     case 0xE2: store(m, PORTS_START + R(C), R(A)); break;
     case 0xEA: store(m, fetch_word(m), R(A)); break;
-    case 0xF0: R(A) = load(m, PORTS_START + fetch(m)); break;
+    case 0xF0: R(A) = load(m, PORTS_START + fetch_byte(m)); break;
     case 0xF2: R(A) = load(m, PORTS_START + R(C)); break;
     case 0xFA: R(A) = load(m, fetch_word(m)); break;
     case 0xE8:
@@ -295,20 +307,25 @@ static Flow block_3(Machine *m, uint8_t opcode, int y)
         cycle(m);
         break;
     case 0xF8: set_pair(m, HL, m->p.sp + sp_offset(m)); break;
-    case 0xF9:
-        load_sp(m, pair(m, HL));
+    case 0xF9: /* After `add hl, sp`, it makes room for large local variables. */
+        if (m->p.pc < VRAM_START && rom[place_of(m, m->p.pc - 2)] == ADD_HL_SP)
+            move_sp(m, (int16_t)(pair(m, HL) - m->p.sp));
+        else
+            load_sp(m, pair(m, HL));
         cycle(m);
         break;
-    case 0xE9: m->p.pc = pair(m, HL); return JUMPED_TO_HL;
+    case 0xE9:
+        m->p.pc = pair(m, HL);
+        m->flow = JUMPED_TO_HL;
+        break;
     case 0xCB: prefixed(m); break;
     case 0xF3: m->p.ime = m->p.ime_due = false; break;
-    case 0xFB: m->p.ime_due = true; break;
+    case 0xFB: m->p.ime_due = m->needs_care = true; break;
     default: /* An undefined opcode locks the CPU. */
         crash(m);
         m->p.pc--;
         m->p.ime = false;
     }
-    return WENT_ON;
 }
 
 /* The source is chosen late, so a push that lands on IE can cancel it. The CPU then goes to 0. */
@@ -320,17 +337,14 @@ static void interrupt(Machine *m)
     uint8_t enabled = m->p.sp == 0 ? m->p.pc >> 8 : PORT(IE);
     uint8_t pending = enabled & PORT(IF) & INT_ALL;
     PORT(IF) &= ~(pending & -pending);
-    call(m, pending ? FIRST_VECTOR + 8 * __builtin_ctz(pending) : 0);
+    note_interrupt(m);
+    push(m, m->p.pc);
+    m->p.pc = pending ? FIRST_VECTOR + 8 * __builtin_ctz(pending) : 0;
 }
 
-INLINE Flow execute(Machine *m)
+INLINE void perform(Machine *m, uint8_t opcode)
 {
-    uint8_t opcode = fetch(m), y = opcode >> 3 & 7, z = opcode & 7;
-    m->p.pc -= m->halt_bug;
-    m->p.ime |= m->p.ime_due;
-    m->p.ime_due = m->halt_bug = false;
-    if (holds_junk(m))
-        follow_junk(m, opcode);
+    uint8_t y = opcode >> 3 & 7, z = opcode & 7;
     switch (opcode >> 6) {
     case 0: block_0(m, y, z); break;
     case 1:
@@ -340,7 +354,23 @@ INLINE Flow execute(Machine *m)
             set_operand(m, y, operand(m, z));
         break;
     case 2: arithmetic(m, y, operand(m, z)); break;
-    default: return block_3(m, opcode, y);
+    default: block_3(m, opcode, y);
     }
-    return WENT_ON;
+}
+
+/* A case for each opcode, in which the compiler does all the decoding. */
+#define CASE(n)                                                                                    \
+    case n: perform(m, n); break;
+#define CASES_4(n) CASE(n) CASE(n + 1) CASE(n + 2) CASE(n + 3)
+#define CASES_16(n) CASES_4(n) CASES_4(n + 4) CASES_4(n + 8) CASES_4(n + 12)
+#define CASES_64(n) CASES_16(n) CASES_16(n + 16) CASES_16(n + 32) CASES_16(n + 48)
+
+INLINE void execute(Machine *m, uint8_t opcode)
+{
+    switch (opcode) {
+        CASES_64(0x00)
+        CASES_64(0x40)
+        CASES_64(0x80)
+        CASES_64(0xC0)
+    }
 }

@@ -24,6 +24,7 @@ static void pop_register(Machine *m, int which)
     *marked = before;
     JUNK(which) = before & WRITTEN ? 0 : bits & ~(before & KNOWN_FLAGS);
     m->junk_from[which] = address;
+    m->needs_care |= JUNK(which);
 }
 
 static void note_pushed(Machine *m, int which, uint16_t address)

@@ -6,8 +6,10 @@
 #include "machine.h"
 
 typedef enum { BEGIN_LINE, BEGIN_DRAW, END_DRAW, SIGNAL_HBLANK, MOVE_LY, MATCH_ZERO, OFF } Phase;
-enum { SHORTEST_DRAW = 169, HBLANK_SIGNAL_DELAY = 3, WINDOW_PENALTY = 6, OBJECT_PENALTY = 6 };
-enum { MOVE_LY_DOT = LINE_DOTS - CYCLE_DOTS, MATCH_ZERO_DOT = 8, FIRST_PIXEL_DOT = 92 };
+enum { SHORTEST_DRAW = 169, WINDOW_PENALTY = 6, OBJECT_PENALTY = 6 };
+enum { MOVE_LY_DOT = LINE_DOTS - CYCLE_DOTS, MATCH_ZERO_DOT = 8, FIRST_PIXEL_DOT = 91 };
+enum { FIRST_DROP_DOT = 81, TILE_AHEAD = 15, ROW_AHEAD = 11 };
+enum { LCDC_TILE_BITS = LCDC_BACKGROUND_MAP | LCDC_LOW_TILES | LCDC_WINDOW_MAP };
 enum { STAT_MATCH = 4, ON_HBLANK = 8, ON_VBLANK = 16, ON_SCAN = 32, ON_MATCH = 64 };
 enum { STAT_SOURCES = ON_HBLANK | ON_VBLANK | ON_SCAN | ON_MATCH };
 
@@ -143,20 +145,35 @@ static int begin_draw(Machine *m)
            (lcd->object_count ? object_dots(lcd, WIDTH) : 0);
 }
 
-/* A register that is written in mode 3 changes the rest of the line: a palette at once, and any
- * other from the next tile that is fetched. */
-static void redraw_rest(Machine *m, uint16_t port)
+/* The pixel that the LCD has reached. It is negative while the line's first tiles are fetched. */
+static int pixel_reached(const Machine *m)
 {
-    Lcd *lcd = &m->lcd;
-    int x = WIDTH, dots = line_dot(m) - FIRST_PIXEL_DOT - lcd->fine_x;
+    const Lcd *lcd = &m->lcd;
+    int dots = line_dot(m) - FIRST_PIXEL_DOT - lcd->fine_x, x = dots < WIDTH ? dots : WIDTH;
     while (x > 0 && x + object_dots(lcd, x) + (x > lcd->window_x ? WINDOW_PENALTY : 0) > dots)
         x--;
+    return x;
+}
+
+/* A register that is written in mode 3 changes the rest of the line. Tiles are fetched ahead, so
+ * one that chooses them counts from a later tile. */
+static void redraw_rest(Machine *m, uint16_t port, uint8_t changed)
+{
+    Lcd *lcd = &m->lcd;
+    int x = pixel_reached(m);
+    int dropped = line_dot(m) - FIRST_DROP_DOT, fine_x = PORT(SCX) % 8;
+    if (port == SCX && lcd->fine_x >= dropped) { /* It still drops pixels, to scroll the line. */
+        lcd->due += fine_x - lcd->fine_x + (fine_x < dropped ? 8 : 0);
+        lcd->fine_x = fine_x;
+        x = -TILE_AHEAD;
+    }
     if (lcd->window_x >= x)
-        lcd->window_x = window_start(m) >= x || !x ? window_start(m) : WIDTH;
-    if (dots > -8 && (port == SCX || port == SCY))
-        x = ((x + lcd->fine_x + (dots >= 0 ? 8 : 0)) | 7) + 1 - lcd->fine_x;
+        lcd->window_x = window_start(m) >= x ? window_start(m) : WIDTH;
+    if (port == SCX || port == SCY || (port == LCDC && changed & LCDC_TILE_BITS))
+        x = ((x + lcd->fine_x + (port == SCY && m->setup.dmg ? ROW_AHEAD : TILE_AHEAD)) & ~7) -
+            lcd->fine_x;
     if (m->drawing && !lcd->first_frame && x < WIDTH)
-        draw_line(m, x);
+        draw_line(m, x < 0 ? 0 : x);
 }
 
 /* A frame ends as line 0 begins, whenever the LCD is switched, and on time while it is off.
@@ -231,7 +248,7 @@ INLINE void lcd_event(Machine *m)
         m->hdma_due = m->hdma_blocks_left;
         if (PORT(STAT) & ON_HBLANK) {
             lcd->phase = SIGNAL_HBLANK;
-            lcd->due += HBLANK_SIGNAL_DELAY;
+            lcd->due += m->p.halted ? 3 : 1; /* A halted CPU looks two dots sooner. */
             return;
         }
         /* fall through */
@@ -242,6 +259,8 @@ INLINE void lcd_event(Machine *m)
     case MOVE_LY:
         PORT(LY) = lcd->line + 1;
         lcd->matches &= !m->setup.dmg;
+        if (lcd->line < HEIGHT - 1 && !m->p.halted && PORT(STAT) & ON_SCAN) /* Likewise. */
+            lcd->sources = ON_SCAN;
         next_phase(lcd, BEGIN_LINE, LINE_DOTS);
         break;
     case MATCH_ZERO:
@@ -302,5 +321,5 @@ static void write_lcd(Machine *m, uint16_t port, uint8_t value)
     if (PORT(LCDC) & LCDC_ON && m->lcd.line < HEIGHT)
         note_window(m);
     if (m->lcd.mode == MODE_DRAW)
-        redraw_rest(m, port);
+        redraw_rest(m, port, changed);
 }

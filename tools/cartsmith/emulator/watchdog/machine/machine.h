@@ -207,9 +207,13 @@ typedef struct {
     Setup setup;
     Panel p;
     uint8_t stop;
+    bool needs_care; /* Set by whatever makes the next step more than a plain instruction. */
     bool drawing;
+    uint8_t flow;         /* Of the instruction under way. */
     uint16_t instruction; /* Where the instruction under way began. */
     uint16_t junk_from[8];
+    uint16_t interrupted_sp; /* stack.h explains these two. */
+    bool sp_has_calls;
     bool halt_bug, hook_served, stack_placed, double_speed;
     uint32_t wram_offset, vram_offset;
 
@@ -254,6 +258,7 @@ OUT_OF_LINE void fault(Machine *m, Fault kind, uint16_t address)
     if (!checks(m, kind) || m->stop & STOP_FAULT)
         return;
     m->stop |= STOP_FAULT;
+    m->needs_care = true;
     m->p.fault = kind;
     m->p.fault_pc = m->instruction;
     m->p.fault_bank = m->p.rom_offset / ROM_BANK_SIZE;

@@ -37,10 +37,12 @@ static void sleep(Machine *m)
             m->p.dots += (m->deadline - m->p.dots - 1) & -m->cycle_dots;
         cycle(m);
     } while (!pending_interrupts(m) && !m->stop);
+    if (pending_interrupts(m) && !m->setup.dmg) /* A CGB takes a cycle longer to wake. */
+        cycle(m);
 }
 
 /* Does whatever comes before the next instruction. Returns whether that may run now. */
-OUT_OF_LINE bool attend(Machine *m, uint32_t place)
+static bool attend(Machine *m, uint32_t place)
 {
     Time start = now(m);
     if (m->p.halted && !pending_interrupts(m)) {
@@ -68,24 +70,58 @@ OUT_OF_LINE bool attend(Machine *m, uint32_t place)
     return !m->hook_served;
 }
 
-/* Runs until there is a reason to stop, or for one step. */
-OUT_OF_LINE void run(Machine *m, bool one_step)
+/* Returns the next opcode, fetched with every check, or -1 if something else came first. */
+OUT_OF_LINE int fetch_with_care(Machine *m)
 {
-    do {
-        uint16_t pc = m->p.pc, sp = m->p.sp;
-        uint32_t place = place_of(m, pc);
-        bool interrupts = m->p.ime && pending_interrupts(m);
-        if ((m->p.halted | m->hdma_due | interrupts | hooks[place] | m->hook_served) &&
-            !attend(m, place))
-            continue;
-        if (pc >= VRAM_START && (pc < SRAM_START || (pc >= ECHO_START && pc < HRAM_START)))
-            fault(m, FAULT_CRASH, pc);
+    uint16_t pc = m->p.pc;
+    if (!attend(m, place_of(m, pc)))
+        return -1;
+    if (pc >= VRAM_START && (pc < SRAM_START || (pc >= ECHO_START && pc < HRAM_START)))
+        fault(m, FAULT_CRASH, pc);
+    m->instruction = pc;
+    m->flow = WENT_ON;
+    uint8_t opcode = fetch(m);
+    m->p.pc -= m->halt_bug;
+    m->p.ime |= m->p.ime_due;
+    m->p.ime_due = m->halt_bug = false;
+    if (holds_junk(m))
+        follow_junk(m, opcode);
+    m->needs_care =
+        m->stop | m->hdma_due | m->in_dma | holds_junk(m) | (m->p.ime && pending_interrupts(m));
+    return opcode;
+}
+
+/* Takes one step. Returns whether that was an instruction. With `goes_on`, the plain
+ * instructions after it run too, which is where nearly all the time goes. */
+OUT_OF_LINE bool run_instructions(Machine *m, bool goes_on)
+{
+    int opcode = fetch_with_care(m);
+    if (opcode < 0)
+        return false;
+    m->needs_care |= !goes_on;
+    for (;;) {
+        execute(m, opcode);
+        uint16_t pc = m->p.pc;
+        if (m->needs_care || pc >= VRAM_START || hooks[place_of(m, pc)])
+            return true;
+        opcode = rom[place_of(m, pc)];
         m->instruction = pc;
-        Time start = m->setup.profiling ? now(m) : (Time){0};
-        Flow flow = execute(m);
-        if (m->setup.profiling)
-            profile_instruction(m, &profiler, place, sp, flow, since(m, start));
-    } while (!m->stop && !one_step);
+        m->p.pc = pc + 1;
+        cycle(m);
+    }
+}
+
+static void step(Machine *m, bool goes_on)
+{
+    if (!m->setup.profiling) {
+        run_instructions(m, goes_on);
+        return;
+    }
+    Time start = now(m);
+    uint16_t sp = m->p.sp;
+    uint32_t place = place_of(m, m->p.pc);
+    if (run_instructions(m, false))
+        profile_instruction(m, &profiler, place, sp, m->flow, since(m, start));
 }
 
 static void begin_run(Machine *m)
@@ -152,7 +188,8 @@ EXPORT uint8_t watchdog_run(void)
     while (m->setup.frames_left && !(m->stop & ~STOP_FRAME)) {
         m->stop = 0;
         m->drawing = m->setup.render && m->setup.frames_left == 1;
-        run(m, false);
+        while (!m->stop)
+            step(m, true);
         m->setup.frames_left -= m->stop & STOP_FRAME;
     }
     if (m->setup.listening && !m->setup.frames_left) {
@@ -200,7 +237,7 @@ EXPORT uint8_t watchdog_run_to(uint16_t goal, uint64_t limit)
     Machine *m = &machine;
     begin_run(m);
     while (!m->stop && m->p.pc != goal && cycles(m) <= limit) {
-        run(m, true);
+        step(m, false);
         m->stop &= STOP_HOOK | STOP_FAULT;
     }
     if (!m->stop && cycles(m) > limit)
@@ -211,7 +248,7 @@ EXPORT uint8_t watchdog_run_to(uint16_t goal, uint64_t limit)
 /* Brings the ports that are worked out on reading up to date in `high`, for a look from outside. */
 EXPORT void watchdog_show_ports(void)
 {
-    static const uint16_t ports[] = {P1, DIV, TAC, IF, STAT, KEY1, VBK, SVBK};
+    static const uint16_t ports[] = {P1, DIV, TAC, IF, NR52, STAT, KEY1, VBK, SVBK};
     Machine *m = &machine;
     for (size_t i = 0; i < sizeof ports / sizeof *ports; i++)
         PORT(ports[i]) = read_port(m, ports[i]);
