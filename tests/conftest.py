@@ -11,6 +11,7 @@ from minesweeper.cartridge.controls import Cartridge
 from minesweeper.native.binding import SRAM_SIZE
 from minesweeper.native.core import default_core
 from tests.battery import power_on
+from tests.browser import DESKTOP, chromium
 from tests.cartsmith.toolchain.game import toolchain_named
 from tests.skips import SkipCheck
 
@@ -87,3 +88,23 @@ def on_each_toolchain(request, monkeypatch):
     """The test's builds, in any process, use SDCC and then GBDK."""
     toolchain_named(request.param)
     monkeypatch.setenv("CARTSMITH_TOOLCHAIN", request.param)
+
+
+@pytest.fixture(scope="module")
+def _chromium():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def browser(_chromium):
+    """browser(**device): a new profile, with storage of its own."""
+    contexts = []
+
+    def profile(**device):
+        contexts.append(_chromium.new_context(**(device or DESKTOP)))
+        return contexts[-1]
+
+    yield profile
+    for context in contexts:
+        context.close()

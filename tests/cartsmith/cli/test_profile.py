@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from cartsmith.cli import main
+from tests.cartsmith.emulator.assembly import assemble
 from tests.files import write
 
 # One press of A costs 3 + 7 * 6000 + 3 cycles in bank 2, and B crashes.
@@ -153,3 +154,12 @@ def test_a_build_imports_no_emulator():
     script = "import sys, cartsmith.cli.build, cartsmith.tasks; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "cartsmith.emulator.watchdog.console"} & set(imported)
+
+
+def test_any_rom_is_profiled_and_its_hardware_faults_are_named(tmp_path, capsys):
+    rom = assemble(tmp_path, "_start:: ld sp, #0xE000 | _culprit:: ld (0xF000), a | 1$: jr 1$")
+    assert main(["profile", str(rom), "--frames", "5"]) == 0
+    assert re.search(r"Hardware fault +in frame 0, .*culprit.* \[echo\]", capsys.readouterr().out)
+    rom.with_suffix(".sym").unlink()
+    assert main(["profile", str(rom), "--frames", "5"]) == 0
+    assert "(start)" in capsys.readouterr().out

@@ -2,7 +2,6 @@ import html
 import json
 import os
 import re
-import shutil
 import subprocess
 
 import pytest
@@ -10,12 +9,10 @@ import pytest
 from cartsmith.cli import main
 from cartsmith.cli.new import create_project
 from cartsmith.rom import read_map
+from tests.browser import CHROMIUM
 from tests.cartsmith.project.tiny import make_tiny, replace, steps_run
 from tests.files import write
 
-BROWSER = next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-)
 BROWSER_FLAGS = """headless disable-gpu disable-quic no-first-run disable-background-networking
 disable-component-update disable-sync window-size=520,800 dump-dom"""
 TITLE = '<b>{{7*7}}"&\\%s'
@@ -82,14 +79,14 @@ def test_a_rom_that_locks_the_console_up_still_gets_a_report(tmp_path):
     assert re.search(r"the game crashes in frame \d+: .* \(main\+0\)", page)
 
 
-@pytest.mark.skipif(BROWSER is None, reason="Chromium is not installed")
+@pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
 def test_in_a_browser(game, tmp_path):
     page = tmp_path / "page.html"
     page.write_bytes((game / "build/report.html").read_bytes() + PROBE.encode())
     flags = [f"--{flag}" for flag in BROWSER_FLAGS.split()]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         flags.append("--no-sandbox")
-    command = [BROWSER, *flags, f"--user-data-dir={tmp_path / 'profile'}", page.as_uri()]
+    command = [CHROMIUM, *flags, f"--user-data-dir={tmp_path / 'profile'}", page.as_uri()]
     dom = subprocess.run(command, capture_output=True, text=True, timeout=180, check=True).stdout
     seen = json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom)[1]))
 

@@ -1,7 +1,9 @@
-"""Records the README's screenshots and animation from the built cartridge."""
+"""Makes the README's pictures: plays the cartridge, and gives the buttons to `cartsmith film`."""
 
 import io
+import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,110 +13,88 @@ from cartsmith.base.errors import run_command
 from cartsmith.base.files.atomic import write_if_changed
 from cartsmith.testing import Button, Model, boot
 from minesweeper.cartridge.controls import Cartridge
-from minesweeper.engine import Cell, Setup, Status
+from minesweeper.engine import Setup
 from minesweeper.model import ModelGame
 from minesweeper.native.library import rom_path
 
 FOLDER = Path("docs", "images")
 SCALE = 2
-GAP = 4
+GAP = 8
 MODELS: tuple[Model, ...] = ("cgb", "dmg")
-FRAMES_A_PICTURE = 3
-PICTURE_MILLISECONDS = 50
-_SHORT_GAME = Setup(10, 10, 10, seed=12, no_guess=True)
-_LONG_GAME = Setup(32, 32, 200, seed=5, no_guess=True)
+_TITLE_FRAMES = 90
+_FRAMES_A_PRESS = 7
+_QUIET_AFTER_MENU = 30
 
 
-def _logical_moves(setup: Setup, first: Cell) -> Iterator[tuple[Cell, Button]]:
-    """The first open, and then each move that the numbers prove, the nearest first."""
-    model, cell = ModelGame(setup), first
-    model.open(cell)
-    yield cell, "a"
-    while hint := model.hint(cell):
-        cell = hint.cell
-        (model.flag if hint.is_mine else model.open)(cell)
-        yield cell, "b" if hint.is_mine else "a"
+class _Player(Cartridge):
+    """Uses nothing but the buttons, at a person's pace, and notes them as a recording."""
+
+    def __init__(self, rom: Path, model: Model) -> None:
+        super().__init__(boot(rom, model))
+        self._lines = [f"model {model}"]
+
+    def press(self, *buttons: Button, frames: int = 1) -> None:
+        now = self.console.frame
+        self._lines += [f"{now} {' '.join(buttons)}", f"{now + frames} none"]
+        self.console.press(*buttons, frames=frames, gap=_FRAMES_A_PRESS)
+        self.settle()
+
+    def wait(self, frames: int) -> int:
+        """Returns the last frame that has run."""
+        self.console.tick(frames)
+        self.console.run_until(self.camera_still)
+        return self.console.frame - 1
+
+    def open_menu(self) -> None:
+        self.press("select")
+        self.wait(_QUIET_AFTER_MENU)
+
+    def play(self, level: str, moves: int | None = None) -> None:
+        """From the level screen: the first open, then the moves that the numbers prove."""
+        self.choose(level)
+        self.wait(_QUIET_AFTER_MENU)
+        self.press("a")
+        sides = self.console.read_int("ms_width"), self.console.read_int("ms_height")
+        model = ModelGame(Setup(*sides, self.game.mines, seed=self.game.seed, no_guess=True))
+        model.open(self.cursor)
+        while moves != 0 and (hint := model.hint(self.cursor)):
+            (model.flag if hint.is_mine else model.open)(hint.cell)
+            self.move_to(hint.cell)
+            self.press("b" if hint.is_mine else "a")
+            moves = moves and moves - 1
+
+    def film(self, suffix: str, frames: range) -> bytes:
+        with tempfile.TemporaryDirectory() as folder:
+            inputs, output = Path(folder, "buttons.txt"), Path(folder, f"film{suffix}")
+            inputs.write_text("\n".join([*self._lines, f"{self.console.frame} end"]), "ascii")
+            command = [sys.executable, "-m", "cartsmith", "film", str(self.console.rom)]
+            command += [f"--inputs={inputs}", f"--output={output}", f"--scale={SCALE}"]
+            command += [f"--from={frames.start}", f"--frames={len(frames)}"]
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+            return output.read_bytes()
 
 
 def _stills(rom: Path, model: Model) -> Iterator[Image.Image]:
-    def picture() -> Image.Image:
-        console.run_until(cart.camera_still)
-        console.tick(2)
-        return console.screenshot()
-
-    def play(setup: Setup, moves: int | None = None) -> None:
-        cart.begin(setup)
-        cart.set_seed(setup.seed)
-        for cell, button in list(_logical_moves(setup, cart.cursor))[:moves]:
-            cart.move_to(cell)
-            cart.press(button)
-            console.tick(20, render=False)
-
-    with boot(rom, model) as console:
-        cart = Cartridge(console)
-        console.tick(90)
-        yield console.screenshot()
-        cart.pass_title()
-        yield picture()
-        play(_SHORT_GAME)
-        result = picture()
-        cart.press("select")
-        cart.choose("How to play")
-        for _ in range(3):
-            cart.press("a")
-        yield picture()
-        cart.press("b")
-        cart.press("b")
-        play(_LONG_GAME, moves=130)
-        yield picture()
-        yield result
+    player = _Player(rom, model)
+    title = player.wait(_TITLE_FRAMES)
+    player.press("start")
+    board = player.wait(_QUIET_AFTER_MENU)
+    player.open_menu()
+    player.choose("No guess")
+    player.play("Easy")
+    win = player.wait(60)
+    player.open_menu()
+    player.choose("How to play")
+    for _ in range(3):
+        player.press("a")
+    help_page = player.wait(10)
+    player.press("b")
+    player.play("NiMare", moves=130)
+    for frame in (title, board, help_page, player.wait(20), win):
+        yield Image.open(io.BytesIO(player.film(".png", range(frame, frame + 1))))
 
 
-def _film(rom: Path) -> list[Image.Image]:
-    frames: list[Image.Image] = []
-
-    def wait(pictures: int) -> None:
-        for _ in range(pictures):
-            console.tick(FRAMES_A_PICTURE)
-            frames.append(console.screenshot())
-
-    def tap(*buttons: Button) -> None:
-        console.hold(*buttons)
-        console.tick()
-        console.release()
-        wait(2)
-        while not cart.idle():
-            wait(1)
-
-    def play(setup: Setup, moves: int | None = None) -> None:
-        cart.begin(setup)
-        wait(10)
-        for cell, button in list(_logical_moves(setup, cart.cursor))[:moves]:
-            for step in cart.steps_to(cell):
-                tap(*step)
-            if cart.game.status == Status.READY:
-                cart.set_seed(setup.seed)
-            tap(button)
-
-    with boot(rom, "cgb") as console:
-        cart = Cartridge(console)
-        console.tick(90)
-        wait(25)
-        cart.pass_title()
-        play(_SHORT_GAME)
-        wait(45)
-        play(_LONG_GAME, moves=40)
-        console.hold("right", "down")
-        wait(25)
-    return frames
-
-
-def _enlarged(picture: Image.Image) -> Image.Image:
-    size = picture.width * SCALE, picture.height * SCALE
-    return picture.resize(size, Image.Resampling.NEAREST)
-
-
-def record_screenshots(rom: Path, output: Path) -> None:
+def screenshots(rom: Path) -> bytes:
     """One sheet: a row of screens for each console."""
     rows = [list(_stills(rom, model)) for model in MODELS]
     width, height = (side + GAP for side in rows[0][0].size)
@@ -122,24 +102,29 @@ def record_screenshots(rom: Path, output: Path) -> None:
     for y, row in enumerate(rows):
         for x, picture in enumerate(row):
             sheet.paste(picture, (x * width, y * height))
-    file = io.BytesIO()
-    _enlarged(sheet).save(file, "PNG", optimize=True)
-    write_if_changed(output, file.getvalue())
+    sheet.save(file := io.BytesIO(), "PNG", optimize=True)
+    return file.getvalue()
 
 
-def record_animation(rom: Path, output: Path) -> None:
-    first, *rest = map(_enlarged, _film(rom))
-    file = io.BytesIO()
-    first.save(
-        file, "GIF", save_all=True, append_images=rest, duration=PICTURE_MILLISECONDS, loop=0
-    )
-    write_if_changed(output, file.getvalue())
+def animation(rom: Path) -> bytes:
+    player = _Player(rom, "cgb")
+    start = player.wait(_TITLE_FRAMES)
+    player.wait(75)
+    player.press("start")
+    player.wait(_QUIET_AFTER_MENU)
+    player.open_menu()
+    player.choose("No guess")
+    player.play("Easy")
+    player.wait(135)
+    player.open_menu()
+    player.play("NiMare", moves=25)
+    player.press("right", "down", frames=75)
+    return player.film(".gif", range(start, player.wait(30)))
 
 
 def main() -> int:
-    rom = rom_path()
-    record_screenshots(rom, FOLDER / "screens.png")
-    record_animation(rom, FOLDER / "play.gif")
+    write_if_changed(FOLDER / "screens.png", screenshots(rom_path()))
+    write_if_changed(FOLDER / "play.gif", animation(rom_path()))
     print(f"recorded screens.png and play.gif in {FOLDER}")
     return 0
 

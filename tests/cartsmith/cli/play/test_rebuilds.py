@@ -12,10 +12,8 @@ from cartsmith.base.errors import Problem
 from cartsmith.cli import main
 from cartsmith.cli.play.rebuilds import WATCH, Rebuilds
 from cartsmith.cli.shared.build_result import BuildResult, as_record
-from cartsmith.cli.shared.games import game_in_file
 from cartsmith.cli.shared.built_rom import last_plan
-from cartsmith.emulator.play.playthrough import Cartridge
-from tests.cartsmith.cli.play.walker import HEADER
+from cartsmith.cli.shared.games import game_in_file
 from tests.cartsmith.project.tiny import make_tiny
 from tests.files import write
 

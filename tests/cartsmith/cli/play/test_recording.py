@@ -67,6 +67,7 @@ def test_without_an_end_the_last_line_is_played(tmp_path):
         pytest.param("9" * 5000 + " a", ":1: the frame is over the limit", id="digits"),
         ("model nes", ":1: no model is named 'nes'"),
         ("model dmg\nmodel cgb", ":2: `model` is given twice"),
+        ("clock 1 2", ":1: `clock` takes five bytes"),
         ("save", ":1: `save` takes an offset and bytes"),
         ("save 0 123", ":1: `save` takes an offset and bytes"),
         ("save 20000 01", ":1: the save is over the limit of 131,072 bytes"),

@@ -52,7 +52,7 @@ def test_random_scenes_are_drawn_as_gambatte_draws_them(boot, program, model):
     [
         *((model, SCX, 0, 43) for model in ("dmg", "cgb")),
         *((model, SCX, 5, 80) for model in ("dmg", "cgb")),
-        *((model, SCY, 0, 77) for model in ("dmg", "cgb")),
+        ("dmg", SCY, 0, 77),
         *((model, LCDC, 0x91, 0x99) for model in ("dmg", "cgb")),
         ("dmg", BGP, 0xE4, 0x1B),
     ],

@@ -170,8 +170,7 @@ static void redraw_rest(Machine *m, uint16_t port, uint8_t changed)
     if (lcd->window_x >= x)
         lcd->window_x = window_start(m) >= x ? window_start(m) : WIDTH;
     if (port == SCX || port == SCY || (port == LCDC && changed & LCDC_TILE_BITS))
-        x = ((x + lcd->fine_x + (port == SCY && m->setup.dmg ? ROW_AHEAD : TILE_AHEAD)) & ~7) -
-            lcd->fine_x;
+        x = ((x + lcd->fine_x + (port == SCY ? ROW_AHEAD : TILE_AHEAD)) & ~7) - lcd->fine_x;
     if (m->drawing && !lcd->first_frame && x < WIDTH)
         draw_line(m, x < 0 ? 0 : x);
 }
