@@ -110,7 +110,7 @@ def _travel(cart: Cartridge, buttons: tuple[Button, ...], goal: Cell) -> int:
 
 
 def measure(model: Model) -> dict[str, list[int]]:
-    with boot(rom_path(), model) as console:
+    with boot(rom_path(), model, emulator="pyboy") as console:
         cart = Cartridge(console)
         cart.pass_title()
         opens = {name: first_opens(cart, size) for name, size in LEVELS.items()}

@@ -150,7 +150,7 @@ def main() -> None:
 
     print("\nDMG frames from the press until the screen has settled, in PyBoy")
     print(f"{'':32}  runs  median   worst")
-    with boot(rom_path(), "dmg") as console:
+    with boot(rom_path(), "dmg", emulator="pyboy") as console:
         cart = Cartridge(console)
         cart.pass_title()
         print_frames(cart)

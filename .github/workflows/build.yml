@@ -42,7 +42,7 @@ jobs:
         if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y libretro-gambatte libretro-mgba
       - name: Build
-        run: python doit strict=1
+        run: python doit strict=1 web
         env:
           # If the cache lacks it, the build downloads it.
           CARTSMITH_TOOLCHAIN: gbdk ${{ env.GBDK_VERSION }}
@@ -53,6 +53,8 @@ jobs:
             build/minesweeper.gb
             build/minesweeper.gbc
             build/minesweeper.sym
+            build/minesweeper.html
+            build/minesweeper-web.zip
           if-no-files-found: error
       - name: Test
         run: python doit test
@@ -71,7 +73,7 @@ jobs:
         with:
           name: roms-Linux
           path: roms
-      - name: Attach the ROMs to the release
+      - name: Attach the ROMs and the page to the release
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}

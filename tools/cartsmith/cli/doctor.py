@@ -99,7 +99,7 @@ def _planned_install(choice: Choice) -> str:
 def _host_compiler() -> Finding:
     command = find_host_compiler()
     if command is None:
-        return MISSING, "only tests need one; the first that does will install the ziglang wheel"
+        return MISSING, "only tests of `host` code need one; they will install the ziglang wheel"
     with scratch_folder() as (scratch, _):
         source, target = _write(scratch, "#include <string.h>\nint one(void) { return 1; }\n")
         build_shared_library([source], [], {}, target)

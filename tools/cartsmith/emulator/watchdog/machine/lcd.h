@@ -160,6 +160,8 @@ static int pixel_reached(const Machine *m)
 static void redraw_rest(Machine *m, uint16_t port, uint8_t changed)
 {
     Lcd *lcd = &m->lcd;
+    if (!m->drawing && (port == SCY || (port >= BGP && port <= OBP1)))
+        return;
     int x = pixel_reached(m);
     int dropped = line_dot(m) - FIRST_DROP_DOT, fine_x = PORT(SCX) % 8;
     if (port == SCX && lcd->fine_x >= dropped) { /* It still drops pixels, to scroll the line. */

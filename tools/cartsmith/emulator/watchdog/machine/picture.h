@@ -84,9 +84,10 @@ OUT_OF_LINE void draw_line(Machine *m, int from)
     Lcd *lcd = &m->lcd;
     uint8_t padded[MARGIN + WIDTH + MARGIN] = {0}, *pixels = padded + MARGIN, lcdc = PORT(LCDC);
     if (m->setup.colour || lcdc & LCDC_BACKGROUND) {
-        if (lcd->window_x > 0)
-            draw_map(m, pixels, -lcd->fine_x, lcdc & LCDC_BACKGROUND_MAP,
-                     (uint8_t)(PORT(SCX) - lcd->fine_x) / 8, lcd->line + PORT(SCY));
+        int x = from / 8 * 8 - lcd->fine_x;
+        if (lcd->window_x > from)
+            draw_map(m, pixels, x, lcdc & LCDC_BACKGROUND_MAP, (uint8_t)(PORT(SCX) + x) / 8,
+                     lcd->line + PORT(SCY));
         draw_map(m, pixels, lcd->window_x, lcdc & LCDC_WINDOW_MAP, 0, lcd->window_line);
     }
     if (lcd->object_count && lcdc & LCDC_OBJECTS)

@@ -1,4 +1,4 @@
-# Builds and tests the game on GitHub. A tag such as v1.0 also gets a release with the ROMs.
+# Builds and tests the game on GitHub. A tag such as v1.0 also gets a release.
 # .github/requirements.txt says which cartsmith it installs.
 name: build
 
@@ -31,6 +31,7 @@ jobs:
       - run: cartsmith toolchain install gbdk
       # Any warning fails the build.
       - run: doit strict=1
+      - run: cartsmith web --strict
       - uses: actions/upload-artifact@v6
         with:
           name: roms
@@ -38,6 +39,8 @@ jobs:
             build/*.gb
             build/*.gbc
             build/*.sym
+            build/*.html
+            build/*-web.zip
           if-no-files-found: error
       - run: doit test
 
@@ -53,7 +56,7 @@ jobs:
         with:
           name: roms
           path: roms
-      - name: Attach the ROMs to the release
+      - name: Attach the ROMs and the page to the release
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
