@@ -116,7 +116,7 @@ def test_a_build_with_nothing_to_do_imports_nothing_heavy(root):
     doit(root)
     imports = command("doit", cwd=root, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "cartsmith.tasks" in imports
-    assert not re.findall(r"\| +(yaml|numpy|PIL|jinja2|pyboy|pytest)$", imports, re.MULTILINE)
+    assert not re.findall(r"\| +(yaml|numpy|PIL|jinja2|wasmtime|pytest)$", imports, re.MULTILINE)
 
 
 def compiled(result):

@@ -30,7 +30,7 @@ def test_the_engines_agree(switch_on, model, size, no_guess, games):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_they_agree_in_pyboy_too(switch_on, model):
-    cart = switch_on(model)
+    cart = switch_on(model, emulator="pyboy")
     endings = [play_on_all_engines(cart, EASY, seed % 2 == 1, seed) for seed in range(2000, 2006)]
     assert Status.WON in endings
 

@@ -55,6 +55,11 @@ def test_what_cannot_be_played_is_refused(tmp_path, capsys):
     assert not list(tmp_path.rglob("*.html"))
 
 
+def test_a_folder_is_no_page(make_page, capsys):
+    assert main(["web", str(make_page().with_suffix(".gb")), "-o", "."]) == 1
+    assert "this is a folder" in capsys.readouterr().err
+
+
 def test_two_new_games_of_one_name_have_ids_of_their_own(tmp_path):
     for author in "ab":
         create_project(tmp_path / author / "game")

@@ -140,6 +140,14 @@ def test_sound_from_the_first_press_without_gaps_until_muted(browser, make_page)
     assert tab.page.evaluate("heard.length = 0, refresh(30, 60), heard") == []
 
 
+def test_the_menu_by_keyboard_presses_no_button_of_the_game(browser, make_page):
+    tab = Tab(browser(viewport={"width": 640, "height": 576}), make_page())
+    tab.page.locator("#menu").focus()
+    for key in ("Enter", "Tab", "Tab", "Tab", "Shift+Tab"):
+        tab.page.keyboard.press(key)
+    assert tab.page.evaluate("document.activeElement.innerText") == "Download save"
+
+
 def test_full_screen(browser, make_page):
     tab = Tab(browser(), make_page())
     tab.page.keyboard.press("f")

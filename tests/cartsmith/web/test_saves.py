@@ -55,6 +55,10 @@ def test_a_file_is_loaded_and_can_be_undone_and_a_wrong_one_is_refused(
     file.write_bytes(b"\x63" * 32768)
     tab.load_save(file)
     assert count(tab) == 0x63
+    for size in (32768, 5):
+        (other := tmp_path / f"{size}.sav").write_bytes(b"\7" * size)
+        tab.load_save(other)
+    tab.click("OK")
     tab.click("Undo")
     assert count(after_reload(tab)) == saved
     tab.load_save(file)
@@ -85,7 +89,10 @@ def test_without_storage_it_plays_and_says_so(browser, make_page, count, tmp_pat
     tab.page.mouse.click(320, 200)
     tab.press("x")
     assert "cannot save" in tab.notice
-    assert count(tab) > 0
+    saved = count(tab)
+    tab.press("Escape", "z")
+    assert "crashed" in tab.notice
+    assert count(tab) == saved > 0
 
 
 def test_a_crash_spoils_no_save_and_its_recording_fails_a_test(
@@ -115,6 +122,7 @@ def test_a_clock_runs_on_while_the_page_is_closed_and_replays(browser, make_page
     )
     tab = Tab(browser(), page)
     tab.load_save(file)
+    tab.page.evaluate("const now = Date.now(); Date.now = () => now + 3600_000")  # As in a pause.
     tab.run(150)
     recording = read_recording(tab.download("Download recording", tmp_path))
     assert recording.clock[2:] == bytes((5, 5, 0))
@@ -123,3 +131,4 @@ def test_a_clock_runs_on_while_the_page_is_closed_and_replays(browser, make_page
     console.replay(recording)
     saved = cartridge.split_save(tab.download("Download save", tmp_path).read_bytes())
     assert saved[:2] == (console.sram(), console.clock) != (console.sram(), recording.clock)
+    assert saved.written_at < time.time() + 1800

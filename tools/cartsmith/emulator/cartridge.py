@@ -2,6 +2,7 @@
 
 A `.sav` holds the RAM. An MBC3's clock follows, as BGB and mGBA write it: its five registers and
 their latched copies, four bytes each, and then the Unix time of writing in four or eight bytes.
+An MBC2's half-bytes have a byte each; mGBA's files, which have two in a byte, are read too.
 """
 
 from dataclasses import dataclass
@@ -96,6 +97,8 @@ class Cartridge:
 
     def split_save(self, data: bytes) -> Save:
         """Parts a `.sav` file's RAM, of whatever size, from its clock."""
+        if self.mapper is Mapper.MBC2 and 2 * len(data) == self.sram_size:
+            return Save(bytes(byte >> shift & 15 for byte in data for shift in (0, 4)))
         tail = len(data) % KIB
         if not self.has_clock or tail - _CLOCK_BYTES not in (4, 8):
             return Save(data)

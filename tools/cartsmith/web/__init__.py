@@ -26,7 +26,7 @@ _ZIP = Form("an archive", lambda path: path.read_bytes().endswith(_ZIP_STAMP))
 
 
 def zip_file(page: Path) -> Path:
-    return page.with_name(f"{page.stem}-web.zip")
+    return page.parent / f"{page.stem}-web.zip"
 
 
 def outputs(page: Path, cartridge: Cartridge, name: str, keys: Mapping[str, str]) -> list[Output]:

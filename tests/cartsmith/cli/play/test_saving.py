@@ -78,6 +78,12 @@ def test_a_save_of_another_size_loses_nothing(switch_on, save, size):
     assert save.read_bytes() == (b"\5" + b"\4" * (size - 1)).ljust(8192, b"\0")
 
 
+def test_an_mbc2_save_with_two_half_bytes_in_a_byte(switch_on, save):
+    save.write_bytes(b"\x21\x43" * 128)
+    play(switch_on(Header("", Mapper.MBC2, battery=True)), NOTHING, NOTHING)
+    assert save.read_bytes() == b"\2\2\3\4" + b"\1\2\3\4" * 127
+
+
 def test_a_crash_spoils_no_save(switch_on, save):
     game = switch_on()
     play(game, A, NOTHING, B, NOTHING)
@@ -102,7 +108,8 @@ def test_a_clock_has_run_on_since_the_save(switch_on, tmp_path, save, monkeypatc
     save.write_bytes(cartridge.join_save(Save(bytes(8192), bytes((1, 2, 3, 4, 0)), 1000)))
     monkeypatch.setattr(time, "time", lambda: 1000 + 3600)
     game = switch_on(header)
+    monkeypatch.setattr(time, "time", lambda: 9999)  # As after a long pause.
     play(game, *[NOTHING] * 60)
     game.write_save()
     assert game.playthrough.recording.clock == bytes((1, 2, 4, 4, 0))
-    assert cartridge.split_save(save.read_bytes())[1:] == (bytes((2, 2, 4, 4, 0)), 4600)
+    assert cartridge.split_save(save.read_bytes())[1:] == (bytes((2, 2, 4, 4, 0)), 4601)

@@ -47,7 +47,7 @@ def numbered(tmp_path, program, header, banks):
 @pytest.mark.parametrize(
     ("mapper", "banks", "ram_kib", "pages"),
     [
-        (Mapper.MBC1, 32, 32, (0x20, 0x3F, 0x40, 0x60)),
+        (Mapper.MBC1, 32, 32, (0x20, 0x3F, 0x40)),
         (Mapper.MBC1, 128, 8, (0x20, 0x3F, 0x40)),
         (Mapper.MBC2, 16, 0, (0x21, 0x3F)),
         (Mapper.MBC3, 128, 32, (0x20, 0x3F)),
@@ -59,9 +59,10 @@ def test_random_writes_map_the_banks_that_they_do_on_gambatte(
 ):
     rom = numbered(tmp_path, WRITE_AND_LOOK, Header("", mapper, ram_kib, battery=True), banks)
     chance = random.Random(0)
-    # This Gambatte gives bank 1 for 0 on an MBC5, and the reverse on an MBC2.
-    values = [value for value in range(256) if value % 16]
-    writes = [(0, 0x0A), *((chance.choice(pages), chance.choice(values)) for _ in range(99))]
+    # Gambatte differs from Pan Docs once an MBC1 changes its mode, and on an MBC2's bank 0.
+    values = [value for value in range(256) if value % 16 or mapper is not Mapper.MBC2]
+    writes = [(0, 0x0A), (0x60, ram_kib > 8)]
+    writes += [(chance.choice(pages), chance.choice(values)) for _ in range(98)]
 
     def seen(emulator):
         console = boot(emulator=emulator, rom=rom)

@@ -10,9 +10,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from cartsmith.base.errors import CartsmithError, Problem, Severity, display_path, report
+from cartsmith.base.errors import CartsmithError, Problem, display_path, report
 from cartsmith.emulator.game import Game
-from cartsmith.emulator.names import Check
 from cartsmith.emulator.play.banner import Banner
 from cartsmith.emulator.play.battery import Battery
 from cartsmith.emulator.play.playthrough import Playthrough
@@ -127,10 +126,8 @@ class LiveGame:
 
     def _note_fault(self, fault: HardwareFault) -> None:
         assert self.playthrough
-        game, problem = self.playthrough, fault.as_warning(self.playthrough.cartridge.path)
-        if fault.check == Check.CRASH:
-            problem = replace(problem, severity=Severity.ERROR)
-        text = _reported(problem)
+        game = self.playthrough
+        text = _reported(fault.as_problem(game.cartridge.path))
         # A crash must not hide the fault that led to it.
         is_showing = self._fault and game.frames < self._fault_shows_until
         self._fault = f"{self._fault}\n{text}" if is_showing else text

@@ -29,12 +29,15 @@ class Battery:
         self._console = console
         self._tail = read_save(console.cartridge).sram[console.cartridge.sram_size :]
         self._saved_writes = self._seen_writes = self._frames_unsaved = 0
+        self._note_clock()
 
     def after_frame(self) -> bool:
         """Saves as soon as a frame writes no more, so that a save is whole. Says if it did."""
         before, self._seen_writes = self._seen_writes, self._console.sram_writes
         if self._seen_writes == self._saved_writes:
             return False
+        if self._console.clock_writes != self._clock_writes:
+            self._note_clock()
         self._frames_unsaved += 1
         if self._seen_writes != before and self._frames_unsaved < _MOST_FRAMES_UNSAVED:
             return False
@@ -47,6 +50,16 @@ class Battery:
         self._saved_writes, self._frames_unsaved = console.sram_writes, 0
         has_news = console.sram_writes or cartridge.has_clock
         if cartridge.has_battery and has_news and not console.has_crashed:
-            save = Save(console.sram() + self._tail, console.clock, int(time.time()))
+            save = Save(
+                console.sram() + self._tail,
+                console.clock,
+                int(self._clock_origin + console.seconds),
+            )
             # A link to a save that is kept elsewhere stays a link.
             write_if_changed(cartridge.save_file.resolve(), cartridge.join_save(save))
+
+    def _note_clock(self) -> None:
+        """The clock is right now. It stands still in a pause, so a save gives the time for which it
+        is right, and the next game makes up the rest."""
+        self._clock_writes = self._console.clock_writes
+        self._clock_origin = time.time() - self._console.seconds

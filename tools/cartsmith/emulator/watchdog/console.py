@@ -141,6 +141,10 @@ class Watchdog(Debugger):
         self._panel.clock[:] = self._panel.latched_clock[:] = list(registers)
         self._machine.clock(0)
 
+    @property
+    def clock_writes(self) -> int:
+        return int(self._panel.clock_writes)
+
     def wind_clock(self, seconds: int) -> None:
         """Moves an MBC3's clock on, as while the console was off."""
         self._machine.clock(min(max(seconds, 0), 2**31 - 1))
@@ -241,7 +245,8 @@ class Watchdog(Debugger):
             fault = self._fault(frame)
             if self.on_fault is None:
                 raise fault
-            self.allow(*(Check if self.has_crashed else [fault.check]))  # The rest is its wreckage.
+            # Whatever follows a crash is only its wreckage.
+            self.allow(*(Check if fault.check == Check.CRASH else [fault.check]))
             self.on_fault(fault)
 
     def _fault(self, frame: int) -> HardwareFault:

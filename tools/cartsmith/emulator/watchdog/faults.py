@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.errors import CartsmithError, Problem, Severity
 from cartsmith.emulator.names import Check
 
 # These are legal on hardware, so a test must ask for them.
@@ -38,9 +38,11 @@ class HardwareFault(AssertionError):
     def __str__(self) -> str:
         return f"{self.args[1]} [{self.check}]"
 
-    def as_warning(self, rom: Path) -> Problem:
+    def as_problem(self, rom: Path) -> Problem:
         """For a command that goes on with the game."""
-        return Problem.warning(f"in frame {self.frame}, {self.what}", rom, check=self.check)
+        severity = Severity.ERROR if self.check == Check.CRASH else Severity.WARNING
+        cause = f"in frame {self.frame}, {self.what}"
+        return Problem(cause, rom, severity=severity, check=self.check)
 
 
 def check_bits(checks: Iterable[str]) -> int:

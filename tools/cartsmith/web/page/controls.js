@@ -4,6 +4,10 @@ const KEYS = {
   arrowright: "right", arrowleft: "left", arrowup: "up", arrowdown: "down",
   x: "a", a: "a", z: "b", s: "b", shift: "select", backspace: "select", enter: "start",
 };
+// These belong to the page while one of its buttons has the focus.
+const MENU_KEYS = ["enter", "shift", " "];
+// In a frame, these would scroll the page around it.
+const SCROLLING_KEYS = [" ", "pageup", "pagedown", "home", "end"];
 // By their numbers in the standard layout. Its 0 is the lower button, where a Game Boy has B.
 const GAMEPAD = { 1: "a", 3: "a", 0: "b", 2: "b", 8: "select", 9: "start", 12: "up", 13: "down", 14: "left", 15: "right" };
 // Even the quickest tap lasts this many frames, so that the game sees it.
@@ -50,11 +54,11 @@ class Controls {
   constructor(onPress) {
     this.onPress = onPress;
     addEventListener("keydown", (event) => {
-      const button = KEYS[keyName(event)];
-      const isForPage = event.ctrlKey || event.metaKey || event.altKey || (button === "start" && event.target.closest?.("button"));
-      if (!button || isForPage) return;
-      event.preventDefault();
-      if (!event.repeat) this.hold(event.code, [button]);
+      const key = keyName(event), button = KEYS[key];
+      const isForMenu = MENU_KEYS.includes(key) && event.target.closest?.("button");
+      if (event.ctrlKey || event.metaKey || event.altKey || isForMenu) return;
+      if (button || SCROLLING_KEYS.includes(key)) event.preventDefault();
+      if (button && !event.repeat) this.hold(event.code, [button]);
     });
     addEventListener("keyup", (event) => this.release(event.code));
     addEventListener("blur", () => this.releaseAll());

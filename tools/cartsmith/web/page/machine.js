@@ -3,7 +3,7 @@
 const GAME = JSON.parse(document.getElementById("game").textContent);
 const WIDTH = 160, HEIGHT = 144;
 // A .sav holds the RAM, then an MBC3's clock and the time of writing: see emulator/cartridge.py.
-const CLOCK_REGISTERS = 5, CLOCK_BYTES = 40, TIME_BYTES = 8;
+const CLOCK_REGISTERS = 5, CLOCK_BYTES = 40, TIME_BYTES = 8, MBC2_BYTES = 512;
 
 function fromBase64(text) {
   const letters = atob(text), bytes = new Uint8Array(letters.length);
@@ -11,9 +11,11 @@ function fromBase64(text) {
   return bytes;
 }
 
-const unixTime = () => Math.floor(Date.now() / 1000);
+const unixTime = () => Date.now() / 1000;
 
 function splitSave(save) {
+  if (GAME.sramSize === MBC2_BYTES && 2 * save.length === MBC2_BYTES)
+    return { sram: Uint8Array.from([...save].flatMap((byte) => [byte & 15, byte >> 4])) };
   const tail = save.length % 1024;
   if (!GAME.hasClock || ![4, TIME_BYTES].includes(tail - CLOCK_BYTES)) return { sram: save };
   const clock = save.slice(-tail);
@@ -25,6 +27,8 @@ class Machine {
   // Another version of the game may have left a save that is shorter, or longer.
   constructor(instance, rom, save) {
     this.calls = instance.exports;
+    this.clockWrites = 0;
+    this.clockTime = unixTime();
     this.bytes(this.calls.watchdog_rom(), rom.length).set(rom);
     const { sram, clock, writtenAt } = splitSave(save);
     this.sram = this.bytes(this.calls.watchdog_sram(), GAME.sramSize);
@@ -52,7 +56,13 @@ class Machine {
   get hasCrashed() { return Boolean(this.calls.watchdog_has_crashed()); }
 
   // Runs one frame, and returns its length in milliseconds.
-  play(buttons) { return this.calls.watchdog_play(buttons) / 4194.304; }
+  play(buttons) {
+    const length = this.calls.watchdog_play(buttons) / 4194.304, writes = this.calls.watchdog_clock_writes();
+    // The time for which the clock is right. It stands still in a pause, which the next load makes up.
+    this.clockTime = writes === this.clockWrites ? this.clockTime + length / 1000 : unixTime();
+    this.clockWrites = writes;
+    return length;
+  }
 
   // The last frame's sound: left and right, in turn.
   get samples() {
@@ -61,7 +71,7 @@ class Machine {
   }
 
   get save() {
-    const footer = GAME.hasClock ? Uint32Array.of(...this.clock, ...this.clock, unixTime(), 0) : new Uint32Array();
+    const footer = GAME.hasClock ? Uint32Array.of(...this.clock, ...this.clock, this.clockTime, 0) : new Uint32Array();
     return Uint8Array.from([...this.sram, ...this.tail, ...new Uint8Array(footer.buffer)]);
   }
 

@@ -8,7 +8,7 @@ const CANNOT_SAVE = "This page cannot save: the browser blocks its storage, or t
 const byId = (id) => document.getElementById(id);
 const canvas = byId("screen"), pen = canvas.getContext("2d"), picture = pen.createImageData(WIDTH, HEIGHT);
 const rom = fromBase64(GAME.rom), speaker = new Speaker();
-let compiled, machine, recording, isPaused = false, lastTime = null, owedMs = 0;
+let compiled, machine, recording, saveBeforeLoad, isPaused = false, lastTime = null, owedMs = 0;
 
 // Notices, by subject. The latest shows, and closing it brings back the one before.
 const notices = new Map();
@@ -61,11 +61,14 @@ async function loadSave(file) {
   const bytes = new Uint8Array(await file.slice(0, LARGEST_SAVE).arrayBuffer()), why = whyNoSave(bytes, rom);
   if (why) {
     showPanel(false);
-    return notify("load", `${file.name} is not a save of this game. ${why} Your save is kept.`);
+    return notify("refusal", `${file.name} is not a save of this game. ${why} Your save is kept.`);
   }
-  const before = battery.latest, use = (save) => { battery.write(save, true); return switchOn(save); };
+  notify("refusal");
+  // Undo goes back to the player's own save, however many files are tried.
+  if (!notices.has("load")) saveBeforeLoad = battery.state === "overtaken" ? battery.read() : battery.latest;
+  const use = (save) => { battery.write(save, true); return switchOn(save); };
   await use(bytes);
-  notify("load", `Loaded ${file.name}.`, { OK() {}, Undo: () => use(before) });
+  notify("load", `Loaded ${file.name}.`, { OK() {}, Undo: () => use(saveBeforeLoad) });
 }
 
 function pause(now) {

@@ -49,8 +49,9 @@ class Battery {
 
   watch(machine) {
     this.machine = machine;
+    this.lastGood = machine.save;
     this.savedWrites = this.seenWrites = this.framesUnsaved = 0;
-    if (GAME.hasClock && this.known === null) this.write(machine.save); // So that it runs on.
+    if (GAME.hasClock && this.known === null) this.write(this.lastGood); // So that it runs on.
   }
 
   // Saves as soon as a frame writes no more, so that a save is whole.
@@ -66,12 +67,12 @@ class Battery {
     if (!GAME.hasBattery || this.machine.sramWrites === this.savedWrites || this.machine.hasCrashed) return;
     this.savedWrites = this.machine.sramWrites;
     this.framesUnsaved = 0;
-    this.write(this.machine.save);
+    this.write(this.lastGood = this.machine.save);
   }
 
   // The game's save as it stands; after a crash, as it last was.
   get latest() {
-    return this.machine.hasCrashed && this.known ? fromBase64(this.known) : this.machine.save;
+    return this.machine.hasCrashed ? this.lastGood : this.machine.save;
   }
 }
 

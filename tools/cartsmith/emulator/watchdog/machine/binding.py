@@ -42,7 +42,7 @@ class Panel(ctypes.Structure):
         *((name, c_uint64) for name in ("dots", "cycles", "vram_writes")),
         *((name, c_uint64) for name in ("sram_writes", "last_sram_write")),
         *((name, c_uint32 * CLOCK_REGISTERS) for name in ("clock", "latched_clock")),
-        ("rom_offset", c_uint32),
+        *((name, c_uint32) for name in ("clock_writes", "rom_offset")),
         *((name, c_uint8 * len(REGISTER_ORDER)) for name in ("r", "junk")),
         *((name, c_uint16) for name in ("sp", "pc", "stack_top", "stack_floor", "lowest_sp")),
         *((name, c_uint16) for name in ("fault_pc", "fault_bank", "fault_address")),

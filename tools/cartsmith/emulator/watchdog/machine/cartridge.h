@@ -137,6 +137,7 @@ static void write_sram(Machine *m, uint16_t address, uint8_t value)
         *sram_byte(m, address) = value;
     } else if (unit < CLOCK_REGISTERS) {
         run_clock(m, 0);
+        m->p.clock_writes++;
         m->p.clock.running[unit] = value & clock_bits[unit];
         if (unit == SECONDS)
             m->cartridge.clock_dots = 0;

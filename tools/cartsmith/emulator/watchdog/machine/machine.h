@@ -183,7 +183,7 @@ typedef struct {
     uint64_t dots, cycles; /* `cycles` is brought up to date only when a run stops. */
     uint64_t vram_writes, sram_writes, last_sram_write; /* By the CPU. */
     Clock clock;
-    uint32_t rom_offset;
+    uint32_t clock_writes, rom_offset;
     uint8_t r[8], junk[8]; /* junk.h explains the second. */
     uint16_t sp, pc, stack_top, stack_floor, lowest_sp;
     uint16_t fault_pc, fault_bank, fault_address;

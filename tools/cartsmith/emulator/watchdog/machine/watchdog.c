@@ -210,6 +210,7 @@ EXPORT uint32_t watchdog_play(uint8_t buttons)
 }
 
 EXPORT bool watchdog_has_crashed(void) { return machine.p.crashed; }
+EXPORT uint32_t watchdog_clock_writes(void) { return machine.p.clock_writes; }
 EXPORT uint32_t watchdog_sram_writes(void) { return machine.p.sram_writes; }
 
 /* Brings the clock up to date, moves it on by `seconds`, and returns it. */
