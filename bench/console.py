@@ -93,7 +93,7 @@ def main() -> None:
         for rom in roms:
             for way, run in WAYS.items():
                 ours, theirs = _medians(partial(_frames_a_second, rom, run=run))
-                print(f"{rom.stem:24}{way:20}{ours:10,.0f}{theirs:8,.0f}{ours / theirs:7.2f}")
+                print(f"{rom.stem[:23]:24}{way:20}{ours:10,.0f}{theirs:8,.0f}{ours / theirs:7.2f}")
         ours, theirs = _medians(partial(_seconds_to_start, roms[0]))
         label = "seconds from the import to the first frame"
         print(f"{label:44}{ours:10.2f}{theirs:8.2f}{ours / theirs:7.2f}")
