@@ -204,7 +204,9 @@ def test_a_bad_boot_is_named(boot, program, tmp_path):
     rom = program("spin")
     (tmp_path / "short.gb").write_bytes(b"x")
     (tmp_path / "blank.gb").write_bytes(bytes(0x8000))
+    (tmp_path / "huge.gb").write_bytes(bytes(2**23 + 0x4000))
     for arguments, message in [
+        ({"rom": tmp_path / "huge.gb"}, "limit of 8,388,608 bytes"),
         ({"rom": tmp_path / "absent.gb"}, "absent.gb: cannot read it"),
         ({"rom": tmp_path / "short.gb"}, "no cartridge has 1 bytes"),
         ({"rom": tmp_path / "blank.gb"}, "header checksum"),

@@ -14,7 +14,6 @@ from cartsmith.emulator.names import Model
 from cartsmith.report.script import read_script
 
 _MAKERS = {".gif": film.gif, ".png": film.last_frame_png}
-_LONGEST_GIF = 10 * 60 * 60
 _LARGEST_SCALE = 8
 
 
@@ -46,9 +45,9 @@ def main(argv: list[str]) -> int:
     output, make = Output(options.output, _FILM), _MAKERS.get(options.output.suffix.lower())
     if make is None:
         raise CartsmithError("a film's name ends in .gif or .png", file=options.output)
-    if make is film.gif and len(script.span) > _LONGEST_GIF:
+    if make is film.gif and len(script.span) > film.LONGEST_GIF:
         raise CartsmithError(
-            f"{len(script.span):,} frames are over a GIF's limit of {_LONGEST_GIF:,}",
+            f"{len(script.span):,} frames are over a GIF's limit of {film.LONGEST_GIF:,}",
             file=options.inputs,
             hint="choose a part with --from and --frames",
         )

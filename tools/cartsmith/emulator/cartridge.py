@@ -10,16 +10,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError
+from cartsmith.base.text.textfile import read_bytes
 from cartsmith.emulator.names import Model
 from cartsmith.rom import header
+from cartsmith.rom.check import LARGEST_ROM, RAM_KIB
 from cartsmith.rom.header import KIB, Mapper, Target
 
 CLOCK_REGISTERS = 5
 NEW_CLOCK = bytes(CLOCK_REGISTERS)
 
-_LARGEST_ROM = 512 * header.BANK_SIZE
-# Code 1 is in no official cartridge, but some homebrew has it.
-_SRAM_SIZES = {1: 2 * KIB} | {code: kib * KIB for kib, code in header.RAM_SIZE_CODES.items()}
 _BATTERY_TYPES = (
     *(codes[-1] for codes in (*header.TYPE_CODES.values(), header.RUMBLE_TYPE_CODES)),
     *header.CLOCK_TYPE_CODES,
@@ -44,13 +43,7 @@ class Cartridge:
 
     @staticmethod
     def read(path: Path) -> "Cartridge":
-        try:
-            with path.open("rb") as stream:
-                image = stream.read(_LARGEST_ROM + 1)
-        except OSError as error:
-            raise CartsmithError(f"cannot read it: {error.strerror}", file=path) from error
-        if len(image) > _LARGEST_ROM:
-            raise CartsmithError(f"no cartridge has over {_LARGEST_ROM:,} bytes of ROM", file=path)
+        image = read_bytes(path, LARGEST_ROM)
         if len(image) < header.SMALLEST_ROM or len(image) % header.BANK_SIZE:
             raise CartsmithError(f"no cartridge has {len(image)} bytes of ROM", file=path)
         if image[header.HEADER_CHECKSUM_AT] != header.header_checksum(image):
@@ -80,7 +73,7 @@ class Cartridge:
     def sram_size(self) -> int:
         if self.mapper is Mapper.MBC2:
             return header.MBC2_RAM_BYTES
-        return _SRAM_SIZES.get(self.image[header.RAM_SIZE_AT], 0)
+        return RAM_KIB.get(self.image[header.RAM_SIZE_AT], 0) * KIB
 
     @property
     def has_clock(self) -> bool:

@@ -15,7 +15,8 @@ STAMP = "cartsmith film"
 # Browsers slow down a GIF that is any quicker. So one frame in six is dropped, which is better than
 # every other one: that would hide a sprite that flickers.
 _STEP_MS = 20
-_LONGEST_MS = 0xFFFF * 10 // _STEP_MS * _STEP_MS
+# Ten minutes, which even one still picture can last in a GIF.
+LONGEST_GIF = 10 * 60 * 60
 _LEAVE_IN_PLACE = 1
 _GIF_END = b";"
 
@@ -64,7 +65,7 @@ def _pictures(
         steps = round((console.seconds - start) * 1000 / _STEP_MS) - steps_done
         if steps <= 0 and frame not in (span[0], span[-1]):
             continue
-        if (latest := console.screen()) != screen or milliseconds + 4 * _STEP_MS > _LONGEST_MS:
+        if (latest := console.screen()) != screen:
             if milliseconds:
                 yield picture, milliseconds
             screen, picture, milliseconds = latest, console.screenshot(), 0

@@ -45,7 +45,7 @@ _RAM_LIMITS_KIB = {"ROM": 8, "MBC1": 32, "MBC3": 64, "HuC1": 32}
 # From this size of ROM, MBC1's two high bank bits are wired to the ROM instead of the RAM.
 _LARGE_MBC1_KIB, _LARGE_MBC1_RAM_KIB = 1024, 8
 # Code 1 is not official, but old homebrew uses it.
-_RAM_KIB = {code: size for size, code in at.RAM_SIZE_CODES.items()} | {0x01: 2}
+RAM_KIB = {code: size for size, code in at.RAM_SIZE_CODES.items()} | {0x01: 2}
 _CGB_BIT = 0x80
 _CONSOLES = {0x80: "DMG, and CGB in colour", 0xC0: "CGB only"}
 _DESTINATIONS = {0x00: "Japan", at.OVERSEAS: "overseas"}
@@ -57,7 +57,7 @@ def describe_header(rom: bytes) -> dict[str, str]:
     title = rom[at.TITLE_AT : at.CGB_FLAG_AT + (0 if cgb & _CGB_BIT else 1)]
     declared = _declared_size(rom)
     new_licensee = rom[at.LICENSEE_AT] == at.NEW_LICENSEE
-    ram_size = f"{_RAM_KIB[ram]} KiB" if ram in _RAM_KIB else "unknown"
+    ram_size = f"{RAM_KIB[ram]} KiB" if ram in RAM_KIB else "unknown"
     rom_size = f"{declared // KIB} KiB, {declared // at.BANK_SIZE} banks" if declared else "unknown"
     consoles = _CONSOLES.get(cgb, "CGB, in an unusual mode" if cgb & _CGB_BIT else "DMG")
     destination = rom[at.DESTINATION_AT]
@@ -108,7 +108,7 @@ def _size_faults(rom: bytes) -> list[str]:
         faults.append(f"${rom[at.ROM_SIZE_AT]:02X} is no ROM size")
     elif declared != len(rom):
         faults.append(f"the header says {declared:,} bytes, but the file has {len(rom):,}")
-    if ram not in _RAM_KIB:
+    if ram not in RAM_KIB:
         faults.append(f"${ram:02X} is no RAM size")
     if code not in CARTRIDGE_TYPES:
         return [*faults, f"${code:02X} is no cartridge type"]
@@ -118,9 +118,9 @@ def _size_faults(rom: bytes) -> list[str]:
         faults.append(f"the type is {kind}, which reaches only {limit} KiB of ROM")
     if code not in _OWN_MEMORY and ("RAM" in kind) != bool(ram):
         faults.append(f"the type is {kind}, but the RAM size is {'not ' if ram else ''}zero")
-    elif _RAM_KIB.get(ram, 0) > (most := _ram_limit_kib(code, declared or 0)):
+    elif RAM_KIB.get(ram, 0) > (most := _ram_limit_kib(code, declared or 0)):
         faults.append(
-            f"the type is {kind}, which cannot have {_RAM_KIB[ram]} KiB of RAM: "
+            f"the type is {kind}, which cannot have {RAM_KIB[ram]} KiB of RAM: "
             f"with this ROM it reaches {most} KiB"
         )
     return faults
@@ -132,7 +132,7 @@ def _ram_limit_kib(code: int, rom_size: int) -> int:
         return at.MAX_RAM_KIB_WITH_RUMBLE
     if mapper == "MBC1" and rom_size >= _LARGE_MBC1_KIB * KIB:
         return _LARGE_MBC1_RAM_KIB
-    return _RAM_LIMITS_KIB.get(mapper, max(_RAM_KIB.values()))
+    return _RAM_LIMITS_KIB.get(mapper, max(RAM_KIB.values()))
 
 
 def _declared_size(rom: bytes) -> int | None:

@@ -121,8 +121,8 @@ class LiveGame:
             self._battery.save()
 
     def _switch_on(self, game: Game) -> None:
-        self.playthrough = Playthrough(game, self._note_fault)
-        self._battery = Battery(self.playthrough.console) if self.keeps_save else None
+        self.playthrough = begun = Playthrough(game, self._note_fault)
+        self._battery = Battery(begun.console, begun.first_sram) if self.keeps_save else None
 
     def _note_fault(self, fault: HardwareFault) -> None:
         assert self.playthrough

@@ -2,8 +2,8 @@
 
 import time
 
-from cartsmith.base.errors import CartsmithError
 from cartsmith.base.files.atomic import write_if_changed
+from cartsmith.base.text.textfile import read_bytes
 from cartsmith.emulator.cartridge import Cartridge, Save
 from cartsmith.emulator.recording import MAX_SAVE
 from cartsmith.emulator.watchdog.console import Watchdog
@@ -17,17 +17,13 @@ def read_save(cartridge: Cartridge) -> Save:
     file = cartridge.save_file
     if not (cartridge.has_battery and file.exists()):
         return Save(b"")
-    with file.open("rb") as stream:
-        data = stream.read(2 * MAX_SAVE + 1)
-    if len(data) > 2 * MAX_SAVE:
-        raise CartsmithError("it is too large to be a saved game", file=file, hint="move it away")
-    return cartridge.split_save(data)
+    return cartridge.split_save(read_bytes(file, 2 * MAX_SAVE))
 
 
 class Battery:
-    def __init__(self, console: Watchdog) -> None:
+    def __init__(self, console: Watchdog, first_sram: bytes) -> None:
         self._console = console
-        self._tail = read_save(console.cartridge).sram[console.cartridge.sram_size :]
+        self._tail = first_sram[console.cartridge.sram_size :]
         self._saved_writes = self._seen_writes = self._frames_unsaved = 0
         self._note_clock()
 

@@ -35,6 +35,11 @@ class Playthrough:
         return self.console.cartridge
 
     @property
+    def first_sram(self) -> bytes:
+        """All that the `.sav` file held, even if the cartridge has room for less."""
+        return self._played.save
+
+    @property
     def recording(self) -> Recording:
         """What has been played, as it applies to the present cartridge."""
         save = self._played.sram(self.cartridge.sram_size).rstrip(b"\0")
