@@ -29,6 +29,7 @@ class Problem:
 
     `silence` in cart.yaml takes the name of the `check` that found it, or one of the `symbols` that
     it is about. `from_tool` marks a compiler's own words, which already say how severe they are.
+    `details` are further lines, such as a backtrace.
     """
 
     cause: str
@@ -40,6 +41,7 @@ class Problem:
     check: str | None = None
     symbols: tuple[str, ...] = ()
     from_tool: bool = False
+    details: tuple[str, ...] = ()
 
     @staticmethod
     def warning(
@@ -77,7 +79,8 @@ class Problem:
         if self.file is not None:
             line = "" if self.line is None else f":{self.line}"
             text = f"{display_path(self.file)}{line}: {text}"
-        return text if self.hint is None else f"{text}\n  hint: {self.hint}"
+        hint = [] if self.hint is None else [f"hint: {self.hint}"]
+        return "\n  ".join([text, *self.details, *hint])
 
 
 class CartsmithError(Exception):

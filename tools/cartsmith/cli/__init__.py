@@ -17,6 +17,7 @@ _COMMANDS = {
     "play": ("cartsmith.cli.play", "build, then open the ROM in an emulator"),
     "web": ("cartsmith.cli.web", "build, then write a page that plays the game in a browser"),
     "film": ("cartsmith.cli.film", "turn a recording into a GIF or a screenshot"),
+    "fuzz": ("cartsmith.cli.fuzz", "play the game with no player, and find its bugs"),
     "profile": ("cartsmith.cli.profile", "run the ROM, and show where each frame's cycles go"),
     "report": ("cartsmith.cli.report", "write a page of memory maps, assets, screens and cycles"),
     "clean": ("cartsmith.cli.clean", "remove what was built; saved games stay"),

@@ -54,7 +54,7 @@ def main(argv: list[str]) -> int:
     check_outputs([output])
     game = chosen_game(options)
     console = script.console(game, options.model or script.model or game.cartridges[0].model)
-    console.on_fault = lambda fault: report(fault.as_problem(console.rom))
+    console.on_fault = lambda fault: report(fault.as_warning)
     content = make(console, script.recording, script.span, options.scale)
     write_outputs([output._replace(content=content)])
     first, last = script.span[0], script.span[-1]

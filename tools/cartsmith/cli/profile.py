@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from cartsmith.base.errors import CartsmithError
+from cartsmith.base.errors import CartsmithError, report
 from cartsmith.base.files.outputs import Form, Output, check_outputs, write_outputs
 from cartsmith.cli.build import chosen_game, game_parser
 from cartsmith.cli.shared.games import add_target_argument
 from cartsmith.cli.shared.script_arguments import add_script_arguments, number_from
-from cartsmith.emulator.console import Model
+from cartsmith.emulator.names import Model
 from cartsmith.emulator.watchdog.timeline import Timeline
 from cartsmith.report import findings
 from cartsmith.report.profiling import Run, profile_game
@@ -44,12 +44,14 @@ def main(argv: list[str]) -> int:
         check_outputs([Output(options.csv, _CSV)], inputs)
     game = chosen_game(options)
     run = profile_game(game, script, options.model or script.model or game.models[0])
-    if run.timeline.span:
+    if run.timeline.has_figures:
         print("\n".join(_lines(run, options.top, options.sort == "total")), flush=True)
     if options.csv:
         write_outputs([Output(options.csv, _CSV, "".join(_csv(run.timeline)).encode())], inputs)
-    if run.timeline.crash:
-        raise CartsmithError(run.timeline.crash, file=run.rom)
+    for fault in run.timeline.faults:
+        report(fault.as_warning)
+    if crash := run.timeline.crash:
+        raise CartsmithError([crash.problem])
     return 0
 
 

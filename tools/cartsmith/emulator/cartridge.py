@@ -5,7 +5,7 @@ their latched copies, four bytes each, and then the Unix time of writing in four
 An MBC2's half-bytes have a byte each; mGBA's files, which have two in a byte, are read too.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from cartsmith.base.text.textfile import read_bytes
 from cartsmith.emulator.names import Model
 from cartsmith.rom import header
 from cartsmith.rom.check import LARGEST_ROM, RAM_KIB
+from cartsmith.rom.debug_info import DebugInfo
 from cartsmith.rom.header import KIB, Mapper, Target
 
 CLOCK_REGISTERS = 5
@@ -40,6 +41,7 @@ class Cartridge:
 
     path: Path
     image: bytes
+    debug: DebugInfo = field(compare=False, repr=False)
 
     @staticmethod
     def read(path: Path) -> "Cartridge":
@@ -48,7 +50,7 @@ class Cartridge:
             raise CartsmithError(f"no cartridge has {len(image)} bytes of ROM", file=path)
         if image[header.HEADER_CHECKSUM_AT] != header.header_checksum(image):
             raise CartsmithError("its header checksum is wrong, so no console starts it", file=path)
-        return Cartridge(path, image)
+        return Cartridge(path, image, DebugInfo(path))
 
     @property
     def title(self) -> str:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, get_args
+from typing import TYPE_CHECKING, Any, Self, get_args
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.emulator import memory as layout
@@ -17,7 +16,8 @@ from cartsmith.emulator.names import BUTTONS as BUTTONS
 from cartsmith.emulator.names import Button as Button
 from cartsmith.emulator.names import Model as Model
 from cartsmith.emulator.recording import Recording, read_recording
-from cartsmith.rom import Symbol, read_symbols
+from cartsmith.emulator.values import value_of
+from cartsmith.rom import Symbol
 
 if TYPE_CHECKING:
     import numpy as np
@@ -36,7 +36,7 @@ class Console(ABC):
     """A console with a cartridge in it, switched on and about to run $0100.
 
     A place in memory is an address, or a name from the `.sym` file beside the ROM, with or
-    without C's leading underscore. No other file is read, and none is written.
+    without C's leading underscore. It writes no file.
     """
 
     clock: bytes
@@ -56,7 +56,7 @@ class Console(ABC):
         self.frame = 0
         """Frames ticked so far. A power cycle does not reset it."""
         self._image = cartridge.image
-        self._noise = None if noise is None else random.Random(noise)
+        self._noise = self._own_noise = None if noise is None else random.Random(noise)
         self._held: set[Button] = set()
         self.closed = False
         self._sizes = {
@@ -87,12 +87,15 @@ class Console(ABC):
         start = self.frame
         while not done():
             if self.frame - start >= limit:
-                raise TimeoutError(f"still waiting after {limit} frames")
+                raise TimeoutError(f"still waiting after {limit} frames{self._whereabouts()}")
             self.tick(render=render)
         return self.frame - start
 
     def hold(self, *buttons: Button) -> None:
         self._held |= _known(buttons)
+
+    def hold_only(self, buttons: Iterable[Button]) -> None:
+        self._held = set(buttons)
 
     def release(self, *buttons: Button) -> None:
         """Lets go of these buttons, or of all when none is named."""
@@ -128,21 +131,12 @@ class Console(ABC):
         left = recording.frames if until is None else until
         if not 0 <= left <= recording.frames:
             raise CartsmithError(f"the recording has {recording.frames} frames, not {left}")
-        size = self._sizes[Memory.SRAM]
-        if len(recording.save) > size:
-            raise CartsmithError(
-                f"it has {size} bytes of SRAM; the recording's save needs {len(recording.save)}",
-                file=self.rom,
-                hint="record it again, or delete the `save` lines",
-            )
-        first = self._first_save
-        sram = recording.sram(size) if recording.save else first.sram
-        self._restart(Save(sram, first.clock if recording.clock == NEW_CLOCK else recording.clock))
-        for held, length in recording.stretches():
-            if not (frames := min(length, left)):
+        self.restart_for(recording)
+        for stretch in recording.stretches():
+            if not (frames := min(len(stretch), left)):
                 break
             left -= frames
-            self._held = set(held)
+            self.cue(recording, stretch.start)
             if each_frame is None:
                 self.tick(frames, render=not left)
                 continue
@@ -151,22 +145,43 @@ class Console(ABC):
                 each_frame()
         self.release()
 
-    @cached_property
+    def restart_for(self, recording: Recording) -> None:
+        """Switches on again as the recording begins."""
+        size, first = self._sizes[Memory.SRAM], self._first_save
+        if len(recording.save) > size:
+            raise CartsmithError(
+                f"it has {size} bytes of SRAM; the recording's save needs {len(recording.save)}",
+                file=self.rom,
+                hint="record it again, or delete the `save` lines",
+            )
+        self._seed_noise(recording, 0)
+        sram = first.sram if recording.noise is None else self._undefined(size)
+        sram = recording.sram(size) if recording.save else sram
+        self._restart(Save(sram, first.clock if recording.clock == NEW_CLOCK else recording.clock))
+
+    def cue(self, recording: Recording, frame: int) -> None:
+        """Sets the buttons and the power as the recording has them for that frame's tick."""
+        if frame in recording.cuts:
+            self._seed_noise(recording, frame)
+            self.power_cycle()
+        if (count := recording.cuts.get(frame + 1)) is not None:
+            self.fail_power_after(count)
+        self.hold_only(recording.held(frame))
+
+    def fail_power_after(self, sram_writes: int) -> None:
+        """After that many more bytes, SRAM takes no write until `power_cycle`."""
+        raise CartsmithError("only the watchdog can cut the power in the middle of a save")
+
+    @property
     def symbols(self) -> dict[str, Symbol]:
-        return read_symbols(self.rom.with_suffix(".sym"))
+        return self.cartridge.debug.symbols
 
     def symbol(self, name: str) -> Symbol:
-        found = self.symbols.get(f"_{name}") or self.symbols.get(name)
-        if found is None:
-            from difflib import get_close_matches
+        return self.cartridge.debug.symbol(name)
 
-            near = get_close_matches(f"_{name}", self.symbols, n=1)
-            raise CartsmithError(
-                f"no symbol is named {name}",
-                file=self.rom.with_suffix(".sym"),
-                hint=f"did you mean {near[0].removeprefix('_')}?" if near else None,
-            )
-        return found
+    def value(self, expression: str) -> Any:
+        """A C variable, member or element, such as `hero.hp[1]`; or an enum's constant."""
+        return value_of(expression, self.cartridge.debug, self.read_as_mapped)
 
     def address(self, where: str | int) -> int:
         return self._place(where)[0]
@@ -179,6 +194,10 @@ class Console(ABC):
             else self._peek(span)
             for span in self._spans(where, size, bank)
         )
+
+    def read_as_mapped(self, address: int, size: int, bank: int | None = None) -> bytes:
+        """Reads the bank that the game has in view, unless one is given."""
+        return self.read(address, size, bank=self._bank_in_view(address) if bank is None else bank)
 
     def read_int(self, where: str | int, size: int = 1, *, signed: bool = False) -> int:
         return int.from_bytes(self.read(where, size), "little", signed=signed)
@@ -241,6 +260,18 @@ class Console(ABC):
         self._power_off()
         self.release()
         self._start(save)
+
+    def _seed_noise(self, recording: Recording, frame: int) -> None:
+        seed = recording.noise
+        self._noise = self._own_noise if seed is None else random.Random(seed + frame)
+
+    def _whereabouts(self) -> str:
+        """Further lines for a time-out, which say where the game is."""
+        return ""
+
+    def _bank_in_view(self, address: int) -> int:
+        """Only the watchdog knows. Otherwise, it is the lowest."""
+        return 0
 
     def _require_open(self) -> None:
         if self.closed:

@@ -79,12 +79,14 @@ class Debugger(Console):
         with self._bank_noted(bank):
             returned = self._call(entry, bank, limit)
         if returned is None:
-            raise TimeoutError(f"{where} has not returned after {limit} cycles")
+            raise TimeoutError(
+                f"{where} has not returned after {limit} cycles{self._whereabouts()}"
+            )
         return returned
 
     @contextmanager
     def _bank_noted(self, bank: int) -> Iterator[None]:
-        if not self.rom.with_suffix(".sym").is_file() or _CURRENT_BANK not in self.symbols:
+        if _CURRENT_BANK not in self.cartridge.debug.known_symbols:
             yield
             return
         before = self.read(_CURRENT_BANK)

@@ -56,13 +56,14 @@ def _pictures(
 ) -> Iterator[tuple[Image.Image, int]]:
     """Each different picture, and for how long it shows."""
     console.replay(recording.lasting(span.start))
-    start, steps_done = console.seconds, 0
+    seconds, steps_done = 0.0, 0
     screen, picture, milliseconds = b"", console.screenshot(), 0
     for frame in span:
-        console.release()
-        console.hold(*recording.held(frame))
+        console.cue(recording, frame)
+        start = console.seconds
         console.tick()
-        steps = round((console.seconds - start) * 1000 / _STEP_MS) - steps_done
+        seconds += console.seconds - start
+        steps = round(seconds * 1000 / _STEP_MS) - steps_done
         if steps <= 0 and frame not in (span[0], span[-1]):
             continue
         if (latest := console.screen()) != screen:

@@ -4,8 +4,15 @@ from dataclasses import dataclass
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.emulator.cartridge import Cartridge
-from cartsmith.emulator.names import Check, Model
+from cartsmith.emulator.names import Model
 from cartsmith.rom import Target
+
+# The targets that each model runs, the likeliest to ship first.
+TARGETS_OF: dict[Model, tuple[Target, ...]] = {
+    "dmg": (Target.DUAL, Target.DMG),
+    "cgb": (Target.DUAL, Target.CGB, Target.DMG),
+    "gba": (Target.DUAL, Target.CGB, Target.DMG),
+}
 
 
 @dataclass(frozen=True)
@@ -16,10 +23,6 @@ class Game:
     silence: tuple[str, ...] = ()
 
     @property
-    def allowed(self) -> list[str]:
-        return checks_among(self.silence)
-
-    @property
     def models(self) -> list[Model]:
         """Those that the game is made for, the slower first."""
         targets = {cartridge.target for cartridge in self.cartridges}
@@ -27,13 +30,10 @@ class Game:
         return [model for model, other in unsuited.items() if targets != {other}]
 
     def cartridge_for(self, model: Model) -> Cartridge:
-        """The first that the console runs."""
-        for cartridge in self.cartridges:
-            if model != "dmg" or cartridge.target is not Target.CGB:
-                return cartridge
+        """The one that a test would take, so that a recording means the same everywhere."""
+        for target in TARGETS_OF[model]:
+            for cartridge in self.cartridges:
+                if cartridge.target is target:
+                    return cartridge
         file = self.cartridges[0].path
         raise CartsmithError("it runs only on a CGB", file=file, hint="add --model cgb")
-
-
-def checks_among(names: tuple[str, ...]) -> list[str]:
-    return [name for name in names if name in list(Check)]

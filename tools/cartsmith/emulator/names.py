@@ -25,3 +25,8 @@ class Check(StrEnum):
     SPRITE_OVER_WINDOW = "sprite-over-window"
     DMA = "dma"
     CRASH = "crash"
+    BOUNDS = "bounds"
+    WRONG_BANK = "wrong-bank"
+    NULL = "null"
+    ASSERT = "assert"
+    HANG = "hang"

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.emulator import memory as layout
+from cartsmith.emulator.cartridge import Cartridge
 from cartsmith.emulator.console import BUTTONS, Button, Model
 from cartsmith.emulator.debugger import (
     RETURN_ADDRESS,
@@ -66,7 +67,11 @@ def _boot_rom(model: Model, colour_cartridge: bool) -> bytes:
 
 class PyBoyConsole(Debugger):
     def __init__(
-        self, rom: Path, model: Model = "dmg", sram: bytes | None = None, noise: int | None = None
+        self,
+        rom: Path | Cartridge,
+        model: Model = "dmg",
+        sram: bytes | None = None,
+        noise: int | None = None,
     ) -> None:
         self._hooks: dict[tuple[int, int], Callable[[], object]] = {}
         self._sent: set[Button] | None = None

@@ -3,9 +3,12 @@
     model cgb           the console that it was played on; optional
     save 0020 01FF      what the cartridge's RAM held from this offset, in hex; the rest is zeros
     clock 1E 05 0C 00 00    an MBC3's seconds, minutes, hours, days and flags, in hex; optional
+    noise 7             RAM starts as noise from this seed, and so does a save that is not given
     30 start            from frame 30 on, Start is held
     32 none             and now nothing is
     60 right a
+    90 power-cut        the console is switched off and on before frame 90
+    150 power-cut 5     the same, and in frame 149 only five bytes have reached the save
     200 end             frames 0 to 199 are played
 
 Frame 0 is a console's first tick, which starts at $0100: no boot ROM is counted. `#` starts a
@@ -14,7 +17,7 @@ comment. Without `end`, the last line's frame is the last that is played.
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import get_args
@@ -34,6 +37,7 @@ RECORDING = Form.starting_with("a recording", HEADING)
 Held = frozenset[Button]
 
 _NOTHING: Held = frozenset()
+_POWER_CUT = "power-cut"
 _SAVE_ROW = 32
 _WORD = re.compile(r"[^\s,+]+")
 _FRAME = re.compile("[0-9]+")
@@ -51,24 +55,29 @@ class Recording:
     frames: int = 0
     clock: bytes = NEW_CLOCK
     """The registers of an MBC3's clock at power-on."""
+    noise: int | None = None
+    cuts: dict[int, int | None] = field(default_factory=dict)
+    """The frames that follow a power cut, each also a change to no button. With each, the number of
+    bytes that reach SRAM in the frame before it, if not all do."""
 
     def held(self, frame: int) -> Held:
         """The buttons to hold during a console's tick number `frame`, counted from 0."""
         index = bisect_right(self.changes, frame, key=lambda change: change[0])
         return self.changes[index - 1][1] if index and frame < self.frames else _NOTHING
 
-    def stretches(self) -> Iterator[tuple[Held, int]]:
-        """The whole recording, as buttons and the number of frames to hold them for."""
-        start, held = 0, _NOTHING
-        for frame, following in [*self.changes, (self.frames, _NOTHING)]:
-            if frame > start:
-                yield held, frame - start
-            start, held = frame, following
+    def stretches(self) -> Iterator[range]:
+        """The whole recording, as frames in which neither the buttons nor the power change."""
+        failing = (frame - 1 for frame, count in self.cuts.items() if count is not None)
+        starts = {0, *(frame for frame, _ in self.changes), *failing}
+        edges = [*sorted(start for start in starts if start < self.frames), self.frames]
+        return map(range, edges, edges[1:])
 
     def lasting(self, frames: int) -> "Recording":
         """Cut to that length, or drawn out to it with no button held."""
         changes = [*self.changes, (self.frames, _NOTHING)]
-        return replace(self, changes=[each for each in changes if each[0] < frames], frames=frames)
+        changes = [each for each in changes if each[0] < frames]
+        cuts = {frame: count for frame, count in self.cuts.items() if frame < frames}
+        return replace(self, changes=changes, cuts=cuts, frames=frames)
 
     def sram(self, size: int) -> bytes:
         """The save, for a cartridge with `size` bytes of RAM."""
@@ -95,6 +104,8 @@ def read_recording(path: Path | str) -> Recording:
                     _read_save(save, rest)
                 case ["clock", *rest]:
                     recording.clock = _clock(rest)
+                case ["noise", *rest]:
+                    recording.noise = _count(rest, "`noise` takes a seed", "as `noise 7`")
                 case _ if ended:
                     raise CartsmithError("this line follows `end`", hint="move `end` below it")
                 case [frame, *rest]:
@@ -111,16 +122,27 @@ def read_recording(path: Path | str) -> Recording:
 
 
 def write_recording(path: Path | str, recording: Recording) -> None:
-    lines = [HEADING, *([f"model {recording.model}"] if recording.model else [])]
+    write_outputs([Output(path, RECORDING, format_recording(recording).encode())])
+
+
+def format_recording(recording: Recording, comments: Iterable[str] = ()) -> str:
+    lines = [HEADING, *(f"# {line}".rstrip() for each in comments for line in each.splitlines())]
+    if recording.model:
+        lines.append(f"model {recording.model}")
+    if recording.noise is not None:
+        lines.append(f"noise {recording.noise}")
     if recording.clock != NEW_CLOCK:
         lines.append(f"clock {recording.clock.hex(' ').upper()}")
     for offset in range(0, len(recording.save), _SAVE_ROW):
         if row := recording.save[offset : offset + _SAVE_ROW].rstrip(b"\0"):
             lines.append(f"save {offset:04X} {row.hex().upper()}")
     for frame, held in recording.changes:
-        lines.append(f"{frame} {' '.join(b for b in BUTTONS if b in held) or 'none'}")
-    text = "\n".join([*lines, f"{recording.frames} end\n"])
-    write_outputs([Output(path, RECORDING, text.encode())])
+        words: list[str] = [button for button in BUTTONS if button in held] or ["none"]
+        if frame in recording.cuts:
+            count = recording.cuts[frame]
+            words = [_POWER_CUT, *([] if count is None else [str(count)])]
+        lines.append(f"{frame} {' '.join(words)}")
+    return "\n".join([*lines, f"{recording.frames} end\n"])
 
 
 def _read_model(recording: Recording, words: list[str]) -> None:
@@ -148,6 +170,12 @@ def _clock(words: list[str]) -> bytes:
     return registers
 
 
+def _count(words: list[str], cause: str, hint: str) -> int:
+    if len(words) != 1 or not re.fullmatch("[0-9]{1,10}", words[0]):
+        raise CartsmithError(f"{cause}: a number of up to ten digits", hint=hint)
+    return int(words[0])
+
+
 def _read_save(save: bytearray, words: list[str]) -> None:
     data = _hex_bytes(words[1:])
     if not (data and _OFFSET.fullmatch(words[0])):
@@ -171,6 +199,10 @@ def _read_change(recording: Recording, frame: int, words: list[str]) -> bool:
         return True
     if not words:
         raise CartsmithError(f"frame {frame} has no buttons", hint="write `none` to let go of all")
+    if words[0] == _POWER_CUT:
+        cause, hint = f"`{_POWER_CUT}` takes only a count of bytes", f"as `90 {_POWER_CUT} 5`"
+        recording.cuts[frame] = _count(words[1:], cause, hint) if words[1:] else None
+        words = ["none"]
     for word in words:
         if word not in BUTTONS and words != ["none"]:
             raise CartsmithError(

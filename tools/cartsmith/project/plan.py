@@ -7,11 +7,11 @@ from pathlib import Path
 from cartsmith.assets.manifest import load_manifest
 from cartsmith.assets.usage import AssetUsage, read_usage
 from cartsmith.base.errors import CartsmithError
-from cartsmith.emulator.cartridge import Cartridge
 from cartsmith.emulator.game import Game
 from cartsmith.project.cart import load_cart
 from cartsmith.project.cart.sources import Source
 from cartsmith.project.code.settings import CodeSettings, Defines
+from cartsmith.project.debug_info import read_cartridge
 from cartsmith.project.files.future import ProjectFiles
 from cartsmith.project.files.layout import PROFILES, SOURCE_SUFFIXES
 from cartsmith.rom import Target
@@ -102,7 +102,7 @@ class Plan:
 
     def game(self, target: str | None = None) -> Game:
         """Reads those ROMs, once they are built."""
-        return Game(tuple(map(Cartridge.read, self.roms_of(target))), self.cart.silence)
+        return Game(tuple(map(read_cartridge, self.roms_of(target))), self.cart.silence)
 
     def result(self, suffix: str) -> Path:
         return self.build_dir / f"{self.cart.name}{suffix}"

@@ -63,7 +63,7 @@ def facts(timeline: Timeline) -> Iterator[tuple[str, str]]:
         yield "LCD off", f"in {blank:,} of {len(timeline.span):,} frames"
     yield "Deepest stack", _stack(timeline)
     for fault in timeline.faults:
-        yield "Hardware fault", f"in frame {fault.frame}, {fault.what} [{fault.check}]"
+        yield "Hardware fault", fault.headline
 
 
 def columns(timeline: Timeline, most: int) -> list[Column]:

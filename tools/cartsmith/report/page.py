@@ -19,6 +19,7 @@ from cartsmith.emulator.names import Model
 from cartsmith.emulator.watchdog.timeline import FRAME_DOTS
 from cartsmith.project.code.usage_line import tile_capacity
 from cartsmith.report import findings
+from cartsmith.report.fuzzing import last_fuzzing
 from cartsmith.report.profiling import profile_game
 from cartsmith.report.screens import take_screenshots
 from cartsmith.report.script import Script, read_script
@@ -88,6 +89,7 @@ def render_page(plan: Plan, script: Script | None = None) -> str:
         assets=list(zip(usages, portraits, strict=True)),
         screenshots=take_screenshots(game),
         profiles=[_profile(game, script, model) for model in models],
+        fuzzed=last_fuzzing(game, plan.cart.root),
         whole=FRAME_DOTS,
     )
 
@@ -101,8 +103,9 @@ def _profile(game: Game, script: Script, model: Model) -> Profiled | str:
             raise
         return error.problems[0].cause
     timeline, span = run.timeline, run.timeline.span
-    if not span:
-        return str(timeline.crash)
+    crash = timeline.crash.headline if timeline.crash else None
+    if not timeline.has_figures:
+        return str(crash)
     columns = findings.columns(timeline, _CHART_COLUMNS)
     steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
     step = next(step for step in steps if len(span) <= step * _MOST_TICKS)
@@ -111,7 +114,7 @@ def _profile(game: Game, script: Script, model: Model) -> Profiled | str:
         (number, (number - span.start) / length) for number in span[-span.start % step :: step]
     ]
     facts, tables = list(findings.facts(timeline)), list(findings.tables(timeline))
-    return Profiled(findings.heading(run), timeline.crash, columns, ticks, facts, tables)
+    return Profiled(findings.heading(run), crash, columns, ticks, facts, tables)
 
 
 def _image(png: bytes, description: str, zoom: int) -> Markup:

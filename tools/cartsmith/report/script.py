@@ -34,7 +34,7 @@ class Script:
                 hint="record it again, or delete the `save` lines",
             )
         console = Watchdog(cartridge, model)
-        console.allow(*game.allowed)
+        console.silence(game.silence)
         return console
 
 

@@ -19,10 +19,14 @@ def _steps(plan: Plan) -> Iterator[Step]:
     output = report_file(plan)
 
     def write() -> Outcome:
+        from cartsmith.emulator.fuzz.folder import FuzzFolder
         from cartsmith.report.page import render_page
 
         write_if_changed(output, render_page(plan))
-        return Outcome()
+        # The page quotes the sources, which may change and leave the ROM as it is.
+        return Outcome(
+            [FuzzFolder.of(plan.game()).results_file, *(each.path for each in plan.sources)]
+        )
 
     inputs = [*plan.roms, plan.map_file, plan.result(".sym")]
     inputs += [file for job in plan.jobs for file in job.inputs]

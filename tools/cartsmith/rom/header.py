@@ -176,6 +176,11 @@ def _is_printable_ascii(text: str) -> bool:
     return text.isascii() and text.isprintable()
 
 
+def code_checksum(image: bytes) -> int:
+    """Tells one link from another. The ROMs of one link differ only in their headers."""
+    return zlib.crc32(memoryview(image)[HEADER_END:])
+
+
 def header_checksum(rom: bytes | bytearray) -> int:
     return -sum(byte + 1 for byte in rom[TITLE_AT:HEADER_CHECKSUM_AT]) & 0xFF
 

@@ -64,10 +64,13 @@ def boot(
     WRAM, HRAM and OAM start as zeros, or as noise from the seed `noise`; so does SRAM, unless
     `sram` gives it.
     """
+    from cartsmith.project.debug_info import read_cartridge
+
+    cartridge = read_cartridge(Path(rom))
     if emulator == "watchdog":
         from cartsmith.emulator.watchdog.console import Watchdog
 
-        return Watchdog(Path(rom), model, sram, noise)
+        return Watchdog(cartridge, model, sram, noise)
     if emulator == "pyboy":
         if find_spec("pyboy") is None:
             raise CartsmithError(
@@ -76,13 +79,13 @@ def boot(
             )
         from cartsmith.emulator.pyboy import PyBoyConsole
 
-        return PyBoyConsole(Path(rom), model, sram, noise)
+        return PyBoyConsole(cartridge, model, sram, noise)
     if emulator == "gambatte":
         from cartsmith.emulator.libretro.gambatte import GambatteConsole
 
-        return GambatteConsole(Path(rom), model, sram, noise)
+        return GambatteConsole(cartridge, model, sram, noise)
     if emulator == "sgb":
         from cartsmith.emulator.libretro.super_game_boy import SuperGameBoy
 
-        return SuperGameBoy(Path(rom), model, sram, noise)
+        return SuperGameBoy(cartridge, model, sram, noise)
     raise CartsmithError(f"no emulator is named {emulator!r}", hint=", ".join(get_args(Emulator)))

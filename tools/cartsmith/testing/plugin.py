@@ -6,6 +6,7 @@ pytest loads this in every project of the environment, so the build is imported 
 from __future__ import annotations
 
 import ctypes
+import re
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,16 +16,18 @@ import pytest
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.emulator.console import Console, EmulatorMissing, Model
+from cartsmith.emulator.game import TARGETS_OF, Game
 from cartsmith.emulator.recording import read_recording
 from cartsmith.testing import emulators
 from cartsmith.testing.emulators import Emulator
 
 if TYPE_CHECKING:
+    from cartsmith.emulator.fuzz import Results
+    from cartsmith.emulator.watchdog.console import Invariant
     from cartsmith.project import Built
 
 _PROJECT_OPTION = "cartsmith_project"
-# The targets that each model runs, the likeliest to ship first.
-_TARGETS = {"dmg": ("dual", "dmg"), "cgb": ("dual", "cgb", "dmg"), "gba": ("dual", "cgb", "dmg")}
+_MESSAGES_SHOWN, _FUZZ_FRAMES = 50, 20_000
 _BOOTED = pytest.StashKey[tuple[list[Console], Path]]()
 
 
@@ -36,7 +39,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_runtest_makereport(
     item: pytest.Item, call: pytest.CallInfo[None]
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-    """Skips a test whose emulator is missing, and keeps the screens of one that failed."""
+    """Skips a test whose emulator is missing, and keeps the screens and messages of a failure."""
     report = yield
     if call.excinfo is not None and isinstance(call.excinfo.value, EmulatorMissing):
         problem = call.excinfo.value.problems[0]
@@ -50,6 +53,10 @@ def pytest_runtest_makereport(
                 picture = folder / f"screen-{number}-{booted.model}.png"
                 booted.screenshot().save(picture)
                 report.sections.append((f"screen at frame {booted.frame}", str(picture)))
+            if messages := getattr(booted, "messages", None):
+                shown = messages[-_MESSAGES_SHOWN:]
+                title = f"last {len(shown)} messages of the game on the {booted.model}"
+                report.sections.append((title, "\n".join(shown)))
     return report
 
 
@@ -111,15 +118,14 @@ def shared_library(
 
 
 @pytest.fixture(scope="session")
-def _allowed_checks(pytestconfig: pytest.Config) -> list[str]:
-    """Those of cart.yaml's `silence`. A test that names its own ROM needs no project."""
-    from cartsmith.emulator.game import checks_among
+def _silence(pytestconfig: pytest.Config) -> tuple[str, ...]:
+    """cart.yaml's. A test that names its own ROM needs no project."""
     from cartsmith.project.request import BuildRequest
 
     try:
-        return checks_among(BuildRequest(_project(pytestconfig)).plan.cart.silence)
+        return BuildRequest(_project(pytestconfig)).plan.cart.silence
     except CartsmithError:
-        return []
+        return ()
 
 
 @pytest.fixture
@@ -138,15 +144,15 @@ def boot(request: pytest.FixtureRequest, tmp_path: Path) -> Iterator[Callable[..
     ) -> Console:
         if rom is None:
             roms = request.getfixturevalue("cartridge").roms
-            targets = [target for target in _TARGETS.get(model, roms) if target in roms]
+            targets = [target for target in TARGETS_OF.get(model, roms) if target in roms]
             if not targets:
                 pytest.skip(f"no target of cart.yaml runs on a {model}")
             rom = roms[targets[0]]
         consoles.append(
             booted := emulators.boot(rom, model, emulator=emulator, sram=sram, noise=noise)
         )
-        if allow := getattr(booted, "allow", None):
-            allow(*request.getfixturevalue("_allowed_checks"))
+        if silence := getattr(booted, "silence", None):
+            silence(request.getfixturevalue("_silence"))
         return booted
 
     yield switch_on
@@ -156,7 +162,7 @@ def boot(request: pytest.FixtureRequest, tmp_path: Path) -> Iterator[Callable[..
 
 @pytest.fixture
 def replay(pytestconfig: pytest.Config, boot: Callable[..., Console]) -> Callable[..., Console]:
-    """replay(file, emulator="watchdog", until=None): a console that has played the file."""
+    """replay(file, emulator="watchdog", until=None, invariant=None): a console, after the file."""
 
     def play(
         file: Path | str,
@@ -164,12 +170,48 @@ def replay(pytestconfig: pytest.Config, boot: Callable[..., Console]) -> Callabl
         emulator: Emulator = "watchdog",
         rom: Path | str | None = None,
         until: int | None = None,
+        invariant: Invariant | None = None,
     ) -> Console:
         with _plain_failure():
             recording = read_recording(_project(pytestconfig) / file)
         booted = boot(recording.model or "dmg", emulator=emulator, rom=rom)
+        if invariant:
+            if not (watch := getattr(booted, "watch", None)):
+                pytest.fail("only the watchdog checks an invariant", pytrace=False)
+            watch(invariant)
         booted.replay(recording, until=until)
         return booted
+
+    return play
+
+
+@pytest.fixture
+def fuzz(request: pytest.FixtureRequest) -> Callable[..., Results]:
+    """fuzz(invariant=None, frames=20_000, seed=0, inputs=(), rom=None): fails on any finding."""
+    root = _project(request.config)
+
+    def play(
+        invariant: Invariant | None = None,
+        *,
+        frames: int = _FUZZ_FRAMES,
+        seed: int = 0,
+        inputs: Iterable[Path | str] | Path | str = (),
+        rom: Path | str | None = None,
+    ) -> Results:
+        from cartsmith.emulator.fuzz import Settings, fuzz_game
+        from cartsmith.emulator.fuzz.folder import FuzzFolder, recordings_under
+        from cartsmith.project.debug_info import read_cartridge
+
+        roms = [Path(rom)] if rom else request.getfixturevalue("cartridge").roms.values()
+        files = [inputs] if isinstance(inputs, Path | str) else inputs
+        with _plain_failure():
+            game = Game(tuple(map(read_cartridge, roms)), request.getfixturevalue("_silence"))
+            starts = [*(read_recording(root / file) for file in files), *recordings_under(root)]
+            results = fuzz_game(game, Settings(frames, None, seed, invariant=invariant), starts)
+            folder = FuzzFolder.of(game, "tests", re.sub(r"[^\w-]+", "_", request.node.name))
+            if problems := folder.write(results):
+                raise CartsmithError(problems)
+        return results
 
     return play
 

@@ -6,6 +6,7 @@ from cartsmith.emulator.cartridge import Cartridge
 from cartsmith.emulator.game import Game
 from cartsmith.project import build
 from cartsmith.rom import Header, Mapper, read_symbols
+from cartsmith.rom.debug_info import DebugInfo
 from cartsmith.rom.header import with_header
 from tests.files import write
 
@@ -57,7 +58,7 @@ def game_of(rom, speed=1, silence=(), **header):
     """As a build would give after an edit to the speed or to cart.yaml."""
     image, chosen = bytearray(rom.read_bytes()), replace(HEADER, **header)
     image[read_symbols(rom.with_suffix(".sym"))["_speed"].address] = speed
-    return Game((Cartridge(rom, with_header(bytes(image), chosen)),), silence)
+    return Game((Cartridge(rom, with_header(bytes(image), chosen), DebugInfo(rom)),), silence)
 
 
 def state_of(console):

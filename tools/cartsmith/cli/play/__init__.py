@@ -21,7 +21,12 @@ def main(argv: list[str]) -> int:
         "Emulicious, SameBoy or mGBA, if one is installed; else in cartsmith's own window.",
     )
     options = _with_own_arguments(parser).parse_args(argv)
-    if options.live or options.record or not (emulator := find_desktop_emulator()).command:
+    if (
+        options.live
+        or options.record
+        or options.inputs
+        or not (emulator := find_desktop_emulator()).command
+    ):
         from cartsmith.cli.play.live import play_in_window
 
         _, for_build = _with_own_arguments(argparse.ArgumentParser()).parse_known_args(argv)
@@ -45,6 +50,9 @@ def _with_own_arguments(parser: argparse.ArgumentParser) -> argparse.ArgumentPar
         "--record",
         metavar="FILE",
         help="write the buttons that you press, for a test to replay",
+    )
+    parser.add_argument(
+        "--inputs", type=Path, metavar="FILE", help="play a recording first, and then hand over"
     )
     return parser
 

@@ -20,7 +20,7 @@ from cartsmith.emulator.game import Game
 from cartsmith.emulator.play.sdl.controls import KEYS, Command, Controls
 from cartsmith.emulator.play.sdl.speaker import RATE, Speaker
 from cartsmith.emulator.play.sdl.window import Window, require_screen
-from cartsmith.emulator.recording import RECORDING
+from cartsmith.emulator.recording import RECORDING, read_recording
 from cartsmith.project.cart import find_cart_file
 
 _FRAME_SECONDS = CYCLES_PER_FRAME / 2**20
@@ -35,10 +35,12 @@ _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 def play_in_window(options: argparse.Namespace, build_arguments: list[str]) -> int:
     if options.record:
         check_outputs([Output(options.record, RECORDING)])
+    inputs = options.inputs and read_recording(options.inputs)
     if not rom_file(options):
         find_cart_file(options.dir.resolve())
     require_screen()
-    game = LiveGame(_first_game(options), keeps_save=not (options.live or options.record))
+    keeps_save = not (options.live or options.record or inputs)
+    game = LiveGame(_first_game(options), keeps_save=keeps_save, inputs=inputs)
     with ExitStack() as stack:
         stops = stack.enter_context(_noting_stop_signals())
         window = stack.enter_context(Window())

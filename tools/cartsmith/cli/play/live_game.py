@@ -23,9 +23,15 @@ FAULT_FRAMES = 600
 
 
 class LiveGame:
-    """With `keeps_save`, what the game saves goes into its `.sav` file at once."""
+    """With `keeps_save`, what the game saves goes into its `.sav` file at once.
 
-    def __init__(self, game: Game | None, *, keeps_save: bool = False) -> None:
+    `inputs` are played first, before the player takes over.
+    """
+
+    def __init__(
+        self, game: Game | None, *, keeps_save: bool = False, inputs: Recording | None = None
+    ) -> None:
+        self._inputs = inputs
         self.playthrough: Playthrough | None = None
         """None until a build succeeds."""
         self.keeps_save, self.is_paused = keeps_save, False
@@ -109,6 +115,8 @@ class LiveGame:
         if self.is_paused or game.console.has_crashed:
             return None
         sound = game.play(held)
+        if self._inputs and game.frames == self._inputs.frames:
+            say(f"The recording ends at frame {game.frames}. The buttons are yours.")
         try:
             if self._battery and self._battery.after_frame():
                 self._error = ""
@@ -121,13 +129,14 @@ class LiveGame:
             self._battery.save()
 
     def _switch_on(self, game: Game) -> None:
-        self.playthrough = begun = Playthrough(game, self._note_fault)
+        self.playthrough = begun = Playthrough(game, self._note_fault, say, self._inputs)
         self._battery = Battery(begun.console, begun.first_sram) if self.keeps_save else None
 
     def _note_fault(self, fault: HardwareFault) -> None:
         assert self.playthrough
         game = self.playthrough
-        text = _reported(fault.as_problem(game.cartridge.path))
+        report(fault.as_warning)
+        text = str(replace(fault.as_warning, details=(), hint=None))
         # A crash must not hide the fault that led to it.
         is_showing = self._fault and game.frames < self._fault_shows_until
         self._fault = f"{self._fault}\n{text}" if is_showing else text

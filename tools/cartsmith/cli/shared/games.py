@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
-from cartsmith.emulator.cartridge import Cartridge
 from cartsmith.emulator.game import Game
+from cartsmith.project.debug_info import read_cartridge
 from cartsmith.rom import Target
 
 _ROM_SUFFIXES = (".gb", ".gbc")
@@ -37,4 +37,4 @@ def rom_file(options: argparse.Namespace) -> Path | None:
 
 
 def game_in_file(rom: Path) -> Game:
-    return Game((Cartridge.read(rom),))
+    return Game((read_cartridge(rom),))

@@ -28,10 +28,10 @@ def add_script_arguments(parser: argparse.ArgumentParser, verb: str = "profile")
     )
 
 
-def number_from(least: int) -> Callable[[str], int]:
+def number_from(least: int, most: int = MAX_FRAMES) -> Callable[[str], int]:
     def number(text: str) -> int:
-        if not (text.isdecimal() and least <= int(text) <= MAX_FRAMES):
-            raise argparse.ArgumentTypeError(f"must be a number from {least} to {MAX_FRAMES}")
+        if not (text.isdecimal() and least <= int(text) <= most):
+            raise argparse.ArgumentTypeError(f"must be a number from {least} to {most}")
         return int(text)
 
     return number

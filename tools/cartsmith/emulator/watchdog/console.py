@@ -5,7 +5,7 @@ A tick ends as line 0 begins, after the vertical blank, or when the LCD is switc
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,11 +17,14 @@ from cartsmith.emulator.console import SCREEN_HEIGHT, SCREEN_WIDTH
 from cartsmith.emulator.debugger import RETURN_ADDRESS, Debugger, Registers, Returned
 from cartsmith.emulator.memory import Memory, Span
 from cartsmith.emulator.names import BUTTONS, Check, Model
-from cartsmith.emulator.watchdog.faults import CAUSES, ON_REQUEST, HardwareFault, check_bits
+from cartsmith.emulator.watchdog.backtrace import Frame, format_frames, open_routines, with_lines
+from cartsmith.emulator.watchdog.faults import ON_REQUEST, HardwareFault, Harm, check_bits
+from cartsmith.emulator.watchdog.loading import load_cartridge
 from cartsmith.emulator.watchdog.machine import binding, power_on_arguments
-from cartsmith.emulator.watchdog.machine.binding import REGISTER_ORDER, Stop
+from cartsmith.emulator.watchdog.machine.binding import REGISTER_ORDER, Note, Stop
+from cartsmith.emulator.watchdog.messages import Printer
 from cartsmith.emulator.watchdog.profile import Profile
-from cartsmith.rom import Symbol
+from cartsmith.emulator.watchdog.wording import Diagnosis
 
 if TYPE_CHECKING:
     import numpy as np
@@ -30,13 +33,18 @@ if TYPE_CHECKING:
     from cartsmith.emulator.watchdog.meter import Meter
 
 _DOTS_A_SECOND = 1 << 22
-_KEY1, _IE = 0xFF4D, 0xFFFF
+_KEY1, _SVBK, _IE = 0xFF4D, 0xFF70, 0xFFFF
+_MOST_MESSAGES = 20_000
+# One mistake of these has one place in the source, where other checks fire all over a game.
+_BY_SITE = (Check.BOUNDS, Check.WRONG_BANK, Check.NULL)
 # Python hears Ctrl-C only between runs.
 _LONGEST_RUN = 1000
 _COUNT_BYTES, _SAMPLE_BYTES = 4, 4
 _BITS = {button: 1 << bit for bit, button in enumerate(BUTTONS)}
 _MARKED = (Memory.WRAM, Memory.HIGH)
 _AS_WRITTEN = bytes(marks | binding.WRITTEN for marks in range(256))
+
+Invariant = Callable[["Watchdog"], object]
 
 
 class Watchdog(Debugger):
@@ -48,9 +56,13 @@ class Watchdog(Debugger):
         noise: int | None = None,
     ) -> None:
         self.on_fault: Callable[[HardwareFault], object] | None = None
-        """If set, it gets the first fault of each check, and the game goes on."""
+        """If set, it gets each new fault, and the game goes on."""
+        self.on_message: Callable[[str], object] | None = None
+        self.messages: list[str] = []
+        """What the game has printed with EMU_printf or EMU_MESSAGE. A flood loses the oldest."""
         self.on_vblank: Callable[[int], object] | None = None
         """If set, it gets the frame's number as line 144 begins, and on time if the LCD is off."""
+        self._invariant: Invariant | None = None
         self._machine = machine = binding.Machine()
         head = machine.struct(binding.MachineHead, machine.machine())
         self._setup, self._panel = head.setup, head.panel
@@ -58,20 +70,51 @@ class Watchdog(Debugger):
         self._state = whole[binding.MachineHead.panel.offset :]
         self._views = {each: self._view(each.name.lower()) for each in Memory if each.name != "ROM"}
         self._marks = {each: self._view(f"{each.name.lower()}_marks") for each in _MARKED}
+        self._incident = machine.struct(binding.Incident, machine.incident())
+        self._silenced: set[str] = set()
+        self._printer = Printer(self)
         self._sound_at = machine.sound()
         self._hooks: dict[int, Callable[[], object]] = {}
-        self._suspended: tuple[Registers, list[int], tuple[int, ...], bytes] | None = None
+        self._suspended: tuple[Registers, list[int], list[int], tuple[int, ...], bytes] | None = (
+            None
+        )
         self._deepest_before = 0
         self._setup.checks = check_bits(Check) & ~check_bits(ON_REQUEST)
+        self._setup.stops_at_message = True
+        self._is_loaded = False
         super().__init__(rom, model, sram, noise)
 
-    def allow(self, *checks: str) -> None:
-        """Switches checks off by name, for a game that does such a thing on purpose."""
-        self._setup.checks &= ~check_bits(checks)
+    def allow(self, *names: str) -> None:
+        """Lets through the faults of a check, or those about a variable or a function."""
+        debug = self.cartridge.debug
+        if others := set(names) - set(Check):
+            check_bits(sorted(others - set(map(debug.name_of, debug.known_symbols.values()))))
+        self.silence(names)
+
+    def silence(self, names: Collection[str]) -> None:
+        """As `allow`, for cart.yaml's list, which also has names that only the build knows."""
+        self._setup.checks &= ~check_bits(set(names) & set(Check))
+        self._silenced.update(set(names) - set(Check))
 
     def forbid(self, *checks: str) -> None:
         """Switches checks on by name: one that is off by default, or that was allowed."""
         self._setup.checks |= check_bits(checks)
+
+    def watch(self, invariant: Invariant | None) -> None:
+        """Checks it as each frame's work ends, once the game has read the buttons."""
+        self._invariant = invariant
+        self._setup.stops_at_wait = invariant is not None
+
+    @property
+    def backtrace(self) -> list[Frame]:
+        """The routines that are open now, the innermost first."""
+        self._machine.report_calls()
+        return with_lines(open_routines(self._incident, self.cartridge.debug), self.cartridge.debug)
+
+    @property
+    def still_seconds(self) -> float:
+        """For how long the main program has neither waited for a frame nor read the buttons."""
+        return int(self._panel.dots - self._panel.lived_at) / _DOTS_A_SECOND
 
     @property
     def deepest_stack(self) -> int:
@@ -99,7 +142,6 @@ class Watchdog(Debugger):
         return bool(self._panel.crashed)
 
     def fail_power_after(self, sram_writes: int) -> None:
-        """After that many more bytes, SRAM takes no write until `power_cycle`."""
         self._panel.last_sram_write = self.sram_writes + sram_writes
 
     @contextmanager
@@ -118,7 +160,8 @@ class Watchdog(Debugger):
 
         if self._setup.profiling:
             raise CartsmithError("a profile is already under way")
-        meter = Meter(self._machine, len(self._image), self._known_symbols(), finds_waits)
+        symbols = self.cartridge.debug.known_symbols.values()
+        meter = Meter(self._machine, len(self._image), symbols, finds_waits)
         self._setup.profiling = True
         try:
             yield meter
@@ -196,20 +239,16 @@ class Watchdog(Debugger):
 
     def _power_on(self, contents: dict[Span, bytes]) -> None:
         arguments = power_on_arguments(self.cartridge, self.model)
-        self._machine.view(self._machine.rom(), len(self._image))[:] = self._image
+        if not self._is_loaded:
+            self._variable_marks = load_cartridge(self._machine, self.cartridge)
+            self._is_loaded = True
         self._state[:] = bytes(len(self._state))
         self._suspended = None
         for span, data in contents.items():
             self._views[span.memory][span.offset : span.offset + span.size] = data
-        for symbol in self._known_symbols():
-            if symbol.address >= layout.WRAM_START:
-                for memory, offset, size in layout.spans(symbol.address, symbol.size, symbol.bank):
-                    marks = self._marks[memory][offset : offset + size]
-                    marks[:] = bytes((binding.VARIABLE,)) * len(marks)
+        for memory, marks in self._variable_marks.items():
+            self._marks[memory][:] = marks
         self._machine.power_on(*arguments)
-
-    def _known_symbols(self) -> list[Symbol]:
-        return list(self.symbols.values()) if self.rom.with_suffix(".sym").is_file() else []
 
     def _power_off(self) -> None:
         self._deepest_before = self.deepest_stack
@@ -241,30 +280,58 @@ class Watchdog(Debugger):
             self.on_vblank(frame)
         if stop & Stop.HOOK:
             self._hooks[self._machine.place()]()
+        if stop & Stop.MESSAGE:
+            self._note_message()
         if stop & Stop.FAULT:
-            fault = self._fault(frame)
-            if self.on_fault is None:
-                raise fault
-            # Whatever follows a crash is only its wreckage.
-            self.allow(*(Check if fault.check == Check.CRASH else [fault.check]))
-            self.on_fault(fault)
+            self._meet_fault(frame)
+        if stop & Stop.WAIT and self._invariant:
+            self._check_invariant(self._invariant, frame)
 
-    def _fault(self, frame: int) -> HardwareFault:
-        panel = self._panel
-        check = list(Check)[panel.fault]
-        cause = CAUSES[check].format(self._describe(panel.fault_address, panel.fault_bank))
-        code = self._describe(panel.fault_pc, panel.fault_bank)
-        when = f"{self.model}, frame {frame}, line {panel.fault_line}"
-        what = f"{cause}; the CPU is at {code}"
-        return HardwareFault(check, f"{self.rom.name}: {what}; {when}", what, frame)
+    def _check_invariant(self, invariant: Invariant, frame: int) -> None:
+        if (result := invariant(self)) is not None and not result:
+            raise AssertionError(f"the invariant gives {result!r} in frame {frame}")
 
-    def _describe(self, address: int, rom_bank: int) -> str:
-        banked = layout.ROM_BANK_SIZE <= address < layout.VRAM_START
-        for symbol in self._known_symbols():
-            offset = address - symbol.address
-            if 0 <= offset < symbol.size and (not banked or max(symbol.bank, 1) == rom_bank):
-                return f"${address:04X} ({symbol.name.removeprefix('_')}+{offset})"
-        return f"${address:04X}"
+    def _meet_fault(self, frame: int) -> None:
+        diagnosis = Diagnosis(self._incident, self)
+        if self._silenced.intersection(diagnosis.names):
+            self._mute()
+            return
+        fault = diagnosis.fault(frame)
+        if self.on_fault is None:
+            raise fault
+        if fault.harm is Harm.FATAL:  # Whatever follows is only its wreckage.
+            self.allow(*Check)
+        elif fault.check in _BY_SITE:
+            self._mute()
+        else:
+            self.allow(fault.check)
+        self.on_fault(fault)
+
+    def _mute(self) -> None:
+        """Keeps the last fault from stopping the machine again."""
+        incident = self._incident
+        if incident.mute_count < len(incident.mutes):
+            incident.mutes[incident.mute_count] = incident.key
+            incident.mute_count += 1
+
+    def _note_message(self) -> None:
+        if (message := self._printer.message()) is None:
+            return
+        if len(self.messages) == _MOST_MESSAGES:
+            del self.messages[: _MOST_MESSAGES // 2]
+        self.messages.append(message)
+        if self.on_message:
+            self.on_message(message)
+
+    def _whereabouts(self) -> str:
+        return "".join(f"\n  {line}" for line in format_frames(self.backtrace))
+
+    def _bank_in_view(self, address: int) -> int:
+        if address < layout.VRAM_START:
+            return int(self._panel.rom_offset) // layout.ROM_BANK_SIZE
+        return (
+            self.read_int(_SVBK) & 7 if address >= layout.WRAM_START and self._setup.colour else 0
+        )
 
     def _peek(self, span: Span) -> bytes:
         if span.memory is Memory.HIGH:
@@ -276,6 +343,8 @@ class Watchdog(Debugger):
         if span.memory in _MARKED:
             marks = self._marks[span.memory][span.offset : span.offset + span.size]
             marks[:] = bytes(marks).translate(_AS_WRITTEN)
+            origins = self._view(f"{span.memory.name.lower()}_origins")
+            origins[2 * span.offset : 2 * (span.offset + span.size)] = bytes(2 * span.size)
 
     def _pixels(self) -> NDArray[np.uint8]:
         import numpy as np
@@ -285,7 +354,8 @@ class Watchdog(Debugger):
     def _set_hook(self, place: tuple[int, int], callback: Callable[[], object] | None) -> None:
         address, bank = place
         offset = self._spans(address, 1, bank)[0].offset
-        self._machine.view(self._machine.hooks() + offset, 1)[0] = callback is not None
+        note = self._machine.view(self._machine.notes() + offset, 1)
+        note[0] = note[0] & ~Note.HOOKED.value | Note.HOOKED * (callback is not None)
         if callback is not None:
             self._hooks[offset] = callback
 
@@ -296,15 +366,15 @@ class Watchdog(Debugger):
     def _suspend(self) -> Registers:
         if self._suspended is None:
             panel = self._panel
-            flags = panel.ime, panel.ime_due, panel.halted
-            self._suspended = self.registers, panel.junk[:], flags, self.read(_IE)
+            flags = panel.ime, panel.ime_due, panel.halted, panel.depth
+            self._suspended = self.registers, panel.junk[:], panel.origins[:], flags, self.read(_IE)
         return self._suspended[0]
 
     def _resume(self) -> None:
         if self._suspended is not None:
             panel = self._panel
-            registers, panel.junk[:], flags, enabled = self._suspended
-            panel.ime, panel.ime_due, panel.halted = flags
+            registers, panel.junk[:], panel.origins[:], flags, enabled = self._suspended
+            panel.ime, panel.ime_due, panel.halted, panel.depth = flags
             self._suspended = None
             self._set_registers(registers)
             self.write(_IE, enabled)

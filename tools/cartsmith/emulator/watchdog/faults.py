@@ -1,48 +1,51 @@
-"""The watchdog's checks, and the exception that tells of one."""
+"""The exception that tells of a fault, and which checks are on."""
 
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from enum import IntEnum
 
 from cartsmith.base.errors import CartsmithError, Problem, Severity
 from cartsmith.emulator.names import Check
+from cartsmith.emulator.watchdog.backtrace import Frame
 
 # These are legal on hardware, so a test must ask for them.
 ON_REQUEST = (Check.SPRITE_OVER_WINDOW,)
-CAUSES = {
-    Check.VRAM: "VRAM at {} is touched while the LCD draws (mode 3)",
-    Check.PALETTE: "palette RAM is touched through {} while the LCD draws (mode 3)",
-    Check.OAM: "OAM at {} is touched while the LCD uses it (mode 2 or 3)",
-    Check.LCD_OFF: "the LCD is switched off outside the vertical blank",
-    Check.UNWRITTEN: "{} is read before it is written",
-    Check.SRAM_DISABLED: "SRAM at {} is used while it is disabled",
-    Check.SRAM_LEFT_ENABLED: "SRAM is left enabled, across a halt or for a second",
-    Check.OAM_BUG: "a 16-bit register that holds {} is stepped, which corrupts a DMG's OAM",
-    Check.ECHO: "{} lies in echo RAM or the unusable range after OAM",
-    Check.STACK: "the stack runs into {}",
-    Check.SPRITE_OVER_WINDOW: "the sprite at {} is drawn over the window",
-    Check.DMA: "{} is used during OAM DMA, which has taken its bus",
-    Check.CRASH: "the CPU meets an undefined opcode, or runs where no code can be, at {}",
-}
+
+
+class Harm(IntEnum):
+    """The worst first. After either of the first two, nothing that the game does can be trusted."""
+
+    FATAL = 0
+    DAMAGE = 1
+    BAD_VALUE = 2
+    GLITCH = 3
+    SPARE_TILES = 4
 
 
 class HardwareFault(AssertionError):
     """Raised by `tick` and `call`. The console can go on from the next instruction."""
 
-    def __init__(self, check: Check, message: str, what: str = "", frame: int = 0) -> None:
-        super().__init__(check, message)
-        self.check = check
-        self.what = what
-        """The cause and the CPU's place, without the ROM's name and the time."""
-        self.frame = frame
+    def __init__(
+        self, check: Check, problem: Problem, harm: Harm, frame: int, backtrace: Sequence[Frame]
+    ) -> None:
+        super().__init__(check, problem, harm, frame, backtrace)
+        self.check, self.problem, self.harm, self.frame = check, problem, harm, frame
+        self.backtrace = backtrace
+        """The open routines, the innermost first."""
 
     def __str__(self) -> str:
-        return f"{self.args[1]} [{self.check}]"
+        return str(self.problem)
 
-    def as_problem(self, rom: Path) -> Problem:
-        """For a command that goes on with the game."""
-        severity = Severity.ERROR if self.check == Check.CRASH else Severity.WARNING
-        cause = f"in frame {self.frame}, {self.what}"
-        return Problem(cause, rom, severity=severity, check=self.check)
+    @property
+    def headline(self) -> str:
+        cause = f"in frame {self.frame}, {self.problem.cause}"
+        return str(replace(self.problem, cause=cause, details=(), hint=None))
+
+    @property
+    def as_warning(self) -> Problem:
+        """For a command that goes on with the game, if the game can go on."""
+        is_over = self.harm is Harm.FATAL
+        return self.problem if is_over else replace(self.problem, severity=Severity.WARNING)
 
 
 def check_bits(checks: Iterable[str]) -> int:

@@ -1,15 +1,15 @@
 """The watchdog's profiler as Python sees it: which routine each byte is in, and their costs."""
 
-import re
 from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cartsmith.emulator.memory import ROM_BANK_SIZE, VRAM_START
+from cartsmith.emulator.memory import VRAM_START
 from cartsmith.emulator.watchdog.machine.binding import MAX_ROUTINES, Machine, ProfilerHead
 from cartsmith.emulator.watchdog.profile import Cost
 from cartsmith.rom import Symbol
+from cartsmith.rom.debug_info import NO_ADDRESS, place_of
 
 Costs = NDArray[np.int64]
 
@@ -26,8 +26,6 @@ _UNLESS_NAMED = {
     0x68: _UNNAMED,
     0x100: "(start)",
 }
-# GBDK's names for the mapper's registers, whose addresses may lie in the middle of a routine.
-_MAPPER_REGISTER = re.compile(r"_r(RAM[GB]|ROMB[01]|MBC7_.*)")
 _DELAY = "delay"
 
 
@@ -86,9 +84,8 @@ def _names_by_offset(rom_size: int, symbols: Iterable[Symbol]) -> dict[int, str]
     names, ends, cuts = dict(_UNLESS_NAMED), {}, set()
     # In a tie the last wins: a C name, and of those the one that has the size.
     for symbol in sorted(symbols, key=lambda each: (each.name.startswith("_"), each.size > 0)):
-        bank = max(symbol.bank, 1) if symbol.address >= ROM_BANK_SIZE else 0
-        offset = bank * ROM_BANK_SIZE + symbol.address % ROM_BANK_SIZE
-        if _MAPPER_REGISTER.fullmatch(symbol.name):
+        offset = place_of(symbol.bank, symbol.address)
+        if NO_ADDRESS.fullmatch(symbol.name):
             cuts.add(offset)
         elif symbol.address < VRAM_START and offset < rom_size:
             names[offset] = symbol.name.removeprefix("_")

@@ -9,13 +9,14 @@ from cartsmith.emulator.console import CYCLES_PER_FRAME
 from cartsmith.emulator.names import Check
 from cartsmith.emulator.recording import Recording
 from cartsmith.emulator.watchdog.console import Watchdog
-from cartsmith.emulator.watchdog.faults import HardwareFault
+from cartsmith.emulator.watchdog.faults import HardwareFault, Harm
 from cartsmith.emulator.watchdog.meter import Costs, Meter
 from cartsmith.emulator.watchdog.profile import Cost
 
 FRAME_DOTS = 4 * CYCLES_PER_FRAME
 # Work that writes this many bytes to VRAM, the tile numbers of a whole screen, loads a screen.
 _SCREENFUL = 20 * 18
+_LONGEST_PAUSE = 0.05
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,16 +55,22 @@ class Timeline:
     deepest_calls: list[str] = field(default_factory=list)
     stack_room: int = 0
     faults: list[HardwareFault] = field(default_factory=list)
-    """The first of each check, also from before `span`."""
-    crash: str | None = None
+    """The first of each sort, also from before `span`."""
+    crash: HardwareFault | None = None
+    """The fault that ends the game, which may be a hang."""
+
+    @property
+    def has_figures(self) -> bool:
+        """Those of a game that hangs would only say how idle it is."""
+        return bool(self.span) and not (self.crash and self.crash.check == Check.HANG)
 
 
 def measure(console: Watchdog, recording: Recording, span: range) -> Timeline:
-    """Plays from power-on to the end of `span`, or until the game crashes."""
+    """Plays from power-on to the end of `span`, or until the game crashes or hangs."""
     timeline = Timeline(span)
 
     def note_fault(fault: HardwareFault) -> None:
-        if fault.check == Check.CRASH:
+        if fault.harm is Harm.FATAL or fault.check == Check.HANG:
             raise fault
         timeline.faults.append(fault)
 
@@ -83,8 +90,10 @@ def measure(console: Watchdog, recording: Recording, span: range) -> Timeline:
         try:
             console.replay(recording.lasting(span.stop))
             overall = stretches.costs - stretches.costs_before_span
+            console.on_vblank = None
+            _see_hang_through(console)
         except HardwareFault as fault:
-            timeline.crash = f"the game crashes in frame {fault.frame}: {fault.what}"
+            timeline.crash = fault
             timeline.span = range(span.start, stretches.frames_ended)
             overall = meter.costs() - stretches.costs_before_span
         finally:
@@ -95,6 +104,14 @@ def measure(console: Watchdog, recording: Recording, span: range) -> Timeline:
     timeline.deepest_stack, timeline.stack_room = console.deepest_stack, console.stack_room
     timeline.deepest_calls = meter.deepest_calls
     return timeline
+
+
+def _see_hang_through(console: Watchdog) -> None:
+    """A hang takes ten seconds to show, and may have begun in the last frames."""
+    still = 0.0
+    while console.still_seconds > max(still, _LONGEST_PAUSE):
+        still = console.still_seconds
+        console.tick(render=False)
 
 
 class _Stretches:

@@ -27,8 +27,7 @@ def compile_step(
     source, output = file if isinstance(file, Path) else Path(file), object_of(code, name)
 
     def compile_file(first: Sequence[Path]) -> Compiled:
-        forced = (f"-Wp-include{relative(header, code.root)}" for header in first)
-        options = compile_options(code, (*own_flags, *forced), source)
+        options = compile_options(code, own_flags, source, first)
         return compile_source(code.compiler, source, output, options)
 
     return Step(
@@ -71,7 +70,11 @@ def compile_settings(code: CodeSettings, own_flags: tuple[str, ...]) -> dict[str
     }
 
 
-def compile_options(code: CodeSettings, own_flags: tuple[str, ...], source: Path) -> CompileOptions:
+def compile_options(
+    code: CodeSettings, own_flags: tuple[str, ...], source: Path, first: Sequence[Path] = ()
+) -> CompileOptions:
+    """`first` are the headers to include before the source's first line."""
+    forced = (f"-Wp-include{relative(header, code.root)}" for header in first)
     defines = tuple((name, value.replace(STEM, source.stem)) for name, value in code.defines)
-    flags = code.flags + own_flags
+    flags = (*code.flags, *own_flags, *forced)
     return CompileOptions(code.root, code.include, defines, flags, code.is_debug, code.cache)

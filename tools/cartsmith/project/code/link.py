@@ -17,6 +17,8 @@ class LinkSettings(NamedTuple):
     roms: Mapping[Path, Header]
     outputs: Sequence[Path]
     objects: Sequence[Path]
+    # The flags of each object's source.
+    own_flags: Sequence[tuple[str, ...]]
     prebuilt: Sequence[Path]
     libraries: Sequence[Path]
     flags: tuple[str, ...]
@@ -45,6 +47,12 @@ def link_step(
             "the flags": linking.flags,
             "the reserved room": linking.reserve,
             "the silenced warnings": code.silence,
+            "how its sources are compiled": (
+                code.include,
+                code.defines,
+                code.flags,
+                linking.own_flags,
+            ),
         },
         partial(_link, code, linking),
         after=after,
@@ -64,6 +72,7 @@ def _prepare(linking: LinkSettings) -> None:
 def _link(code: CodeSettings, linking: LinkSettings) -> Outcome:
     # These are not imported before the compiler has been started.
     from cartsmith.assets.usage import read_usage
+    from cartsmith.project.code.link_record import LinkRecord
     from cartsmith.project.code.usage_line import usage_line
     from cartsmith.toolchain.link.linker import link
 
@@ -80,6 +89,8 @@ def _link(code: CodeSettings, linking: LinkSettings) -> Outcome:
         assets=linking.assets,
         cache=code.cache,
     )
+    record = LinkRecord.of(code, linked.image, linking.objects, linking.own_flags, linked.starts)
+    record.write(next(iter(linking.roms)))
     assets = [usage for summary in linking.asset_summaries for usage in read_usage(summary)]
     summary = f"{code.compiler}\n{usage_line(linked.usage, assets, dmg=linking.runs_on_dmg)}"
     return Outcome(linked.dependencies, warnings=linked.warnings, summary=summary)

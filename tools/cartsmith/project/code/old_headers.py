@@ -67,6 +67,11 @@ def compile_with_new_headers(
     )
 
 
+def new_headers(code: CodeSettings, read: Iterable[Path]) -> list[Path]:
+    """Those to include first, in a source that has `read` these files."""
+    return [each.made for each in _namesakes(code, read) if each.gives_way()]
+
+
 def _namesakes(code: CodeSettings, read: Iterable[Path]) -> Iterator[_Namesake]:
     generated = code.build_dir / GENERATED_FOLDER
     for file in read:

@@ -7,6 +7,7 @@ from cartsmith.engine.step import Step
 from cartsmith.project.code import COMPILE, LINK
 from cartsmith.project.code.compile import object_of
 from cartsmith.project.code.link import LinkSettings, link_step
+from cartsmith.project.code.link_record import record_file
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import COMPILE_COMMANDS, SCHEMAS, Provider, generators
 from cartsmith.project.steps.bank_room import check_bank_room
@@ -25,10 +26,17 @@ def _steps(plan: Plan) -> Iterator[Step]:
     own = dict.fromkeys(flag for source in plan.sources for flag in library_flags(source.flags))
     # The linker takes an object for a library of one module.
     flags = (*(f"-Wl-l{file}" for file in libraries), *plan.code.flags, *own)
+    compiled = [source for source in always if not source.is_prebuilt]
+    outputs = [
+        *plan.roms,
+        *link_outputs(plan.roms, plan.code.is_debug),
+        *map(record_file, plan.roms),
+    ]
     linking = LinkSettings(
         roms=plan.roms,
-        outputs=list(dict.fromkeys([*plan.roms, *link_outputs(plan.roms, plan.code.is_debug)])),
-        objects=[files[source] for source in always if not source.is_prebuilt],
+        outputs=list(dict.fromkeys(outputs)),
+        objects=[files[source] for source in compiled],
+        own_flags=[source.flags for source in compiled],
         prebuilt=[files[source] for source in always if source.is_prebuilt],
         libraries=libraries,
         flags=flags,

@@ -41,11 +41,16 @@ _UNDEFINED = re.compile(r"Undefined Global '?([^'\s]+)")
 
 
 class Linked(NamedTuple):
-    """`dependencies` are the prebuilt files that were read, or would be if they existed."""
+    """`dependencies` are the prebuilt files that were read, or would be if they existed.
+
+    `starts` has the addresses of the areas of each compiled object, as `Starts` does.
+    """
 
     usage: Usage
     warnings: tuple[Problem, ...]
-    dependencies: tuple[Path, ...] = ()
+    dependencies: tuple[Path, ...]
+    starts: list[dict[int, int]]
+    image: bytes
 
 
 def link_outputs(roms: Iterable[Path], debug: bool = False) -> list[Path]:
@@ -126,7 +131,7 @@ def link(
             _linker_warnings(linking())  # The real objects give the better message.
             _linker_warnings(listing.step)
         addresses = read_addresses(listing.addresses)
-        usage = lay_out(everything, addresses)
+        usage, starts = lay_out(everything, addresses)
         _raise_any(overflows(usage, cartridge, own, assets or {}, root))
         symbols = [symbol for region in usage.regions for symbol in region.symbols]
         texts = {".sym": format_symbols(symbols), ".map": format_map(usage)}
@@ -149,7 +154,8 @@ def link(
     raise_errors(warnings)
     for path in link_outputs(roms, debug):
         write_atomic(path, images[path] if path in images else texts[path.suffix])
-    return Linked(usage, tuple(warnings), tuple(dict.fromkeys(libraries.read)))
+    read = tuple(dict.fromkeys(libraries.read))
+    return Linked(usage, tuple(warnings), read, [starts[each] for each in own], image)
 
 
 def _kit(

@@ -31,9 +31,11 @@ _UNBANKED_AREAS = {
 }
 _SRAM_AREA = re.compile(r"_DATA_(\d+)")
 _DEFINITION = re.compile(r"^DEF (\S+) 0x([0-9A-Fa-f]+)$", re.MULTILINE)
-_KNOWN_SIZES = {"_shadow_OAM": 160}
+KNOWN_SIZES = {"_shadow_OAM": 160}
 
 Place = tuple[str, int]
+# For each object, by the number of each area that it uses: the address that offsets count from.
+Starts = dict[Object, dict[int, int]]
 
 
 class _Label(NamedTuple):
@@ -66,9 +68,10 @@ def read_addresses(noi_text: str) -> dict[str, int]:
     }
 
 
-def lay_out(objects: Sequence[Object], values: dict[str, int]) -> Usage:
+def lay_out(objects: Sequence[Object], values: dict[str, int]) -> tuple[Usage, Starts]:
     """`objects` are all that were linked before the libraries, in order."""
-    shares = [share for share in _shares(objects, values) if share.place]
+    starts: Starts = {}
+    shares = [share for share in _shares(objects, values, starts) if share.place]
     names = Counter(label.name for share in shares for label in share.labels)
     by_place: dict[Place | None, list[_Share]] = defaultdict(list)
     for share in shares:
@@ -79,13 +82,15 @@ def lay_out(objects: Sequence[Object], values: dict[str, int]) -> Usage:
     places = {(ROM, bank) for bank in range(1 << last_bank.bit_length())}
     places |= {(WRAM, 0), *filter(None, by_place)}
     ordered = sorted(places, key=lambda place: ([ROM, *_RAM].index(place[0]), place[1]))
-    return Usage(tuple(_region(*place, by_place[place], last_bank, names) for place in ordered))
+    regions = (_region(*place, by_place[place], last_bank, names) for place in ordered)
+    return Usage(tuple(regions)), starts
 
 
-def _shares(objects: Sequence[Object], values: dict[str, int]) -> Iterator[_Share]:
+def _shares(objects: Sequence[Object], values: dict[str, int], starts: Starts) -> Iterator[_Share]:
     filled: dict[str, int] = {}
     for each in objects:
-        for area in each.areas:
+        own_starts = starts[each] = {}
+        for number, area in enumerate(each.areas):
             if not (area.size or area.has_contents):
                 if area.fixed_at is None and area.name not in filled:
                     filled[area.name] = values.get(f"s_{area.name}", 0)
@@ -97,6 +102,7 @@ def _shares(objects: Sequence[Object], values: dict[str, int]) -> Iterator[_Shar
             else:
                 start, base = area.fixed_at, 0
                 place = _place_of_address(start)
+            own_starts[number] = base
             labels = [
                 _Label(label.name, base + label.offset, label.is_global) for label in area.labels
             ]
@@ -129,7 +135,7 @@ def _variables_at_fixed_addresses(constants: dict[str, int]) -> Iterator[_Share]
     for name, value in constants.items():
         place = _place_of_address(value) if value >= SRAM_START else None
         if place and place[0] != ROM and name.startswith("_"):
-            end = value + _KNOWN_SIZES.get(name, 0)
+            end = value + KNOWN_SIZES.get(name, 0)
             yield _Share(place, value, end, [_Label(name, value, is_global=True)], is_packed=False)
 
 

@@ -1,9 +1,9 @@
-"""Runs watchdog.wasm under wasmtime, and mirrors the structs of machine.h and profiler.h."""
+"""Runs watchdog.wasm under wasmtime, and mirrors those structs of its C that Python uses."""
 
 import ctypes
 from collections.abc import Callable
 from ctypes import byref, c_uint8, c_uint16, c_uint32, c_uint64
-from enum import IntFlag
+from enum import IntEnum, IntFlag
 from functools import cache, partial
 from typing import Any, TypeVar
 
@@ -12,8 +12,11 @@ from wasmtime import _ffi
 
 from cartsmith.emulator.cartridge import CLOCK_REGISTERS
 from cartsmith.emulator.watchdog.machine import MODULE_FILE
+from cartsmith.rom.check import LARGEST_ROM
 
 WRITTEN, VARIABLE = 1, 2
+RETURN_ADDRESS, LOCALS = 0x7FFF, 0x8000
+FIRST_VALUE, VALUE_ROWS, HAS_WORD_ROW = LARGEST_ROM + 1, 2048, 0x8000
 REGISTER_ORDER = "bcdehlfa"
 MAX_ROUTINES = 1 << 16
 
@@ -26,13 +29,30 @@ class Stop(IntFlag):
     HOOK = 4
     FAULT = 8
     LIMIT = 16
+    MESSAGE = 32
+    WAIT = 64
+
+
+class Note(IntFlag):
+    HOOKED = 1
+    UNSEEN = 2
+    ASSERTS = 4
+    DELAYS = 8
+    IN_C = 16
+    STARTS_ROUTINE = 32
+
+
+Access = IntEnum("Access", "READS READS_FOR_VRAM WRITES CALLS RETURNS SWITCHES", start=0)
+Way = IntEnum("Way", "BY_CALL BY_INTERRUPT BY_JUMP BY_HOST", start=0)
 
 
 class Setup(ctypes.Structure):
     _fields_ = (
         *((name, c_uint32) for name in ("checks", "frames_left", "rom_size", "sram_size")),
+        *((name, c_uint32) for name in ("longest_work", "frames_after_work")),
         *((name, c_uint8) for name in ("buttons", "render", "listening", "profiling")),
-        *((name, c_uint8) for name in ("stops_at_vblank", "mapper", "has_clock", "has_battery")),
+        *((name, c_uint8) for name in ("stops_at_vblank", "stops_at_message", "stops_at_wait")),
+        *((name, c_uint8) for name in ("mapper", "has_clock", "has_battery")),
         *((name, c_uint8) for name in ("model", "dmg", "colour")),
     )
 
@@ -40,14 +60,14 @@ class Setup(ctypes.Structure):
 class Panel(ctypes.Structure):
     _fields_ = (
         *((name, c_uint64) for name in ("dots", "cycles", "vram_writes")),
-        *((name, c_uint64) for name in ("sram_writes", "last_sram_write")),
+        *((name, c_uint64) for name in ("sram_writes", "last_sram_write", "lived_at")),
         *((name, c_uint32 * CLOCK_REGISTERS) for name in ("clock", "latched_clock")),
         *((name, c_uint32) for name in ("clock_writes", "rom_offset")),
         *((name, c_uint8 * len(REGISTER_ORDER)) for name in ("r", "junk")),
         *((name, c_uint16) for name in ("sp", "pc", "stack_top", "stack_floor", "lowest_sp")),
-        *((name, c_uint16) for name in ("fault_pc", "fault_bank", "fault_address")),
-        *((name, c_uint8) for name in ("fault", "fault_line", "ime", "ime_due", "halted")),
-        *((name, c_uint8) for name in ("blank", "crashed")),
+        ("origins", c_uint16 * len(REGISTER_ORDER)),
+        *((name, c_uint8) for name in ("ime", "ime_due", "halted", "blank", "depth")),
+        *((name, c_uint8) for name in ("has_read_buttons", "crashed")),
         ("vram", c_uint8 * 0x4000),
         ("sram", c_uint8 * 0x20000),
         ("wram", c_uint8 * 0x8000),
@@ -55,6 +75,42 @@ class Panel(ctypes.Structure):
         ("wram_marks", c_uint8 * 0x8000),
         ("high_marks", c_uint8 * 0x200),
         ("picture", c_uint8 * (144 * 160 * 3)),
+        ("wram_origins", c_uint16 * 0x8000),
+        ("high_origins", c_uint16 * 0x200),
+    )
+
+
+class OpenCall(ctypes.Structure):
+    _fields_ = (
+        *((name, c_uint32) for name in ("caller", "callee")),
+        ("sp", c_uint16),
+        *((name, c_uint8) for name in ("way", "in_handler")),
+    )
+
+
+class FaultKey(ctypes.Structure):
+    _fields_ = (("site", c_uint32), ("origin", c_uint16), ("fault", c_uint8), ("access", c_uint8))
+
+
+class Incident(ctypes.Structure):
+    _fields_ = (
+        ("key", FaultKey),
+        *((name, c_uint32) for name in ("place", "rom_offset")),
+        *((name, c_uint16) for name in ("pc", "address")),
+        *((name, c_uint8) for name in ("line", "depth")),
+        ("calls", OpenCall * 64),
+        ("mute_count", c_uint32),
+        ("mutes", FaultKey * 1024),
+    )
+
+
+class Novelty(ctypes.Structure):
+    _fields_ = (
+        ("news_count", c_uint32),
+        ("news", c_uint32 * (1 << 16)),
+        ("watched_end", c_uint32),
+        ("rows", c_uint16 * 0x8000),
+        ("last_values", c_uint8 * 0x8000),
     )
 
 
@@ -70,6 +126,9 @@ class ProfilerHead(ctypes.Structure):
 
 class MachineHead(ctypes.Structure):
     _fields_ = (("setup", Setup), ("panel", Panel))
+
+
+_MIRRORED = (MachineHead, ProfilerHead, Incident, Novelty)
 
 
 @cache
@@ -92,7 +151,7 @@ class Machine:
         array.store = self._store  # So that no view outlives it.
         self._memory = memoryview(array).cast("B")
         self.run = self._bind_run()
-        if self.mirrored_size() != ctypes.sizeof(MachineHead) + ctypes.sizeof(ProfilerHead):
+        if self.mirrored_size() != sum(map(ctypes.sizeof, _MIRRORED)):
             raise RuntimeError("binding.py no longer mirrors watchdog.wasm")
 
     def __getattr__(self, name: str) -> Any:

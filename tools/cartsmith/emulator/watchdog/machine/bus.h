@@ -80,20 +80,11 @@ INLINE void cycle(Machine *m)
         run_events(m);
 }
 
-INLINE uint32_t place_of(const Machine *m, uint16_t address)
-{
-    if (address >= VRAM_START)
-        return m->setup.rom_size;
-    return address % ROM_BANK_SIZE +
-           (address < ROM_BANK_SIZE ? m->cartridge.low_rom_offset : m->p.rom_offset);
-}
-
 static unsigned wram_index(const Machine *m, uint16_t address)
 {
     return address % WRAM_BANK_SIZE + (address & WRAM_BANK_SIZE ? m->wram_offset : 0);
 }
 
-static bool is_vram(uint16_t address) { return address >= VRAM_START && address < SRAM_START; }
 static bool is_wram(uint16_t address) { return address >= WRAM_START && address < ECHO_START; }
 
 static bool is_port(uint16_t address)
@@ -107,6 +98,17 @@ static uint8_t *ram_marks(Machine *m, uint16_t address)
 {
     return address < OAM_START ? &m->p.wram_marks[wram_index(m, address)]
                                : &m->p.high_marks[address - OAM_START];
+}
+
+static Origin *ram_origin(Machine *m, uint16_t address)
+{
+    return address < OAM_START ? &m->p.wram_origins[wram_index(m, address)]
+                               : &m->p.high_origins[address - OAM_START];
+}
+
+static void note_written(Machine *m, uint8_t *marks)
+{
+    *marks = (*marks & ~BY_HANDLER) | WRITTEN | m->handler_mark;
 }
 
 static uint8_t marks(Machine *m, uint16_t address)
@@ -179,6 +181,7 @@ OUT_OF_LINE uint8_t peek(Machine *m, uint16_t address)
         return read_sram(m, address);
     if (is_port(address)) {
         m->trace.polls += address == P1 || address == LY;
+        note_port_read(m, address);
         return read_port(m, address);
     }
     if (address >= ECHO_START && address < PORTS_START) {
@@ -189,6 +192,8 @@ OUT_OF_LINE uint8_t peek(Machine *m, uint16_t address)
     }
     if (!(marks(m, address) & WRITTEN))
         fault(m, FAULT_UNWRITTEN, address);
+    if (marks(m, address) & BY_HANDLER)
+        note_poll(m);
     return address < OAM_START ? m->p.wram[wram_index(m, address)] : PORT(address);
 }
 
@@ -272,7 +277,11 @@ static void write_port(Machine *m, uint16_t port, uint8_t value)
 OUT_OF_LINE void poke(Machine *m, uint16_t address, uint8_t value)
 {
     if (address < VRAM_START) {
+        uint32_t place = place_of(m, m->instruction);
         write_mapper(m, address, value);
+        if (place != place_of(m, m->instruction) && in_c(place))
+            fault_in(m, (FaultKey){place, NO_ORIGIN, FAULT_WRONG_BANK, SWITCHES}, m->p.depth,
+                     address);
     } else if (address < SRAM_START) {
         m->p.vram_writes++;
         write_vram(m, address, value);
@@ -282,7 +291,7 @@ OUT_OF_LINE void poke(Machine *m, uint16_t address, uint8_t value)
         if (address >= ECHO_START)
             fault(m, FAULT_ECHO, address);
         m->p.wram[wram_index(m, address)] = value;
-        m->p.wram_marks[wram_index(m, address)] |= WRITTEN;
+        note_written(m, ram_marks(m, address));
     } else if (is_port(address)) {
         write_port(m, address, value);
         m->needs_care = true;
@@ -295,7 +304,7 @@ OUT_OF_LINE void poke(Machine *m, uint16_t address, uint8_t value)
             fault(m, FAULT_ECHO, address);
         }
         PORT(address) = value;
-        m->p.high_marks[address - OAM_START] |= WRITTEN;
+        note_written(m, ram_marks(m, address));
     }
 }
 
@@ -317,27 +326,40 @@ OUT_OF_LINE void check_dma(Machine *m, uint16_t address)
         fault(m, FAULT_DMA, address);
 }
 
-/* `load` and `store` are the CPU's accesses, and take a cycle each. */
-OUT_OF_LINE uint8_t load(Machine *m, uint16_t address)
+/* `read_bus` and `write_bus` are the CPU's accesses, and take a cycle each. */
+INLINE uint8_t read_bus(Machine *m, uint16_t address)
 {
     if (m->in_dma)
         check_dma(m, address);
     unsigned at = wram_index(m, address);
-    bool is_plain = is_wram(address) && m->p.wram_marks[at] & WRITTEN;
-    uint8_t value = is_plain ? m->p.wram[at] : peek(m, address);
+    uint8_t value, doubts = (WRITTEN | BY_HANDLER) ^ m->handler_mark;
+    if (is_wram(address) && (m->p.wram_marks[at] & doubts) == WRITTEN) {
+        value = m->p.wram[at];
+        m->loaded = m->p.wram_origins[at];
+    } else if (address < VRAM_START) {
+        value = rom[place_of(m, address)];
+        m->loaded = rom_origins[place_of(m, address)];
+    } else {
+        value = peek(m, address);
+        m->loaded = address < WRAM_START ? NO_ORIGIN : *ram_origin(m, address);
+    }
     cycle(m);
     return value;
 }
 
-OUT_OF_LINE void store(Machine *m, uint16_t address, uint8_t value)
+INLINE void write_bus(Machine *m, uint16_t address, uint8_t value, Origin origin)
 {
     if (m->in_dma)
         check_dma(m, address);
     if (is_wram(address)) {
-        m->p.wram[wram_index(m, address)] = value;
-        m->p.wram_marks[wram_index(m, address)] |= WRITTEN;
+        unsigned at = wram_index(m, address);
+        m->p.wram[at] = value;
+        m->p.wram_origins[at] = origin;
+        note_written(m, &m->p.wram_marks[at]);
     } else {
         poke(m, address, value);
+        if (address >= HRAM_START)
+            *ram_origin(m, address) = origin;
     }
     if (m->setup.profiling) {
         uint64_t written = address << 8 | value;
@@ -345,4 +367,11 @@ OUT_OF_LINE void store(Machine *m, uint16_t address, uint8_t value)
         m->trace.values += written * written; /* So that +1 here and -1 there do not cancel. */
     }
     cycle(m);
+}
+
+OUT_OF_LINE uint8_t load(Machine *m, uint16_t address) { return read_bus(m, address); }
+
+OUT_OF_LINE void store(Machine *m, uint16_t address, uint8_t value, Origin origin)
+{
+    write_bus(m, address, value, origin);
 }

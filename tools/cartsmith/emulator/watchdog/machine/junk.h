@@ -21,6 +21,7 @@ static void pop_register(Machine *m, int which)
     uint8_t before = *marked, bits = which == F ? FLAGS : ALL;
     *marked |= WRITTEN;
     R(which) = load(m, address) & bits;
+    ORIGIN(which) = m->loaded;
     *marked = before;
     JUNK(which) = before & WRITTEN ? 0 : bits & ~(before & KNOWN_FLAGS);
     m->junk_from[which] = address;

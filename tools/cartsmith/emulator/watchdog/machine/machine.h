@@ -85,7 +85,7 @@ enum { B, C, D, E, H, L, F, A };
 enum { BC, DE, HL, SP_OR_AF };
 enum { AT_HL = F, HALT = 0x76 };
 
-/* Python has the next four in the same order. */
+/* Python has the next six in the same order. */
 typedef enum {
     FAULT_VRAM,
     FAULT_PALETTE,
@@ -100,15 +100,45 @@ typedef enum {
     FAULT_SPRITE_OVER_WINDOW,
     FAULT_DMA,
     FAULT_CRASH,
+    FAULT_BOUNDS,
+    FAULT_WRONG_BANK,
+    FAULT_NULL,
+    FAULT_ASSERT,
+    FAULT_HANG,
 } Fault;
+/* How a pointer was used. The last two are for code that loses its own bank. */
+typedef enum { READS, READS_FOR_VRAM, WRITES, CALLS, RETURNS, SWITCHES } Access;
 /* Why a run has stopped. One instruction can give several reasons. */
-enum { STOP_FRAME = 1, STOP_VBLANK = 2, STOP_HOOK = 4, STOP_FAULT = 8, STOP_LIMIT = 16 };
+enum {
+    STOP_FRAME = 1,
+    STOP_VBLANK = 2,
+    STOP_HOOK = 4,
+    STOP_FAULT = 8,
+    STOP_LIMIT = 16,
+    STOP_MESSAGE = 32,
+    STOP_WAIT = 64,
+};
+/* What the host says of each byte of the ROM. novelty.h explains UNSEEN. */
+enum { HOOKED = 1, UNSEEN = 2, ASSERTS = 4, DELAYS = 8, IN_C = 16, STARTS_ROUTINE = 32 };
 typedef enum { MAPPER_NONE, MAPPER_MBC1, MAPPER_MBC2, MAPPER_MBC3, MAPPER_MBC5 } Mapper;
 typedef enum { MODEL_DMG, MODEL_CGB, MODEL_GBA } Model;
 
 /* What is known of each byte of WRAM, OAM and HRAM. A pushed F that is partly junk counts as
  * unwritten, and has its other flags in KNOWN_FLAGS. */
-enum { WRITTEN = 1, VARIABLE = 2, KNOWN_FLAGS = 0xF0 };
+enum { WRITTEN = 1, VARIABLE = 2, BY_HANDLER = 4, KNOWN_FLAGS = 0xF0 };
+
+/* What the high byte of a pointer was derived from: pointers.h explains it. */
+typedef uint16_t Origin;
+enum { NO_ORIGIN, RETURN_ADDRESS = 0x7FFF, LOCALS = 0x8000, INDEXED = 0x4000 };
+
+typedef enum { BY_CALL, BY_INTERRUPT, BY_JUMP, BY_HOST } Way;
+enum { MAX_OPEN_CALLS = 64 };
+/* `from` and `to` are places, and `sp` is where the return address lies. */
+typedef struct {
+    uint32_t from, to;
+    uint16_t sp;
+    uint8_t way, in_handler;
+} OpenCall;
 
 typedef enum { WENT_ON, CALLED, RETURNED, JUMPED_TO_HL } Flow;
 /* Running sums that tell one lap of a loop from another: of time, writes, and reads of P1 or LY. */
@@ -178,28 +208,40 @@ typedef struct {
     bool sweeping, has_swept_down;
 } Sound;
 
+/* What the main program has done since it last waited. */
+typedef struct {
+    uint64_t began, vram_writes, frame_vram_writes;
+    uint32_t polls;
+    bool is_void, is_told, has_read_stat;
+} Work;
+
 /* The part of the state that Python reads and writes: binding.py mirrors it. */
 typedef struct {
     uint64_t dots, cycles; /* `cycles` is brought up to date only when a run stops. */
     uint64_t vram_writes, sram_writes, last_sram_write; /* By the CPU. */
+    uint64_t lived_at;                                  /* waits.h explains it. */
     Clock clock;
     uint32_t clock_writes, rom_offset;
     uint8_t r[8], junk[8]; /* junk.h explains the second. */
     uint16_t sp, pc, stack_top, stack_floor, lowest_sp;
-    uint16_t fault_pc, fault_bank, fault_address;
-    uint8_t fault, fault_line, ime, ime_due, halted, blank;
+    Origin origins[8];
+    uint8_t ime, ime_due, halted, blank, depth, has_read_buttons;
     uint8_t crashed; /* For good: the CPU is locked, or calls empty ROM for ever. */
     uint8_t vram[2 * VRAM_BANK_SIZE], sram[SRAM_BANKS * SRAM_BANK_SIZE];
     uint8_t wram[WRAM_BANKS * WRAM_BANK_SIZE], high[HIGH_SIZE];
     uint8_t wram_marks[WRAM_BANKS * WRAM_BANK_SIZE], high_marks[HIGH_SIZE];
     uint8_t picture[HEIGHT][WIDTH][3]; /* Red, green and blue, each 0 to 31. */
+    Origin wram_origins[WRAM_BANKS * WRAM_BANK_SIZE], high_origins[HIGH_SIZE];
 } Panel;
 
 /* What the host sets up, and a save state leaves alone: binding.py mirrors it. */
 typedef struct {
     uint32_t checks; /* A bit for each Fault that stops the run. */
     uint32_t frames_left, rom_size, sram_size;
-    uint8_t buttons, render, listening, profiling, stops_at_vblank;
+    /* The longest since the host cleared it, in dots; and `frames_left` as it ended. */
+    uint32_t longest_work, frames_after_work;
+    uint8_t buttons, render, listening, profiling;
+    uint8_t stops_at_vblank, stops_at_message, stops_at_wait;
     uint8_t mapper, has_clock, has_battery, model, dmg, colour;
 } Setup;
 
@@ -228,12 +270,21 @@ typedef struct {
     Lcd lcd;
     Sound sound;
     Trace trace; /* Of the instruction under way. */
+
+    OpenCall calls[MAX_OPEN_CALLS];
+    uint8_t calm_depth;   /* The calls below this one have stayed open during a hang. */
+    uint8_t handler_mark; /* BY_HANDLER while an interrupt is served, and otherwise 0. */
+    Origin loaded;        /* Of the last byte that was read. */
+    uint64_t faulted_at;
+    Work work;
 } Machine;
 
 /* Memory that is never touched costs nothing, so these have room for the largest cartridge.
  * A place is an offset into the ROM. One more, after the last, stands for all of RAM. */
 static uint8_t rom[LARGEST_ROM];
-static bool hooks[LARGEST_ROM + 1];
+static Origin rom_origins[LARGEST_ROM];
+enum { VALUE_ROWS = 2048, FIRST_VALUE = LARGEST_ROM + 1 };
+static uint8_t notes[FIRST_VALUE + VALUE_ROWS * 256];
 
 #define PORT(address) (m->p.high[(address) - OAM_START])
 
@@ -253,24 +304,15 @@ static void schedule(Machine *m, Event event, uint64_t dots)
 
 static bool checks(const Machine *m, Fault kind) { return m->setup.checks >> kind & 1; }
 
-OUT_OF_LINE void fault(Machine *m, Fault kind, uint16_t address)
+INLINE uint32_t place_of(const Machine *m, uint16_t address)
 {
-    if (!checks(m, kind) || m->stop & STOP_FAULT)
-        return;
-    m->stop |= STOP_FAULT;
-    m->needs_care = true;
-    m->p.fault = kind;
-    m->p.fault_pc = m->instruction;
-    m->p.fault_bank = m->p.rom_offset / ROM_BANK_SIZE;
-    m->p.fault_address = address;
-    m->p.fault_line = m->lcd.line;
+    if (address >= VRAM_START)
+        return m->setup.rom_size;
+    return address % ROM_BANK_SIZE +
+           (address < ROM_BANK_SIZE ? m->cartridge.low_rom_offset : m->p.rom_offset);
 }
 
-static bool refused(Machine *m, bool locked, Fault kind, uint16_t address)
-{
-    if (locked)
-        fault(m, kind, address);
-    return locked;
-}
+static bool is_vram(uint16_t address) { return address >= VRAM_START && address < SRAM_START; }
+static bool in_c(uint32_t place) { return notes[place] & IN_C; }
 
 #endif

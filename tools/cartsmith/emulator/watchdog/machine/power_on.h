@@ -54,6 +54,7 @@ static void power_on(Machine *m)
     set_palettes(m);
     set_ports(m);
     place_stack(m, BOOT_STACK);
+    set_up_pointees();
     m->p.last_sram_write = m->timer_reloaded_at = NEVER;
     m->wram_offset = WRAM_BANK_SIZE;
     m->cartridge.rom_bank = 1;

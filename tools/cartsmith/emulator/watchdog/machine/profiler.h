@@ -1,7 +1,6 @@
 /* Charges each cycle to a routine, and follows which routines are open. */
 #include "machine.h"
 
-typedef enum { BY_CALL, BY_INTERRUPT, BY_JUMP } Way;
 enum { MAX_CALLS = 256, MAX_ROUTINES = 1 << 16 };
 
 /* One routine's M-cycles. meter.py reads these as the columns of a table. */

@@ -2,6 +2,10 @@
 #include "machine.h"
 
 /* Each of these uses the ones before it. */
+#include "faults.h"
+#include "calls.h"
+#include "waits.h"
+#include "novelty.h"
 #include "cartridge.h"
 #include "mixer.h"
 #include "sound.h"
@@ -11,6 +15,7 @@
 #include "bus.h"
 #include "stack.h"
 #include "alu.h"
+#include "pointers.h"
 #include "junk.h"
 #include "cpu.h"
 #include "polling.h"
@@ -37,8 +42,12 @@ static void sleep(Machine *m)
             m->p.dots += (m->deadline - m->p.dots - 1) & -m->cycle_dots;
         cycle(m);
     } while (!pending_interrupts(m) && !m->stop);
-    if (pending_interrupts(m) && !m->setup.dmg) /* A CGB takes a cycle longer to wake. */
+    if (!pending_interrupts(m))
+        return;
+    if (!m->setup.dmg) /* A CGB takes a cycle longer to wake. */
         cycle(m);
+    m->p.lived_at = m->p.dots;
+    begin_work(m);
 }
 
 /* Does whatever comes before the next instruction. Returns whether that may run now. */
@@ -64,7 +73,7 @@ static bool attend(Machine *m, uint32_t place)
             profile_interrupt(m, &profiler, since(m, start));
         return false;
     }
-    m->hook_served = hooks[place] && !m->hook_served;
+    m->hook_served = notes[place] & HOOKED && !m->hook_served;
     if (m->hook_served)
         m->stop |= STOP_HOOK;
     return !m->hook_served;
@@ -79,6 +88,9 @@ OUT_OF_LINE int fetch_with_care(Machine *m)
     if (pc >= VRAM_START && (pc < SRAM_START || (pc >= ECHO_START && pc < HRAM_START)))
         fault(m, FAULT_CRASH, pc);
     m->instruction = pc;
+    see(place_of(m, pc));
+    if (notes[place_of(m, pc)] & ASSERTS) /* Its first argument is the expression's text. */
+        fault(m, FAULT_ASSERT, pair(m, DE));
     m->flow = WENT_ON;
     uint8_t opcode = fetch(m);
     m->p.pc -= m->halt_bug;
@@ -102,7 +114,8 @@ OUT_OF_LINE bool run_instructions(Machine *m, bool goes_on)
     for (;;) {
         execute(m, opcode);
         uint16_t pc = m->p.pc;
-        if (m->needs_care || pc >= VRAM_START || hooks[place_of(m, pc)])
+        if (m->needs_care || pc >= VRAM_START ||
+            notes[place_of(m, pc)] & (HOOKED | UNSEEN | ASSERTS))
             return true;
         opcode = rom[place_of(m, pc)];
         m->instruction = pc;
@@ -127,6 +140,7 @@ static void step(Machine *m, bool goes_on)
 static void begin_run(Machine *m)
 {
     m->stop = 0;
+    set_depth(m, m->p.depth);
     m->lcd.objects_known = false; /* The host may have written to OAM. */
     if (m->setup.listening && !mixer.is_running) {
         m->setup.listening = false;
@@ -147,7 +161,11 @@ static uint8_t end_run(Machine *m)
 /* Where the host finds things in this module's memory. */
 EXPORT void *watchdog_machine(void) { return &machine; }
 EXPORT void *watchdog_rom(void) { return rom; }
-EXPORT void *watchdog_hooks(void) { return hooks; }
+EXPORT void *watchdog_notes(void) { return notes; }
+EXPORT void *watchdog_rom_origins(void) { return rom_origins; }
+EXPORT void *watchdog_pointees(void) { return pointees; }
+EXPORT void *watchdog_incident(void) { return &incident; }
+EXPORT void *watchdog_novelty(void) { return &novelty; }
 EXPORT void *watchdog_sram(void) { return machine.p.sram; }
 EXPORT void *watchdog_picture(void) { return machine.p.picture; }
 EXPORT void *watchdog_sound(void) { return &mixer.heard; }
@@ -158,7 +176,7 @@ EXPORT size_t watchdog_machine_size(void) { return sizeof machine; }
 EXPORT size_t watchdog_profiler_size(void) { return sizeof profiler; }
 EXPORT size_t watchdog_mirrored_size(void)
 {
-    return offsetof(Machine, stop) + offsetof(Profiler, calls);
+    return offsetof(Machine, stop) + offsetof(Profiler, calls) + sizeof incident + sizeof novelty;
 }
 
 /* Takes a zeroed machine whose ROM, memories and marks are filled in. */
@@ -190,7 +208,11 @@ EXPORT uint8_t watchdog_run(void)
         m->drawing = m->setup.render && m->setup.frames_left == 1;
         while (!m->stop)
             step(m, true);
-        m->setup.frames_left -= m->stop & STOP_FRAME;
+        if (m->stop & STOP_FRAME) {
+            m->setup.frames_left--;
+            check_for_hang(m);
+            see_values(m);
+        }
     }
     if (m->setup.listening && !m->setup.frames_left) {
         run_channels(m);
@@ -228,6 +250,8 @@ EXPORT void watchdog_begin_call(void)
     m->hook_served = m->halt_bug = m->drawing = m->setup.render = false;
     m->p.halted = m->p.ime = m->p.ime_due = false;
     memset(m->p.junk, 0, sizeof m->p.junk);
+    memset(m->p.origins, 0, sizeof m->p.origins);
+    note_call(m, m->p.pc, BY_HOST);
     if (m->setup.profiling) /* As an interrupt, since the game's open routines did not call it. */
         open_call(&profiler, place_of(m, m->p.pc), m->p.sp, BY_INTERRUPT);
 }
@@ -239,10 +263,11 @@ EXPORT uint8_t watchdog_run_to(uint16_t goal, uint64_t limit)
     begin_run(m);
     while (!m->stop && m->p.pc != goal && cycles(m) <= limit) {
         step(m, false);
-        m->stop &= STOP_HOOK | STOP_FAULT;
+        m->stop &= STOP_HOOK | STOP_FAULT | STOP_MESSAGE;
     }
     if (!m->stop && cycles(m) > limit)
         m->stop = STOP_LIMIT;
+    m->p.lived_at = m->p.dots;
     return end_run(m);
 }
 
@@ -256,6 +281,13 @@ EXPORT void watchdog_show_ports(void)
 }
 
 EXPORT uint32_t watchdog_place(void) { return place_of(&machine, machine.p.pc); }
+
+/* Puts the calls that are open now into the incident. */
+EXPORT void watchdog_report_calls(void)
+{
+    report_calls(&machine, place_of(&machine, machine.p.pc), machine.p.depth);
+    incident.pc = machine.p.pc;
+}
 
 /* Brings the profiler's totals up to date. */
 EXPORT void watchdog_settle(void) { settle(&profiler); }

@@ -23,6 +23,10 @@ class Facts:
     frames: dict[str, int] = field(default_factory=dict)
     # The function, file, line, cause and hint of each call that does not suit its format.
     misprints: list[tuple[str, str, int, str, str]] = field(default_factory=list)
+    # What tells the functions of C from its data.
+    functions: list[str] = field(default_factory=list)
+    # What the code adds to each label of its own. In the object, `a + 4` may look like `b`.
+    offsets: dict[str, list[int]] = field(default_factory=dict)
 
 
 def with_facts(object_text: bytes, facts: Facts) -> bytes:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from cartsmith.toolchain.compile.c_compiler import CCompiler
 from cartsmith.toolchain.compile.facts import Facts
+from cartsmith.toolchain.compile.facts.labels import functions_in, offsets_in
 from cartsmith.toolchain.compile.facts.memory import fixed_addresses, large_frames, with_sizes
 from cartsmith.toolchain.compile.options import CompileOptions
 from cartsmith.toolchain.programs.dependencies import relative
@@ -25,7 +26,11 @@ def facts_of_c(
     text: bytes,
 ) -> Facts:
     """`text` is the preprocessed source, or empty if the compiler did that itself."""
-    facts = Facts(frames=large_frames(assembly))
+    facts = Facts(
+        frames=large_frames(assembly),
+        functions=functions_in(assembly),
+        offsets=offsets_in(assembly),
+    )
     addresses, prints = fixed_addresses(assembly), b"printf" in assembly
     if addresses or prints:
         # Preprocessed text cannot be compiled with debug records.

@@ -9,14 +9,12 @@ from cartsmith.toolchain.compile.reuse.messages import moved
 from cartsmith.toolchain.compile.reuse.tokens import NotSafe, tokens_of
 from cartsmith.toolchain.programs.process import Finished
 
+_SPLICED = b"; spliced\n"
+
 
 def assembly_of(compiler: CCompiler, text: bytes, cache: Cache, output: Path) -> Assembly:
     """`output` is the object that this is for. An edit is spliced into its last assembly."""
-    # Debug records hold line numbers, so there the layout counts too.
-    key = cache.key(
-        "assembly", compiler.identity, text if compiler.debug else b"\0".join(tokens_of(text))
-    )
-    last_key = cache.key("last", compiler.identity, output)
+    key, last_key = _key(compiler, text, cache), cache.key("last", compiler.identity, output)
     known, last = _load(cache, key), cache.get(last_key)
     if not (assembly := known and _laid_out_as(known, text)):
         base = known or (_load(cache, last[0].decode()) if last else None)
@@ -28,6 +26,20 @@ def assembly_of(compiler: CCompiler, text: bytes, cache: Cache, output: Path) ->
     if last != [key.encode()]:
         cache.put(last_key, key.encode())
     return assembly
+
+
+def commented_assembly(compiler: CCompiler, text: bytes, cache: Cache | None) -> Assembly:
+    """With comments that give the lines of `text`, which a spliced or moved one has lost."""
+    known = cache and _load(cache, _key(compiler, text, cache))
+    if known and known.text == text and not known.code.endswith(_SPLICED):
+        return known
+    return _compile(compiler, text, None)
+
+
+def _key(compiler: CCompiler, text: bytes, cache: Cache) -> str:
+    # Debug records hold line numbers, so there the layout counts too.
+    content = text if compiler.debug else b"\0".join(tokens_of(text))
+    return cache.key("assembly", compiler.identity, content)
 
 
 def _laid_out_as(known: Assembly, text: bytes) -> Assembly | None:
@@ -46,7 +58,8 @@ def _compile(compiler: CCompiler, text: bytes, last: Assembly | None) -> Assembl
         from cartsmith.toolchain.compile.reuse.splice import splice
 
         with suppress(NotSafe):
-            return splice(compiler, text, last)
+            made = splice(compiler, text, last)
+            return made._replace(code=made.code.removesuffix(_SPLICED) + _SPLICED)
     return compiler.compile(text)
 
 

@@ -1,0 +1,38 @@
+"""How much of a game's C has run."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+from pathlib import Path
+
+from cartsmith.rom.debug_info import DebugInfo, c_name, place_of
+
+
+@dataclass(frozen=True)
+class Coverage:
+    files: dict[Path, dict[int, bool]]
+    """For each line that has code, whether any of that has run."""
+    functions: dict[str, bool]
+
+    @property
+    def line_count(self) -> int:
+        return sum(map(len, self.files.values()))
+
+    @property
+    def reached_count(self) -> int:
+        return sum(sum(lines.values()) for lines in self.files.values())
+
+    @property
+    def never_entered(self) -> list[str]:
+        return [name for name, is_entered in self.functions.items() if not is_entered]
+
+
+def coverage_of(debug: DebugInfo, reached: Set[int]) -> Coverage:
+    files: dict[Path, dict[int, bool]] = {}
+    for places, line in debug.c_lines():
+        lines = files.setdefault(line.file, {})
+        lines[line.number] = lines.get(line.number, False) or not reached.isdisjoint(places)
+    functions: dict[str, bool] = {}
+    for each in debug.layout.functions:
+        is_entered = place_of(each.bank, each.address) in reached
+        functions[c_name(each)] = functions.get(c_name(each), False) or is_entered
+    return Coverage(dict(sorted(files.items())), functions)

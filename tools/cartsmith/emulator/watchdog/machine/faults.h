@@ -1,0 +1,90 @@
+/* Tells the host of a fault, with the calls that were open then. */
+#include "machine.h"
+
+enum { MAX_MUTES = 1024 };
+
+/* The *site* of a fault is the innermost place in the game's own C, if any led to it. */
+typedef struct {
+    uint32_t site;
+    Origin origin;
+    uint8_t fault, access;
+} FaultKey;
+
+/* No save state holds this. binding.py mirrors it. */
+typedef struct {
+    FaultKey key;
+    uint32_t place, rom_offset;
+    uint16_t pc, address;
+    uint8_t line, depth;
+    OpenCall calls[MAX_OPEN_CALLS];
+    uint32_t mute_count;
+    FaultKey mutes[MAX_MUTES]; /* Faults that the host knows, and that stop no run. */
+} Incident;
+
+static Incident incident;
+
+static uint32_t site_of(const Machine *m, uint32_t place, unsigned depth)
+{
+    uint32_t site = place;
+    for (; !in_c(site); site = m->calls[depth].from)
+        if (!depth-- || m->calls[depth].way == BY_INTERRUPT || m->calls[depth].way == BY_HOST)
+            return place;
+    return site;
+}
+
+static bool is_muted(FaultKey key)
+{
+    for (const FaultKey *mute = incident.mutes; mute < incident.mutes + incident.mute_count; mute++)
+        if (mute->site == key.site && mute->origin == key.origin && mute->fault == key.fault &&
+            mute->access == key.access)
+            return true;
+    return false;
+}
+
+static void report_calls(const Machine *m, uint32_t place, unsigned depth)
+{
+    incident.place = place;
+    incident.pc = m->instruction;
+    incident.rom_offset = m->p.rom_offset;
+    incident.depth = depth;
+    memcpy(incident.calls, m->calls, depth * sizeof *m->calls);
+}
+
+/* One access gives one fault. What happens after the power has failed gives none. */
+OUT_OF_LINE void fault_in(Machine *m, FaultKey key, unsigned depth, uint16_t address)
+{
+    if (!checks(m, key.fault) || m->stop & STOP_FAULT || m->faulted_at == m->p.dots ||
+        m->p.sram_writes > m->p.last_sram_write)
+        return;
+    m->faulted_at = m->p.dots;
+    uint32_t place = key.site;
+    key.site = site_of(m, place, depth);
+    if (is_muted(key))
+        return;
+    m->stop |= STOP_FAULT;
+    m->needs_care = true;
+    report_calls(m, place, depth);
+    incident.key = key;
+    incident.address = address;
+    incident.line = m->lcd.line;
+}
+
+OUT_OF_LINE void pointer_fault(Machine *m, Fault fault, Origin origin, Access access,
+                               uint16_t address)
+{
+    fault_in(m, (FaultKey){place_of(m, m->instruction), origin, fault, access}, m->p.depth,
+             address);
+}
+
+OUT_OF_LINE void fault(Machine *m, Fault fault, uint16_t address)
+{
+    if (checks(m, fault))
+        pointer_fault(m, fault, NO_ORIGIN, READS, address);
+}
+
+static bool refused(Machine *m, bool locked, Fault kind, uint16_t address)
+{
+    if (locked)
+        fault(m, kind, address);
+    return locked;
+}
