@@ -13,6 +13,7 @@ from cartsmith.emulator.fuzz.shrink import hits_of, shrunk
 from cartsmith.emulator.game import Game
 from cartsmith.emulator.recording import Recording
 from cartsmith.emulator.watchdog.console import Invariant
+from cartsmith.emulator.watchdog.faults import Harm
 
 _NOISY_STARTS = 2
 # Of the search's own time, with a floor; and after Ctrl-C.
@@ -71,6 +72,8 @@ def fuzz_game(
     for recording in (each for each in earlier if _fits(game, each)):
         for hit in hits_of(Probe(game, recording.model or "dmg", settings.invariant), recording):
             found.setdefault(hit.identity, Finding(hit, recording.lasting(hit.frame + 1), 0))
+            if hit.harm <= Harm.DAMAGE:
+                break
     allowed = settings.seconds and max(seconds * _SHRINKING_SHARE, _LEAST_SHRINKING_SECONDS)
     findings = sorted(found.values(), key=_order)
     findings = _shrink_all(
@@ -105,7 +108,7 @@ def _shrink_all(
     """Each finding gets its share of the seconds that are left. Ctrl-C takes those away."""
     deadline = time.monotonic() + (seconds or float("inf"))
 
-    def shrink(index: int) -> Finding:
+    def shrink(index: int) -> Finding | None:
         finding, now = findings[index], time.monotonic()
         own_end = now + (deadline - now) * settings.jobs / (len(findings) - index)
         probe = Probe(game, finding.recording.model or "dmg", settings.invariant)
@@ -117,4 +120,4 @@ def _shrink_all(
             wait(futures)
         except KeyboardInterrupt:
             deadline = 0
-        return [future.result() for future in futures]
+        return [finding for future in futures if (finding := future.result())]

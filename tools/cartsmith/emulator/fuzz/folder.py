@@ -79,7 +79,9 @@ class FuzzFolder:
             write_atomic(file, format_recording(finding.recording, [_STAMP, str(problem)]))
             write_atomic(file.with_suffix(".png"), finding.picture)
             replays = f"{display_path(file)} replays it: {_presses(finding.recording)}"
-            problems.append(replace(problem, details=(*problem.details, replays)))
+            problems.append(
+                replace(problem, details=(*problem.details, replays, *_on_the_way(finding)))
+            )
             files.append(file)
         for file in set(old) - set(files):
             file.with_suffix(".png").unlink(missing_ok=True)
@@ -116,6 +118,13 @@ def _is_own(file: Path) -> bool:
 
 def _is_free(file: Path) -> bool:
     return not (file.exists() or file.with_suffix(".png").exists())
+
+
+def _on_the_way(finding: Finding) -> Iterator[str]:
+    for hit in finding.before[:1]:
+        first = hit.problem
+        place = display_path(first.file or "") + f":{first.line}" * bool(first.line)
+        yield f"it meets another finding first, so mend that one first: {place} [{first.check}]"
 
 
 def _presses(recording: Recording) -> str:

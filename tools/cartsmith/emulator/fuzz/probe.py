@@ -1,7 +1,9 @@
 """The watchdog as the fuzzer uses it: it notes faults, tells what is new, and saves cheaply."""
 
+import ctypes
 import traceback
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +11,7 @@ import numpy as np
 
 from cartsmith.base.errors import Problem
 from cartsmith.emulator.game import Game
-from cartsmith.emulator.memory import WRAM_START
+from cartsmith.emulator.memory import ECHO_START, OAM_SIZE, WRAM_START
 from cartsmith.emulator.names import Check, Model
 from cartsmith.emulator.recording import Recording
 from cartsmith.emulator.watchdog.console import Invariant, Watchdog
@@ -18,16 +20,21 @@ from cartsmith.emulator.watchdog.machine import binding
 from cartsmith.emulator.watchdog.machine.binding import FIRST_VALUE, HAS_WORD_ROW, VALUE_ROWS, Note
 from cartsmith.emulator.watchdog.wording import Diagnosis
 from cartsmith.rom import Symbol
+from cartsmith.rom.debug_info import DebugInfo
 
 INVARIANT = "invariant"
 
 # A state in pieces, so that it can share those that have not changed with the one before it.
-Snapshot = tuple[bytes, ...]
+Snapshot = Sequence[bytes]
 # One kind of fault at one place, as the machine tells them apart.
 Mute = bytes
 
-_PIECE, _MOST_WORDED = 2048, 1000
-_WRAM_BYTES, _OAM_COPY_BYTES, _LARGEST_BY_BYTE = 0x2000, 160, 128
+_PIECE, _MOST_WORDED = 4096, 1000
+_WRAM_BYTES, _LARGEST_BY_BYTE = 0x2000, 128
+# The top of the stack holds the variables of `main`, which live as long as any.
+_STACK_TOP = Symbol("", 0, ECHO_START - 48, 48)
+# Most games start their RAM with a copy of OAM, and go on with their variables.
+_UNKNOWN_RAM = [Symbol("", 0, WRAM_START + OAM_SIZE + 64 * at, 64) for at in range(64)]
 _UNSEEN, _SEEN = np.uint8(Note.UNSEEN), np.uint8(0xFF ^ Note.UNSEEN)
 # These come wherever the game happens to be, so their line does not tell one from another.
 _ANYWHERE = (Check.STACK, Check.SRAM_LEFT_ENABLED)
@@ -69,10 +76,8 @@ class Probe(Watchdog):
         self._is_searching = True
         self._notes[: len(self._image)] |= _UNSEEN
         self._notes[FIRST_VALUE:] |= _UNSEEN
-        layout = self.cartridge.debug.layout
-        rows = _value_rows(layout.variables) if layout.code else _rows_of_unknown_ram()
-        self._novelty.rows[:_WRAM_BYTES] = rows
-        self._novelty.watched_end = len(np.trim_zeros(np.array(rows), "b"))
+        self._novelty.rows[:_WRAM_BYTES] = _value_rows(self.cartridge.debug)
+        self._novelty.watched_end = _WRAM_BYTES
 
     def begin(self, seen: Sequence[int], seen_count: int, mutes: Sequence[Mute]) -> None:
         """Forgets its own last run, and learns what the search knew as it planned this one.
@@ -82,7 +87,7 @@ class Probe(Watchdog):
         self._notes[self.news()] |= _UNSEEN
         self._notes[list(seen[self._learnt : seen_count])] &= _SEEN
         self._learnt, self._novelty.news_count = seen_count, 0
-        self._novelty.last_values[:] = self._panel.wram
+        ctypes.memmove(self._novelty.last_values, self._panel.wram, _WRAM_BYTES)
         self._setup.longest_work = 0
         self.hits, self.new_mutes = [], []
         table = self._incident.mutes
@@ -106,10 +111,10 @@ class Probe(Watchdog):
 
     def snapshot(self, before: Snapshot | None) -> Snapshot:
         state = bytes(self._state)
-        pieces = (state[at : at + _PIECE] for at in range(0, len(state), _PIECE))
-        if before is None:
-            return tuple(pieces)
-        return tuple(old if old == new else new for old, new in zip(before, pieces, strict=True))
+        return [
+            old if old and state.startswith(old, at) else state[at : at + _PIECE]
+            for at, old in zip_longest(range(0, len(state), _PIECE), before or ())
+        ]
 
     def restore(self, snapshot: Snapshot, frame: int) -> None:
         self._state[:], self.frame = b"".join(snapshot), frame
@@ -127,15 +132,19 @@ class Probe(Watchdog):
         self._panel.last_sram_write = -1
 
     def _meet_fault(self, frame: int) -> None:
-        hit = self._hit(frame)
+        """A search goes past a known overrun as if it were mended, so what it finds there is no
+        mere result of that. A replay lets the overrun happen, as a console does."""
+        hit, key = self._hit(frame), binding.FaultKey.from_buffer_copy(self._incident.key)
+        is_harmful = hit is not None and hit.harm <= Harm.DAMAGE
+        is_overrun = list(Check)[key.fault] is Check.BOUNDS and key.origin != binding.LOCALS
         if hit:
             self.hits.append(hit._replace(frame=frame))
-            # An overrun on the way to the title screen cannot be avoided, so the search passes it.
-            is_early = hit.problem.check == Check.BOUNDS and not self._panel.has_read_buttons
-            if hit.harm <= Harm.DAMAGE and not is_early:
-                raise Wrecked
-        self.new_mutes.append(bytes(self._incident.key))
-        self._mute()
+        if is_overrun or not is_harmful:
+            key.access |= binding.DROPPED * is_harmful
+            self.new_mutes.append(bytes(key))
+            self._mute()
+        if is_harmful and (self._is_searching or not is_overrun):
+            raise Wrecked
 
     def _hit(self, frame: int) -> Hit | None:
         """None if it is silenced. A search meets the same one often, and words it only once."""
@@ -181,10 +190,12 @@ def _broken(invariant: Invariant, error: AssertionError, when: str) -> Problem:
     return Problem(cause, file and Path(file), line, check=INVARIANT, details=(*rest, when))
 
 
-def _value_rows(variables: Iterable[Symbol]) -> list[int]:
+def _value_rows(debug: DebugInfo) -> list[int]:
     """Each byte of a small variable has a row, and a large one has a single row for all."""
     rows, row = [0] * _WRAM_BYTES, 1
-    for symbol in sorted(variables, key=lambda each: each.size):
+    sized = [each for each in (*debug.known_symbols.values(), *debug.layout.variables) if each.size]
+    variables = {(each.address, each.size): each for each in sized or _UNKNOWN_RAM}
+    for symbol in sorted([_STACK_TOP, *variables.values()], key=lambda each: each.size):
         start = symbol.address - WRAM_START
         places = range(start, min(start + symbol.size, _WRAM_BYTES))
         if start < 0 or not places or symbol.name == "_shadow_OAM" or row + 3 > VALUE_ROWS:
@@ -196,9 +207,3 @@ def _value_rows(variables: Iterable[Symbol]) -> list[int]:
         else:
             rows[start : places.stop], row = [row] * len(places), row + 1
     return rows
-
-
-def _rows_of_unknown_ram() -> list[int]:
-    """Most games start with a copy of OAM, go on with variables, and end with the stack."""
-    rows = [*[0] * _OAM_COPY_BYTES, *range(1, VALUE_ROWS)]
-    return rows + [0] * (_WRAM_BYTES - len(rows))

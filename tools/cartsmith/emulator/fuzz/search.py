@@ -27,11 +27,15 @@ RUNS_AHEAD = 32
 
 @dataclass(frozen=True)
 class Finding:
-    """`found_after` counts the frames that the search had played by then."""
+    """`found_after` counts the frames that the search had played by then.
+
+    `before` has the other bugs that its recording meets on the way.
+    """
 
     hit: Hit
     recording: Recording
     found_after: int
+    before: Sequence[Hit] = ()
     picture: bytes = b""
 
 

@@ -10,6 +10,7 @@ from cartsmith.emulator.fuzz.probe import Hit, Probe, Wrecked
 from cartsmith.emulator.fuzz.search import Finding
 from cartsmith.emulator.names import BUTTONS
 from cartsmith.emulator.recording import Recording
+from cartsmith.emulator.watchdog.faults import Harm
 
 # The effort for one finding. It is counted in frames, so that the result is the same everywhere.
 _MOST_FRAMES, _LEAST_TRIES = 400_000, 40
@@ -19,12 +20,27 @@ _SLACK = 30
 Change = Callable[[list[Move]], list[Move]]
 
 
-def shrunk(probe: Probe, finding: Finding, is_hurried: Callable[[], bool]) -> Finding:
-    shrinker = _Shrinker(probe, finding)
+def shrunk(probe: Probe, finding: Finding, is_hurried: Callable[[], bool]) -> Finding | None:
+    """None if it comes only when an overrun before it is left out, as the search does."""
+    hit, before = _reached(probe, finding.recording, finding.hit)
+    if hit is None and any(each.harm <= Harm.DAMAGE for each in before):
+        return None
+    shrinker = _Shrinker(probe, replace(finding, hit=hit or finding.hit, before=before))
     for _ in shrinker.tries():
         if is_hurried() or (shrinker.frames > _MOST_FRAMES and shrinker.count > _LEAST_TRIES):
             break
     return replace(shrinker.best, picture=_picture(probe, shrinker.best))
+
+
+def _reached(probe: Probe, recording: Recording, wanted: Hit) -> tuple[Hit | None, list[Hit]]:
+    """That bug as this recording meets it, if it does; and the others that it meets first."""
+    before: list[Hit] = []
+    for hit in hits_of(probe, recording):
+        if (hit.identity, hit.harm) == (wanted.identity, wanted.harm):
+            return hit, before
+        if hit.identity != wanted.identity:
+            before.append(hit)
+    return None, before
 
 
 def hits_of(probe: Probe, recording: Recording) -> Iterator[Hit]:
@@ -43,9 +59,7 @@ def hits_of(probe: Probe, recording: Recording) -> Iterator[Hit]:
 
 class _Shrinker:
     def __init__(self, probe: Probe, finding: Finding) -> None:
-        # The search may have worded it for another run.
-        hits = (hit for hit in hits_of(probe, finding.recording) if hit[:2] == finding.hit[:2])
-        self._probe, self.best = probe, replace(finding, hit=next(hits, finding.hit))
+        self._probe, self.best = probe, finding
         self.frames = self.count = 0
 
     def tries(self) -> Iterator[None]:
@@ -80,11 +94,11 @@ class _Shrinker:
         recording = recording.lasting(
             min(recording.frames + _SLACK, best.recording.frames + _SLACK)
         )
-        hits = (hit for hit in hits_of(self._probe, recording) if hit[:2] == best.hit[:2])
-        if hit := next(hits, None):
+        hit, before = _reached(self._probe, recording, best.hit)
+        if hit and {each.identity for each in before} <= {each.identity for each in best.before}:
             shorter = recording.lasting(hit.frame + 1)
             if _weight(shorter) < _weight(best.recording):
-                self.best = replace(best, hit=hit, recording=shorter)
+                self.best = replace(best, hit=hit, recording=shorter, before=before)
         self.frames, self.count = self.frames + self._probe.frame, self.count + 1
 
 

@@ -100,7 +100,9 @@ _HARM_OF_ACCESS = {
     Access.WRITES: Harm.DAMAGE,
     **dict.fromkeys((Access.CALLS, Access.RETURNS, Access.SWITCHES), Harm.FATAL),
 }
+_UNBALANCED = "look for a push with no pop, or for assembly that expects another calling convention"
 _VERBS = {Access.WRITES: "writes", Access.CALLS: "calls"}
+_RETURNS = [bytes([opcode]) for opcode in (0xC0, 0xC8, 0xC9, 0xD0, 0xD8, 0xD9)]
 _STRING, _LONGEST_QUOTE = "__str_", 30
 
 
@@ -113,6 +115,10 @@ class Diagnosis:
         self.check = list(Check)[incident.key.fault]
         self._access = Access(incident.key.access)
         self.harm = _HARM_OF_ACCESS.get(self._access, _CHECKS[self.check][1])
+        opcode = console.cartridge.image[incident.place : incident.place + 1]
+        self._returns_blindly = self.check is Check.UNWRITTEN and opcode in _RETURNS
+        if self._returns_blindly:
+            self.harm = Harm.FATAL
         self._frames = open_routines(incident, debug)
         own = (at for at, frame in enumerate(self._frames) if frame.is_games_own or frame.interrupt)
         self._first_own = next(own, 0)
@@ -157,7 +163,7 @@ class Diagnosis:
             cause,
             own.file or console.rom,
             own.line,
-            hint=hint,
+            hint=_UNBALANCED if self._returns_blindly else hint,
             check=self.check,
             symbols=self.names,
             details=tuple(details),
@@ -176,6 +182,8 @@ class Diagnosis:
                 return f"{does} through a null pointer"
             case Check.ASSERT:
                 return f"assert({text_at(self._console, address)}) fails"
+            case Check.UNWRITTEN if self._returns_blindly:
+                return f"{routine} returns, but ${address:04X} is read before it is written"
         place = place_of(self._incident.rom_offset // ROM_BANK_SIZE, address)
         return _CHECKS[self.check][0].format(describe_address(address, self._debug, place))
 

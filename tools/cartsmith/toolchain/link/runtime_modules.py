@@ -87,6 +87,8 @@ def _modules_for(
         for name in _GLOBAL_LABEL.findall(source.read_text(encoding="ascii"))
     }
     defined = {name for each in objects for name in each.definitions()}
+    if "_putchar" in defined:  # Then SDCC's own routine can print what failed.
+        del providers["___assert"]
     names = [*(name for each in objects for name in sorted(each.references)), *more_names]
     modules = []
     for name in names:  # This list grows as it is walked.

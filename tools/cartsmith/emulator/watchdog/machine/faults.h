@@ -2,6 +2,8 @@
 #include "machine.h"
 
 enum { MAX_MUTES = 1024 };
+/* In a mute's `access`, this drops the write. Only the fuzzer's search asks for that. */
+enum { DROPPED = 0x80 };
 
 /* The *site* of a fault is the innermost place in the game's own C, if any led to it. */
 typedef struct {
@@ -32,13 +34,13 @@ static uint32_t site_of(const Machine *m, uint32_t place, unsigned depth)
     return site;
 }
 
-static bool is_muted(FaultKey key)
+static const FaultKey *mute_of(FaultKey key)
 {
     for (const FaultKey *mute = incident.mutes; mute < incident.mutes + incident.mute_count; mute++)
         if (mute->site == key.site && mute->origin == key.origin && mute->fault == key.fault &&
-            mute->access == key.access)
-            return true;
-    return false;
+            (mute->access & ~DROPPED) == key.access)
+            return mute;
+    return NULL;
 }
 
 static void report_calls(const Machine *m, uint32_t place, unsigned depth)
@@ -59,8 +61,11 @@ OUT_OF_LINE void fault_in(Machine *m, FaultKey key, unsigned depth, uint16_t add
     m->faulted_at = m->p.dots;
     uint32_t place = key.site;
     key.site = site_of(m, place, depth);
-    if (is_muted(key))
+    const FaultKey *mute = mute_of(key);
+    if (mute) {
+        m->drops_write = mute->access & DROPPED;
         return;
+    }
     m->stop |= STOP_FAULT;
     m->needs_care = true;
     report_calls(m, place, depth);

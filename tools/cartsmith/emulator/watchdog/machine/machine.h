@@ -276,6 +276,7 @@ typedef struct {
     uint8_t handler_mark; /* BY_HANDLER while an interrupt is served, and otherwise 0. */
     Origin loaded;        /* Of the last byte that was read. */
     uint64_t faulted_at;
+    bool drops_write;
     Work work;
 } Machine;
 

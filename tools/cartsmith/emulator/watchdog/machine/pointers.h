@@ -123,8 +123,14 @@ OUT_OF_LINE uint8_t load_through(Machine *m, uint16_t address, Origin origin)
 OUT_OF_LINE void store_through(Machine *m, uint16_t address, Origin origin, uint8_t value,
                                Origin of_value)
 {
-    if (is_doubtful(m, origin, address))
+    if (is_doubtful(m, origin, address)) {
         judge_pointer(m, origin, address, WRITES, value);
+        if (m->drops_write) {
+            m->drops_write = false;
+            cycle(m);
+            return;
+        }
+    }
     write_bus(m, address, value, of_value);
 }
 
