@@ -10,6 +10,8 @@ BENCHMARKS = (
     "no_guess",
     "console",
     "hardware",
+    "fuzz",
+    "planted",
     "build",
     "tracking",
     "gfx",

@@ -79,7 +79,7 @@ def _medians(measure: Callable[[Emulator], float]) -> list[float]:
     return [median(each) for each in zip(*rounds, strict=True)]
 
 
-def _own_roms(folder: Path) -> Iterator[Path]:
+def own_roms(folder: Path) -> Iterator[Path]:
     yield rom_path()
     for starter in ("meadow", "platformer"):
         create_project(folder / starter, starter)
@@ -88,7 +88,7 @@ def _own_roms(folder: Path) -> Iterator[Path]:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        roms = list(map(Path, sys.argv[1:]) if sys.argv[1:] else _own_roms(Path(folder)))
+        roms = list(map(Path, sys.argv[1:]) if sys.argv[1:] else own_roms(Path(folder)))
         print(f"{'frames a second':44}{'watchdog':>10}{'PyBoy':>8}{'ratio':>7}")
         for rom in roms:
             for way, run in WAYS.items():

@@ -151,5 +151,5 @@ def test_the_masher_notices_a_lost_time_and_a_hang(switch_on):
     with pytest.raises(AssertionError, match="time lost"):
         masher.check()
     masher.console.write_int(INTERRUPT_ENABLE, 0)
-    with pytest.raises(TimeoutError):
+    with pytest.raises(AssertionError, match=r"\[hang\]"):
         masher.check()

@@ -157,7 +157,9 @@ def test_a_build_imports_no_emulator():
 
 
 def test_any_rom_is_profiled_and_its_hardware_faults_are_named(tmp_path, capsys):
-    rom = assemble(tmp_path, "_start:: ld sp, #0xE000 | _culprit:: ld (0xF000), a | 1$: jr 1$")
+    rom = assemble(
+        tmp_path, "_start:: ld sp, #0xE000 | _culprit:: ld (0xF000), a | 1$: ldh a, (P1) | jr 1$"
+    )
     assert main(["profile", str(rom), "--frames", "5"]) == 0
     assert re.search(r"Hardware fault +in frame 0, .*culprit.* \[echo\]", capsys.readouterr().out)
     rom.with_suffix(".sym").unlink()

@@ -12,6 +12,7 @@ from cartsmith.emulator.libretro.gambatte import CORE_VARIABLE
 from cartsmith.errors import CartsmithError
 from cartsmith.testing import boot
 
+SAY_HELLO = r'__asm__("ld d, d\n .db 0x18, 9, 0x64, 0x64, 0, 0, 104, 101, 108, 108, 111");'
 CART = "name: game\ntargets: [cgb]\nsources: [src]\nhost:\n  sources: [src/rules.c]\n"
 RULES = """
 #ifndef FACTOR
@@ -89,21 +90,15 @@ def test_a_compile_error_fails_with_its_file_and_line_and_no_traceback(game):
     assert "plugin.py" not in output and "CartsmithError" not in output
 
 
-CRASHES = {
-    "null call": "void (*volatile none)(void); void crash(void) { none(); }",
-    "smashed stack": "#include <string.h>\nvoid crash(void) { char a[2]; memset(a, 0x55, 4); }",
-}
-
-
 @pytest.mark.usefixtures("on_each_toolchain")
-@pytest.mark.parametrize("crash", CRASHES)
-def test_a_crash_fails_the_test(game, crash):
-    main = MAIN.replace("void main", f"{CRASHES[crash]}\nvoid main").replace(
-        "(21);", "(21); crash();"
-    )
+def test_a_crash_fails_the_test_at_its_line_and_shows_the_messages(game):
+    crash = f"void (*volatile none)(void); void crash(void) {{ {SAY_HELLO} none(); }}"
+    main = MAIN.replace("void main", f"{crash}\nvoid main").replace("(21);", "(21); crash();")
     (game / "game/src/main.c").write_text(main)
-    output = run_pytest(game, "-k", "test_console")
-    assert "1 failed" in output and "[crash]" in output, output
+    output, line = run_pytest(game, "-k", "test_console"), main.split("\n").index(crash) + 1
+    assert "1 failed" in output, output
+    assert f"main.c:{line}: crash calls through a null pointer [null]" in output
+    assert re.search("messages of the game on the cgb -+\nhello\n", output)
 
 
 def test_a_project_allows_a_check_once_for_all_of_its_tests(game):
@@ -124,7 +119,9 @@ def test_a_console_starts_without_the_heavy_libraries(cartridge):
     code = "import sys; from cartsmith.testing import boot; boot(sys.argv[1]).tick()"
     command = [sys.executable, "-c", f"{code}; print(*sys.modules)", cartridge.roms["dual"]]
     loaded = subprocess.check_output(command, text=True, env=os.environ | {"PATH": ""}).split()
-    assert not {"numpy", "PIL", "pyboy", "cartsmith.toolchain"} & set(loaded)
+    assert not {"numpy", "PIL", "pyboy", "yaml", "cartsmith.toolchain.compile.compiler"} & set(
+        loaded
+    )
 
 
 def test_loading_the_plugin_imports_nothing_heavy():

@@ -51,7 +51,7 @@ def main(argv: list[str]) -> int:
     for fault in run.timeline.faults:
         report(fault.as_warning)
     if crash := run.timeline.crash:
-        raise CartsmithError([crash.problem])
+        raise CartsmithError([crash.dated])
     return 0
 
 

@@ -16,15 +16,14 @@ from typing import TYPE_CHECKING
 from cartsmith.base.errors import CartsmithError
 from cartsmith.emulator.cartridge import Cartridge
 from cartsmith.project.code.link_record import LinkRecord, record_file
+from cartsmith.rom import Symbol
+from cartsmith.rom.c_types import CType
 from cartsmith.rom.debug_info import DebugInfo, Layout, SourceLine, c_name, place_of
+from cartsmith.toolchain.describe.pointees import Placed, lay_out_pointees
+from cartsmith.toolchain.objects.object_file import parse_compiled
 
 if TYPE_CHECKING:
-    from cartsmith.project.code.settings import CodeSettings
-    from cartsmith.rom import Symbol
-    from cartsmith.rom.c_types import CType
-    from cartsmith.toolchain.compile.options import CompileOptions
-    from cartsmith.toolchain.describe.declarations import Declarations
-    from cartsmith.toolchain.describe.pointees import Placed
+    from cartsmith.project.code.source_info import SourceInfo
 
 
 def read_cartridge(rom: Path) -> Cartridge:
@@ -43,74 +42,19 @@ def _linked(rom: Path, image: bytes, _stamp: object) -> DebugInfo | None:
     return _LinkedDebugInfo(rom, image, record) if record else None
 
 
-class _Source:
-    """One compiled source, and what the compiler can tell of it."""
-
-    def __init__(self, code: CodeSettings, placed: Placed, flags: tuple[str, ...]) -> None:
-        from cartsmith.toolchain.programs.dependencies import normal
-
-        self._code, self.placed, self._flags = code, placed, flags
-        self._file = normal(code.root / placed.object.source)
-        self._lines: tuple[object, list[int], list[SourceLine]] = None, [], []
-
-    def lines(self) -> tuple[list[int], list[SourceLine]]:
-        """The places where lines start, in order, and those lines."""
-        from cartsmith.toolchain.describe.lines import line_starts
-
-        # A new comment moves the lines and makes no new ROM.
-        if (stamp := self._file.stat().st_mtime_ns if self._file.exists() else 0) != self._lines[0]:
-            code, placed = self._code, self.placed
-            starts = line_starts(code.compiler, self._file, self._preprocessed[1], placed.object)
-            by_place = {placed.place(*at): line for *at, line in starts if at[0] in placed.starts}
-            self._lines = stamp, sorted(by_place), [by_place[at] for at in sorted(by_place)]
-        return self._lines[1:]
-
-    def mentions(self, name: str) -> bool:
-        return name.encode() in self._preprocessed[0]
-
-    @cached_property
-    def declarations(self) -> Declarations:
-        from cartsmith.toolchain.describe.declarations import declarations_in
-
-        return declarations_in(self._code.compiler, *self._preprocessed)
-
-    @cached_property
-    def _preprocessed(self) -> tuple[bytes, CompileOptions]:
-        """With the options that the build used."""
-        from cartsmith.project.code.compile import compile_options
-        from cartsmith.project.code.old_headers import new_headers
-        from cartsmith.toolchain.compile.c_compiler import CCompiler
-        from cartsmith.toolchain.programs.process import scratch_folder
-
-        code, file = self._code, self._file
-        options = compile_options(code, self._flags, file)
-        if not self.placed.is_c:
-            return b"", options
-        with scratch_folder(code.root) as scratch:
-            text = (compiler := CCompiler(code.compiler, file, options, *scratch)).preprocess()[0]
-            if text and (first := new_headers(code, compiler.headers())):
-                options = compile_options(code, self._flags, file, first)
-                text = CCompiler(code.compiler, file, options, *scratch).preprocess()[0]
-        return text, options
-
-
 class _LinkedDebugInfo(DebugInfo):
     """It reads the objects at once, since the next build replaces them."""
 
     def __init__(self, rom: Path, image: bytes, record: LinkRecord) -> None:
         from cartsmith.toolchain.compile.facts import facts_in
-        from cartsmith.toolchain.describe.pointees import Placed, lay_out_pointees
-        from cartsmith.toolchain.objects.object_file import parse_compiled
 
         super().__init__(rom)
-        code = record.code_settings(rom.parent.resolve())
-        self._sources = []
-        for name, flags, starts in record.objects:
-            data = (file := code.build_dir / name).read_bytes()
-            placed = Placed(parse_compiled(data, file), facts_in(data), dict(starts))
-            self._sources.append(_Source(code, placed, tuple(flags)))
-        game = [source.placed for source in self._sources]
-        self.layout: Layout = lay_out_pointees(game, self.known_symbols, image)
+        self._record, self._build_dir = record, rom.parent.resolve()
+        self._game = []
+        for name, _, starts in record.objects:
+            data = (file := self._build_dir / name).read_bytes()
+            self._game.append(Placed(parse_compiled(data, file), facts_in(data), dict(starts)))
+        self.layout: Layout = lay_out_pointees(self._game, self.known_symbols, image)
         self._types: dict[Symbol, CType | None] = {}
         self._constants: dict[str, int | None] = {}
 
@@ -155,7 +99,17 @@ class _LinkedDebugInfo(DebugInfo):
             self._constants[name] = next((table[name] for table in tables if name in table), None)
         return self._constants[name]
 
-    def _knowing(self, symbol: Symbol) -> Iterator[_Source]:
+    @cached_property
+    def _sources(self) -> list[SourceInfo]:
+        """These bring in the compiler's modules, which most tests never need."""
+        from cartsmith.project.code.settings import CodeSettings
+        from cartsmith.project.code.source_info import SourceInfo
+
+        code = CodeSettings.from_portable(self._record.settings, self._build_dir)
+        pairs = zip(self._game, self._record.objects, strict=True)
+        return [SourceInfo(code, placed, tuple(each.flags)) for placed, each in pairs]
+
+    def _knowing(self, symbol: Symbol) -> Iterator[SourceInfo]:
         """The C that defines it; or else the C that may declare it."""
         name = symbol.name.partition("@")[0]
         sources = [source for source in self._sources if source.placed.is_c]
@@ -171,7 +125,7 @@ class _LinkedDebugInfo(DebugInfo):
         yield from (source for source in sources if source.mentions(c_name(symbol)))
 
     @staticmethod
-    def _lines_of(source: _Source) -> tuple[list[int], list[SourceLine]]:
+    def _lines_of(source: SourceInfo) -> tuple[list[int], list[SourceLine]]:
         try:
             return source.lines()
         except CartsmithError:  # With no compiler at hand, a fault still has its symbols.

@@ -4,7 +4,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args, overload
 
+from cartsmith.base.cores import on_another_core
 from cartsmith.base.errors import CartsmithError
+from cartsmith.emulator.cartridge import Cartridge
 from cartsmith.emulator.console import Console, Model
 from cartsmith.emulator.debugger import Debugger
 
@@ -64,13 +66,15 @@ def boot(
     WRAM, HRAM and OAM start as zeros, or as noise from the seed `noise`; so does SRAM, unless
     `sram` gives it.
     """
-    from cartsmith.project.debug_info import read_cartridge
-
-    cartridge = read_cartridge(Path(rom))
     if emulator == "watchdog":
-        from cartsmith.emulator.watchdog.console import Watchdog
+        from cartsmith.emulator.watchdog.machine.binding import compiled_module
 
+        with on_another_core(compiled_module):
+            from cartsmith.emulator.watchdog.console import Watchdog
+
+            cartridge = _read(rom)
         return Watchdog(cartridge, model, sram, noise)
+    cartridge = _read(rom)
     if emulator == "pyboy":
         if find_spec("pyboy") is None:
             raise CartsmithError(
@@ -89,3 +93,9 @@ def boot(
 
         return SuperGameBoy(cartridge, model, sram, noise)
     raise CartsmithError(f"no emulator is named {emulator!r}", hint=", ".join(get_args(Emulator)))
+
+
+def _read(rom: Path | str) -> Cartridge:
+    from cartsmith.project.debug_info import read_cartridge
+
+    return read_cartridge(Path(rom))

@@ -33,7 +33,7 @@ def test_every_frame_comes_back(tmp_path):
     write_recording(tmp_path / "keys.txt", played)
     again = read_recording(tmp_path / "keys.txt")
     assert [again.held(frame) for frame in range(again.frames + 1)] == [*frames, NOTHING]
-    assert [held for held, length in again.stretches() for _ in range(length)] == frames
+    assert [again.held(each.start) for each in again.stretches() for _ in each] == frames
 
 
 @pytest.mark.parametrize(

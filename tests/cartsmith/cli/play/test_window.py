@@ -111,7 +111,8 @@ def test_an_error_then_a_new_number_then_a_test_of_what_was_played(play, rom, re
     player.process.send_signal(signal.SIGINT)
     assert player.process.wait(PATIENCE) == 0
     console = replay(recorded, rom=rom)
-    steps = sum(length for held, length in read_recording(recorded).stretches() if held)
+    played = read_recording(recorded)
+    steps = sum(bool(played.held(frame)) for frame in range(played.frames))
     assert (console.read_int("x"), console.read_int("boots")) == (3 * steps, 5)
     assert console.screenshot().resize(SIZE, Image.Resampling.NEAREST).tobytes() == seen.tobytes()
     assert rom.with_suffix(".sav").read_bytes() == save

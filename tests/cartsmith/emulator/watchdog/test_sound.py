@@ -81,6 +81,7 @@ def test_the_rate_and_that_frames_join_without_a_click(boot, tmp_path):
     rom = rom_of(tmp_path, LOUD)
     whole, parts = boot(rom=rom), boot(rom=rom)
     for console in (whole, parts):
+        console.allow("hang")
         console.tick(5)
     sound = whole.audio(600)
     assert len(sound) == pytest.approx(600 * 70224 / 2**22 * 48_000, abs=1)

@@ -189,7 +189,7 @@ def test_endless_switching_of_the_lcd_still_ends(timeline):
 def test_a_crash_ends_the_profile(timeline, end):
     result = timeline(f"halt | halt | halt | _last:: {end} {RETURN_FROM_INTERRUPT}", range(9))
     assert (result.span, len(result.frames)) == (range(3), 3)
-    assert result.crash.startswith("the game crashes in frame 2: ")
+    assert "the game crashes in frame 2: " in result.crash.headline
 
 
 def test_a_stack_is_followed_into_the_variables(timeline):

@@ -1,6 +1,7 @@
 """Each check fails on a ROM with that one fault, and passes on its twin."""
 
 import pytest
+from tests.cartsmith.emulator.watchdog.bugs import BUGS
 
 from cartsmith.emulator.console import CYCLES_PER_FRAME
 from cartsmith.emulator.names import Check
@@ -61,7 +62,7 @@ def watch(boot, program):
 
 
 def test_every_check_has_a_rom_that_fails_it():
-    assert set(FAULTS.values()) == set(Check)
+    assert {*FAULTS.values(), *(each.check for each in BUGS.values())} == set(Check)
 
 
 @pytest.mark.parametrize("model", ["dmg", "cgb"])
@@ -93,7 +94,7 @@ def test_a_fault_names_the_variable_the_code_and_the_time(watch):
     pad, code = console.address("pad"), console.address("read_unwritten_ram")
     with pytest.raises(HardwareFault) as caught:
         console.tick(5)
-    assert str(caught.value) == (
+    assert str(caught.value).splitlines()[0] == (
         f"read_unwritten_ram.gb: ${pad:04X} (pad+0) is read before it is written; the CPU is at "
         f"${code:04X} (read_unwritten_ram+0); dmg, frame 0, line 153 [unwritten]"
     )

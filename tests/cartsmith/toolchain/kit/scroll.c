@@ -15,6 +15,8 @@ volatile int16_t x, y, berry_x;
 
 static void do_nothing(void) {}
 
+static uint8_t is_cave;
+
 void main(void)
 {
     CRITICAL {
@@ -33,12 +35,14 @@ void main(void)
     DISPLAY_ON;
     for (;;) {
         if (is_busy) {
-            if (to_load)
+            if (to_load) {
                 cs_map_load(&maps[to_load - 1]);
+                is_cave = to_load == 1;
+            }
             to_load = 0;
             cs_map_scroll(x, y);
             cell = cs_map_at(x, y);
-            solid = cs_map_lookup(x, y, cave_solid);
+            solid = is_cave ? cs_map_lookup(x, y, cave_solid) : 0;
             bank_after = CURRENT_BANK;
             is_busy = 0;
         }

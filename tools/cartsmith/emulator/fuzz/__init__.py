@@ -15,7 +15,7 @@ from cartsmith.emulator.recording import Recording
 from cartsmith.emulator.watchdog.console import Invariant
 from cartsmith.emulator.watchdog.faults import Harm
 
-_NOISY_STARTS = 2
+_NOISY_STARTS, _UNTOUCHED_FRAMES = 2, 120
 # Of the search's own time, with a floor; and after Ctrl-C.
 _SHRINKING_SHARE, _LEAST_SHRINKING_SECONDS, _HURRIED_SECONDS = 0.25, 10, 2
 
@@ -87,7 +87,7 @@ def fuzz_game(
 def _starts(game: Game, seed: int, recordings: Iterable[Recording]) -> Iterator[Recording]:
     """A recording that names no console is played on each."""
     noisy = (Recording(noise=(seed * _NOISY_STARTS + n) % 10**9 + 1) for n in range(_NOISY_STARTS))
-    for recording in (Recording(), *noisy, *recordings):
+    for recording in (Recording(frames=_UNTOUCHED_FRAMES), *noisy, *recordings):
         models = [recording.model] if recording.model else game.models
         yield from (r for model in models if _fits(game, r := replace(recording, model=model)))
 

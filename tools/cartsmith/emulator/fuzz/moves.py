@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import repeat
 from random import Random
 from typing import NamedTuple
 
@@ -50,7 +51,7 @@ def moves_of(recording: Recording) -> list[Move]:
 
 def random_moves(random: Random) -> Iterator[Move]:
     """They never end, and keep to one style of play."""
-    return random.choice((_run, _run, _tap, _tap, _repeat, _mash))(random)
+    return random.choices((_run, _tap, _repeat, mash, _wait), (7, 7, 3, 7, 1))[0](random)
 
 
 def _run(random: Random) -> Iterator[Move]:
@@ -83,7 +84,11 @@ def _repeat(random: Random) -> Iterator[Move]:
             yield from (Move(held, length), Move(NOTHING, gap))
 
 
-def _mash(random: Random) -> Iterator[Move]:
+def _wait(_: Random) -> Iterator[Move]:
+    return repeat(Move(NOTHING, 30))
+
+
+def mash(random: Random) -> Iterator[Move]:
     while True:
         keys = random.sample(_KEYS, random.choice((0, 1, 1, 2, 3)))
         yield Move(frozenset((*random.choice((*_WAYS, (), ())), *keys)), random.randint(1, 16))

@@ -71,13 +71,13 @@ class Probe(Watchdog):
         self._is_searching = False
         self._worded: dict[Hashable, Hit | None] = {}
 
-    def look_for_news(self) -> None:
+    def look_for_news(self, *, values: bool = True) -> None:
         """From now on, all code and each value of a variable is new until it is learnt."""
         self._is_searching = True
         self._notes[: len(self._image)] |= _UNSEEN
         self._notes[FIRST_VALUE:] |= _UNSEEN
         self._novelty.rows[:_WRAM_BYTES] = _value_rows(self.cartridge.debug)
-        self._novelty.watched_end = _WRAM_BYTES
+        self._novelty.watched_end = _WRAM_BYTES * values
 
     def begin(self, seen: Sequence[int], seen_count: int, mutes: Sequence[Mute]) -> None:
         """Forgets its own last run, and learns what the search knew as it planned this one.

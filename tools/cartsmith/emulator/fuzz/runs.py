@@ -8,12 +8,15 @@ from typing import NamedTuple
 from cartsmith.emulator.fuzz.moves import NOTHING, Move, random_moves
 from cartsmith.emulator.fuzz.probe import Hit, Mute, Probe, Snapshot, Wrecked
 from cartsmith.emulator.recording import Recording
+from cartsmith.emulator.watchdog.machine.binding import FIRST_VALUE
 
-_LENGTHS = (40, 80, 160, 320)
-_LONGEST_RUN, _FRAMES_BETWEEN_STATES, _LONGEST_MOVE = 600, 16, 120
+_LENGTHS, _STYLES_OF_A_LONG_RUN = (40, 80, 160, 320), 8
+_LONGEST_RUN, _FRAMES_BETWEEN_STATES, _LONGEST_MOVE = 2000, 16, 120
 # A game that has been still for this long is loading or hanging, and the run waits to see which.
 _STILL_SECONDS = 0.25
-_CUT_CHANCE, _FRAMES_AFTER_CUT = 0.2, 150
+_CUT_CHANCE = 0.2
+# New code, or a power cut, keeps a run going for this long.
+_FRAMES_AFTER_NEWS = 150
 
 
 class History(NamedTuple):
@@ -42,9 +45,13 @@ class State:
 
 
 class Run(NamedTuple):
-    """`moves` are given for a recording. The counts say how much the search knew at the time."""
+    """`moves` are given for a recording. A long run has many styles of play, one after another.
+
+    The counts say how much the search knew at the time.
+    """
 
     state: State
+    is_long: bool
     seed: int
     moves: Sequence[Move] | None
     seen_count: int
@@ -113,17 +120,25 @@ class _Player:
                 self._play(move._replace(frames=1), saved)
 
     def improvise(self, random: Random) -> Iterator[None]:
+        for _ in range(_STYLES_OF_A_LONG_RUN if self._run.is_long else 1):
+            yield from self._play_one_style(random)
+
+    def _play_one_style(self, random: Random) -> Iterator[None]:
         probe, moves = self._probe, random_moves(random)
         end, latest = probe.frame + random.choice(_LENGTHS), probe.frame + _LONGEST_RUN
-        if probe.cartridge.has_battery and random.random() < _CUT_CHANCE:
+        chance = _CUT_CHANCE / (_STYLES_OF_A_LONG_RUN if self._run.is_long else 1)
+        if probe.cartridge.has_battery and random.random() < chance:
             if self._cut_power(moves, random, end):
-                end = latest = probe.frame + _FRAMES_AFTER_CUT
+                end = probe.frame + _FRAMES_AFTER_NEWS
             yield
-        while (probe.frame < end or probe.still_seconds > _STILL_SECONDS) and not probe.has_crashed:
-            self._play(next(moves))
-            yield
-            if probe.frame >= latest + _LONGEST_RUN:
+        while not probe.has_crashed and probe.frame < latest:
+            if probe.frame >= end and probe.still_seconds < _STILL_SECONDS:
                 return
+            known = probe.news_count
+            self._play(next(moves))
+            if min(probe.news(known), default=FIRST_VALUE) < FIRST_VALUE:
+                end = max(end, probe.frame + _FRAMES_AFTER_NEWS)
+            yield
 
     def _cut_power(self, moves: Iterator[Move], random: Random, end: int) -> bool:
         """In the middle of a save, if the game writes one. Otherwise only now and then."""

@@ -87,14 +87,22 @@ class Search:
 
     def _plan(self, model: Model) -> tuple[Model, Run]:
         moves: list[Move] | None = None
+        wanderer = None
         if self._recorded:
             recording = self._recorded.popleft()
             model, state, moves = recording.model or model, State(recording), moves_of(recording)
         else:
-            state = self._corpora[model].pick(self._random)
+            wanderer = self._corpora[model].take_wanderer()
+            state = wanderer or self._corpora[model].pick(self._random)
         corpus, seed = self._corpora[model], self._random.getrandbits(64)
         return model, Run(
-            state, seed, moves, len(corpus.seen), len(corpus.mutes), corpus.longest_work
+            state,
+            bool(wanderer),
+            seed,
+            moves,
+            len(corpus.seen),
+            len(corpus.mutes),
+            corpus.longest_work,
         )
 
     def _make(self, model: Model, run: Run) -> Outcome:
@@ -123,4 +131,4 @@ class Search:
                 )
         if outcome.slowest and outcome.slowest[0] > (self.slowest.dots if self.slowest else 0):
             self.slowest = Slowest(*outcome.slowest, recording(outcome.slowest[1] + 1))
-        self._corpora[model].learn(outcome, is_recorded=run.moves is not None)
+        self._corpora[model].learn(run, outcome)

@@ -340,6 +340,7 @@ class Watchdog(Debugger):
 
     def _poke(self, span: Span, data: bytes) -> None:
         self._views[span.memory][span.offset : span.offset + span.size] = data
+        self._panel.lived_at = self._panel.dots  # A program may spin until a test writes to it.
         if span.memory in _MARKED:
             marks = self._marks[span.memory][span.offset : span.offset + span.size]
             marks[:] = bytes(marks).translate(_AS_WRITTEN)

@@ -37,9 +37,14 @@ class HardwareFault(AssertionError):
         return str(self.problem)
 
     @property
+    def dated(self) -> Problem:
+        """With the frame in its first line."""
+        lead = "the game crashes in frame {}: " if self.harm is Harm.FATAL else "in frame {}, "
+        return replace(self.problem, cause=lead.format(self.frame) + self.problem.cause)
+
+    @property
     def headline(self) -> str:
-        cause = f"in frame {self.frame}, {self.problem.cause}"
-        return str(replace(self.problem, cause=cause, details=(), hint=None))
+        return str(replace(self.dated, details=(), hint=None))
 
     @property
     def as_warning(self) -> Problem:

@@ -154,14 +154,14 @@ class Diagnosis:
         )
         cpu = f"the CPU is at {describe_address(pc, self._debug, incident.place)}"
         when = f"{console.model}, frame {frame}, line {incident.line}"
-        details = [*format_frames(frames)] if self._debug.known_symbols else []
+        details = [*format_frames(frames)]
         if own.file:
             details = [f"| {own.text}", *details, f"{console.rom.name}: {cpu}; {when}"]
         else:
-            cause, details = f"{cause}; {cpu}", [*details, when]
+            cause, details = f"{cause}; {cpu}; {when}", details if len(frames) > 1 else []
         problem = Problem(
             cause,
-            own.file or console.rom,
+            own.file or console.rom.name,
             own.line,
             hint=_UNBALANCED if self._returns_blindly else hint,
             check=self.check,

@@ -9,6 +9,8 @@ from cartsmith.engine.step import Outcome, Step
 from cartsmith.project.code import LINK
 from cartsmith.project.code.settings import CodeSettings
 from cartsmith.rom import Header
+from cartsmith.rom.header import code_checksum
+from cartsmith.toolchain.programs.dependencies import relative
 
 
 class LinkSettings(NamedTuple):
@@ -72,7 +74,7 @@ def _prepare(linking: LinkSettings) -> None:
 def _link(code: CodeSettings, linking: LinkSettings) -> Outcome:
     # These are not imported before the compiler has been started.
     from cartsmith.assets.usage import read_usage
-    from cartsmith.project.code.link_record import LinkRecord
+    from cartsmith.project.code.link_record import LinkedObject, LinkRecord
     from cartsmith.project.code.usage_line import usage_line
     from cartsmith.toolchain.link.linker import link
 
@@ -89,7 +91,13 @@ def _link(code: CodeSettings, linking: LinkSettings) -> Outcome:
         assets=linking.assets,
         cache=code.cache,
     )
-    record = LinkRecord.of(code, linked.image, linking.objects, linking.own_flags, linked.starts)
+    objects = [
+        LinkedObject(relative(file, code.build_dir), flags, [*starts.items()])
+        for file, flags, starts in zip(
+            linking.objects, linking.own_flags, linked.starts, strict=True
+        )
+    ]
+    record = LinkRecord(code_checksum(linked.image), code.portable, objects)
     record.write(next(iter(linking.roms)))
     assets = [usage for summary in linking.asset_summaries for usage in read_usage(summary)]
     summary = f"{code.compiler}\n{usage_line(linked.usage, assets, dmg=linking.runs_on_dmg)}"

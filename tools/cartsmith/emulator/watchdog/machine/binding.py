@@ -133,7 +133,7 @@ _MIRRORED = (MachineHead, ProfilerHead, Incident, Novelty)
 
 
 @cache
-def _compiled() -> tuple[wasmtime.Engine, wasmtime.Module]:
+def compiled_module() -> tuple[wasmtime.Engine, wasmtime.Module]:
     engine = wasmtime.Engine()
     return engine, wasmtime.Module(engine, MODULE_FILE.read_bytes())
 
@@ -142,7 +142,7 @@ class Machine:
     """One console's instance of the module. `machine.rom()` calls watchdog.c's `watchdog_rom`."""
 
     def __init__(self) -> None:
-        engine, module = _compiled()
+        engine, module = compiled_module()
         self._store = wasmtime.Store(engine)
         self._exports: Any = wasmtime.Instance(self._store, module, []).exports(self._store)
         # The memory never grows, and so never moves.

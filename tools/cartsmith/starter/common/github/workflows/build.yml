@@ -43,6 +43,14 @@ jobs:
             build/*-web.zip
           if-no-files-found: error
       - run: doit test
+      # The same frames and seed give the same findings here as on your computer.
+      - run: cartsmith fuzz --frames 200000 --seed 0
+      - if: failure()
+        uses: actions/upload-artifact@v6
+        with:
+          name: findings
+          path: build/fuzz
+          if-no-files-found: ignore
 
   release:
     if: github.ref_type == 'tag'
