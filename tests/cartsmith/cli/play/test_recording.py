@@ -104,3 +104,20 @@ def test_record_writes_through_a_link(tmp_path):
     (tmp_path / "link").symlink_to("keys.txt")
     save_recording(tmp_path / "link", MEANT)
     assert read_recording(tmp_path / "keys.txt") == MEANT
+
+
+def test_noise_and_power_cuts_come_back(tmp_path):
+    text = f"{HEADING}\nnoise 7\n3 a\n9 power-cut\n12 b\n20 power-cut 0\n30 end\n"
+    (tmp_path / "typed.txt").write_text(text.upper())
+    recording = read_recording(tmp_path / "typed.txt")
+    assert (recording.noise, recording.cuts, recording.held(9)) == (7, {9: None, 20: 0}, NOTHING)
+    assert range(19, 20) in recording.stretches()
+    write_recording(tmp_path / "keys.txt", recording)
+    assert (tmp_path / "keys.txt").read_text() == text
+
+
+@pytest.mark.parametrize("line", ["noise", "noise -1", "5 power-cut a", "5 power-cut 1 2"])
+def test_a_bad_count_is_refused_at_its_line(tmp_path, line):
+    (tmp_path / "typed.txt").write_text(f"1 a\n{line}\n")
+    with pytest.raises(CartsmithError, match=r"typed\.txt:2: .* a number of up to ten digits"):
+        read_recording(tmp_path / "typed.txt")

@@ -54,6 +54,11 @@ def random_moves(random: Random) -> Iterator[Move]:
     return random.choices((_run, _tap, _repeat, mash, _wait), (7, 7, 3, 7, 1))[0](random)
 
 
+def one_tap(button: Button) -> Iterator[Move]:
+    yield from (Move(NOTHING, 3), Move(frozenset((button,)), 3))
+    yield from repeat(Move(NOTHING, 10))
+
+
 def _run(random: Random) -> Iterator[Move]:
     """As in an action game: mostly one way, with jumps and shots."""
     main_way = random.choice((*_STRAIGHT, ("right",)))

@@ -23,6 +23,8 @@ from cartsmith.rom import Symbol
 from cartsmith.rom.debug_info import DebugInfo
 
 INVARIANT = "invariant"
+# The first rows of values are the top of the stack. It has the variables of `main`, and much noise.
+STACK_ROWS = 48
 
 # A state in pieces, so that it can share those that have not changed with the one before it.
 Snapshot = Sequence[bytes]
@@ -31,8 +33,7 @@ Mute = bytes
 
 _PIECE, _MOST_WORDED = 4096, 1000
 _WRAM_BYTES, _LARGEST_BY_BYTE = 0x2000, 128
-# The top of the stack holds the variables of `main`, which live as long as any.
-_STACK_TOP = Symbol("", 0, ECHO_START - 48, 48)
+_STACK_TOP = Symbol("", 0, ECHO_START - STACK_ROWS, STACK_ROWS)
 # Most games start their RAM with a copy of OAM, and go on with their variables.
 _UNKNOWN_RAM = [Symbol("", 0, WRAM_START + OAM_SIZE + 64 * at, 64) for at in range(64)]
 _UNSEEN, _SEEN = np.uint8(Note.UNSEEN), np.uint8(0xFF ^ Note.UNSEEN)
@@ -127,10 +128,6 @@ class Probe(Watchdog):
         self._seed_noise(start, self.frame)
         self.power_cycle()
 
-    def keep_power(self) -> None:
-        """Undoes `fail_power_after`, which must not have happened yet."""
-        self._panel.last_sram_write = -1
-
     def _meet_fault(self, frame: int) -> None:
         """A search goes past a known overrun as if it were mended, so what it finds there is no
         mere result of that. A replay lets the overrun happen, as a console does."""
@@ -195,7 +192,7 @@ def _value_rows(debug: DebugInfo) -> list[int]:
     rows, row = [0] * _WRAM_BYTES, 1
     sized = [each for each in (*debug.known_symbols.values(), *debug.layout.variables) if each.size]
     variables = {(each.address, each.size): each for each in sized or _UNKNOWN_RAM}
-    for symbol in sorted([_STACK_TOP, *variables.values()], key=lambda each: each.size):
+    for symbol in (_STACK_TOP, *sorted(variables.values(), key=lambda each: each.size)):
         start = symbol.address - WRAM_START
         places = range(start, min(start + symbol.size, _WRAM_BYTES))
         if start < 0 or not places or symbol.name == "_shadow_OAM" or row + 3 > VALUE_ROWS:

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
-from cartsmith.emulator.fuzz.moves import NOTHING, Move, random_moves
+from cartsmith.emulator.fuzz.moves import NOTHING, Move, one_tap, random_moves
 from cartsmith.emulator.fuzz.probe import Hit, Mute, Probe, Snapshot, Wrecked
+from cartsmith.emulator.names import Button
 from cartsmith.emulator.recording import Recording
 from cartsmith.emulator.watchdog.machine.binding import FIRST_VALUE
 
-_LENGTHS, _STYLES_OF_A_LONG_RUN = (40, 80, 160, 320), 8
-_LONGEST_RUN, _FRAMES_BETWEEN_STATES, _LONGEST_MOVE = 2000, 16, 120
+_LENGTHS, _STYLES_OF_A_LONG_RUN = (10, 40, 80, 160, 320), 6
+_LONGEST_RUN, _LONGEST_MOVE = 2000, 120
 # A game that has been still for this long is loading or hanging, and the run waits to see which.
 _STILL_SECONDS = 0.25
-_CUT_CHANCE = 0.2
 # New code, or a power cut, keeps a run going for this long.
 _FRAMES_AFTER_NEWS = 150
 
@@ -45,17 +46,28 @@ class State:
 
 
 class Run(NamedTuple):
-    """`moves` are given for a recording. A long run has many styles of play, one after another.
+    """A run plays the `moves` of a recording, one `tap`, or else what its `seed` gives.
 
-    The counts say how much the search knew at the time.
+    A long run has many styles of play. `cut_after` cuts the power once so many bytes are saved.
     """
 
     state: State
-    is_long: bool
     seed: int
-    moves: Sequence[Move] | None
+    moves: Sequence[Move] | None = None
+    is_long: bool = False
+    cut_after: int | None = None
+    tap: Button | None = None
+
+    def improvised_moves(self, random: Random) -> Iterator[Move]:
+        return one_tap(self.tap) if self.tap else random_moves(random)
+
+
+class Knowledge(NamedTuple):
+    """What the search knew as it planned a run. `seen` only ever grows, so it needs no copy."""
+
+    seen: Sequence[int]
     seen_count: int
-    mute_count: int
+    mutes: Sequence[Mute]
     longest_work: int
 
 
@@ -63,6 +75,8 @@ class Run(NamedTuple):
 class Outcome:
     moves: list[Move] = field(default_factory=list)
     frames: int = 0
+    # The bytes that it wrote to SRAM, if it can be made again with a power cut.
+    saved: int = 0
     # Each with what was new since the one before.
     states: list[tuple[State, list[int]]] = field(default_factory=list)
     news: list[int] = field(default_factory=list)
@@ -72,13 +86,13 @@ class Outcome:
     slowest: tuple[int, int] | None = None
 
 
-def make_run(probe: Probe, run: Run, seen: Sequence[int], mutes: Sequence[Mute]) -> Outcome:
-    last, outcome, random = run.state, Outcome(), Random(run.seed)
+def make_run(probe: Probe, run: Run, known: Knowledge) -> Outcome:
+    last, outcome = run.state, Outcome()
     if last.snapshot:
         probe.restore(last.snapshot, last.frame)
     else:
         probe.restart_for(last.start)
-    probe.begin(seen, run.seen_count, mutes[: run.mute_count])
+    probe.begin(known.seen, known.seen_count, known.mutes)
     told = kept_moves = 0
 
     def keep() -> None:
@@ -88,13 +102,13 @@ def make_run(probe: Probe, run: Run, seen: Sequence[int], mutes: Sequence[Mute])
         outcome.states.append((last, probe.news(told)))
         told, kept_moves = probe.news_count, len(outcome.moves)
 
-    player = _Player(probe, run, outcome)
     try:
-        for _ in player.follow(run.moves) if run.moves else player.improvise(random):
-            is_due = probe.news_count > told and probe.frame >= last.frame + _FRAMES_BETWEEN_STATES
-            if is_due and probe.still_seconds < _STILL_SECONDS and not probe.has_crashed:
+        for _ in _Player(probe, run, known.longest_work, outcome).play():
+            is_alive = probe.still_seconds < _STILL_SECONDS and not probe.has_crashed
+            if probe.news_count > told and is_alive:
                 keep()
-        if kept_moves < len(outcome.moves) and not probe.has_crashed:
+        is_wanted = run.is_long or run.moves or outcome.slowest
+        if is_wanted and kept_moves < len(outcome.moves) and not probe.has_crashed:
             keep()
     except Wrecked:
         pass
@@ -106,60 +120,62 @@ def make_run(probe: Probe, run: Run, seen: Sequence[int], mutes: Sequence[Mute])
 class _Player:
     """Its iterators yield after each move, wherever the state may be kept."""
 
-    def __init__(self, probe: Probe, run: Run, outcome: Outcome) -> None:
+    def __init__(self, probe: Probe, run: Run, longest_work: int, outcome: Outcome) -> None:
+        self._longest_work = longest_work
         self._probe, self._run, self._outcome = probe, run, outcome
+        self._first_write = probe.sram_writes
 
-    def follow(self, moves: Sequence[Move]) -> Iterator[None]:
+    def play(self) -> Iterator[None]:
+        run, random = self._run, Random(self._run.seed)
+        if run.moves:
+            yield from self._follow(run.moves)
+        elif run.is_long:
+            for _ in range(_STYLES_OF_A_LONG_RUN):
+                yield from self._improvise(random_moves(random), _FRAMES_AFTER_NEWS)
+        elif run.cut_after is None:
+            frames = _LENGTHS[0 if run.tap else run.seed % len(_LENGTHS)]
+            yield from self._improvise(run.improvised_moves(random), frames)
+            self._outcome.saved = self._probe.sram_writes - self._first_write
+        else:
+            self._cut_power(run.improvised_moves(random), run.cut_after)
+            yield from self._improvise(random_moves(random), _FRAMES_AFTER_NEWS)
+
+    def _follow(self, moves: Sequence[Move]) -> Iterator[None]:
         for move, following in zip(moves, [*moves[1:], None], strict=True):
             saved = following.saved if following else None
             for left in range(move.frames - (saved is not None), 0, -_LONGEST_MOVE):
-                self._play(move._replace(frames=min(left, _LONGEST_MOVE)))
+                self._make(move._replace(frames=min(left, _LONGEST_MOVE)))
                 move = Move(move.held, 0)
                 yield
             if saved is not None:
-                self._play(move._replace(frames=1), saved)
+                self._make(move._replace(frames=1), saved)
 
-    def improvise(self, random: Random) -> Iterator[None]:
-        for _ in range(_STYLES_OF_A_LONG_RUN if self._run.is_long else 1):
-            yield from self._play_one_style(random)
-
-    def _play_one_style(self, random: Random) -> Iterator[None]:
-        probe, moves = self._probe, random_moves(random)
-        end, latest = probe.frame + random.choice(_LENGTHS), probe.frame + _LONGEST_RUN
-        chance = _CUT_CHANCE / (_STYLES_OF_A_LONG_RUN if self._run.is_long else 1)
-        if probe.cartridge.has_battery and random.random() < chance:
-            if self._cut_power(moves, random, end):
-                end = probe.frame + _FRAMES_AFTER_NEWS
-            yield
+    def _improvise(self, moves: Iterator[Move], frames: int) -> Iterator[None]:
+        probe = self._probe
+        end, latest = probe.frame + frames, probe.frame + _LONGEST_RUN
         while not probe.has_crashed and probe.frame < latest:
             if probe.frame >= end and probe.still_seconds < _STILL_SECONDS:
                 return
             known = probe.news_count
-            self._play(next(moves))
+            self._make(next(moves))
             if min(probe.news(known), default=FIRST_VALUE) < FIRST_VALUE:
                 end = max(end, probe.frame + _FRAMES_AFTER_NEWS)
             yield
 
-    def _cut_power(self, moves: Iterator[Move], random: Random, end: int) -> bool:
-        """In the middle of a save, if the game writes one. Otherwise only now and then."""
-        probe = self._probe
-        last_write = probe.sram_writes + random.randrange(1 << random.randint(1, 11))
-        has_saved = False
-        while probe.frame < end:
-            held, frames, *_ = next(moves)
-            for _ in range(frames):
-                room, before = last_write - probe.sram_writes, probe.sram_writes
-                self._play(Move(held, 1), room)
-                if probe.sram_writes > last_write:
-                    self._play(Move(NOTHING, 1, cuts_power=True, saved=room))
-                    return True
-                probe.keep_power()
-                has_saved |= probe.sram_writes > before
-        if cuts := has_saved or random.random() < _CUT_CHANCE:
-            self._play(Move(NOTHING, 1, cuts_power=True))
-        return cuts
+    def _cut_power(self, moves: Iterator[Move], writes: int) -> None:
+        """Plays until that many bytes have reached SRAM, and no more do."""
+        probe, last_write = self._probe, self._first_write + writes
+        held = (move.held for move in moves for _ in range(move.frames))
+        saved = None
+        for buttons in islice(held, _LONGEST_RUN):
+            room = last_write - probe.sram_writes
+            self._make(Move(buttons, 1), room)
+            if probe.sram_writes >= last_write:
+                saved = room if probe.sram_writes > last_write else None
+                break
+        self._make(Move(NOTHING, 1, cuts_power=True, saved=saved))
 
-    def _play(self, move: Move, sram_writes: int | None = None) -> None:
+    def _make(self, move: Move, sram_writes: int | None = None) -> None:
         probe, outcome = self._probe, self._outcome
         outcome.moves.append(move)
         if move.cuts_power:
@@ -168,5 +184,5 @@ class _Player:
             probe.fail_power_after(sram_writes)
         probe.hold_only(move.held)
         probe.tick(move.frames, render=False)
-        if probe.longest_work[0] > (outcome.slowest or [self._run.longest_work])[0]:
-            outcome.slowest = probe.longest_work
+        if probe.longest_work[0] > self._longest_work:
+            self._longest_work, _ = outcome.slowest = probe.longest_work

@@ -6,16 +6,17 @@ taken in order. So the cores change how soon something is found, and never what.
 
 import threading
 from collections import deque
-from collections.abc import Generator, Hashable, Sequence
+from collections.abc import Generator, Hashable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import cycle
 from random import Random
 from typing import NamedTuple
 
 from cartsmith.emulator.fuzz.corpus import Corpus
-from cartsmith.emulator.fuzz.moves import Move, moves_of, recording_of
+from cartsmith.emulator.fuzz.moves import moves_of, recording_of
 from cartsmith.emulator.fuzz.probe import Hit, Probe
-from cartsmith.emulator.fuzz.runs import History, Outcome, Run, State, make_run
+from cartsmith.emulator.fuzz.runs import History, Knowledge, Outcome, Run, State, make_run
 from cartsmith.emulator.game import Game
 from cartsmith.emulator.names import Model
 from cartsmith.emulator.recording import Recording
@@ -56,12 +57,15 @@ class Search:
         self.reached: set[int] = set()
         self.findings: dict[Hashable, Finding] = {}
         self.slowest: Slowest | None = None
-        self._game, self._invariant, self._random = game, invariant, Random(seed)
-        self._recorded = deque(start for start in starts if start.frames)
+        self._game, self._invariant = game, invariant
+        self._recorded = [start for start in starts if start.frames]
         self._unplayed = len(self._recorded)
-        self._corpora: dict[Model, Corpus] = {
-            model: Corpus([State(start) for start in starts if start.model == model])
-            for model in dict.fromkeys(start.model or "dmg" for start in starts)
+        random, has_battery = Random(seed), game.cartridges[0].has_battery
+        self._corpora: dict[Model | None, Corpus] = {
+            model: Corpus(
+                [State(each) for each in starts if each.model == model], has_battery, random
+            )
+            for model in dict.fromkeys(start.model for start in starts)
         }
         self._probes = threading.local()
 
@@ -72,48 +76,30 @@ class Search:
     def runs(self, jobs: int) -> Generator[None]:
         """Yields after each run, for as long as it is asked to."""
         pool = ThreadPoolExecutor(min(jobs, RUNS_AHEAD))
-        pending: deque[tuple[Model, Run, Future[Outcome]]] = deque()
+        pending: deque[tuple[Run, Future[Outcome]]] = deque()
         try:
-            while True:
-                for model in self._corpora:
-                    model, run = self._plan(model)
-                    pending.append((model, run, pool.submit(self._make, model, run)))
-                    if len(pending) == RUNS_AHEAD:
-                        model, run, future = pending.popleft()
-                        self._gather(model, run, future.result())
-                        yield
+            for run in self._planned():
+                known = self._corpora[run.state.start.model].knowledge
+                pending.append((run, pool.submit(self._make, run, known)))
+                if len(pending) == RUNS_AHEAD:
+                    run, future = pending.popleft()
+                    self._gather(run, future.result())
+                    yield
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def _plan(self, model: Model) -> tuple[Model, Run]:
-        moves: list[Move] | None = None
-        wanderer = None
-        if self._recorded:
-            recording = self._recorded.popleft()
-            model, state, moves = recording.model or model, State(recording), moves_of(recording)
-        else:
-            wanderer = self._corpora[model].take_wanderer()
-            state = wanderer or self._corpora[model].pick(self._random)
-        corpus, seed = self._corpora[model], self._random.getrandbits(64)
-        return model, Run(
-            state,
-            bool(wanderer),
-            seed,
-            moves,
-            len(corpus.seen),
-            len(corpus.mutes),
-            corpus.longest_work,
-        )
+    def _planned(self) -> Iterator[Run]:
+        yield from (Run(State(each), 0, moves_of(each)) for each in self._recorded)
+        yield from (corpus.next_run() for corpus in cycle(self._corpora.values()))
 
-    def _make(self, model: Model, run: Run) -> Outcome:
+    def _make(self, run: Run, known: Knowledge) -> Outcome:
         probes: dict[str, Probe] = vars(self._probes)
-        if model not in probes:
+        if (model := run.state.start.model or "dmg") not in probes:
             probes[model] = Probe(self._game, model, self._invariant)
             probes[model].look_for_news()
-        corpus = self._corpora[model]
-        return make_run(probes[model], run, corpus.seen, corpus.mutes)
+        return make_run(probes[model], run, known)
 
-    def _gather(self, model: Model, run: Run, outcome: Outcome) -> None:
+    def _gather(self, run: Run, outcome: Outcome) -> None:
         def recording(last_frame: int) -> Recording:
             moves = History(run.state.history, outcome.moves).all_moves()
             return recording_of(run.state.start, moves).lasting(last_frame + 1)
@@ -131,4 +117,4 @@ class Search:
                 )
         if outcome.slowest and outcome.slowest[0] > (self.slowest.dots if self.slowest else 0):
             self.slowest = Slowest(*outcome.slowest, recording(outcome.slowest[1] + 1))
-        self._corpora[model].learn(run, outcome)
+        self._corpora[run.state.start.model].learn(run, outcome)

@@ -1,5 +1,7 @@
 """Says what a fault means: what went wrong, to which object, at which line, and what to try."""
 
+import re
+
 from cartsmith.base.errors import Problem
 from cartsmith.emulator.console import Console
 from cartsmith.emulator.memory import ROM_BANK_SIZE, VRAM_START
@@ -103,7 +105,7 @@ _HARM_OF_ACCESS = {
 _UNBALANCED = "look for a push with no pop, or for assembly that expects another calling convention"
 _VERBS = {Access.WRITES: "writes", Access.CALLS: "calls"}
 _RETURNS = [bytes([opcode]) for opcode in (0xC0, 0xC8, 0xC9, 0xD0, 0xD8, 0xD9)]
-_STRING, _LONGEST_QUOTE = "__str_", 30
+_STRING, _LONGEST_QUOTE = re.compile(r"__?str_\d+"), 30
 
 
 class Diagnosis:
@@ -217,7 +219,7 @@ class Diagnosis:
         return f"{what}, which is in bank {own_bank}, while bank {in_view} is in view"
 
     def _noun(self, symbol: Symbol) -> str:
-        if not c_name(symbol).startswith(_STRING):
+        if not _STRING.fullmatch(c_name(symbol)):
             return self._debug.name_of(symbol)
         start = place_of(symbol.bank, symbol.address)
         text = self._console.cartridge.image[start : start + min(symbol.size - 1, _LONGEST_QUOTE)]

@@ -32,6 +32,12 @@ from cartsmith.toolchain.programs.process import decode_name, scratch_folder
 
 _NO_COMMENTS = "--no-c-code-in-asm"
 _LINE_COMMENT = re.compile(rb"^;(\S.*?):(\d+): .*", re.MULTILINE)
+_EMPTY_LOOP = re.compile(
+    rb"(?P<before>^;.*\n|)(?P<label>^(?P<name>\d+\$):\n)(?:;\S.*:\d+: .*\n)+"
+    rb"(?P<jump>\tj[rp]\t(?P=name)$)",
+    re.MULTILINE,
+)
+_LOOP = re.compile(rb"\b(for|while)\s*\(")
 _INLINE_NAME = re.compile(r"\binline\b[^(){};]*?(\w+)\s*\(")
 
 
@@ -110,7 +116,20 @@ def _mark_c(assembly: bytes, root: Path, libraries: tuple[Path, ...]) -> Marked:
         lines.append(SourceLine(path_of(comment[1]), int(comment[2])))
         return b"%b%d == ." % (MARK.encode(), len(lines) - 1)
 
-    text = _LINE_COMMENT.sub(mark, assembly)
+    def at_its_keyword(loop: re.Match[bytes]) -> bytes:
+        """SDCC gives the jump of an empty loop to whatever line comes next."""
+        comments = _LINE_COMMENT.findall(loop[0])
+        name, number = comments[0] if _LOOP.search(loop["before"]) else comments[-1]
+        above = read_input(path_of(name)).splitlines()[: int(number)]
+        keywords = [at for at, text in enumerate(above, 1) if _LOOP.search(text)] or [int(number)]
+        return b"%b;%b:%d: \n%b" % (
+            loop["before"],
+            name,
+            keywords[-1],
+            loop["label"] + loop["jump"],
+        )
+
+    text = _LINE_COMMENT.sub(mark, _EMPTY_LOOP.sub(at_its_keyword, assembly.replace(b"\r", b"")))
     own = {
         file
         for file in {line.file for line in lines}

@@ -49,6 +49,13 @@ OUT_OF_LINE void note_tail_call(Machine *m)
     add_call(m, depth, m->instruction, depth ? m->calls[depth - 1].sp : m->p.sp, BY_JUMP);
 }
 
+/* A routine may pop its return address to get at its arguments, and push it back higher up. */
+static void note_return_address_moved(Machine *m)
+{
+    for (unsigned at = depth_at(m, m->p.sp); at < m->p.depth; at++)
+        m->calls[at].sp = m->p.sp;
+}
+
 /* Comes once PC is back in the caller. */
 static void note_return(Machine *m)
 {

@@ -91,6 +91,8 @@ OUT_OF_LINE uint16_t pop(Machine *m)
 OUT_OF_LINE void push_registers(Machine *m, int high, int low)
 {
     push(m, R(high) << 8 | R(low), ORIGIN(high), low == F ? NO_ORIGIN : ORIGIN(low));
+    if (ORIGIN(high) == RETURN_ADDRESS)
+        note_return_address_moved(m);
     note_pushed(m, high, m->p.sp + 1);
     note_pushed(m, low, m->p.sp);
 }

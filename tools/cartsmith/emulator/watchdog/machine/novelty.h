@@ -37,8 +37,9 @@ static void see_values(const Machine *m)
         memcpy(novelty.last_values + start, &now, sizeof now);
         for (unsigned at = start; at < start + sizeof now; at++) {
             unsigned row = novelty.rows[at] & ~HAS_WORD_ROW;
-            if (row)
-                see(FIRST_VALUE + row * 256 + m->p.wram[at]);
+            if (!row || !(m->p.wram_marks[at] & WRITTEN)) /* Noise is no news. */
+                continue;
+            see(FIRST_VALUE + row * 256 + m->p.wram[at]);
             if (novelty.rows[at] & HAS_WORD_ROW)
                 see(FIRST_VALUE + (row + 1) * 256 +
                     (m->p.wram[at + 1] % 16 * 16 | m->p.wram[at] / 16));

@@ -10,7 +10,14 @@
  *   $C000 and up        the same, below the return address at this, once an index has been added */
 #include "machine.h"
 
-enum { NULL_PAGE = 0x100, ENABLES_SRAM = 0x0A, LOAD_PAIR = 0x01, STORE_A = 0xEA, EMPTY = 0xFF };
+enum {
+    NULL_PAGE = 0x100,
+    ENABLES_SRAM = 0x0A,
+    LOAD_PAIR = 0x01,
+    STORE_CONSTANT = 0x36,
+    STORE_A = 0xEA,
+    EMPTY = 0xFF
+};
 /* An address that is further from its pointee was more likely made on purpose than by an overrun.
  */
 enum { FURTHEST_OVERRUN = 0x2000 };
@@ -54,6 +61,8 @@ static bool is_out_of_view(const Machine *m, const Pointee *pointee, uint16_t ad
 /* Whether the instruction has its address in it, or one just before it loaded a constant. */
 static bool has_fixed_address(uint32_t place)
 {
+    while (place > 2 && rom[place - 2] == STORE_CONSTANT)
+        place -= 2;
     for (uint32_t at = place - 5; at != place - 2; at++)
         if (at < place && (rom[at] & 0xCF) == LOAD_PAIR && !rom[at + 2])
             return true;
