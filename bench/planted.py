@@ -49,11 +49,11 @@ const char *volatile planted_far_pointer = planted_far;
 void planted_local(char n) __nonbanked { volatile char a[4]; for (char i = 0; i < n;) a[i++] = 0; }
 void __assert(const char *e, const char *f, const char *n, unsigned l) { e; f; n; l; for (;;); }
 """
-_FAR = "#pragma bank 2\nconst char planted_far[] = {1};\n"
+_FAR = "#pragma bank 5\nconst char planted_far[] = {1};\n"
 
 
 def _prepare(name: str, root: Path) -> None:
-    """Each game gets a second bank, which it never switches to."""
+    """Each game gets one more bank, which it never switches to."""
     if name == "minesweeper":
         for part in ("gb", "assets"):
             shutil.copytree(REPOSITORY / part, root / part)

@@ -15,6 +15,8 @@ NOTHING: Held = frozenset()
 _STRAIGHT: tuple[tuple[Button, ...], ...] = (("right",), ("left",), ("up",), ("down",))
 _WAYS = (*_STRAIGHT, *((x, y) for (x,) in _STRAIGHT[:2] for (y,) in _STRAIGHT[2:]))
 _KEYS: tuple[Button, ...] = ("a", "a", "a", "b", "b", "start", "select")
+# Many games start again when all four keys are held.
+_CHANCE_OF_RESET = 0.003
 
 
 class Move(NamedTuple):
@@ -95,5 +97,7 @@ def _wait(_: Random) -> Iterator[Move]:
 
 def mash(random: Random) -> Iterator[Move]:
     while True:
+        if random.random() < _CHANCE_OF_RESET:
+            yield Move(frozenset(_KEYS), 10)
         keys = random.sample(_KEYS, random.choice((0, 1, 1, 2, 3)))
         yield Move(frozenset((*random.choice((*_WAYS, (), ())), *keys)), random.randint(1, 16))
