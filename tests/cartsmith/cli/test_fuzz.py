@@ -65,7 +65,7 @@ FILES = {
     "cart.yaml": "name: deep\nmapper: MBC5\nram: 8\nbattery: true\nsources: [src]\n",
     "src/main.c": SOURCE,
 }
-FRAMES = "80000"
+FRAMES = "160000"
 # By harm.
 EXPECTED = {
     "power": "assert",
@@ -158,6 +158,17 @@ def test_a_short_run_loses_no_finding_and_a_cure_removes_its_files(game):
     assert not list(game.glob("build/fuzz/assert-*")) and own.read_text() == "mine"
 
 
+def test_a_variant_leaves_the_findings_of_the_others_alone(game):
+    add_keys(game, "variants: {quiet: {silence: [bounds, assert, null]}}")
+    assert run(game, "--variant", "quiet", "--frames", "1")[2] == 0
+    assert all(recording_file(game, tag).is_file() for tag in EXPECTED)
+
+
+def test_a_rom_from_elsewhere_says_what_is_not_checked(game, tmp_path):
+    out, err, status = run(tmp_path, shutil.copy(game / "build/deep.gb", tmp_path), "--frames", "9")
+    assert (status, err) == (0, "") and re.search("Not checked +bounds and wrong-bank", out)
+
+
 @pytest.mark.parametrize("place", ["tests/deep/code.txt", "--inputs"])
 def test_it_plays_on_from_a_recording(game, place):
     words = ["up", "none", "up", "down", "left", "right", "left", "b", "none"]
@@ -224,6 +235,7 @@ def test_the_report_shows_findings_and_lines_until_the_rom_changes(game):
 
     text = page()
     assert text.count('class="card finding"') == len(EXPECTED)
+    assert text.count('<li class="faulty">') == len(EXPECTED)
     assert '<li class="unrun">void never(void)' in text
     assert '<li class="run">    load();' in text and "<li>#include &lt;gb/gb.h&gt;" in text
     (game / "build/fuzz/results.json").unlink()

@@ -31,6 +31,8 @@ foe_t *chosen = &foes[0];
 static volatile int8_t grid[2][3] = {{1, 2, 3}, {4, 5, -6}};
 int32_t big = -70000;
 _Bool is_on = 1;
+struct { _Bool a : 1, b : 1; unsigned char c : 2; _Bool d : 1; } bits = {0, 1, 2, 1};
+float half = -0.5;
 const char *name = "hi";
 uint16_t __at(0xD100) pinned;
 extern const uint16_t from_assembly[];
@@ -75,6 +77,8 @@ def game(request, tmp_path_factory):
         ("grid", [[1, 2, 3], [4, 5, -6]]),
         ("grid[0x1][2]", -6),
         ("big", -70000),
+        ("bits", {"a": 0, "b": 1, "c": 2, "d": 1}),
+        ("half", -0.5),
         ("name[1]", ord("i")),
         ("pinned", 2000),
         ("from_assembly", [10, 2000]),
@@ -91,7 +95,8 @@ def test_a_value_is_read_by_its_type(game, expression, value):
         ("foes[2]", "has 2 elements, so it has no element 2"),
         ("foes[0].hq", "no member hq\n  hint: the members are hp, x, "),
         ("foes[1].next->x", "the pointer is null"),
-        ("big[0]", "only an array or a pointer"),
+        ("big[0]", "only an array, or a pointer"),
+        ("chosen.x", "write `->x`"),
         ("foes[grid]", "an index must be a number"),
         ("chosn", "did you mean chosen"),
         ("big + 1", "no variable, member or element"),

@@ -90,6 +90,7 @@ def _summary(game: Game, results: Results, folder: FuzzFolder) -> Iterator[str]:
             slowest and (*slowest[:2], slowest.recording.model),
             folder,
         ),
+        *_limits(game, results),
         ("Findings", str(len(results.findings) or "none")),
     ]
     for label, text in rows:
@@ -97,6 +98,13 @@ def _summary(game: Game, results: Results, folder: FuzzFolder) -> Iterator[str]:
             text, _WIDTH - _LABEL_WIDTH, break_long_words=False, break_on_hyphens=False
         )
         yield f"{label:{_LABEL_WIDTH}}" + f"\n{'':{_LABEL_WIDTH}}".join(lines)
+
+
+def _limits(game: Game, results: Results) -> Iterator[tuple[str, str]]:
+    if not results.has_read_buttons:
+        yield "Buttons", "the game never read them"
+    if not game.cartridges[0].debug.layout.code:
+        yield "Not checked", "bounds and wrong-bank, which need the ROM where cartsmith built it"
 
 
 class _Progress:

@@ -250,6 +250,9 @@ class Console(ABC):
             self.closed = True
             self._power_off()
 
+    def __repr__(self) -> str:
+        return f"<{self.rom.name} on a {self.model}, frame {self.frame}>"
+
     def __enter__(self) -> Self:
         return self
 

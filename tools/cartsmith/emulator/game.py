@@ -21,6 +21,7 @@ class Game:
 
     cartridges: tuple[Cartridge, ...]
     silence: tuple[str, ...] = ()
+    variant: str = ""
 
     @property
     def models(self) -> list[Model]:

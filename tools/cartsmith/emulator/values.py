@@ -1,6 +1,7 @@
 """Reads a C expression such as `hero.hp[1]` or `foes[BOSS].target->x` from a console's memory."""
 
 import re
+import struct
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -101,12 +102,14 @@ class _Reader:
                 raise self._error(f"the array has {count} elements, so it has no element {index}")
             return _Location(address + index * kind.element.size, bank, kind.element)
         if not isinstance(kind, Pointer) or kind.to is None:
-            raise self._error("only an array or a pointer to data has elements")
+            raise self._error("only an array, or a pointer with a type, can take `[]`, `*` or `->`")
         if not (target := int.from_bytes(self._read(address, kind.size, bank), "little")):
             raise self._error("the pointer is null")
         return _Location(target + index * kind.to.size, None, kind.to)
 
     def _member(self, whole: _Location, name: str) -> _Location:
+        if isinstance(whole.type, Pointer):
+            raise self._error(f"it is a pointer that has the member {name}", f"write `->{name}`")
         members = whole.type.members if isinstance(whole.type, Struct) else {}
         if name not in members:
             hint = f"the members are {', '.join(members)}" if members else None
@@ -128,6 +131,8 @@ def _decoded(data: bytes, kind: CType) -> Any:
     value = int.from_bytes(data, "little")
     if not isinstance(kind, Number):
         return value
+    if kind.is_float:
+        return struct.unpack("<f", data)[0]
     bits = kind.bits or range(8 * kind.size)
     value = value >> bits.start & (1 << len(bits)) - 1
     return value - (1 << len(bits)) if kind.is_signed and value >> len(bits) - 1 else value

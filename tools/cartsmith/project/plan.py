@@ -102,7 +102,9 @@ class Plan:
 
     def game(self, target: str | None = None) -> Game:
         """Reads those ROMs, once they are built."""
-        return Game(tuple(map(read_cartridge, self.roms_of(target))), self.cart.silence)
+        return Game(
+            tuple(map(read_cartridge, self.roms_of(target))), self.cart.silence, self.variant
+        )
 
     def result(self, suffix: str) -> Path:
         return self.build_dir / f"{self.cart.name}{suffix}"

@@ -18,12 +18,12 @@ _MOST_NAMES = 30
 
 @dataclass(frozen=True)
 class Listing:
-    """Each of `lines` has its text, and whether it has run; or None, if it has no code."""
+    """Each of `lines` has its text, and its state: `run`, `unrun`, `faulty` or none."""
 
     name: str
     reached: int
     count: int
-    lines: list[tuple[str, bool | None]]
+    lines: list[tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -67,14 +67,18 @@ def last_fuzzing(game: Game, root: Path) -> Fuzzed | None:
     return Fuzzed(
         [("Played", f"{results['frames']:,} frames"), *rows],
         [(text, _content(folder.path / picture)) for text, picture in results["findings"]],
-        [_listing(file, lines, root) for file, lines in coverage.files.items()],
+        [_listing(file, lines, root, results["faulty"]) for file, lines in coverage.files.items()],
     )
 
 
-def _listing(file: Path, lines: dict[int, bool], root: Path) -> Listing:
+def _listing(file: Path, lines: dict[int, bool], root: Path, faulty: list[list[Any]]) -> Listing:
     texts = decode(_content(file) or b"").removesuffix("\n").split("\n")
     name = file.relative_to(root) if file.is_relative_to(root) else file
-    rows = [(text, lines.get(number)) for number, text in enumerate(texts, 1)]
+    states = {number: "run" if has_run else "unrun" for number, has_run in lines.items()}
+    states |= {
+        number: "faulty" for other, number in faulty if other == file.name and number in lines
+    }
+    rows = [(text, states.get(number, "")) for number, text in enumerate(texts, 1)]
     return Listing(name.as_posix(), sum(lines.values()), len(lines), rows)
 
 

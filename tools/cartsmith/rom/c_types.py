@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 
 class Number(NamedTuple):
-    """An integer, a `_Bool` or an enum. A bit-field has only its `bits` of those bytes."""
+    """An integer, a `_Bool`, an enum or a float. A bit-field has only its `bits` of those bytes."""
 
     size: int
     is_signed: bool = False
     bits: range | None = None
+    is_float: bool = False
 
 
 class Pointer(NamedTuple):

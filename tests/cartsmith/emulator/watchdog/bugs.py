@@ -21,6 +21,7 @@ BUGS = {
         "list[four] = 1;",
         "run writes past the end of list (4 bytes), at offset 4, and so changes lives",
     ),
+    "constant index": Bug("bounds", "memset(grid[4], 0, four);", "past the end of grid"),
     "read below": Bug("bounds", "out = table[four - 5];", "before the start of table (4 bytes)"),
     "two dimensions": Bug("bounds", "grid[four][1] = 1;", "grid (12 bytes), at offset 13"),
     "struct": Bug("bounds", "foes[four].hp = 1;", "past the end of foes (8 bytes)"),
@@ -36,7 +37,7 @@ BUGS = {
     "sprite": Bug("bounds", "move_sprite(four * 10, 1, 2);", "past the end of shadow_OAM"),
     "fixed address": Bug("bounds", "pinned[four] = 1;", "past the end of pinned (4 bytes)"),
     "local": Bug("bounds", "smash(four * 3);", "a local array of smash", "memset(local"),
-    "local, indexed": Bug("bounds", "skip(four * 4);", "a local array", "local[n] = 1"),
+    "local, indexed": Bug("bounds", "skip(four * 4);", "a local array of skip", "local[n] = 1"),
     "tail call": Bug("bounds", "last(four);", "past the end of list", "list[n] = 2"),
     "far data": Bug(
         "wrong-bank",
@@ -51,7 +52,7 @@ BUGS = {
     "null write": Bug("null", "nobody->x = 0;", "run writes through a null pointer"),
     "null copy": Bug("null", "memcpy(list, nobody, four);", "memcpy reads through a null"),
     "assert": Bug("assert", "assert(four == 5);", "assert(four == 5) fails"),
-    "spin": Bug("hang", "while (four) { count(); }", "the game hangs"),
+    "spin": Bug("hang", "while (four) { count(); }", "the main program hangs"),
     "no interrupts": Bug("hang", "disable_interrupts(); vsync(); vsync(); vsync();", "hangs"),
     "handler": Bug(
         "bounds", "add_VBL(on_frame); out = wait_far();", "end of list", "list[four] = 3"
@@ -65,6 +66,8 @@ CORRECT = {
     "as a number": "*(uint8_t *)((uint16_t)list + four - 1) = 1;",
     "cartridge RAM": "DISABLE_RAM; ENABLE_RAM; DISABLE_RAM; *(volatile char *)0 = 0;",
     "switched": "SWITCH_ROM(2); out = far_pointers[0][0]; (*far_functions)(); SWITCH_ROM(1);",
+    "partly filled": "{ char half[40], *volatile from = half; memcpy(grid, from, four * 3); }",
+    "waits for a partner": "IE_REG |= SIO_IFLAG; SC_REG = 0x80; for (;;) {}",
     "copied code": "memcpy(grid, (void *)count, 12);",
     "assembly walks on": "walk_on();",
     "locals and arguments": "smash(4); skip(3); out = mixed(1, 2, 3, 4);",
@@ -116,7 +119,9 @@ uint8_t mixed(uint8_t a, uint8_t b, uint8_t c, uint8_t d) {
     return local + c + b + local + d;
 }
 void inner(uint8_t n) { list[n] = 2; }
-void last(uint8_t n) { inner(n); }
+void last(uint8_t n) {
+    inner(n);
+}
 void run(void) {
     switch (which) {
 """

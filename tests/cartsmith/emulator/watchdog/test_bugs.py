@@ -59,7 +59,7 @@ def test_a_bug_is_named_at_its_line(rom, name):
 def test_correct_code_raises_no_alarm(rom, name):
     console = start(rom, name)
     console.tick(ELEVEN_SECONDS + 30, render=False)
-    assert bool(console.value("which")) == CORRECT[name].startswith("for (;;)")
+    assert bool(console.value("which")) == ("for (;;)" in CORRECT[name])
 
 
 @pytest.mark.parametrize(
@@ -134,6 +134,10 @@ def test_a_rom_from_another_build_gets_its_symbols(rom, tmp_path):
         ("main", None),
     ]
     assert "assert(four == 5) fails" in str(fault_of(tmp_path / rom.name, "assert"))
+
+
+def test_a_functions_last_call_has_its_own_line(rom):
+    assert fault_of(rom, "tail call").backtrace[1].text == "inner(n);"
 
 
 def test_a_time_out_says_where_the_game_is(rom):

@@ -40,6 +40,7 @@ class Results:
     reached: set[int]
     """The place of each instruction that has run."""
     slowest: Slowest | None
+    has_read_buttons: bool
     was_interrupted: bool
 
 
@@ -80,7 +81,13 @@ def fuzz_game(
         game, settings, findings, _HURRIED_SECONDS if was_interrupted else allowed
     )
     return Results(
-        findings, search.frames, seconds, search.reached, search.slowest, was_interrupted
+        findings,
+        search.frames,
+        seconds,
+        search.reached,
+        search.slowest,
+        search.has_read_buttons,
+        was_interrupted,
     )
 
 

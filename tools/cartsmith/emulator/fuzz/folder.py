@@ -26,7 +26,7 @@ from cartsmith.emulator.game import Game
 from cartsmith.emulator.recording import Recording, format_recording, read_recording
 from cartsmith.rom.header import code_checksum
 
-_STAMP = "Found by cartsmith fuzz. Copy this file elsewhere to keep it."
+_STAMP = "Found by cartsmith fuzz"
 _MOST_PRESSES_SHOWN = 8
 
 
@@ -39,13 +39,18 @@ def recordings_under(root: Path) -> Iterator[Recording]:
 
 @dataclass(frozen=True)
 class FuzzFolder:
+    """`stamp` tells this game's recordings from those of other ROMs and variants."""
+
     path: Path
     checksum: int
+    stamp: str
 
     @staticmethod
     def of(game: Game, *inner: str) -> "FuzzFolder":
         rom = game.cartridges[0]
-        return FuzzFolder(rom.path.parent.joinpath("fuzz", *inner), code_checksum(rom.image))
+        name = f"{rom.path.stem} {game.variant}".strip()
+        stamp = f"{_STAMP} in {name!a}. Copy this file elsewhere to keep it."
+        return FuzzFolder(rom.path.parent.joinpath("fuzz", *inner), code_checksum(rom.image), stamp)
 
     @property
     def slowest_file(self) -> Path:
@@ -76,7 +81,7 @@ class FuzzFolder:
                 f for f in self._names(finding) if f not in files and (f in old or _is_free(f))
             )
             problem = finding.hit.problem
-            write_atomic(file, format_recording(finding.recording, [_STAMP, str(problem)]))
+            write_atomic(file, format_recording(finding.recording, [self.stamp, str(problem)]))
             write_atomic(file.with_suffix(".png"), finding.picture)
             replays = f"{display_path(file)} replays it: {_presses(finding.recording)}"
             problems.append(
@@ -87,11 +92,12 @@ class FuzzFolder:
             file.with_suffix(".png").unlink(missing_ok=True)
             file.unlink()
         if slowest := results.slowest:
-            text = format_recording(slowest.recording, [_STAMP])
+            text = format_recording(slowest.recording, [self.stamp])
             write_outputs([Output(self.slowest_file, Form("a recording", _is_own), text.encode())])
         summary = {
             "checksum": self.checksum,
             "frames": results.frames,
+            "faulty": [(Path(p.file).name, p.line) for p in problems if p.file],
             "findings": [
                 (str(p), f.with_suffix(".png").name) for p, f in zip(problems, files, strict=True)
             ],
@@ -102,7 +108,7 @@ class FuzzFolder:
         return problems
 
     def _own_recordings(self) -> list[Path]:
-        return sorted(filter(_is_own, self.path.glob("*.txt")))
+        return [file for file in sorted(self.path.glob("*.txt")) if _is_own(file, self.stamp)]
 
     def _names(self, finding: Finding) -> Iterator[Path]:
         problem = finding.hit.problem
@@ -112,8 +118,8 @@ class FuzzFolder:
         yield from (self.path / f"{stem}-{number}.txt" for number in count(2))
 
 
-def _is_own(file: Path) -> bool:
-    return file.is_file() and _STAMP.encode() in start_of(file)
+def _is_own(file: Path, stamp: str = _STAMP) -> bool:
+    return file.is_file() and stamp.encode() in start_of(file)
 
 
 def _is_free(file: Path) -> bool:
@@ -124,7 +130,7 @@ def _on_the_way(finding: Finding) -> Iterator[str]:
     for hit in finding.before[:1]:
         first = hit.problem
         place = display_path(first.file or "") + f":{first.line}" * bool(first.line)
-        yield f"it meets another finding first, so mend that one first: {place} [{first.check}]"
+        yield f"that recording meets another finding on the way: {place} [{first.check}]"
 
 
 def _presses(recording: Recording) -> str:

@@ -97,6 +97,10 @@ class Probe(Watchdog):
         self._incident.mute_count = self._muted = count
 
     @property
+    def has_read_buttons(self) -> bool:
+        return bool(self._panel.has_read_buttons)
+
+    @property
     def news_count(self) -> int:
         return int(self._novelty.news_count)
 

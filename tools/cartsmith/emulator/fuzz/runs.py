@@ -75,6 +75,7 @@ class Knowledge(NamedTuple):
 class Outcome:
     moves: list[Move] = field(default_factory=list)
     frames: int = 0
+    has_read_buttons: bool = False
     # The bytes that it wrote to SRAM, if it can be made again with a power cut.
     saved: int = 0
     # Each with what was new since the one before.
@@ -113,6 +114,7 @@ def make_run(probe: Probe, run: Run, known: Knowledge) -> Outcome:
     except Wrecked:
         pass
     outcome.frames, outcome.news = probe.frame - run.state.frame, probe.news()
+    outcome.has_read_buttons = probe.has_read_buttons
     outcome.hits, outcome.mutes = probe.hits, probe.new_mutes
     return outcome
 

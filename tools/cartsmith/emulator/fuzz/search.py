@@ -53,7 +53,7 @@ class Search:
         self, game: Game, starts: Sequence[Recording], seed: int, invariant: Invariant | None
     ) -> None:
         """Each of `starts` names its model. Its buttons, if it has any, are played first."""
-        self.frames = 0
+        self.frames, self.has_read_buttons = 0, False
         self.reached: set[int] = set()
         self.findings: dict[Hashable, Finding] = {}
         self.slowest: Slowest | None = None
@@ -105,6 +105,7 @@ class Search:
             return recording_of(run.state.start, moves).lasting(last_frame + 1)
 
         self.frames += outcome.frames
+        self.has_read_buttons |= outcome.has_read_buttons
         self._unplayed -= run.moves is not None
         self.reached.update(each for each in outcome.news if each < FIRST_VALUE)
         for hit in outcome.hits:

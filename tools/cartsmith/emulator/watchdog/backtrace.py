@@ -12,7 +12,9 @@ from cartsmith.emulator.watchdog.machine.binding import Incident, OpenCall, Way
 from cartsmith.rom.debug_info import DebugInfo, c_name
 
 # Routines that only pass a call on: the toolchains' start-up, interrupt and banking code.
-_GO_BETWEEN = re.compile(r"\..*|__sdcc_.*|rt_.*|banked_(call|ret)|gsinit|wait_int_handler|")
+_GO_BETWEEN = re.compile(
+    r"\..*|__sdcc_.*|__assert|rt_.*|banked_(call|ret)|gsinit|wait_int_handler|"
+)
 _INTERRUPTS = {0x40: "VBlank", 0x48: "STAT", 0x50: "timer", 0x58: "serial", 0x60: "joypad"}
 _MOST_FRAMES = 12
 

@@ -16,6 +16,7 @@ from cartsmith.emulator.watchdog.machine.binding import (
 from cartsmith.rom.debug_info import DebugInfo, Pointee, place_of
 
 _NOTED_ROUTINES = {"___assert": Note.ASSERTS, "_delay": Note.DELAYS}
+_NOTED_ROUTINES |= dict.fromkeys(("_memcpy", "___memcpy", "_memmove"), Note.COPIES)
 _POINTEE, _POINTEE_BYTES = "<3H", 6
 
 

@@ -12,6 +12,7 @@ from cartsmith.emulator.console import Console
 from cartsmith.emulator.debugger import Debugger
 
 _IS_TEXT, _IS_FORMAT = b"\0\0", b"\0\2"
+_LY = 0xFF44
 _JR_BYTES, _HEAD_BYTES, _LONGEST_TEXT = 2, 6, 256
 _CONVERSION = re.compile(r"%([-+ 0#]*\d{0,2})(hh?|l|)([duixXcs%])")
 _SIZES = {"h": 1, "hh": 1, "": 2, "l": 4}
@@ -75,7 +76,7 @@ class Printer:
             return str(clock - self._clock_zero * (name == "lastclks") + int(found[1][:-1] or 0))
         if name in (*"abcdefhl", "bc", "de", "hl", "sp", "pc"):
             return f"{getattr(registers, name):0{2 * len(name)}X}"
-        return found[0]
+        return str(self._console.read_int(_LY)) if name == "scanline" else found[0]
 
 
 def _printable(text: str) -> str:

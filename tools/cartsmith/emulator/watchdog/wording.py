@@ -92,7 +92,7 @@ _CHECKS = {
     Check.NULL: ("", Harm.BAD_VALUE, "set the pointer first, or test it"),
     Check.ASSERT: ("", Harm.FATAL, None),
     Check.HANG: (
-        "the game hangs: for ten seconds it has neither waited for a frame nor read the buttons",
+        "the main program hangs: for ten seconds, it waits for no frame and reads no button",
         Harm.DAMAGE,
         "look for a loop that cannot end, or a vsync() while interrupts are off",
     ),
@@ -155,7 +155,7 @@ class Diagnosis:
             else address_of(incident.place)
         )
         cpu = f"the CPU is at {describe_address(pc, self._debug, incident.place)}"
-        when = f"{console.model}, frame {frame}, line {incident.line}"
+        when = f"{console.model}, frame {frame}, {'scan' * bool(own.file)}line {incident.line}"
         details = [*format_frames(frames)]
         if own.file:
             details = [f"| {own.text}", *details, f"{console.rom.name}: {cpu}; {when}"]
@@ -193,7 +193,7 @@ class Diagnosis:
         incident, symbol = self._incident, self._object
         if symbol is None:
             calls = incident.calls[: incident.depth]
-            entries = [each.callee for each in calls if incident.address - each.sp in (0, 1)]
+            entries = [each.callee for each in calls if each.sp == incident.locals_end]
             owner = self._debug.labels_at(entries[-1]) if entries else []
             of = (
                 f" of {c_name(owner[0])}"

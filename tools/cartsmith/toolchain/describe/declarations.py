@@ -26,7 +26,7 @@ _TYPE = r"\$([^$]+)\$[^(]*\(\{(\d+)\}([^:]*):([SU])\)"
 _VARIABLE = re.compile(rf"^S:(?:G|F[^$]*){_TYPE}", re.MULTILINE)
 _STRUCT = re.compile(r"^T:F[^$]*\$([^\[]+)\[(.*)", re.MULTILINE)
 _MEMBER = re.compile(rf"\(\{{(\d+)\}}S:S{_TYPE}")
-_SIZES = {"SC": 1, "SS": 2, "SI": 2, "SL": 4, "SF": 4}
+_SIZES = {"SC": 1, "SS": 2, "SI": 2, "SL": 4, "SF": 4, "": 1}
 _ANSWER = re.compile(r"^_cs_value_of_(\w+):+\s+\.(?:byte|db)([^;\n]*)", re.MULTILINE)
 _NESTING = {b"(": 1, b"[": 1, b"{": 1, b")": -1, b"]": -1, b"}": -1}
 
@@ -103,12 +103,17 @@ def _types(records: str) -> dict[str, CType]:
             start, count = map(int, first[2:].split("$"))
             return Number(-(-(start + count) // 8), sign == "S", range(start, start + count))
         size = size or _SIZES.get(first, 0)
-        return Number(size, sign == "S") if size and first != "SF" else None
+        return Number(size, sign == "S", is_float=first == "SF") if size else None
 
     for struct, fields in rows.items():
+        free_bits: dict[str, int] = {}
         for offset, name, size, chain, sign in fields:
+            if not chain and sign == "U":  # A bit-field of _Bool comes without its bit.
+                chain = f"SB{free_bits.get(offset, 0)}$1"
             if found := read(chain.split(","), sign, int(size)):
                 members[struct][name] = int(offset), found
+            if isinstance(found, Number) and found.bits:
+                free_bits[offset] = found.bits.stop
     variables = {
         name: read(chain.split(","), sign, int(size))
         for name, size, chain, sign in _VARIABLE.findall(records)

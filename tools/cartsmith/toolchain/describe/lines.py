@@ -37,6 +37,10 @@ _EMPTY_LOOP = re.compile(
     rb"(?P<jump>\tj[rp]\t(?P=name)$)",
     re.MULTILINE,
 )
+# SDCC gives a function's last call to its closing brace.
+_BRACE_OF_A_TAIL_CALL = re.compile(
+    rb"^;\S.*:\d+:\s+\}\s*\n(?=(?:\t.*\n){0,4}\t(?:jp|call)\t(?:\w+, ?)?_)", re.MULTILINE
+)
 _LOOP = re.compile(rb"\b(for|while)\s*\(")
 _INLINE_NAME = re.compile(r"\binline\b[^(){};]*?(\w+)\s*\(")
 
@@ -129,7 +133,8 @@ def _mark_c(assembly: bytes, root: Path, libraries: tuple[Path, ...]) -> Marked:
             loop["label"] + loop["jump"],
         )
 
-    text = _LINE_COMMENT.sub(mark, _EMPTY_LOOP.sub(at_its_keyword, assembly.replace(b"\r", b"")))
+    text = _BRACE_OF_A_TAIL_CALL.sub(b"", assembly.replace(b"\r", b""))
+    text = _LINE_COMMENT.sub(mark, _EMPTY_LOOP.sub(at_its_keyword, text))
     own = {
         file
         for file in {line.file for line in lines}

@@ -6,6 +6,7 @@ A false alarm costs more than a miss, so the bounds are wide wherever the object
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 from cartsmith.rom.debug_info import NO_ADDRESS, Layout, Pointee, place_of
@@ -77,6 +78,14 @@ class _Share:
         )
         return self._meanings.get(address) or [*holders][-1:]
 
+    def mentioned_at(self, offset: int) -> list[Symbol]:
+        return [
+            symbol
+            for name, added in self.owner.facts.mentions
+            if (symbol := self.symbols.get(name))
+            and not (symbol.address + added - self.base - offset) & ADDRESS_MASK
+        ]
+
     def pointee(self, symbols: Sequence[Symbol], user: Placed) -> Pointee:
         """Assembly may walk over neighbouring variables on purpose, and C may copy code."""
         start = min(each.address for each in symbols)
@@ -88,64 +97,76 @@ class _Share:
         return Pointee(tuple(symbols), _bank(symbols[0]), start, None if is_unsure else end - start)
 
 
-def lay_out_pointees(game: Sequence[Placed], symbols: Mapping[str, Symbol], image: bytes) -> Layout:
+class _Finder:
     """`symbols` also has those of prebuilt objects and libraries."""
-    shares = [{number: _Share(each, number) for number in each.starts} for each in game]
-    all_shares = [share for by_area in shares for share in by_area.values()]
-    exported = {
-        label.name: share
-        for share in all_shares
-        for label in share.area.labels
-        if label.is_global and label.name in share.symbols
-    }
-    fixed = {
-        name: Symbol(name, 0, at, size) for each in game for name, at, size in each.facts.fixed
-    }
-    fixed |= {name: symbols[name] for name in KNOWN_SIZES if name in symbols}
 
-    def follow(user: Placed, own: Mapping[int, _Share], use: Use) -> tuple[Pointee, int] | None:
-        """What the address points into, and its value."""
-        if use.area is not None:
-            meant = own[use.area].meant_by(use.offset) if use.area in own else []
-            return (own[use.area].pointee(meant, user), own[use.area].base) if meant else None
-        if share := exported.get(use.name):
-            symbol = share.symbols[use.name]
-            return share.pointee([symbol], user), symbol.address
-        # A byte at a fixed address often only marks where something starts.
-        if (found := fixed.get(use.name)) and found.size > 1 and user.is_c:
-            return Pointee((found,), 0, found.address, found.size), found.address
-        if (found := symbols.get(use.name)) and found.size and _bank(found):
-            return Pointee((found,), _bank(found), found.address, None), found.address
-        return None
+    def __init__(self, game: Sequence[Placed], symbols: Mapping[str, Symbol]) -> None:
+        self._symbols = symbols
+        self.shares = [{number: _Share(each, number) for number in each.starts} for each in game]
+        self._exported = {
+            label.name: share
+            for by_area in self.shares
+            for share in by_area.values()
+            for label in share.area.labels
+            if label.is_global and label.name in share.symbols
+        }
+        fixed = (Symbol(name, 0, at, size) for each in game for name, at, size in each.facts.fixed)
+        self.fixed = {symbol.name: symbol for symbol in fixed}
+        self.fixed |= {name: symbols[name] for name in KNOWN_SIZES if name in symbols}
 
-    pointees: dict[Pointee, int] = {}
-    origins = {}
-    for user, own in zip(game, shares, strict=True):
-        known: dict[tuple[object, ...], tuple[int, int] | None] = {}
+    def addresses_in(
+        self, user: Placed, own: Mapping[int, _Share]
+    ) -> Iterator[tuple[int, int, Pointee]]:
+        """The place of each high byte, the whole address, and what that points into."""
+        uses: dict[tuple[int | None, str, int], list[tuple[int, Use]]] = {}
         for number, code in code_by_area(user.object).items():
             for use in (each for each in code.uses if each.part != LOW and number in own):
-                if (key := (use.name, use.area, use.offset)) not in known:
-                    found = follow(user, own, use)
-                    known[key] = found and (pointees.setdefault(found[0], len(pointees)), found[1])
-                place = user.place(number, use.at + (use.part == WORD))
-                # The ROM has the last word, so an object that has changed since misleads nobody.
-                if (meant := known[key]) and image[place : place + 1] == _high(
-                    meant[1] + use.offset
-                ):
-                    origins[place] = meant[0]
+                uses.setdefault((use.area, use.name, use.offset), []).append((number, use))
+        for (area, name, offset), alike in uses.items():
+            places = [user.place(number, use.at + (use.part == WORD)) for number, use in alike]
+            if area is None:
+                if found := self._named(name, user):
+                    yield from ((at, found.symbols[0].address + offset, found) for at in places)
+            elif (share := own.get(area)) and (meant := share.meant_by(offset)):
+                # Each use is the label that the assembly has in the same turn, if they pair off.
+                in_turn = share.mentioned_at(offset) if len(meant) > 1 else []
+                if len(in_turn) == len(alike) and alike[0][0] == alike[-1][0]:
+                    pointees = [share.pointee([symbol], user) for symbol in in_turn]
+                else:
+                    pointees = [share.pointee(meant, user)] * len(places)
+                yield from zip(places, repeat(share.base + offset), pointees)
 
-    labelled = [(share, symbol) for share in all_shares for symbol in share.symbols.values()]
+    def _named(self, name: str, user: Placed) -> Pointee | None:
+        if share := self._exported.get(name):
+            return share.pointee([share.symbols[name]], user)
+        # A byte at a fixed address often only marks where something starts.
+        if (found := self.fixed.get(name)) and found.size > 1 and user.is_c:
+            return Pointee((found,), 0, found.address, found.size)
+        if (found := self._symbols.get(name)) and found.size and _bank(found):
+            return Pointee((found,), _bank(found), found.address, None)
+        return None
+
+
+def lay_out_pointees(game: Sequence[Placed], symbols: Mapping[str, Symbol], image: bytes) -> Layout:
+    finder, numbers = _Finder(game, symbols), dict[Pointee, int]()
+    origins = {
+        place: numbers.setdefault(pointee, len(numbers))
+        for user, own in zip(game, finder.shares, strict=True)
+        for place, address, pointee in finder.addresses_in(user, own)
+        # The ROM has the last word, so an object that has changed since misleads nobody.
+        if image[place : place + 1] == bytes([address >> 8 & 0xFF])
+    }
+    shares = [share for by_area in finder.shares for share in by_area.values()]
+    labels = [
+        (share.owner, each) for share in shares for each in share.symbols.values() if each.size
+    ]
     return Layout(
-        list(pointees),
+        list(numbers),
         origins,
         [places for each in game for places in each.places()],
         [places for each in game if each.is_c for places in each.places()],
-        [
-            each
-            for share, each in labelled
-            if each.name in share.owner.facts.functions and each.size
-        ],
-        [*(each for _, each in labelled if each.address >= SMALLEST_ROM), *fixed.values()],
+        [each for owner, each in labels if each.name in owner.facts.functions],
+        [*(each for _, each in labels if each.address >= SMALLEST_ROM), *finder.fixed.values()],
     )
 
 
@@ -156,7 +177,3 @@ def _c_can_name(label: str, is_global: bool) -> bool:
 def _bank(symbol: Symbol) -> int:
     end = symbol.address + symbol.size
     return max(symbol.bank, 1) if end > BANK_SIZE and symbol.address < SMALLEST_ROM else 0
-
-
-def _high(address: int) -> bytes:
-    return bytes([address >> 8 & 0xFF])

@@ -41,6 +41,7 @@ class Note(IntFlag):
     DELAYS = 8
     IN_C = 16
     STARTS_ROUTINE = 32
+    COPIES = 64
 
 
 Access = IntEnum("Access", "READS READS_FOR_VRAM WRITES CALLS RETURNS SWITCHES", start=0)
@@ -97,7 +98,7 @@ class Incident(ctypes.Structure):
     _fields_ = (
         ("key", FaultKey),
         *((name, c_uint32) for name in ("place", "rom_offset")),
-        *((name, c_uint16) for name in ("pc", "address")),
+        *((name, c_uint16) for name in ("pc", "address", "locals_end")),
         *((name, c_uint8) for name in ("line", "depth")),
         ("calls", OpenCall * 64),
         ("mute_count", c_uint32),

@@ -3,7 +3,7 @@
 #include "machine.h"
 
 enum { AUTO_INCREMENT = 0x80, HDMA_BLOCK = 16, DMA_SET_UP = 2 };
-enum { SEND = 0x80, FAST = 2, OWN_CLOCK = 1, SERIAL_CYCLES = 1024, FAST_SERIAL_CYCLES = 32 };
+enum { SERIAL_CYCLES = 1024, FAST_SERIAL_CYCLES = 32 };
 
 OUT_OF_LINE uint8_t peek(Machine *m, uint16_t address);
 
@@ -190,7 +190,7 @@ OUT_OF_LINE uint8_t peek(Machine *m, uint16_t address)
         else if (refused(m, oam_locked(m, true), FAULT_OAM, address) || m->in_dma)
             return OPEN_BUS;
     }
-    if (!(marks(m, address) & WRITTEN))
+    if (!(marks(m, address) & WRITTEN) && !is_copying(m))
         fault(m, FAULT_UNWRITTEN, address);
     if (marks(m, address) & BY_HANDLER)
         note_poll(m);

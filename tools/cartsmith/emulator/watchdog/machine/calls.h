@@ -56,6 +56,12 @@ static void note_return_address_moved(Machine *m)
         m->calls[at].sp = m->p.sp;
 }
 
+/* C may copy a struct that is only partly filled in. */
+static bool is_copying(const Machine *m)
+{
+    return m->p.depth && notes[m->calls[m->p.depth - 1].to] & COPIES;
+}
+
 /* Comes once PC is back in the caller. */
 static void note_return(Machine *m)
 {

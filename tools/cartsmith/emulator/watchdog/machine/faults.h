@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     FaultKey key;
     uint32_t place, rom_offset;
-    uint16_t pc, address;
+    uint16_t pc, address, locals_end;
     uint8_t line, depth;
     OpenCall calls[MAX_OPEN_CALLS];
     uint32_t mute_count;

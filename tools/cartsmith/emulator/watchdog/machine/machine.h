@@ -67,6 +67,7 @@ enum {
     LCDC_WINDOW_MAP = 64,
     LCDC_ON = 128,
 };
+enum { SEND = 0x80, FAST = 2, OWN_CLOCK = 1 }; /* Of SC. */
 enum { MODE_HBLANK, MODE_VBLANK, MODE_SCAN, MODE_DRAW };
 /* Time is counted in the LCD's dots, which double speed does not change. */
 enum {
@@ -119,7 +120,15 @@ enum {
     STOP_WAIT = 64,
 };
 /* What the host says of each byte of the ROM. novelty.h explains UNSEEN. */
-enum { HOOKED = 1, UNSEEN = 2, ASSERTS = 4, DELAYS = 8, IN_C = 16, STARTS_ROUTINE = 32 };
+enum {
+    HOOKED = 1,
+    UNSEEN = 2,
+    ASSERTS = 4,
+    DELAYS = 8,
+    IN_C = 16,
+    STARTS_ROUTINE = 32,
+    COPIES = 64
+};
 typedef enum { MAPPER_NONE, MAPPER_MBC1, MAPPER_MBC2, MAPPER_MBC3, MAPPER_MBC5 } Mapper;
 typedef enum { MODEL_DMG, MODEL_CGB, MODEL_GBA } Model;
 

@@ -92,6 +92,7 @@ OUT_OF_LINE void judge_pointer(Machine *m, Origin origin, uint16_t address, Acce
 {
     if (origin & LOCALS) {
         uint16_t limit = origin | INDEXED, past = address - limit;
+        incident.locals_end = m->stop & STOP_FAULT ? incident.locals_end : limit;
         bool is_live = *ram_origin(m, limit + 1) == RETURN_ADDRESS && limit >= m->p.sp;
         if (is_live && past < (origin & INDEXED ? FURTHEST_OVERRUN : 2))
             pointer_fault(m, FAULT_BOUNDS, LOCALS, access, address);

@@ -63,7 +63,8 @@ static void check_for_hang(Machine *m)
     bool is_on = PORT(LCDC) & LCDC_ON, delays = is_in_delay(m);
     /* STAT tells of the vertical blank, but drawing reads it too. */
     bool polls_stat = work->has_read_stat && is_on && m->p.vram_writes == work->frame_vram_writes;
-    if (delays || polls_stat || (m->p.halted && PORT(IE) & INT_JOYPAD))
+    bool awaits_partner = (PORT(SC) & (SEND | OWN_CLOCK)) == SEND && PORT(IE) & INT_SERIAL;
+    if (delays || polls_stat || awaits_partner || (m->p.halted && PORT(IE) & INT_JOYPAD))
         m->p.lived_at = m->p.dots;
     work->is_void |= delays || polls_stat || !is_on;
     work->frame_vram_writes = m->p.vram_writes;

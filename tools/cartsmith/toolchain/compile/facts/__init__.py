@@ -27,6 +27,8 @@ class Facts:
     functions: list[str] = field(default_factory=list)
     # What the code adds to each label of its own. In the object, `a + 4` may look like `b`.
     offsets: dict[str, list[int]] = field(default_factory=dict)
+    # If an offset leaves its variable: each use of a variable in turn, with its offset.
+    mentions: list[tuple[str, int]] = field(default_factory=list)
 
 
 def with_facts(object_text: bytes, facts: Facts) -> bytes:

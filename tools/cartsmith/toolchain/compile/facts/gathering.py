@@ -26,10 +26,12 @@ def facts_of_c(
     text: bytes,
 ) -> Facts:
     """`text` is the preprocessed source, or empty if the compiler did that itself."""
+    offsets, mentions = offsets_in(assembly)
     facts = Facts(
         frames=large_frames(assembly),
         functions=functions_in(assembly),
-        offsets=offsets_in(assembly),
+        offsets=offsets,
+        mentions=mentions,
     )
     addresses, prints = fixed_addresses(assembly), b"printf" in assembly
     if addresses or prints:
