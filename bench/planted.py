@@ -92,7 +92,7 @@ def _seconds_to_find(game: Game, check: str, place: str) -> float | None:
     found: list[float] = []
 
     def look(search: Search, seconds: float) -> None:
-        for finding in search.findings.values():
+        for finding in search.findings.in_order():
             if finding.hit.problem.check == check and f"{place}\n" in str(finding.hit.problem):
                 found.append(seconds)
                 raise KeyboardInterrupt

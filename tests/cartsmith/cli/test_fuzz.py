@@ -164,6 +164,21 @@ def test_a_variant_leaves_the_findings_of_the_others_alone(game):
     assert all(recording_file(game, tag).is_file() for tag in EXPECTED)
 
 
+def test_one_mistake_on_several_lines_and_arrays_is_one_finding(tmp_path):
+    source = """#include <gb/gb.h>
+        const char a[4] = {1}, b[4] = {2};
+        volatile char out, at = 4;
+        void look(const char *p) {
+            out = p[at];
+            out = p[at + 1];
+        }
+        void main(void) { look(a); look(b); out = a[at]; for (;;) vsync(); }"""
+    write(tmp_path, {"cart.yaml": "name: a\nsources: [main.c]\n", "main.c": source})
+    _, err, _ = run(tmp_path, "--frames", "1")
+    assert re.findall(r"^main.c:(\d)", err, re.MULTILINE) == ["5", "8"]
+    assert "it does the same at line 6" in err
+
+
 def test_a_rom_from_elsewhere_says_what_is_not_checked(game, tmp_path):
     out, err, status = run(tmp_path, shutil.copy(game / "build/deep.gb", tmp_path), "--frames", "9")
     assert (status, err) == (0, "") and re.search("Not checked +bounds and wrong-bank", out)
@@ -196,7 +211,7 @@ def test_ctrl_c_still_reports(game):
         import os, signal, sys
         from cartsmith.cli import fuzz, main
         def show(_, search, seconds):
-            if search.findings: os.kill(os.getpid(), signal.SIGINT)
+            if search.findings.in_order(): os.kill(os.getpid(), signal.SIGINT)
         fuzz._Progress.show = show
         sys.exit(main(["fuzz", "--seconds", "500"]))"""
     done = subprocess.run([sys.executable, "-c", script], cwd=game, capture_output=True, text=True)

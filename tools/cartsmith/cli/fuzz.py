@@ -118,10 +118,9 @@ class _Progress:
     def show(self, search: Search, seconds: float) -> None:
         if seconds >= self._due:
             self._due = seconds + self._step
-            line = (
-                f"{seconds:4.0f} s: {search.frames:,} frames, "
-                f"{len(search.reached):,} instructions reached, {len(search.findings)} found"
-            )
+            reached, found = len(search.reached), len(search.findings.in_order())
+            line = f"{seconds:4.0f} s: {search.frames:,} frames, {reached:,} instructions reached"
+            line += f", {found} found"
             print(f"\r{line}" if self._is_terminal else f"{line}\n", end="", flush=True)
 
     def end(self) -> None:

@@ -7,9 +7,10 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 
 from cartsmith.base.cores import core_count
+from cartsmith.emulator.fuzz.findings import Finding, Findings
 from cartsmith.emulator.fuzz.probe import Probe
-from cartsmith.emulator.fuzz.search import Finding, Search, Slowest
-from cartsmith.emulator.fuzz.shrink import hits_of, shrunk
+from cartsmith.emulator.fuzz.search import Search, Slowest
+from cartsmith.emulator.fuzz.shrink import Replay, shrunk
 from cartsmith.emulator.game import Game
 from cartsmith.emulator.recording import Recording
 from cartsmith.emulator.watchdog.console import Invariant
@@ -69,14 +70,12 @@ def fuzz_game(
         was_interrupted = True
     seconds = time.monotonic() - began
 
-    found = dict(search.findings)
     for recording in (each for each in earlier if _fits(game, each)):
-        for hit in hits_of(Probe(game, recording.model or "dmg", settings.invariant), recording):
-            found.setdefault(hit.identity, Finding(hit, recording.lasting(hit.frame + 1), 0))
-            if hit.harm <= Harm.DAMAGE:
-                break
+        _add_if_it_fails(
+            search.findings, Probe(game, recording.model or "dmg", settings.invariant), recording
+        )
     allowed = settings.seconds and max(seconds * _SHRINKING_SHARE, _LEAST_SHRINKING_SECONDS)
-    findings = sorted(found.values(), key=_order)
+    findings = search.findings.in_order()
     findings = _shrink_all(
         game, settings, findings, _HURRIED_SECONDS if was_interrupted else allowed
     )
@@ -104,9 +103,12 @@ def _fits(game: Game, recording: Recording) -> bool:
     return runs and len(recording.save) <= game.cartridges[0].sram_size
 
 
-def _order(finding: Finding) -> tuple[object, ...]:
-    problem = finding.hit.problem
-    return finding.hit.harm, str(problem.file), problem.line or 0, str(finding.hit.identity)
+def _add_if_it_fails(findings: Findings, probe: Probe, recording: Recording) -> None:
+    for hit in Replay(probe, recording).before:
+        if hit not in findings:
+            findings.add(hit, lambda: recording)
+        if hit.harm <= Harm.DAMAGE:
+            break
 
 
 def _shrink_all(

@@ -11,8 +11,10 @@ from cartsmith.emulator.watchdog.machine.binding import FIRST_VALUE, VALUE_ROWS
 
 # This bounds the memory, with one more state for each row of values.
 _MOST_CODE_STATES = 1000
-# Ten minutes. A longer recording would be slow to shrink, and to watch.
-_DEEPEST = 36_000
+# A long recording is slow to shrink and to watch. So a state lies at most a minute from its start
+# at first, and ten minutes after a long search.
+_FIRST_DEPTH, _LAST_DEPTH, _FRAMES_FOR_ONE_DEEPER = 3600, 36_000, 50
+_SOON = 200
 _RIVALS = 4
 _SHARE_OF_CUTS, _SHARE_OF_TAPS, _MOST_WAITING = 0.1, 0.5, 400
 _CUTS_OF_A_NEW_SAVE, _FEW_VALUES = 8, 16
@@ -22,8 +24,8 @@ class Corpus:
     def __init__(self, roots: list[State], has_battery: bool, random: Random) -> None:
         self._has_battery, self._random = has_battery, random
         self._seen, self._is_seen = array("I"), bytearray(FIRST_VALUE + 256 * VALUE_ROWS)
-        self._mutes: tuple[Mute, ...] = ()
-        self._longest_work = 0
+        self._mutes: dict[Mute, int] = {}
+        self._longest_work = self._frames = 0
         self._by_code = roots
         self._by_row: dict[int, State] = {}
         self._rows: list[int] = []
@@ -36,9 +38,12 @@ class Corpus:
         self._urgent: list[Run] = []
         self._save_sizes: set[int] = set()
 
-    @property
-    def knowledge(self) -> Knowledge:
-        return Knowledge(self._seen, len(self._seen), self._mutes, self._longest_work)
+    def knowledge_for(self, run: Run) -> Knowledge:
+        """A known fault stops a run again only if that may be a much shorter way to it."""
+        mutes = [
+            each for each, frame in self._mutes.items() if frame <= 2 * run.state.frame + _SOON
+        ]
+        return Knowledge(self._seen, len(self._seen), mutes, self._longest_work)
 
     def next_run(self) -> Run:
         seed = self._random.getrandbits(64)
@@ -55,14 +60,16 @@ class Corpus:
         return Run(state, seed)
 
     def learn(self, run: Run, outcome: Outcome) -> None:
-        self._mutes = tuple(dict.fromkeys((*self._mutes, *outcome.mutes)))
+        self._frames += outcome.frames
+        for mute, frame in outcome.mutes.items():
+            self._mutes[mute] = min(frame, self._mutes.get(mute, frame))
         if outcome.slowest:
             self._longest_work = max(self._longest_work, outcome.slowest[0])
         if outcome.saved and self._has_battery:
             self._plan_cuts(run, outcome.saved)
-        states = [
-            each for each in outcome.states if each[0].frame < _DEEPEST + run.state.start.frames
-        ]
+        depth = min(_FIRST_DEPTH + self._frames // _FRAMES_FOR_ONE_DEEPER, _LAST_DEPTH)
+        depth += run.state.start.frames
+        states = [(state, news) for state, news in outcome.states if state.frame < depth]
         if run.is_long:
             goes_on = states and len(states) == len(outcome.states)
             self._wanderer = states[-1][0] if goes_on else self._random.choice(self._by_code)

@@ -21,7 +21,7 @@ from cartsmith.base.files.atomic import write_atomic
 from cartsmith.base.files.file_kinds import start_of
 from cartsmith.base.files.outputs import Form, Output, write_outputs
 from cartsmith.emulator.fuzz import Results
-from cartsmith.emulator.fuzz.search import Finding
+from cartsmith.emulator.fuzz.findings import Finding
 from cartsmith.emulator.game import Game
 from cartsmith.emulator.recording import Recording, format_recording, read_recording
 from cartsmith.rom.header import code_checksum
@@ -85,7 +85,7 @@ class FuzzFolder:
             write_atomic(file.with_suffix(".png"), finding.picture)
             replays = f"{display_path(file)} replays it: {_presses(finding.recording)}"
             problems.append(
-                replace(problem, details=(*problem.details, replays, *_on_the_way(finding)))
+                replace(problem, details=(*problem.details, replays, *_remarks(finding)))
             )
             files.append(file)
         for file in set(old) - set(files):
@@ -126,7 +126,9 @@ def _is_free(file: Path) -> bool:
     return not (file.exists() or file.with_suffix(".png").exists())
 
 
-def _on_the_way(finding: Finding) -> Iterator[str]:
+def _remarks(finding: Finding) -> Iterator[str]:
+    if lines := finding.other_lines:
+        yield f"it does the same at line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}"
     for hit in finding.before[:1]:
         first = hit.problem
         place = display_path(first.file or "") + f":{first.line}" * bool(first.line)

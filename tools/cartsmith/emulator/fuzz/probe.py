@@ -43,12 +43,16 @@ _BY_ROUTINE = (Check.CRASH, Check.HANG)
 
 
 class Hit(NamedTuple):
-    """A fault or a broken invariant. Two with the same `identity` are the same bug."""
+    """A fault or a broken invariant. Two with the same `identity` are the same bug.
+
+    So are two with the same `subject`: a function that misuses one object in one way.
+    """
 
     identity: Hashable
     harm: Harm
     frame: int
     problem: Problem
+    subject: Hashable = None
 
 
 class Wrecked(Exception):
@@ -62,13 +66,14 @@ class Probe(Watchdog):
         self.watch(invariant)
         self._setup.stops_at_message = False
         self.hits: list[Hit] = []
-        self.new_mutes: list[Mute] = []
+        self.new_mutes: dict[Mute, int] = {}
+        """Each with the frame from which it should hold."""
         machine = self._machine
         self._novelty = machine.struct(binding.Novelty, machine.novelty())
         self._news = np.frombuffer(self._novelty.news, np.uint32)
         notes = machine.view(machine.notes(), FIRST_VALUE + 256 * VALUE_ROWS)
         self._notes = np.frombuffer(notes, np.uint8)
-        self._learnt = self._muted = 0
+        self._learnt = 0
         self._is_searching = False
         self._worded: dict[Hashable, Hit | None] = {}
 
@@ -83,18 +88,17 @@ class Probe(Watchdog):
     def begin(self, seen: Sequence[int], seen_count: int, mutes: Sequence[Mute]) -> None:
         """Forgets its own last run, and learns what the search knew as it planned this one.
 
-        So a run does not depend on which probe makes it. Both lists only ever grow.
+        So a run does not depend on which probe makes it. `seen` only ever grows.
         """
         self._notes[self.news()] |= _UNSEEN
         self._notes[list(seen[self._learnt : seen_count])] &= _SEEN
         self._learnt, self._novelty.news_count = seen_count, 0
         ctypes.memmove(self._novelty.last_values, self._panel.wram, _WRAM_BYTES)
         self._setup.longest_work = 0
-        self.hits, self.new_mutes = [], []
+        self.hits, self.new_mutes = [], {}
         table = self._incident.mutes
-        for at in range(self._muted, count := min(len(mutes), len(table))):
-            table[at] = binding.FaultKey.from_buffer_copy(mutes[at])
-        self._incident.mute_count = self._muted = count
+        self._incident.mute_count = count = min(len(mutes), len(table))
+        ctypes.memmove(table, content := b"".join(mutes[:count]), len(content))
 
     @property
     def has_read_buttons(self) -> bool:
@@ -142,7 +146,7 @@ class Probe(Watchdog):
             self.hits.append(hit._replace(frame=frame))
         if is_overrun or not is_harmful:
             key.access |= binding.DROPPED * is_harmful
-            self.new_mutes.append(bytes(key))
+            self.new_mutes[bytes(key)] = frame if hit and not is_harmful else 0
             self._mute()
         if is_harmful and (self._is_searching or not is_overrun):
             raise Wrecked
@@ -164,9 +168,10 @@ class Probe(Watchdog):
         fault = diagnosis.fault(frame)
         own = next((each for each in fault.backtrace if each.is_games_own), None)
         where = own and (own.routine, own.file, None if fault.check in _BY_ROUTINE else own.line)
-        about = diagnosis.object_name if self._incident.key.origin else None
-        identity = fault.check, None if fault.check in _ANYWHERE else where, about
-        return Hit(identity, fault.harm, frame, fault.problem)
+        identity = fault.check, None if fault.check in _ANYWHERE else where
+        name = self._incident.key.origin and diagnosis.object_name
+        subject = own and name and (fault.check, fault.harm, own.routine, own.file, name)
+        return Hit(identity, fault.harm, frame, fault.problem, subject)
 
     def _check_invariant(self, invariant: Invariant, frame: int) -> None:
         try:

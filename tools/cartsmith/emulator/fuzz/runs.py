@@ -82,7 +82,7 @@ class Outcome:
     states: list[tuple[State, list[int]]] = field(default_factory=list)
     news: list[int] = field(default_factory=list)
     hits: list[Hit] = field(default_factory=list)
-    mutes: list[Mute] = field(default_factory=list)
+    mutes: dict[Mute, int] = field(default_factory=dict)
     # The dots and the frame of a longer piece of work than any that was known.
     slowest: tuple[int, int] | None = None
 

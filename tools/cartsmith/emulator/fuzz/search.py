@@ -6,16 +6,16 @@ taken in order. So the cores change how soon something is found, and never what.
 
 import threading
 from collections import deque
-from collections.abc import Generator, Hashable, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, replace
 from itertools import cycle
 from random import Random
 from typing import NamedTuple
 
 from cartsmith.emulator.fuzz.corpus import Corpus
+from cartsmith.emulator.fuzz.findings import Findings
 from cartsmith.emulator.fuzz.moves import moves_of, recording_of
-from cartsmith.emulator.fuzz.probe import Hit, Probe
+from cartsmith.emulator.fuzz.probe import Probe
 from cartsmith.emulator.fuzz.runs import History, Knowledge, Outcome, Run, State, make_run
 from cartsmith.emulator.game import Game
 from cartsmith.emulator.names import Model
@@ -24,20 +24,6 @@ from cartsmith.emulator.watchdog.console import Invariant
 from cartsmith.emulator.watchdog.machine.binding import FIRST_VALUE
 
 RUNS_AHEAD = 32
-
-
-@dataclass(frozen=True)
-class Finding:
-    """`found_after` counts the frames that the search had played by then.
-
-    `before` has the other bugs that its recording meets on the way.
-    """
-
-    hit: Hit
-    recording: Recording
-    found_after: int
-    before: Sequence[Hit] = ()
-    picture: bytes = b""
 
 
 class Slowest(NamedTuple):
@@ -55,7 +41,7 @@ class Search:
         """Each of `starts` names its model. Its buttons, if it has any, are played first."""
         self.frames, self.has_read_buttons = 0, False
         self.reached: set[int] = set()
-        self.findings: dict[Hashable, Finding] = {}
+        self.findings = Findings()
         self.slowest: Slowest | None = None
         self._game, self._invariant = game, invariant
         self._recorded = [start for start in starts if start.frames]
@@ -79,7 +65,7 @@ class Search:
         pending: deque[tuple[Run, Future[Outcome]]] = deque()
         try:
             for run in self._planned():
-                known = self._corpora[run.state.start.model].knowledge
+                known = self._corpora[run.state.start.model].knowledge_for(run)
                 pending.append((run, pool.submit(self._make, run, known)))
                 if len(pending) == RUNS_AHEAD:
                     run, future = pending.popleft()
@@ -100,22 +86,16 @@ class Search:
         return make_run(probes[model], run, known)
 
     def _gather(self, run: Run, outcome: Outcome) -> None:
-        def recording(last_frame: int) -> Recording:
+        def recording() -> Recording:
             moves = History(run.state.history, outcome.moves).all_moves()
-            return recording_of(run.state.start, moves).lasting(last_frame + 1)
+            return recording_of(run.state.start, moves)
 
         self.frames += outcome.frames
         self.has_read_buttons |= outcome.has_read_buttons
         self._unplayed -= run.moves is not None
         self.reached.update(each for each in outcome.news if each < FIRST_VALUE)
         for hit in outcome.hits:
-            known = self.findings.get(hit.identity)
-            if known is None:
-                self.findings[hit.identity] = Finding(hit, recording(hit.frame), self.frames)
-            elif (hit.harm, hit.frame) < (known.hit.harm, known.hit.frame):
-                self.findings[hit.identity] = replace(
-                    known, hit=hit, recording=recording(hit.frame)
-                )
+            self.findings.add(hit, recording)
         if outcome.slowest and outcome.slowest[0] > (self.slowest.dots if self.slowest else 0):
-            self.slowest = Slowest(*outcome.slowest, recording(outcome.slowest[1] + 1))
+            self.slowest = Slowest(*outcome.slowest, recording().lasting(outcome.slowest[1] + 2))
         self._corpora[run.state.start.model].learn(run, outcome)
