@@ -179,6 +179,15 @@ def test_one_mistake_on_several_lines_and_arrays_is_one_finding(tmp_path):
     assert "it does the same at line 6" in err
 
 
+def test_a_rom_files_unusual_flags_never_reach_the_compiler(game):
+    def first_line():
+        return run(game, "build/deep.gb", "--frames", "1")[1].strip().partition(": ")[0]
+
+    assert first_line() == os.path.join("src", f"main.c:{line_of('power')}")
+    replace(game / "build/obj/deep.link", '"flags": []', '"flags": ["-Wp-MD,written.txt"]')
+    assert first_line() == "deep.gb" and not (game / "written.txt").exists()
+
+
 def test_a_rom_from_elsewhere_says_what_is_not_checked(game, tmp_path):
     out, err, status = run(tmp_path, shutil.copy(game / "build/deep.gb", tmp_path), "--frames", "9")
     assert (status, err) == (0, "") and re.search("Not checked +bounds and wrong-bank", out)
@@ -235,7 +244,6 @@ def test_play_shows_a_finding_and_then_hands_over(fuzzed, capsys):
     inputs = read_recording(recording_file(root, "power"))
     live = LiveGame(Game((read_cartridge(root / "build/deep.gb"),), ("tile",)), inputs=inputs)
     for _ in range(inputs.frames):
-        assert live.banner is None
         live.play(frozenset({"select"}))
     assert f"main.c:{line_of('power')}: assert(!is_torn) fails" in live.banner.text
     assert live.playthrough.recording == inputs

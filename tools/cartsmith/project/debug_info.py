@@ -6,6 +6,7 @@ test asks, and then cost one source at a time.
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,6 +20,7 @@ from cartsmith.project.code.link_record import LinkRecord, record_file
 from cartsmith.rom import Symbol
 from cartsmith.rom.c_types import CType
 from cartsmith.rom.debug_info import DebugInfo, Layout, SourceLine, c_name, place_of
+from cartsmith.toolchain.compile.facts import facts_in
 from cartsmith.toolchain.describe.pointees import Placed, lay_out_pointees
 from cartsmith.toolchain.objects.object_file import parse_compiled
 
@@ -26,30 +28,35 @@ if TYPE_CHECKING:
     from cartsmith.project.code.source_info import SourceInfo
 
 
-def read_cartridge(rom: Path) -> Cartridge:
+# Flags and names that cannot make the compiler run or write anything else.
+_HARMLESS = re.compile(
+    r"(-Wf)?(--(opt|max|std|no|fs|fu|sdcc|debug)[\w=-]*|-[DUIb][\w./=]+)|-W[lm].*|[\w.][\w./ -]*"
+)
+
+
+def read_cartridge(rom: Path, *, is_trusted: bool = True) -> Cartridge:
+    """A ROM that is not trusted may be a download, so only harmless flags beside it are used."""
     cartridge = Cartridge.read(rom)
     try:
         stamp = record_file(rom).stat().st_mtime_ns, rom.with_suffix(".sym").stat().st_mtime_ns
-        debug = _linked(rom.absolute(), cartridge.image, stamp)
+        debug = _linked(rom.absolute(), cartridge.image, is_trusted, stamp)
     except (OSError, CartsmithError):  # Another build's ROM, or one whose objects are gone.
         return cartridge
     return replace(cartridge, debug=debug or cartridge.debug)
 
 
 @lru_cache(maxsize=4)  # Each test switches on a console of its own.
-def _linked(rom: Path, image: bytes, _stamp: object) -> DebugInfo | None:
+def _linked(rom: Path, image: bytes, is_trusted: bool, _stamp: object) -> DebugInfo | None:
     record = LinkRecord.read(rom, image)
-    return _LinkedDebugInfo(rom, image, record) if record else None
+    return _LinkedDebugInfo(rom, image, record, is_trusted) if record else None
 
 
 class _LinkedDebugInfo(DebugInfo):
     """It reads the objects at once, since the next build replaces them."""
 
-    def __init__(self, rom: Path, image: bytes, record: LinkRecord) -> None:
-        from cartsmith.toolchain.compile.facts import facts_in
-
+    def __init__(self, rom: Path, image: bytes, record: LinkRecord, is_trusted: bool) -> None:
         super().__init__(rom)
-        self._record, self._build_dir = record, rom.parent.resolve()
+        self._record, self._build_dir, self._is_trusted = record, rom.parent.resolve(), is_trusted
         self._game = []
         for name, _, starts in record.objects:
             data = (file := self._build_dir / name).read_bytes()
@@ -61,7 +68,7 @@ class _LinkedDebugInfo(DebugInfo):
     def line_at(self, place: int) -> SourceLine | None:
         for source in self._sources:
             for share in (each for each in source.placed.places() if place in each):
-                places, lines = self._lines_of(source)
+                places, lines = source.lines()
                 index = bisect_right(places, place) - 1
                 return lines[index] if index >= 0 and places[index] in share else None
         return None
@@ -73,7 +80,7 @@ class _LinkedDebugInfo(DebugInfo):
 
         sources = [source for source in self._sources if source.placed.facts.functions]
         with ThreadPoolExecutor(core_count()) as pool:
-            tables = list(pool.map(self._lines_of, sources))
+            tables = list(pool.map(lambda source: source.lines(), sources))
         by_place = {at: line for table in tables for at, line in zip(*table, strict=True)}
         places = sorted(by_place)
         spans = []
@@ -104,8 +111,15 @@ class _LinkedDebugInfo(DebugInfo):
         """These bring in the compiler's modules, which most tests never need."""
         from cartsmith.project.code.settings import CodeSettings
         from cartsmith.project.code.source_info import SourceInfo
+        from cartsmith.toolchain.install.find import installed_toolchain
 
         code = CodeSettings.from_portable(self._record.settings, self._build_dir)
+        words = [*code.flags, *self._record.settings["include"], *self._record.settings["headers"]]
+        words += [flag for each in self._record.objects for flag in each.flags]
+        words += [each.object.source for each in self._game]
+        may_compile = self._is_trusted or all(map(_HARMLESS.fullmatch, words))
+        if not (may_compile and installed_toolchain(code.toolchain)):
+            return []
         pairs = zip(self._game, self._record.objects, strict=True)
         return [SourceInfo(code, placed, tuple(each.flags)) for placed, each in pairs]
 
@@ -123,10 +137,3 @@ class _LinkedDebugInfo(DebugInfo):
                     yield source
                     return
         yield from (source for source in sources if source.mentions(c_name(symbol)))
-
-    @staticmethod
-    def _lines_of(source: SourceInfo) -> tuple[list[int], list[SourceLine]]:
-        try:
-            return source.lines()
-        except CartsmithError:  # With no compiler at hand, a fault still has its symbols.
-            return [], []

@@ -8,7 +8,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,10 +31,15 @@ class SourceLine(NamedTuple):
     @property
     def text(self) -> str:
         try:
-            lines = decode(self.file.read_bytes()).split("\n")
+            lines = _lines_of(self.file, self.file.stat().st_mtime_ns)
         except OSError:
             return ""
         return "".join(lines[self.number - 1 : self.number]).strip()
+
+
+@lru_cache(maxsize=16)
+def _lines_of(file: Path, _stamp: int) -> list[str]:
+    return decode(file.read_bytes()).split("\n")
 
 
 class Pointee(NamedTuple):

@@ -3,12 +3,15 @@
 import pytest
 
 from cartsmith.cli.play.live_game import FAULT_FRAMES, LiveGame
+from cartsmith.emulator.cartridge import Cartridge
+from cartsmith.emulator.game import Game
 from cartsmith.emulator.play.banner import Banner
 from cartsmith.emulator.recording import Recording, write_recording
 from cartsmith.errors import CartsmithError
 from cartsmith.rom import Target
 from cartsmith.testing.watchdog import HardwareFault
 from tests.cartsmith.cli.play.walker import NOTHING, RIGHT, SELECT, WALK, B, game_of, state_of
+from tests.cartsmith.emulator.assembly import assemble
 
 
 @pytest.fixture
@@ -167,3 +170,13 @@ def test_a_part_of_a_replay_and_each_of_its_frames(rom, boot, tmp_path):
 def test_a_long_message_leaves_most_of_the_game_in_view():
     short, long = (Banner(text).draw(480) for text in ("a b", "x" * 200 + " é€\n" * 10_000))
     assert short.height < long.height < 432 / 2
+
+
+def test_a_message_shows_in_the_terminal_and_not_again_in_a_replay(tmp_path, capsys):
+    says = '_start:: ld d, d | jr 1$ | .dw 0x6464, 0 | .ascii "hello" | 1$: jr 1$'
+    game = LiveGame(Game((Cartridge.read(assemble(tmp_path, says)),)))
+    game.play(NOTHING)
+    assert capsys.readouterr().out == "hello\n"
+    game.take(Game((Cartridge.read(assemble(tmp_path, f"{says} | nop")),)))
+    game.replay(10)
+    assert capsys.readouterr().out.startswith("Replayed ")

@@ -37,4 +37,4 @@ def rom_file(options: argparse.Namespace) -> Path | None:
 
 
 def game_in_file(rom: Path) -> Game:
-    return Game((read_cartridge(rom),))
+    return Game((read_cartridge(rom, is_trusted=False),))

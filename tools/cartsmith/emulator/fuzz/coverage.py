@@ -29,6 +29,8 @@ class Coverage:
 def coverage_of(debug: DebugInfo, reached: Set[int]) -> Coverage:
     files: dict[Path, dict[int, bool]] = {}
     for places, line in debug.c_lines():
+        if line.text == "}":  # Its `ret` may be dead code, after a jump to the last function.
+            continue
         lines = files.setdefault(line.file, {})
         lines[line.number] = lines.get(line.number, False) or not reached.isdisjoint(places)
     functions: dict[str, bool] = {}

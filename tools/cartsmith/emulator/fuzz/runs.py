@@ -13,7 +13,7 @@ from cartsmith.emulator.recording import Recording
 from cartsmith.emulator.watchdog.machine.binding import FIRST_VALUE
 
 _LENGTHS, _STYLES_OF_A_LONG_RUN = (10, 40, 80, 160, 320), 6
-_LONGEST_RUN, _LONGEST_MOVE = 2000, 120
+_LONGEST_RUN, _LONGEST_MOVE, _MOST_STATES = 2000, 120, 200
 # A game that has been still for this long is loading or hanging, and the run waits to see which.
 _STILL_SECONDS = 0.25
 # New code, or a power cut, keeps a run going for this long.
@@ -106,7 +106,7 @@ def make_run(probe: Probe, run: Run, known: Knowledge) -> Outcome:
     try:
         for _ in _Player(probe, run, known.longest_work, outcome).play():
             is_alive = probe.still_seconds < _STILL_SECONDS and not probe.has_crashed
-            if probe.news_count > told and is_alive:
+            if probe.news_count > told and is_alive and len(outcome.states) < _MOST_STATES:
                 keep()
         is_wanted = run.is_long or run.moves or outcome.slowest
         if is_wanted and kept_moves < len(outcome.moves) and not probe.has_crashed:

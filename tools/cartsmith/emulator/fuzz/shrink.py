@@ -83,7 +83,9 @@ def shrunk(probe: Probe, finding: Finding, is_hurried: Callable[[], bool]) -> Fi
     for _ in shrinker.tries():
         if is_hurried() or (shrinker.frames > _MOST_FRAMES and shrinker.count > _LEAST_TRIES):
             break
-    return replace(shrinker.best, picture=shrinker.picture())
+    # It runs on a little, so that it still fails after an edit that makes the game a frame slower.
+    recording = replace(shrinker.best.recording, frames=shrinker.best.recording.frames + _SLACK)
+    return replace(shrinker.best, recording=recording, picture=shrinker.picture())
 
 
 class _Shrinker:

@@ -51,7 +51,8 @@ def open_routines(incident: Incident, debug: DebugInfo) -> list[Frame]:
     for level, call in zip(levels, [*calls, None], strict=True):
         inner = frames[-1] if len(frames) > start else None
         loops = inner and inner.routine == level.routine and _is_jump(calls, level)
-        if not (_GO_BETWEEN.fullmatch(level.routine) or loops):
+        is_compiled_here = level.is_games_own and debug.layout.code
+        if not loops and (is_compiled_here or not _GO_BETWEEN.fullmatch(level.routine)):
             if inner and not inner.is_games_own and not level.is_games_own:
                 frames.pop()
             frames.append(level)
@@ -110,10 +111,11 @@ def _frame(place: int, entry: OpenCall | None, debug: DebugInfo) -> Frame:
     is_own = any(place in share for share in code) if code else bool(names)
     if code and not is_own:
         called = _names_at(entry.callee, debug) if entry else [""]
-        is_passed_on = (
-            entry and entry.way == Way.BY_CALL and not called[1:] and called[:1] != names[:1]
+        # A call through a pointer enters by a go-between, whose name tells nothing.
+        is_indirect = (
+            entry and entry.way == Way.BY_CALL and _GO_BETWEEN.fullmatch("".join(called[:1]))
         )
-        names = names if is_passed_on and _GO_BETWEEN.fullmatch("".join(called)) else called
+        names = names if is_indirect else called
     routine, *others = names or [""]
     return Frame(routine, place, is_own, other_names=tuple(filter(str.isidentifier, others)))
 
