@@ -39,7 +39,7 @@ def main(argv: list[str]) -> int:
     parser.add_argument(
         "--model", choices=get_args(Model), help="default: that of --inputs, or else as for `play`"
     )
-    add_target_argument(parser, "the one that a test on that console takes")
+    add_target_argument(parser, "the one that a test takes")
     options = parser.parse_args(argv)
     script = read_script(options.inputs, options.first, options.frames)
     output, make = Output(options.output, _FILM), _MAKERS.get(options.output.suffix.lower())

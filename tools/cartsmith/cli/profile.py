@@ -25,7 +25,7 @@ def main(argv: list[str]) -> int:
     parser.add_argument(
         "--model", choices=get_args(Model), help="default: that of --inputs, or else the slowest"
     )
-    add_target_argument(parser, "the one that a test on that console takes")
+    add_target_argument(parser, "the one that a test takes")
     parser.add_argument(
         "--top",
         type=number_from(1),

@@ -53,8 +53,10 @@ def facts(
         yield "Never entered", ", ".join(shown) + more
     if slowest:
         dots, frame, model = slowest
-        work = f"{dots / FRAME_DOTS:,.0%} of a frame's time, on a {model.upper()}"
-        yield "Slowest frame", f"{work}: frame {frame} of {display_path(folder.slowest_file)}"
+        frames = dots / FRAME_DOTS
+        work = f"{frames:.0%} of a frame's time" if frames < 2 else f"{frames:,.1f} frames' time"
+        where = f"frame {frame} of {display_path(folder.slowest_file)}"
+        yield "Slowest frame", f"{work}, on a {model.upper()}: {where}"
 
 
 def last_fuzzing(game: Game, root: Path) -> Fuzzed | None:
