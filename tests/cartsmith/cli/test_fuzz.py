@@ -13,7 +13,9 @@ from cartsmith.cli import main
 from cartsmith.cli.new import create_project
 from cartsmith.cli.play.live_game import LiveGame
 from cartsmith.emulator.fuzz import Settings, corpus, fuzz_game
+from cartsmith.emulator.fuzz.folder import _presses
 from cartsmith.emulator.game import Game
+from cartsmith.emulator.recording import Recording
 from cartsmith.project import build
 from cartsmith.project.debug_info import read_cartridge
 from cartsmith.testing import read_recording
@@ -287,6 +289,15 @@ def test_holds(fuzz):
     assert "test_lives.py:2: an invariant is broken: assert 6 < 6 [invariant]" in out
     assert "replays it: select, select, select\n" in out
     assert re.search(r"test_replay - .*assert 6 < 6", out)
+
+
+@pytest.mark.parametrize(
+    ("cuts", "words"), [([], ""), ([30], ", a power cut"), ([30, 40], ", 2 power cuts")]
+)
+def test_many_presses_are_counted_and_hide_no_power_cut(cuts, words):
+    changes = [(frame, frozenset("ab"[frame % 2])) for frame in range(20)]
+    changes += [(frame, frozenset()) for frame in cuts]
+    assert _presses(Recording(changes=changes, cuts=dict.fromkeys(cuts))) == "20 presses" + words
 
 
 @pytest.mark.parametrize(

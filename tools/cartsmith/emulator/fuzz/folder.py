@@ -143,6 +143,8 @@ def _presses(recording: Recording) -> str:
         if held or frame in recording.cuts
     ]
     if len(steps) > _MOST_PRESSES_SHOWN:
-        steps = [f"{len(steps)} presses"]
+        cuts = len(recording.cuts)
+        steps = [f"{len(steps) - cuts} presses"]
+        steps += ["a power cut" if cuts == 1 else f"{cuts} power cuts"] * bool(cuts)
     given = ["a save"] * bool(recording.save) + ["noisy RAM"] * (recording.noise is not None)
     return ", ".join([*given, *steps]) or "no button"
