@@ -1,7 +1,6 @@
 """Each check fails on a ROM with that one fault, and passes on its twin."""
 
 import pytest
-from tests.cartsmith.emulator.watchdog.bugs import BUGS
 
 from cartsmith.emulator.console import CYCLES_PER_FRAME
 from cartsmith.emulator.names import Check
@@ -9,6 +8,7 @@ from cartsmith.emulator.watchdog.profile import Cost
 from cartsmith.errors import CartsmithError
 from cartsmith.rom import Header, Mapper
 from cartsmith.testing.watchdog import HardwareFault
+from tests.cartsmith.emulator.watchdog.bugs import BUGS
 
 FAULTS = {
     "draw_in_mode_3": "vram",
