@@ -124,7 +124,7 @@ def test_sorting_by_total_puts_callers_first(profile):
 @pytest.mark.parametrize(
     ("recording", "arguments", "message"),
     [
-        ("20 b", "--frames 50", r"game\.gb: the game crashes in frame 2\d: .*\(main\+\d+\)"),
+        ("20 b", "--frames 50", r"(?s)main\.c:12: the game crashes in frame 20: .*\(main\+\d+\)"),
         ("20 b", "--from 40 --frames 5", "the game crashes in frame 2"),
         ("20 jump", "", r"in\.txt:1: no button is named 'jump'"),
         ("9 end", "--from 9", r"in\.txt: it ends before frame 9"),
@@ -161,7 +161,9 @@ def test_any_rom_is_profiled_and_its_hardware_faults_are_named(tmp_path, capsys)
         tmp_path, "_start:: ld sp, #0xE000 | _culprit:: ld (0xF000), a | 1$: ldh a, (P1) | jr 1$"
     )
     assert main(["profile", str(rom), "--frames", "5"]) == 0
-    assert re.search(r"Hardware fault +in frame 0, .*culprit.* \[echo\]", capsys.readouterr().out)
+    assert re.search(
+        r"warning: \$F000 .*\(culprit\+0\).* frame 0,.*\[echo\]", capsys.readouterr().err
+    )
     rom.with_suffix(".sym").unlink()
     assert main(["profile", str(rom), "--frames", "5"]) == 0
     assert "(start)" in capsys.readouterr().out
