@@ -79,7 +79,7 @@ def _statements(game: Game) -> Iterator[tuple[SourceLine, bool]]:
         for _, move in zip(range(MASHED_MOVES), moves, strict=False):
             console.hold_only(move.held)
             console.tick(move.frames, render=False)
-    places = {line: span.start for span, line in debug.c_lines() if line.file.suffix == ".c"}
+    places = {line: span.start for span, line in debug.code_lines() if line.file.suffix == ".c"}
     for line, place in sorted(places.items()):
         before = line.file.read_text().split("\n")[line.number - 2].partition("/*")[0].strip()
         is_statement = re.fullmatch(r"(?!else|case|default)[\w*].*;", line.text)

@@ -15,11 +15,11 @@ from cartsmith.assets.kind import (
     kind_of,
     kinds,
 )
+from cartsmith.assets.languages import LANGUAGES
 from cartsmith.assets.usage import AssetUsage
 from cartsmith.base.errors import CartsmithError, Problem, suspecting
 from cartsmith.base.files.atomic import write_if_changed
 from cartsmith.base.warned import keeping_warnings
-from cartsmith.codegen import source
 from cartsmith.codegen.data import NamedData
 
 
@@ -55,10 +55,12 @@ def write_asset(
         usage.append(AssetUsage(asset.name, asset.kind, *counts)._asdict())
     for asset, made in zip(job.assets, converted, strict=True):
         header, *other_spellings = asset.headers(folder)
-        write_if_changed(header, source.header(made.data))
+        language = LANGUAGES[asset.language]
+        write_if_changed(header, language.header(made.data))
         for other in other_spellings:
-            write_if_changed(other, source.forwarding_header(made.data))
-        text = source.c_source(made.data) if asset.is_c else source.assembly(*sources[asset.name])
+            write_if_changed(other, language.forwarding_header(made.data, asset.folder))
+        structs = asset.is_c and language.structs
+        text = structs(made.data) if structs else language.source(*sources[asset.name])
         write_if_changed(asset.source(folder), text)
     write_if_changed(job.summary(folder), json.dumps(usage, indent=1) + "\n")
     return [

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from cartsmith.assets.languages import LANGUAGES, C
 from cartsmith.gfx.read.named_files import Locate, beside
 
 
@@ -27,6 +28,7 @@ class Asset:
     other_files: tuple[Path, ...] = ()
     # The entry's name as it was typed, if that is no name in C.
     spelled: str | None = None
+    language: str = C
     line: int | None = field(default=None, repr=False, compare=False)
     # Finds a file that one of the asset's files names. A build may keep generated ones elsewhere.
     locate: Locate = field(default=beside, repr=False, compare=False)
@@ -46,7 +48,7 @@ class Asset:
         return bool(getattr(self.options, "structs", False))
 
     def source(self, generated: Path) -> Path:
-        return self.output(generated, ".c" if self.is_c else ".s")
+        return self.output(generated, ".c" if self.is_c else LANGUAGES[self.language].source_suffix)
 
     def output(self, generated: Path, suffix: str) -> Path:
         return generated / self.folder / f"{self.name}{suffix}"
@@ -54,7 +56,8 @@ class Asset:
     def headers(self, generated: Path) -> list[Path]:
         """NAME.h, then any that includes it under the name as it was typed."""
         names = filter(None, (self.name, self.spelled))
-        return [generated / self.folder / f"{name}.h" for name in names]
+        suffix = LANGUAGES[self.language].header_suffix
+        return [generated / self.folder / f"{name}{suffix}" for name in names]
 
     def header_seen_from(self, other: "Asset") -> str:
         """How the other's header spells an #include of this one's."""

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from cartsmith.assets.job import Asset, AssetJob
 from cartsmith.assets.kind import COMPRESS, Entry, Kind, kinds
+from cartsmith.assets.languages import LANGUAGES, C
 from cartsmith.base.text import yamlfile
 from cartsmith.base.text.yamlfile import Node, shown
 from cartsmith.base.text.yamlkeys import (
@@ -58,7 +59,7 @@ def _on_disk(folder: Path, name: str) -> Path | None:
     return folder / name if os.path.isfile(folder / name) else None
 
 
-def load_manifest(path: Path, find: FindFile = _on_disk) -> tuple[AssetJob, ...]:
+def load_manifest(path: Path, find: FindFile = _on_disk, language: str = C) -> tuple[AssetJob, ...]:
     """Raises CartsmithError with every problem in the file.
 
     A build passes `find` so that an entry can name a file that another step is yet to make.
@@ -70,7 +71,7 @@ def load_manifest(path: Path, find: FindFile = _on_disk) -> tuple[AssetJob, ...]
         groups: dict[Callable[[dict[str, Entry]], list[AssetJob]], dict[str, Entry]] = {}
         positions: dict[str, int] = {}
         for typed, node in nodes.items():
-            entry = _entry(typed, node, node.fields(*keys), find)
+            entry = _entry(typed, node, node.fields(*keys), find, language)
             _check_name(typed, entry.asset.name, node, seen)
             groups.setdefault(kinds()[entry.asset.kind].group, {})[entry.asset.name] = entry
             positions[entry.asset.name] = len(positions)
@@ -101,7 +102,7 @@ def _check_name(typed: str, name: str, node: Node, seen: dict[str, tuple[str, st
         node.problem(f"'{typed}' and '{other}' would have the same names in C", "rename one")
 
 
-def _entry(typed: str, node: Node, fields: dict[str, Node], find: FindFile) -> Entry:
+def _entry(typed: str, node: Node, fields: dict[str, Node], find: FindFile, language: str) -> Entry:
     kind = kinds()[fields["kind"].choice(kinds())]
     for key, field in fields.items():
         if field.present and fields["kind"].ok and key not in (*_COMMON_KEYS, *kind.keys):
@@ -125,8 +126,11 @@ def _entry(typed: str, node: Node, fields: dict[str, Node], find: FindFile) -> E
         silence=read_value(_COMMON_KEYS, fields, "silence"),
         other_files=tuple(_file(each, node, "file", [], find) for each in kind.other_files(fields)),
         spelled=None if spelled.lower() == name.lower() else spelled,
+        language=language,
         line=node.line,
     )
+    if asset.is_c and not LANGUAGES[language].structs:
+        fields["structs"].problem(f"'structs' are for C, and this game is in {language}")
     return Entry(asset, fields)
 
 

@@ -13,6 +13,7 @@ from cartsmith.rom import Header
 from cartsmith.toolchain.compile.compiler import compile_source
 from cartsmith.toolchain.compile.host import build_shared_library, find_host_compiler
 from cartsmith.toolchain.compile.options import CompileOptions
+from cartsmith.toolchain.compile.rgbds.program import find_rgbds, install_hint, installed_rgbds
 from cartsmith.toolchain.fallback.gbdk_only import INSTALL_HINT
 from cartsmith.toolchain.install import apt, download, store
 from cartsmith.toolchain.install.choice import Choice, in_effect
@@ -20,7 +21,7 @@ from cartsmith.toolchain.install.find import find_gbdk, find_sdcc, installed_too
 from cartsmith.toolchain.install.stand_in import is_standing_in
 from cartsmith.toolchain.install.trial import why_it_cannot_run
 from cartsmith.toolchain.link.linker import link
-from cartsmith.toolchain.programs.installation import GBDK, SDCC, Toolchain
+from cartsmith.toolchain.programs.installation import GBDK, RGBDS, SDCC, Toolchain
 from cartsmith.toolchain.programs.process import scratch_folder
 
 FOUND, MISSING, BROKEN = "found", "missing", "broken"
@@ -38,6 +39,7 @@ def main(argv: list[str]) -> int:
         "Python": lambda: (FOUND, f"{platform.python_version()}, {sys.executable}"),
         "GBDK": lambda: _installed(GBDK, find_gbdk(), f"for all of its library, {INSTALL_HINT}"),
         "SDCC": lambda: _installed(SDCC, find_sdcc(), "needed only without GBDK"),
+        "RGBDS": _rgbds,
         "toolchain": _chosen_toolchain,
         "host compiler": _host_compiler,
         "emulator": lambda: (FOUND, f"`doit play` opens {find_desktop_emulator().name}"),
@@ -69,8 +71,16 @@ def _check_that_it_runs(toolchain: Toolchain) -> None:
         raise CartsmithError([problem])
 
 
+def _rgbds() -> Finding:
+    if rgbds := installed_rgbds():
+        return FOUND, f"{str(rgbds).removeprefix('RGBDS ')}, {rgbds.rgbasm.parent}"
+    return MISSING, f"needed only for RGBDS assembly: {install_hint()}"
+
+
 def _chosen_toolchain() -> Finding:
-    choice = in_effect(toolchain_of(Path.cwd()))
+    if (project := toolchain_of(Path.cwd())).name == RGBDS:
+        return FOUND, f"builds use {find_rgbds()}"
+    choice = in_effect(project)
     toolchain = installed_toolchain(choice) or (None if choice.name else find_sdcc())
     if toolchain is None:
         planned = _planned_install(choice)

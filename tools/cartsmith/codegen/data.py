@@ -10,6 +10,7 @@ from cartsmith.base.errors import CartsmithError
 from cartsmith.rom.header import BANK_SIZE
 
 AUTO_BANK = 255
+NOTICE = "Made by cartsmith. Changes here will be lost."
 SYMBOL_NAME = r"[A-Za-z_][A-Za-z0-9_]{0,47}"
 
 # A number, or the name of an array, which stands for its address.
@@ -33,6 +34,18 @@ class Record(NamedTuple):
     fields: tuple[tuple[str, str], ...]
     is_new: bool = False
 
+    @property
+    def widths(self) -> list[int]:
+        return [_width(c_type) for c_type, _ in self.fields]
+
+    @property
+    def size(self) -> int:
+        return sum(self.widths)
+
+
+def _width(c_type: str) -> int:
+    return _POINTER_BYTES if "*" in c_type else _TYPE_BYTES[c_type]
+
 
 class Array(NamedTuple):
     """`rows` are lines of the source. A row of records is one element.
@@ -50,6 +63,8 @@ class Array(NamedTuple):
     is_single: bool = False
     # Further names for the same bytes.
     aliases: Sequence[str] = ()
+    # It names the routines of a C toolchain, so a game that has none goes without it.
+    is_for_kit: bool = False
 
     @property
     def length(self) -> int:
@@ -65,9 +80,7 @@ class Array(NamedTuple):
 
     @property
     def _widths(self) -> list[int]:
-        element = self.element
-        types = [each for each, _ in element.fields] if isinstance(element, Record) else [element]
-        return [_POINTER_BYTES if "*" in each else _TYPE_BYTES[each] for each in types]
+        return self.element.widths if isinstance(self.element, Record) else [_width(self.element)]
 
 
 class Struct(NamedTuple):
@@ -91,6 +104,8 @@ class NamedData:
     macros: dict[str, int | str] = field(default_factory=dict)
     arrays: list[Array] = field(default_factory=list)
     structs: list[Struct] = field(default_factory=list)
+    # A font's tile for each character, for an assembler that can translate strings.
+    charmap: dict[str, int] = field(default_factory=dict)
 
     def define(self, **macros: int | str) -> None:
         """Adds a macro NAME_KEY for each."""

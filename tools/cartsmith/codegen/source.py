@@ -6,16 +6,15 @@ Structs can be written only as C.
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from cartsmith.codegen.data import Array, NamedData, Record, Value
+from cartsmith.codegen.data import NOTICE, Array, NamedData, Record, Value
 
-_NOTICE = "Made by cartsmith. Changes here will be lost."
 _GBDK_HEADERS = ("stdint.h", "gbdk/platform.h", "gbdk/metasprites.h")
 
 
 def header(data: NamedData) -> str:
     guard = f"METASPRITE_{data.name}_H"
     return _text(
-        f"/* {_NOTICE} */",
+        f"/* {NOTICE} */",
         f"#ifndef {guard}",
         f"#define {guard}",
         "",
@@ -40,12 +39,12 @@ def header(data: NamedData) -> str:
     )
 
 
-def forwarding_header(data: NamedData) -> str:
-    return _text(f"/* {_NOTICE} */", f'#include "{data.name}.h"')
+def forwarding_header(data: NamedData, _folder: str) -> str:
+    return _text(f"/* {NOTICE} */", f'#include "{data.name}.h"')
 
 
 def c_source(data: NamedData) -> str:
-    lines = [f"/* {_NOTICE} */"]
+    lines = [f"/* {NOTICE} */"]
     if data.bank is not None:
         lines.append(f"#pragma bank {data.bank}")
     lines += ["", *(f"#include <{name}>" for name in _GBDK_HEADERS)]
@@ -67,7 +66,7 @@ def c_source(data: NamedData) -> str:
 def assembly(*together: NamedData) -> str:
     """One module, which the linker keeps in one bank."""
     start = [f"\t.module {first.name}" for first in together[:1]]
-    return _text(f"; {_NOTICE}", *start, *(line for data in together for line in _assembly(data)))
+    return _text(f"; {NOTICE}", *start, *(line for data in together for line in _assembly(data)))
 
 
 def _assembly(data: NamedData) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from cartsmith.emulator.cartridge import Cartridge
 from cartsmith.engine.running.progress import Progress
 from cartsmith.engine.tasks.actions import BUILD
 from cartsmith.engine.tasks.schedule import run_tasks
@@ -49,5 +50,6 @@ def build(
     )
     goals = [goal for goal, wanted in ((BUILD, rom), (HOST, host)) if wanted]
     run_tasks(request, goals, Progress(quiet=True), variables=request.variables)
-    roms = {header.target: path for path, header in request.plan.roms.items()}
-    return Built(roms if rom else {}, request.plan.host_library if host else None)
+    # The source of an assembly game may have chosen the target.
+    roms = {Cartridge.read(path).target: path for path in request.plan.roms} if rom else {}
+    return Built(roms, request.plan.host_library if host else None)

@@ -11,6 +11,7 @@ from cartsmith.emulator.game import Game
 from cartsmith.project.cart import load_cart
 from cartsmith.project.cart.sources import Source
 from cartsmith.project.code.settings import CodeSettings, Defines
+from cartsmith.project.code.toolchains import toolchain_named, toolchain_of
 from cartsmith.project.debug_info import read_cartridge
 from cartsmith.project.files.future import ProjectFiles
 from cartsmith.project.files.layout import PROFILES, SOURCE_SUFFIXES
@@ -38,7 +39,8 @@ class Plan:
         self.files, self.profile, self.variant = files, profile, variant or ""
         self._overrides = defines or {}
         self.cart = cart = load_cart(files.root, variant, files)
-        self.jobs = load_manifest(cart.assets, files.find_file) if cart.assets else ()
+        language = toolchain_named(cart.toolchain.name).language
+        self.jobs = load_manifest(cart.assets, files.find_file, language) if cart.assets else ()
 
         self.build_dir, self.generated = files.build_dir, files.generated
         self.roms = {self.result(ROM_SUFFIXES[header.target]): header for header in cart.headers}
@@ -59,6 +61,7 @@ class Plan:
             silence=cart.silence,
             generated_headers=self._generated_headers(),
         )
+        self.toolchain = toolchain_of(self.code)
 
     @cached_property
     def generated_files(self) -> Collection[Path]:
@@ -82,12 +85,12 @@ class Plan:
 
     @cached_property
     def sources(self) -> list[Source]:
-        """All that is compiled, in link order: cart.yaml's sources, then the generated ones."""
+        """All that is compiled, in link order: cart.yaml's sources, then other generated ones."""
         listed = {source.path: source for source in self.cart.sources if not source.is_prebuilt}
         for path in (*self.generated_files, *self.files.generated_by_tasks):
             is_source = path.suffix.lower() in SOURCE_SUFFIXES and path not in self._alias_headers
             if is_source and path not in self.cart.exclusions:
-                listed[path] = listed.pop(path, Source(path))
+                listed.setdefault(path, Source(path))
         return list(listed.values())
 
     @property

@@ -82,7 +82,7 @@ def render_page(plan: Plan, script: Script | None = None) -> str:
     models = [script.model] if script.model else game.models
     return environment.get_template("report.html.j2").render(
         name=plan.cart.name,
-        header=plan.cart.headers[0],
+        cartridge=game.cartridges[0],
         roms=[path.name for path in plan.roms],
         meters=meters,
         regions=regions,

@@ -81,8 +81,8 @@ def describe_header(rom: bytes) -> dict[str, str]:
     }
 
 
-def header_faults(rom: bytes) -> list[str]:
-    """All that is wrong with the header. `rom` is at least as long as a header."""
+def fatal_faults(rom: bytes) -> list[str]:
+    """Those with which no console can run the game."""
     faults = []
     if rom[at.LOGO_AT : at.TITLE_AT] != at.LOGO:
         faults.append("the logo at $0104 is wrong, so a console will not start it")
@@ -91,6 +91,16 @@ def header_faults(rom: bytes) -> list[str]:
             f"the header checksum should be ${header_checksum(rom):02X}, "
             "so a console will not start it"
         )
+    kind = CARTRIDGE_TYPES.get(rom[at.TYPE_AT], "unknown")
+    limit = _ROM_LIMITS_KIB.get(kind.split()[0], LARGEST_ROM // KIB)
+    if (_declared_size(rom) or 0) > limit * KIB:
+        faults.append(f"the type is {kind}, which reaches only {limit} KiB of ROM")
+    return faults
+
+
+def header_faults(rom: bytes) -> list[str]:
+    """All that is wrong with the header. `rom` is at least as long as a header."""
+    faults = fatal_faults(rom)
     if _stored_global_checksum(rom) != global_checksum(rom):
         faults.append(
             f"the global checksum should be ${global_checksum(rom):04X}; "
@@ -113,9 +123,6 @@ def _size_faults(rom: bytes) -> list[str]:
     if code not in CARTRIDGE_TYPES:
         return [*faults, f"${code:02X} is no cartridge type"]
     kind = CARTRIDGE_TYPES[code]
-    limit = _ROM_LIMITS_KIB.get(kind.split()[0], LARGEST_ROM // KIB)
-    if declared and declared > limit * KIB:
-        faults.append(f"the type is {kind}, which reaches only {limit} KiB of ROM")
     if code not in _OWN_MEMORY and ("RAM" in kind) != bool(ram):
         faults.append(f"the type is {kind}, but the RAM size is {'not ' if ram else ''}zero")
     elif RAM_KIB.get(ram, 0) > (most := _ram_limit_kib(code, declared or 0)):

@@ -1,7 +1,7 @@
 """What a ROM's bytes mean in its source. A *place* is an offset into the ROM.
 
 `DebugInfo` knows only the `.sym` file beside the ROM. A ROM that cartsmith built gets a subclass
-that knows the rest: see project/debug_info.py.
+that knows the rest: see project/code/toolchains.
 """
 
 import re
@@ -16,7 +16,7 @@ from cartsmith.base.errors import CartsmithError
 from cartsmith.base.text.textfile import decode
 from cartsmith.rom.c_types import CType
 from cartsmith.rom.header import BANK_SIZE, SMALLEST_ROM
-from cartsmith.rom.symbols import Symbol, read_symbols
+from cartsmith.rom.symbols import Symbol, read_constants, read_symbols
 
 # Numbers that only look like addresses: the mapper's registers, banks, and the linker's areas.
 NO_ADDRESS = re.compile(r"_r(RAM[GB]|ROMB[01]|MBC7_.*)|[sl]__.*|b_.*|___(bank|func|size)_.*")
@@ -135,22 +135,31 @@ class DebugInfo:
         """The first call for a source may have to compile it."""
         return None
 
-    def c_lines(self) -> list[tuple[range, SourceLine]]:
-        """The places of each line of a function. This may have to compile every source."""
+    def code_lines(self) -> list[tuple[range, SourceLine]]:
+        """The places of each line of the game's routines. This may compile every source."""
         return []
+
+    def routines(self) -> Sequence[Symbol]:
+        """Those that have such lines."""
+        return self.layout.functions
 
     def type_of(self, symbol: Symbol) -> CType | None:
         return None
 
     def constant(self, name: str) -> int | None:
-        """The value of an enum's constant."""
-        return None
+        """The value of an enum's constant, or of one that RGBDS source exports."""
+        return self._exported_constants.get(name)
+
+    @cached_property
+    def _exported_constants(self) -> dict[str, int]:
+        return read_constants(self.symbol_file)
 
     @cached_property
     def _labels(self) -> tuple[list[int], dict[int, list[Symbol]]]:
         labels: dict[int, list[Symbol]] = {}
         ranked = sorted(self.known_symbols.values(), key=lambda s: (s.name[0] != "_", not s.size))
         for symbol in ranked:
-            if symbol.address < SMALLEST_ROM and not NO_ADDRESS.fullmatch(symbol.name):
+            is_name = not (symbol.is_local or NO_ADDRESS.fullmatch(symbol.name))
+            if symbol.address < SMALLEST_ROM and is_name:
                 labels.setdefault(place_of(symbol.bank, symbol.address), []).append(symbol)
         return sorted(labels), labels

@@ -17,6 +17,7 @@ RAM_BANK_KIB = 8
 
 LOGO_AT = 0x104
 TITLE_AT = 0x134
+GAME_ID_AT = 0x13F
 CGB_FLAG_AT = 0x143
 SGB_FLAG_AT = 0x146
 TYPE_AT = 0x147
@@ -30,6 +31,7 @@ GLOBAL_CHECKSUM_AT = 0x14E
 HEADER_END = 0x150
 
 TITLE_LENGTH = CGB_FLAG_AT - TITLE_AT
+GAME_ID_LENGTH = CGB_FLAG_AT - GAME_ID_AT
 SGB_SUPPORTED = 0x03
 OVERSEAS = 0x01
 NEW_LICENSEE = 0x33
@@ -91,6 +93,8 @@ class Header:
 
     `licensee` is two characters, or a number for the older one-byte code. With `cartridge_type`,
     that byte is written as given, and `mapper` only says how many banks there can be.
+
+    `given` is for a game whose source may write its own header: only those keys of cart.yaml count.
     """
 
     title: str = ""
@@ -105,11 +109,16 @@ class Header:
     region: Market = Market.OVERSEAS
     version: int = 0
     cartridge_type: int | None = None
+    game_id: str = ""
+    given: tuple[str, ...] | None = None
 
     def __post_init__(self) -> None:
-        if len(self.title) > TITLE_LENGTH:
+        if len(self.game_id) not in (0, GAME_ID_LENGTH) or not _is_printable_ascii(self.game_id):
+            raise CartsmithError(f"the game's ID {self.game_id!r} is not four ASCII characters")
+        if len(self.title) > (most := TITLE_LENGTH - len(self.game_id)):
+            beside = " beside a `game_id`" * bool(self.game_id)
             raise CartsmithError(
-                f"the title has {len(self.title)} characters; a header holds {TITLE_LENGTH}"
+                f"the title has {len(self.title)} characters; a header holds {most}{beside}"
             )
         if not _is_printable_ascii(self.title):
             raise CartsmithError(f"the title {self.title!r} is not printable ASCII")
@@ -146,8 +155,11 @@ class Header:
                 if most
                 else f"it has {MBC2_RAM_BYTES} half-bytes of its own: leave `ram` out",
             )
-        if self.battery and not (self.ram_bytes or self.rtc):
+        if self.battery and not (self.ram_bytes or self.rtc or self.leaves_to_source("ram")):
             raise CartsmithError("the battery has no RAM to keep", hint="add `ram: 8`")
+
+    def leaves_to_source(self, key: str) -> bool:
+        return self.given is not None and key not in self.given
 
     @property
     def ram_bytes(self) -> int:
@@ -157,10 +169,20 @@ class Header:
     def type_code(self) -> int:
         if self.cartridge_type is not None:
             return self.cartridge_type
-        if self.rtc:
-            return CLOCK_TYPE_CODES[bool(self.ram_kib)]
-        codes = RUMBLE_TYPE_CODES if self.rumble else TYPE_CODES[self.mapper]
-        return codes[bool(self.ram_bytes) + self.battery]
+        ram = bool(self.ram_kib)
+        return type_code(
+            self.mapper, ram=ram, battery=self.battery, rtc=self.rtc, rumble=self.rumble
+        )
+
+
+def type_code(mapper: Mapper, *, ram: bool, battery: bool, rtc: bool, rumble: bool) -> int:
+    if rtc:
+        return CLOCK_TYPE_CODES[ram]
+    return (RUMBLE_TYPE_CODES if rumble else TYPE_CODES[mapper])[2 if battery else ram]
+
+
+def size_code(rom_bytes: int) -> int:
+    return (rom_bytes // SMALLEST_ROM).bit_length() - 1
 
 
 def mapper_of(type_code: int) -> Mapper | None:
@@ -198,17 +220,22 @@ def with_header(image: bytes, header: Header) -> bytes:
     rom = bytearray(image)
     rom[LOGO_AT:HEADER_END] = LOGO.ljust(HEADER_END - LOGO_AT, b"\0")
     rom[TITLE_AT : TITLE_AT + len(header.title)] = header.title.encode("ascii")
+    rom[CGB_FLAG_AT - len(header.game_id) : CGB_FLAG_AT] = header.game_id.encode("ascii")
     rom[CGB_FLAG_AT] = CGB_FLAGS[header.target]
     code = header.licensee
     new_code, old_code = (code, NEW_LICENSEE) if isinstance(code, str) else (NO_LICENSEE, code)
     rom[CGB_FLAG_AT + 1 : SGB_FLAG_AT] = new_code.encode("ascii")
     rom[SGB_FLAG_AT] = SGB_SUPPORTED if header.sgb else 0
     rom[TYPE_AT] = header.type_code
-    rom[ROM_SIZE_AT] = (len(rom) // SMALLEST_ROM).bit_length() - 1
+    rom[ROM_SIZE_AT] = size_code(len(rom))
     rom[RAM_SIZE_AT] = RAM_SIZE_CODES[header.ram_kib]
     rom[DESTINATION_AT] = OVERSEAS if header.region is Market.OVERSEAS else 0
     rom[LICENSEE_AT] = old_code
     rom[VERSION_AT] = header.version
+    return with_checksums(rom)
+
+
+def with_checksums(rom: bytearray) -> bytes:
     rom[HEADER_CHECKSUM_AT] = header_checksum(rom)
     rom[GLOBAL_CHECKSUM_AT:HEADER_END] = global_checksum(rom).to_bytes(2, "big")
     return bytes(rom)

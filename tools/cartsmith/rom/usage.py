@@ -4,14 +4,18 @@
       $0150     34  _main
 
 Each region has such a heading, then a line for each symbol: address, size and name.
+A game that rgblink links keeps that program's own map, which is read here too.
 """
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.base.text.textfile import read_text
+from cartsmith.rom.header import BANK_SIZE
+from cartsmith.rom.rgblink import PlacedSection, placed_sections
 from cartsmith.rom.symbols import MAX_FILE_BYTES, Symbol
 
 ROM, SRAM, WRAM, HRAM = "ROM", "SRAM", "WRAM", "HRAM"
@@ -24,6 +28,15 @@ _HEADING = re.compile(
 )
 _ENTRY = re.compile(r"\$([0-9A-F]{4}) +([0-9]{1,8}) +(\S+)")
 _UPPER_HALVES = {ROM: 0x4000, WRAM: 0xD000}
+# By RGBDS's name: the kind, the start and the size of a bank.
+_MEMORIES = {
+    "ROM0": (ROM, 0x0000, BANK_SIZE),
+    "ROMX": (ROM, 0x4000, BANK_SIZE),
+    "WRAM0": (WRAM, 0xC000, 0x1000),
+    "WRAMX": (WRAM, 0xD000, 0x1000),
+    "HRAM": (HRAM, 0xFF80, 0x7F),
+    "SRAM": (SRAM, 0xA000, 0x2000),
+}
 
 
 @dataclass(frozen=True)
@@ -39,7 +52,7 @@ class Region:
 
     @property
     def name(self) -> str:
-        return f"{self.kind}{self.bank}" if self.kind in (ROM, SRAM) else self.kind
+        return f"{self.kind}{self.bank}" if self.kind in (ROM, SRAM) or self.bank else self.kind
 
     def largest(self) -> str:
         """The symbols to look at first when room is short."""
@@ -103,6 +116,34 @@ def _region(heading: re.Match[str], entries: list[re.Match[str]]) -> Region:
     return Region(kind, bank, start, capacity, used, tuple(symbols))
 
 
+def usage_of(sections: Sequence[PlacedSection], *, with_symbols: bool = True) -> Usage:
+    """A ROM has a power of two of banks, and every console has two banks of work RAM."""
+    banks: dict[tuple[str, int], list[PlacedSection]] = {("WRAM0", 0): [], ("WRAMX", 1): []}
+    for section in (each for each in sections if each.memory in _MEMORIES):
+        banks.setdefault((section.memory, section.bank), []).append(section)
+    last = max([1, *(bank for memory, bank in banks if memory == "ROMX")])
+    banks = {("ROMX", bank): [] for bank in range(1, 1 << last.bit_length())} | banks
+    return Usage(tuple(_regions_of(banks, with_symbols)))
+
+
+def _regions_of(
+    banks: dict[tuple[str, int], list[PlacedSection]], with_symbols: bool
+) -> Iterator[Region]:
+    taken = None
+    for memory, bank in sorted(banks, key=lambda key: (list(_MEMORIES).index(key[0]), key[1])):
+        (kind, start, capacity), inside = _MEMORIES[memory], banks[memory, bank]
+        if start == taken:
+            continue
+        # With rgblink's -t and -w, the first bank takes the place of the second too.
+        if any(each.start + each.size > start + capacity for each in inside):
+            taken, capacity = start + capacity, 2 * capacity
+        labels = (Symbol(*label) for each in inside if with_symbols for label in each.labels())
+        symbols = tuple(each for each in labels if not each.is_local)
+        yield Region(kind, bank, start, capacity, sum(each.size for each in inside), symbols)
+
+
 def read_map(path: Path) -> Usage:
     """The `.map` file that a build leaves beside its ROM."""
-    return parse_map(read_text(path, MAX_FILE_BYTES), path)
+    text = read_text(path, MAX_FILE_BYTES)
+    sections = list(placed_sections(text))
+    return usage_of(sections) if sections else parse_map(text, path)

@@ -42,6 +42,7 @@ class _Font(PictureKind):
         missing = tiles.get("?", tiles.get(" ", graphics.tilemap[0]))
         table = ",".join(map(str, _charmap(tiles, missing)))
         data.define(MISSING_TILE=missing, CHARMAP=f"{{{table}}}")
+        data.charmap.update(tiles)
         if not beyond:
             return ()
         cause = (

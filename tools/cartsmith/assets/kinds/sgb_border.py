@@ -125,7 +125,7 @@ def _data(asset: Asset, border: "Border") -> NamedData:
     data.add_bytes("map", border.map_data)
     unpack = "gb_decompress" if asset.compress else 0
     row = unpack, f"{name}_tiles", len(tiles), f"{name}_map", f"{name}_palettes", 2 * colors
-    data.arrays.append(Array(_BORDER, f"{name}_sgb", [row], is_single=True))
+    data.arrays.append(Array(_BORDER, f"{name}_sgb", [row], is_single=True, is_for_kit=True))
     return data
 
 

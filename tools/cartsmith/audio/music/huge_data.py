@@ -76,6 +76,7 @@ def add_song(data: NamedData, song: Song, needs: Needs, routines: str | None) ->
 
     # Nothing reads this. It makes the game a user of the kit, whose display_off a song cannot hang.
     add(_POINTER, "needs", [["cs_display_off"]])
+    data.arrays[-1] = data.arrays[-1]._replace(is_for_kit=True)
     fields = [song.ticks_per_row, add(_BYTE, "order_count", [[2 * len(needs.orders) % 256]])]
     for number, patterns in enumerate(channels, 1):
         fields.append(add(_POINTER, f"order{number}", [[address(run)] for run in patterns]))

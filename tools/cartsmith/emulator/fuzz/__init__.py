@@ -54,7 +54,7 @@ def fuzz_game(
 ) -> Results:
     """The search starts from power-on and from `recordings`. Those of `earlier` findings do not
     steer it, but any that still fails is a finding again."""
-    game.cartridges[0].debug.c_lines()  # On all cores now, and not on one at the first fault.
+    game.cartridges[0].debug.code_lines()  # On all cores now, and not on one at the first fault.
     starts = list(_starts(game, settings.seed, recordings))
     search = Search(game, starts, settings.seed, settings.invariant)
     began, was_interrupted = time.monotonic(), False

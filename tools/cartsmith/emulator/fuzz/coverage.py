@@ -1,4 +1,4 @@
-"""How much of a game's C has run."""
+"""How much of a game's code has run."""
 
 from collections.abc import Set
 from dataclasses import dataclass
@@ -28,13 +28,13 @@ class Coverage:
 
 def coverage_of(debug: DebugInfo, reached: Set[int]) -> Coverage:
     files: dict[Path, dict[int, bool]] = {}
-    for places, line in debug.c_lines():
+    for places, line in debug.code_lines():
         if line.text == "}":  # Its `ret` may be dead code, after a jump to the last function.
             continue
         lines = files.setdefault(line.file, {})
         lines[line.number] = lines.get(line.number, False) or not reached.isdisjoint(places)
     functions: dict[str, bool] = {}
-    for each in debug.layout.functions:
+    for each in debug.routines():
         is_entered = place_of(each.bank, each.address) in reached
         functions[c_name(each)] = functions.get(c_name(each), False) or is_entered
     return Coverage(dict(sorted(files.items())), functions)

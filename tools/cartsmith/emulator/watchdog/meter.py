@@ -83,7 +83,8 @@ def _names_by_offset(rom_size: int, symbols: Iterable[Symbol]) -> dict[int, str]
     """Each name runs to the next. The offset after the ROM's last stands for RAM."""
     names, ends, cuts = dict(_UNLESS_NAMED), {}, set()
     # In a tie the last wins: a C name, and of those the one that has the size.
-    for symbol in sorted(symbols, key=lambda each: (each.name.startswith("_"), each.size > 0)):
+    routines = (each for each in symbols if not each.is_local)
+    for symbol in sorted(routines, key=lambda each: (each.name.startswith("_"), each.size > 0)):
         offset = place_of(symbol.bank, symbol.address)
         if NO_ADDRESS.fullmatch(symbol.name):
             cuts.add(offset)

@@ -7,6 +7,7 @@ from pathlib import Path
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.text import yamlfile
 from cartsmith.base.text.yamlfile import Node, shown, suggest
+from cartsmith.base.text.yamlkeys import read_value
 from cartsmith.codegen.data import AUTO_BANK
 from cartsmith.project.cart.aliases import Aliases, read_aliases
 from cartsmith.project.cart.entries import expand_all, read_entries
@@ -20,8 +21,9 @@ from cartsmith.project.cart.keys import (
     WEB_KEYS,
 )
 from cartsmith.project.cart.rules import Rule, RuleEntry
-from cartsmith.project.cart.sources import Exclusions, Source, read_sources
+from cartsmith.project.cart.sources import Exclusions, Source, SourceList
 from cartsmith.project.cart.templates import Template, TemplateEntry
+from cartsmith.project.cart.toolchain import read_toolchain
 from cartsmith.project.cart.values import (
     OPTION_KEYS,
     CodeOptions,
@@ -29,12 +31,14 @@ from cartsmith.project.cart.values import (
     existing_file,
     existing_folders,
     last,
+    read_command,
     read_options,
 )
 from cartsmith.project.files.future import ProjectFiles
-from cartsmith.project.files.layout import CART_FILES
+from cartsmith.project.files.layout import CART_FILES, ROM_WORD
 from cartsmith.rom.header import BANK_SIZE, Header
-from cartsmith.toolchain.install.choice import ANY, CHOICE_HINT, Choice, parse_choice
+from cartsmith.toolchain.install.choice import ANY, Choice
+from cartsmith.toolchain.programs.installation import RGBDS
 
 # Those that change what is in the folder of generated files, which all variants share.
 _GENERATING_KEYS = ("assets", "templates", "rules", "targets", "aliases")
@@ -70,6 +74,8 @@ class Cart:
     warnings: tuple[Problem, ...] = ()
     reserve: dict[int, int] = field(default_factory=dict)
     toolchain: Choice = ANY
+    pad: int = 0xFF
+    finish: tuple[tuple[str, ...], ...] = ()
     aliases: Aliases | None = None
     silence: tuple[str, ...] = ()
     web: dict[str, str] = field(default_factory=dict)
@@ -108,21 +114,23 @@ def load_cart(root: Path, variant: str | None = None, files: ProjectFiles | None
         name = read_name(header_keys["name"])
         profiles = [layer["profiles"].fields(*PROFILE_KEYS) for layer in layers]
         exclusions = Exclusions(layers, files, warnings)
+        listed = SourceList([layer["sources"] for layer in layers], exclusions, files)
+        # A variant's headers can take the place of the others.
+        include = tuple(
+            folder
+            for layer in reversed(layers)
+            for folder in existing_folders(layer["include"], files)
+        )
+        toolchain = read_toolchain(layers, listed, include, files)
+        is_assembly = toolchain.name == RGBDS
         assets, host = last(layers, "assets"), last(layers, "host")
         return Cart(
             root=files.root,
             file=file,
             name=f"{name}-{variant}" if variant else name,
-            headers=read_headers(header_keys, name),
-            sources=read_sources(
-                [layer["sources"] for layer in layers], exclusions, files, warnings
-            ),
-            # A variant's headers can take the place of the others.
-            include=tuple(
-                folder
-                for layer in reversed(layers)
-                for folder in existing_folders(layer["include"], files)
-            ),
+            headers=read_headers(header_keys, name, has_own=is_assembly),
+            sources=listed.sources(warnings, is_assembly=is_assembly),
+            include=include,
             options=read_options(layers),
             profiles={
                 key: read_options([each[key].fields(*OPTION_KEYS) for each in profiles])
@@ -138,7 +146,9 @@ def load_cart(root: Path, variant: str | None = None, files: ProjectFiles | None
             ),
             warnings=tuple(dict.fromkeys(warnings)),
             reserve=_reserve(last(layers, "reserve")),
-            toolchain=_toolchain(last(layers, "toolchain")),
+            toolchain=toolchain,
+            pad=read_value(VARIANT_KEYS, {"pad": last(layers, "pad")}, "pad"),
+            finish=_finish(last(layers, "finish")),
             aliases=read_aliases(layers, files),
             silence=tuple(
                 _silenced(item)
@@ -162,11 +172,11 @@ def toolchain_of(root: Path) -> Choice:
         return ANY
 
 
-def _toolchain(node: Node) -> Choice:
-    choice = parse_choice(node.text()) if node.present else ANY
-    if choice is None and node.ok:
-        node.problem(f"there is no toolchain {shown(node.text())}", CHOICE_HINT)
-    return choice or ANY
+def _finish(node: Node) -> tuple[tuple[str, ...], ...]:
+    """One command, or a list of them."""
+    items = node.items(required=False)
+    commands = items if all(item.is_list for item in items) else [node]
+    return tuple(read_command(command, ROM_WORD) for command in commands)
 
 
 def _variants(node: Node, chosen: str | None) -> dict[str | None, dict[str, Node]]:
@@ -222,7 +232,9 @@ def _assets(node: Node, files: ProjectFiles) -> Path:
 def _host(node: Node, layers: Layers, files: ProjectFiles, warnings: list[Problem]) -> Host:
     fields = node.fields(*HOST_KEYS)
     exclusions = Exclusions([*layers, fields], files, warnings)
-    sources = read_sources([*[None] * len(layers), fields["sources"]], exclusions, files, warnings)
+    sources = SourceList([*[None] * len(layers), fields["sources"]], exclusions, files).sources(
+        warnings
+    )
     if any(source.flags for source in sources):
         fields["sources"].problem("a host source takes no flags of its own", "use the host's flags")
     return Host(sources, existing_folders(fields["include"], files), read_options([fields]))

@@ -29,6 +29,7 @@ _MAX_BYTE = 0xFF
 HEADER_KEYS: Keys = {
     "name": Key(TEXT, "Names the ROMs, and their .sym and .map files."),
     "title": Key(TEXT, "The header's title: up to 15 ASCII characters. By default, the name."),
+    "game_id": Key(TEXT, "Four characters after the title, which then has room for 11."),
     "targets": Key(
         ListOf(OneOf(tuple(Target))),
         "The ROMs to write: dmg has no colour, dual runs on both consoles, cgb only on a CGB.",
@@ -60,6 +61,7 @@ _PARTS_OF_THE_TYPE = ("battery", "rtc", "rumble")
 # After a mistake in one of these keys, nothing true can be said of the other.
 _JUDGED_BY = {
     **dict.fromkeys(("rtc", "rumble"), ("mapper",)),
+    "title": ("game_id",),
     "ram": ("mapper", "cartridge_type"),
     "battery": ("mapper", "ram", "rtc"),
 }
@@ -82,16 +84,21 @@ def _system_can_spell(name: str) -> bool:
     return os.fsdecode(name.encode(sys.getfilesystemencoding(), "replace")) == name
 
 
-def read_headers(top: dict[str, Node], name: str) -> tuple[Header, ...]:
+def read_headers(top: dict[str, Node], name: str, *, has_own: bool) -> tuple[Header, ...]:
+    """`has_own`: the game's source may write a header, which counts where no key is given."""
     read = partial(read_value, HEADER_KEYS, top)
     parts = {key: read(key) for key in _PARTS_OF_THE_TYPE}
     code = read("cartridge_type")
     for key in (key for key in parts if parts[key] and code is not None):
         top[key].problem(f"'cartridge_type' decides '{key}' too", "leave one of them out")
-    header = Header(mapper=_mapper(top["mapper"], parts, code), cartridge_type=code)
+    given = tuple(key for key in HEADER_KEYS if top[key].present) if has_own else None
+    # The source's mapper is not known yet, and MBC5 allows the most.
+    mapper = _mapper(top["mapper"], parts, code, Mapper.MBC5 if has_own else Mapper.NONE)
+    header, game_id = Header(mapper=mapper, cartridge_type=code, given=given), read("game_id") or ""
     # Header judges one more choice at a time, so that every problem gets its own line.
     choices: dict[str, Any] = {
-        "title": top["title"].text(default=default_title(name)),
+        "game_id": game_id,
+        "title": top["title"].text(default=default_title(name)[: TITLE_LENGTH - len(game_id)]),
         "sgb": read("sgb"),
         "licensee": _licensee(top["licensee"]),
         "region": read("region"),
@@ -113,9 +120,9 @@ def read_headers(top: dict[str, Node], name: str) -> tuple[Header, ...]:
     return tuple(replace(header, target=target) for target in targets)
 
 
-def _mapper(node: Node, parts: dict[str, bool], code: int | None) -> Mapper:
+def _mapper(node: Node, parts: dict[str, bool], code: int | None, usual: Mapper) -> Mapper:
     if code is None:
-        implied = Mapper.MBC3 if parts["rtc"] else Mapper.MBC5 if parts["rumble"] else Mapper.NONE
+        implied = Mapper.MBC3 if parts["rtc"] else Mapper.MBC5 if parts["rumble"] else usual
         return node.choice(Mapper, default=implied)
     # Other mappers switch banks as MBC5 does.
     mapper = node.choice(Mapper, default=mapper_of(code) or Mapper.MBC5)

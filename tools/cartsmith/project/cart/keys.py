@@ -17,7 +17,7 @@ from cartsmith.project.cart.header import HEADER_KEYS
 from cartsmith.project.cart.rules import RULE_KEYS
 from cartsmith.project.cart.sources import SOURCE_KEYS
 from cartsmith.project.cart.templates import TEMPLATE_KEYS
-from cartsmith.project.cart.values import OPTION_KEYS
+from cartsmith.project.cart.values import COMMANDS, OPTION_KEYS
 from cartsmith.project.files.layout import OLD_HEADER, PROFILES
 from cartsmith.rom.header import BANK_SIZE
 from cartsmith.toolchain.check_names import CHECKS
@@ -64,9 +64,13 @@ VARIANT_KEYS: Keys = {
         Named(Number(0, BANK_SIZE)), "Room that automatic placement leaves free, as {BANK: bytes}."
     ),
     "toolchain": Key(
-        Text(["gbdk", "gbdk 4.5.0", "sdcc"]),
-        "The compiler that builds. With GBDK's version, a whole team gets the same ROM.",
+        Text(["gbdk", "gbdk 4.5.0", "sdcc", "rgbds"]),
+        "The programs that build. With GBDK's version, a whole team gets the same ROM.",
     ),
+    "pad": Key(
+        Number(0, 0xFF), "With RGBDS: the byte that fills the ROM up to its size.", default=0xFF
+    ),
+    "finish": Key(COMMANDS, "Commands that change each finished ROM, {rom}, in place."),
     "aliases": Key(Named(TEXT), "Other names by which #include finds a header: {name: header}."),
     "silence": Key(
         ListOf(Text(SILENCEABLE)),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cartsmith.base.errors import Problem
 from cartsmith.base.text.yamlfile import Node, shown, suggest
-from cartsmith.base.text.yamlkeys import TEXT, TEXTS, Either, Key, Keys, Named
+from cartsmith.base.text.yamlkeys import TEXT, TEXTS, Either, Key, Keys, ListOf, Named
 from cartsmith.project.files.future import ProjectFiles
 from cartsmith.project.files.globs import Glob
 
@@ -16,10 +16,14 @@ Layers = Sequence[Mapping[str, Node]]
 
 OPTION_KEYS: Keys = {
     "defines": Key(
-        Either(Named(TEXT), TEXTS), "C macros, as {NAME: value} or [NAME=value]. A name alone is 1."
+        Either(Named(TEXT), TEXTS), "Macros, as {NAME: value} or [NAME=value]. A name alone is 1."
     ),
-    "flags": Key(TEXTS, "SDCC's flags, such as --opt-code-size, or lcc's, such as -Wf-bo2."),
+    "flags": Key(
+        TEXTS, "The compiler's or rgbasm's flags. -Wa leads the assembler's, and -Wl the linker's."
+    ),
 }
+
+COMMANDS = ListOf(Either(TEXT, TEXTS))
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -86,6 +90,15 @@ def read_flags(node: Node) -> tuple[str, ...]:
         return tuple(word for line in flags for word in line.split())
     # "--max-allocs-per-node 5000" is a flag and its value; -DNAME="a b" is one flag.
     return tuple(word for flag in flags for word in ([flag] if "=" in flag else flag.split()))
+
+
+def read_command(node: Node, placeholder: str) -> tuple[str, ...]:
+    """A list of words, of which one must have the placeholder."""
+    words = tuple(one_line(item) for item in node.items())
+    if node.ok and not (node.is_list and any(placeholder in word for word in words)):
+        hint = f'write it as `[python, tools/script.py, "{placeholder}"]`'
+        node.problem(f"a command is a list of words, and one of them has {placeholder}", hint)
+    return words
 
 
 def is_c_name(name: str) -> bool:

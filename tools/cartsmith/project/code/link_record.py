@@ -1,6 +1,6 @@
 """`build/obj/NAME.link`: where a link put each object, and how its source was compiled.
 
-That is all that a build does for debugging. project/debug_info.py works out the rest when asked.
+That is all that a build does for debugging. The toolchain works out the rest when asked.
 """
 
 import json
@@ -14,11 +14,15 @@ from cartsmith.rom.header import code_checksum
 
 
 class LinkedObject(NamedTuple):
-    """`file` counts from the build folder. `starts` has the number and address of each area."""
+    """`file` counts from the build folder. `starts` has the number and address of each area.
+
+    `source` counts from the root. It is for an object that does not name its own.
+    """
 
     file: str
     flags: Sequence[str]
     starts: Sequence[tuple[int, int]]
+    source: str = ""
 
 
 class LinkRecord(NamedTuple):
@@ -37,6 +41,10 @@ class LinkRecord(NamedTuple):
         except (OSError, ValueError, TypeError):
             return None
         return record if checksum == code_checksum(image) else None
+
+    @property
+    def toolchain(self) -> str:
+        return str(self.settings["toolchain"][0])
 
     def write(self, rom: Path) -> None:
         write_atomic(record_file(rom), json.dumps(self))

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from cartsmith.assets.build import further_files, write_asset
 from cartsmith.assets.job import AssetJob
+from cartsmith.assets.languages import RGBASM
+from cartsmith.base.errors import CartsmithError
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.gfx.read.named_files import beside
 from cartsmith.project.files.layout import GENERATED_NAME
@@ -15,11 +17,28 @@ from cartsmith.project.steps import ASSET, TIDY, Provider
 
 
 def _steps(plan: Plan) -> Iterator[Step]:
+    _check_namesakes(plan)
     converted = {file for job in plan.jobs for file in job.outputs(plan.generated)}
     locate = partial(_locate, plan)
     for job in plan.jobs:
         located = AssetJob(tuple(replace(asset, locate=locate) for asset in job.assets))
         yield _step(plan, located, converted)
+
+
+def _check_namesakes(plan: Plan) -> None:
+    """rgbasm finds a generated file first, which would hide the game's own of that name."""
+    folders = {
+        plan.cart.root,
+        *plan.cart.include,
+        *(each.path.parent for each in plan.cart.sources),
+    }
+    for asset in (each for job in plan.jobs for each in job.assets if each.language == RGBASM):
+        name = asset.headers(plan.generated)[0].relative_to(plan.generated)
+        for file in (folder / name for folder in folders):
+            if not file.is_relative_to(plan.generated) and plan.files.exists(file):
+                cause = f"the {name.as_posix()} that this makes would hide {plan.files.shown(file)}"
+                hint = "rename the entry; the file's own name goes in 'file'"
+                raise CartsmithError(cause, file=plan.cart.assets, line=asset.line, hint=hint)
 
 
 def _locate(plan: Plan, folder: Path, name: str) -> Path:
@@ -31,7 +50,7 @@ def _locate(plan: Plan, folder: Path, name: str) -> Path:
 
 def _step(plan: Plan, job: AssetJob, converted: Collection[Path]) -> Step:
     """`converted` are the outputs of all the assets, none of which reads another's."""
-    sgb = any(header.sgb for header in plan.cart.headers)
+    sgb = any(header.sgb or header.leaves_to_source("sgb") for header in plan.cart.headers)
 
     @cache
     def further() -> tuple[set[Path], set[str]]:

@@ -13,6 +13,8 @@ from cartsmith.toolchain.objects.banking import AUTOMATIC, last_bank, too_few_ba
 def check_bank_room(plan: Plan, linked: Collection[Path]) -> None:
     """`linked` are the sources that are sure to be in the ROM."""
     mapper, sizes = plan.cart.headers[0].mapper, []
+    if plan.cart.headers[0].given is not None:  # The source may have a say in the mapper.
+        return
     for asset in (asset for job in plan.jobs for asset in job.assets):
         if not asset.bank or asset.source(plan.generated) not in linked:
             continue

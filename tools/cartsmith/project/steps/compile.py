@@ -11,13 +11,12 @@ from cartsmith.base.files.atomic import write_if_changed
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.project.cart.sources import Source
 from cartsmith.project.code import COMPILE
-from cartsmith.project.code.compile import compile_options, compile_settings, compile_step
+from cartsmith.project.code.compile import compile_settings, compile_step
 from cartsmith.project.files.guess_includes import may_include
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import COMPILE_COMMANDS, TIDY, Provider, generators
 from cartsmith.toolchain.compile.editor import clangd_arguments
 from cartsmith.toolchain.compile.options import CompileOptions
-from cartsmith.toolchain.compile.rgbds.program import find_rgbasm
 
 
 def _steps(plan: Plan) -> Iterator[Step]:
@@ -28,13 +27,12 @@ def _steps(plan: Plan) -> Iterator[Step]:
         *(source.path for source in plan.sources),
         *(each.template for each in plan.cart.templates),
     ]
-    code, rgbasm, after = plan.code, str(find_rgbasm()), generators(plan)
+    code, after = plan.code, generators(plan)
     flags = [*code.flags, *(flag for source in plan.sources for flag in source.flags)]
     may_read = may_include(plan.files, texts, code.include, flags)
     for source in _in_starting_order(plan.sources):
-        name, is_c = plan.files.shown(source.path), source.path.suffix.lower() == ".c"
-        assembler = None if is_c else rgbasm
-        yield compile_step(code, name, source.path, source.flags, assembler, after, may_read)
+        name = plan.files.shown(source.path)
+        yield compile_step(code, name, source.path, source.flags, after, may_read)
 
 
 def _in_starting_order(sources: Iterable[Source]) -> list[Source]:
@@ -59,6 +57,9 @@ def _clangd_steps(plan: Plan) -> Iterator[Step]:
     output = plan.build_dir / "compile_commands.json"
     sources = [source for source in plan.sources if source.path.suffix.lower() == ".c"]
 
+    if not sources:
+        return
+
     def write() -> Outcome:
         # The arguments end with the source, and are otherwise the same for the same flags.
         @cache
@@ -71,7 +72,7 @@ def _clangd_steps(plan: Plan) -> Iterator[Step]:
                 "directory": root,
                 "file": str(each.path),
                 "arguments": [
-                    *arguments(compile_options(plan.code, each.flags, each.path)),
+                    *arguments(plan.code.compile_options(each.flags, each.path)),
                     str(each.path),
                 ],
             }

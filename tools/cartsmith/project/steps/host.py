@@ -1,13 +1,13 @@
 """The step that builds the portable C for this computer."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.engine.step import Step, failing_step
 from cartsmith.project.code import HOST
-from cartsmith.project.code.compile import run_compiler
+from cartsmith.project.code.compile import outcome_of
+from cartsmith.project.code.old_headers import compile_with_new_headers
 from cartsmith.project.files.guess_includes import may_include
 from cartsmith.project.plan import Plan
 from cartsmith.project.steps import Provider, generators
@@ -56,7 +56,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
         sources,
         [plan.host_library],
         settings,
-        partial(run_compiler, plan.code, compile_library),
+        lambda: outcome_of(compile_with_new_headers(plan.code, compile_library)),
         after=generators(plan),
         may_read=may_include(plan.files, sources, include, flags),
         feeds_rom=False,

@@ -4,7 +4,7 @@ Every rebuild comes this way, so what only some links need is imported where it 
 """
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
@@ -80,6 +80,7 @@ def link(
     silence: Collection[str] = (),
     assets: Mapping[Path, str] | None = None,
     cache: Cache | None = None,
+    finish: Callable[[bytes, Path], bytes] = lambda image, _: image,
 ) -> Linked:
     """Links once, and writes a ROM for each header. The headers must share a mapper and RAM size.
 
@@ -88,6 +89,7 @@ def link(
     flags count from `root`, by default the current folder. `reserve` gives the bytes of a bank that
     automatic placement must leave free. `silence` names the checks, functions and data whose
     problems are let through. `assets` names the asset that each generated source holds.
+    `finish` may change each ROM, once it has its header.
 
     The ROMs are written last, so a new ROM always has its symbols and its map beside it.
     """
@@ -146,6 +148,7 @@ def link(
 
     images = {path: with_header(image, header) for path, header in roms.items()}
     faults = {fault: path for path, rom in images.items() for fault in header_faults(rom)}
+    images = {path: finish(rom, path) for path, rom in images.items()}
     if cartridge.cartridge_type is None:
         _raise_any(Problem(fault, path) for fault, path in faults.items())
     # A type that is given by its number may be one that only its maker knows.
@@ -155,7 +158,9 @@ def link(
     for path in link_outputs(roms, debug):
         write_atomic(path, images[path] if path in images else texts[path.suffix])
     read = tuple(dict.fromkeys(libraries.read))
-    return Linked(usage, tuple(warnings), read, [starts[each] for each in own], image)
+    return Linked(
+        usage, tuple(warnings), read, [starts[each] for each in own], images[next(iter(roms))]
+    )
 
 
 def _kit(

@@ -49,7 +49,7 @@ def _is_error(problem: Problem) -> bool:
 def warnings_of(
     step: Finished,
     folder: Path,
-    source: Path,
+    source: Path | None,
     explain: Callable[[Problem], Problem] = lambda problem: problem,
 ) -> list[Problem]:
     """The messages of a step that succeeded. Those of one that failed are raised."""

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from cartsmith.base.errors import CartsmithError
 from cartsmith.toolchain.programs.process import in_code_page, run
 
-GBDK, SDCC = "gbdk", "sdcc"
+GBDK, SDCC, RGBDS = "gbdk", "sdcc", "rgbds"
 RUNTIME = Path(__file__).parents[1] / "fallback" / "runtime"
 # The routines that go with assets, for games built with either toolchain.
 KIT = Path(__file__).parents[1] / "kit"

@@ -273,7 +273,7 @@ OUT_OF_LINE void jump_far(Machine *m, uint16_t target)
 /* This is how C calls through a pointer, and also one of its ways to return. */
 OUT_OF_LINE void jump_to_hl(Machine *m)
 {
-    if (!(m->p.pc = pair(m, HL)))
+    if (!(m->p.pc = pair(m, HL)) && !ORIGIN(H)) /* rgblink may put a routine at 0. */
         pointer_fault(m, FAULT_NULL, NO_ORIGIN, CALLS, 0);
     check_jump(m, m->p.pc, ORIGIN(H));
     if (ORIGIN(H) == RETURN_ADDRESS)

@@ -1,8 +1,9 @@
 """RGBDS source in the same ROM as the C: rgbasm assembles it, and its object is translated.
 
 dialect       tells RGBDS source from sdasgb's
-program       finds rgbasm
-assembler     runs it, and takes the result through the steps below
+program       finds RGBDS
+rgbasm        runs its assembler
+assembler     takes the result through the steps below
 options       picks the flags that are rgbasm's
 messages      gives each of rgbasm's messages, and of ours, a file and a line
 reader        reads rgbasm's object

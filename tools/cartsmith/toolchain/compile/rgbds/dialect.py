@@ -32,5 +32,12 @@ _BLOCK_COMMENT = re.compile(rb"^[ \t]*/\*.*?\*/", re.MULTILINE | re.DOTALL)
 
 def is_rgbds(text: bytes) -> bool:
     """`text` has no byte-order mark. A file that both can assemble is sdasgb's."""
-    code = _BLOCK_COMMENT.sub(b"", text) if b"/*" in text else text
-    return not _SDAS.search(code) and bool(_RGBDS.search(code))
+    return not is_sdas(text) and bool(_RGBDS.search(_code(text)))
+
+
+def is_sdas(text: bytes) -> bool:
+    return bool(_SDAS.search(_code(text)))
+
+
+def _code(text: bytes) -> bytes:
+    return _BLOCK_COMMENT.sub(b"", text) if b"/*" in text else text

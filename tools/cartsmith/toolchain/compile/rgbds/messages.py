@@ -24,7 +24,7 @@ _MESSAGE = re.compile(r"(error|warning|FATAL): (.*)((?:\n[ \t].*)*)")
 _OLD_HEAD = re.compile(r"(.+\(\d+\)):( \[-W.*\])?")
 _NEW_PLACE = re.compile(r"^ +(?:at|<-) (.+\(\d+\))$", re.MULTILINE)
 _PLACE = re.compile(r"(.+)\((\d+)\)")
-_SUMMARY = re.compile(r"^(error: )?Assembly aborted.*", re.MULTILINE)
+_SUMMARY = re.compile(r"^(error: )?(Assembly|Linking) (aborted|failed).*", re.MULTILINE)
 _IN_MACRO = re.compile(r"::(?!REPT~)")
 
 

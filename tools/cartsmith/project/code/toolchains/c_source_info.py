@@ -2,7 +2,6 @@
 
 from functools import cached_property
 
-from cartsmith.project.code.compile import compile_options
 from cartsmith.project.code.old_headers import new_headers
 from cartsmith.project.code.settings import CodeSettings
 from cartsmith.rom.debug_info import SourceLine
@@ -45,12 +44,12 @@ class SourceInfo:
         """With the options that the build used."""
 
         code, file = self._code, self._file
-        options = compile_options(code, self._flags, file)
+        options = code.compile_options(self._flags, file)
         if not self.placed.is_c:
             return b"", options
         with scratch_folder(code.root) as scratch:
             text = (compiler := CCompiler(code.compiler, file, options, *scratch)).preprocess()[0]
             if text and (first := new_headers(code, compiler.headers())):
-                options = compile_options(code, self._flags, file, first)
+                options = code.compile_options(self._flags, file, first)
                 text = CCompiler(code.compiler, file, options, *scratch).preprocess()[0]
         return text, options

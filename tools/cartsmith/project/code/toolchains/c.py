@@ -1,0 +1,112 @@
+"""GBDK, or SDCC with cartsmith's runtime: C, and assembly in either dialect."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cartsmith.project.code.old_headers import compile_with_new_headers
+from cartsmith.project.code.settings import LinkSettings
+from cartsmith.project.code.toolchains import Commands, GameToolchain, Linked
+from cartsmith.rom.header import Header, code_checksum
+from cartsmith.toolchain.compile.compiler import compile_source, prepare_to_compile
+from cartsmith.toolchain.compile.rgbds.program import find_rgbasm
+from cartsmith.toolchain.install.find import installed_toolchain
+from cartsmith.toolchain.programs.dependencies import Compiled, relative
+from cartsmith.toolchain.programs.flags import library_flags
+
+if TYPE_CHECKING:
+    from cartsmith.project.code.link_record import LinkRecord
+    from cartsmith.rom.debug_info import DebugInfo
+
+
+class _C(GameToolchain):
+    """The linker's modules are not imported before the compiler has been started."""
+
+    language = "C"
+
+    def __str__(self) -> str:
+        return str(self.code.compiler)
+
+    def installed(self) -> object:
+        found = installed_toolchain(self.code.toolchain)
+        return found and found.identity, find_rgbasm()
+
+    def identity(self, source: Path | None = None) -> str:
+        is_assembly = source and source.suffix.lower() != ".c"
+        return self.code.compiler.identity + (f" {self._rgbasm}" if is_assembly else "")
+
+    @cached_property
+    def _rgbasm(self) -> Path | None:
+        return find_rgbasm()
+
+    def compile(self, source: Path, own_flags: tuple[str, ...], output: Path) -> Compiled:
+        code = self.code
+
+        def compile_file(first: Sequence[Path]) -> Compiled:
+            options = code.compile_options(own_flags, source, first)
+            return compile_source(code.compiler, source, output, options)
+
+        return compile_with_new_headers(code, compile_file)
+
+    def prepare_to_compile(self) -> None:
+        prepare_to_compile(self.code.compiler)
+
+    def link_outputs(self, roms: Mapping[Path, Header]) -> list[Path]:
+        from cartsmith.toolchain.link.linker import link_outputs
+
+        return link_outputs(roms, self.code.is_debug)
+
+    def link_inputs(self, linking: LinkSettings) -> Sequence[Path]:
+        from cartsmith.toolchain.link.libraries import linker_flags
+
+        return [*linker_flags(self._link_flags(linking), self.code.root).paths]
+
+    def prepare_to_link(self, linking: LinkSettings) -> None:
+        from cartsmith.toolchain.link.linker import prepare_to_link
+
+        prepare_to_link([each.file for each in linking.objects])
+
+    def link(self, linking: LinkSettings, commands: Commands) -> Linked:
+        from cartsmith.project.code.link_record import LinkedObject, LinkRecord
+        from cartsmith.toolchain.link.linker import link
+
+        code = self.code
+        linked = link(
+            code.compiler,
+            [each.file for each in linking.objects],
+            linking.roms,
+            flags=self._link_flags(linking),
+            debug=code.is_debug,
+            prebuilt=linking.prebuilt,
+            root=code.root,
+            reserve=linking.reserve,
+            silence=code.silence,
+            assets=linking.assets,
+            cache=code.cache,
+            finish=commands.finish,
+        )
+        objects = [
+            LinkedObject(relative(each.file, code.build_dir), each.flags, [*starts.items()])
+            for each, starts in zip(linking.objects, linked.starts, strict=True)
+        ]
+        settings = code.portable(code.compiler.name)
+        record = LinkRecord(code_checksum(linked.image), settings, objects)
+        return Linked(linked.usage, linked.warnings, linked.dependencies, record)
+
+    def _link_flags(self, linking: LinkSettings) -> tuple[str, ...]:
+        # Makefiles often pass every flag to every source.
+        own = dict.fromkeys(library_flags(linking.own_flags))
+        # The linker takes an object for a library of one module.
+        return (*(f"-Wl-l{file}" for file in linking.libraries), *self.code.flags, *own)
+
+    @staticmethod
+    def debug_info(rom: Path, image: bytes, record: LinkRecord, is_trusted: bool) -> DebugInfo:
+        from cartsmith.project.code.toolchains.c_debug_info import CDebugInfo
+
+        return CDebugInfo(rom, image, record, is_trusted)
+
+
+TOOLCHAIN = _C

@@ -1,0 +1,50 @@
+"""Reads the `.map` file that rgblink writes. Its releases differ only in the lines left out here.
+
+ROMX bank #1:
+    SECTION: $4000-$4001 ($0002 bytes) ["name"]
+             $4000 = Label
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+# The leading newlines make these searches quick, which matters for a map of megabytes.
+_BANK = re.compile(r"\n(ROM[0X]|WRAM[0X]|[HSV]RAM|OAM) bank #(\d+):")
+_SECTION = re.compile(r'SECTION: \$(\w+)\S* \(\$?(\w+) bytes?\) \["(.*)"\]')
+_LABEL = re.compile(r"\$(\w{4}) = (\S+)")
+_ESCAPE = re.compile(r"\\(.)")
+
+
+class PlacedSection(NamedTuple):
+    """`memory` is RGBDS's name for it, such as ROMX. `listing` is its part of the map."""
+
+    name: str
+    memory: str
+    bank: int
+    start: int
+    size: int
+    listing: str
+
+    def labels(self) -> Iterator[tuple[str, int, int, int]]:
+        """The name, bank, address and size of each. A local label does not end its parent."""
+        found = sorted((int(address, 16), name) for address, name in _LABEL.findall(self.listing))
+        end = self.start + self.size
+        everyone = [*(address for address, _ in found), end]
+        parents = [*(address for address, name in found if "." not in name), end]
+        for address, name in found:
+            ends = everyone if "." in name else parents
+            next_one = min(bisect_right(ends, address), len(ends) - 1)
+            yield name, self.bank, address, ends[next_one] - address
+
+
+def placed_sections(text: str) -> Iterator[PlacedSection]:
+    """None for a map that is not rgblink's."""
+    _, *banks = _BANK.split(f"\n{text}")
+    for memory, bank, body in zip(banks[::3], banks[1::3], banks[2::3], strict=True):
+        _, *parts = _SECTION.split(body)
+        for at in range(0, len(parts), 4):
+            start, size, name, listing = parts[at : at + 4]
+            name = _ESCAPE.sub(r"\1", name)
+            yield PlacedSection(name, memory, int(bank), int(start, 16), int(size, 16), listing)

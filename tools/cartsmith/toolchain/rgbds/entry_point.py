@@ -1,0 +1,38 @@
+"""Tells a game that starts itself from assembly that the C toolchain's start-up code calls."""
+
+import codecs
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from cartsmith.toolchain.compile.rgbds.dialect import is_sdas
+from cartsmith.toolchain.programs.dependencies import normal, read_input
+from cartsmith.toolchain.programs.process import decode_name
+
+_AT_ENTRY = re.compile(
+    rb"^[^;\n]*SECTION\b[^;\n]*ROM0\s*\[\s*((\$|0x)0*100|256)\s*\]", re.IGNORECASE | re.MULTILINE
+)
+_INCLUDE = re.compile(rb'^[^;\n"]*\bINCLUDE\s*"([^"]+)"', re.IGNORECASE | re.MULTILINE)
+
+
+def find_entry_point(
+    sources: Sequence[Path], folders: Sequence[Path]
+) -> tuple[bool, Sequence[Path]]:
+    """Whether all are RGBDS source, and one has a section at $0100; and the files that tell so."""
+    texts = {file: _text(file) for file in sources}
+    if other := next((file for file, text in texts.items() if is_sdas(text)), None):
+        return False, [other]
+    files = list(sources)
+    for file in files:  # This list grows as it is walked.
+        text = texts[file] if file in texts else _text(file)
+        if _AT_ENTRY.search(text):
+            return True, [file]
+        for name in map(decode_name, _INCLUDE.findall(text)):
+            places = (normal(folder / name) for folder in (*folders, file.parent))
+            if (found := next(filter(Path.is_file, places), None)) and found not in files:
+                files.append(found)
+    return False, files
+
+
+def _text(file: Path) -> bytes:
+    return read_input(file).removeprefix(codecs.BOM_UTF8) if file.is_file() else b""
