@@ -130,6 +130,69 @@ def test_file_names_stay_text(root, name):
     assert len(rules_run(root)) == 1
 
 
+def test_several_commands_run_in_order_and_each_is_tracked(root):
+    add = "import sys; open(sys.argv[1], 'a').write(open('end.txt').read())"
+    write(root, {"start.txt": "const char got = 1", "end.txt": "2;", "tools/add.py": add})
+    commands = f"[[{COPY}, start.txt, '{{output}}'], [python, tools/add.py, '{{output}}']]"
+    add_rule(root, f"{{run: {commands}, outputs: a.c}}")
+    assert value_of(root, "got") == 12
+    write(root, {"end.txt": "3;"})
+    assert value_of(root, "got") == 13
+    write(root, {"start.txt": "const char got = 2"})
+    assert value_of(root, "got") == 23
+    assert steps_run(root) == set()
+    (root / "end.txt").unlink()
+    assert "`python tools/add.py build/generated/a.c` failed" in error_of(root)
+    assert not (root / "build/generated/a.c").exists()
+
+
+@pytest.mark.parametrize("folder", [".", "maps/cave", "-x"])
+@pytest.mark.parametrize("build_dir", ["build", "other"])
+def test_folder_is_that_of_the_input(root, folder, build_dir):
+    join = (
+        "import sys; *parts, output = (word.split(':')[-1] for word in sys.argv[1:])\n"
+        "open(output, 'w').write(''.join(open(part).read() for part in parts))"
+    )
+    files = {"tools/join.py": join, f"{folder}/a.head": "const char got", f"{folder}/b.tail": "=1;"}
+    write(root, files)
+    for each, words, output in (
+        ("**/*.tail", "'{input}'", "{folder}/tail.part"),
+        ("**/*.head", "'{input}', 'raw:build/generated/{folder}/tail.part'", "{folder}/{stem}.all"),
+        ("build/generated/**/*.all", "'{input}'", "{folder}/{stem}.c"),
+    ):
+        run = f"[python, tools/join.py, {words}, '{{output}}']"
+        add_rule(root, f"{{each: '{each}', run: {run}, outputs: '{output}'}}")
+    replace(root / "cart.yaml", "*.all',", "*.all', inputs: '{folder}/*.note',")
+    options = {"build_dir": root / build_dir}
+    assert value_of(root, "got", **options) == 1
+    assert (root / build_dir / "generated" / folder / "a.c").exists()
+    write(root, {f"{folder}/b.tail": "=2;"})
+    assert value_of(root, "got", **options) == 2
+    build(root)
+    write(root, {f"{folder}/new.note": ""})
+    assert len(rules_run(root)) == 1
+
+
+def test_folder_cannot_lead_an_output_out_of_the_build(root, tmp_path_factory):
+    outside = tmp_path_factory.mktemp("outside")
+    write(outside, {"a.txt": ""})
+    add_rule(root, f"{{each: ../{outside.name}/a.txt, run: [python], outputs: '{{folder}}/a'}}")
+    assert "a.txt is outside the project, so it has no {folder}" in error_of(root)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it needs sh")
+def test_a_program_may_be_a_rules_output_or_lie_in_the_folder_of_rgbds(root, monkeypatch):
+    write(root, {"kit/rgbgfx": '#!/bin/sh\ncp "$1" "$2"; chmod +x "$2"'})
+    (root / "kit/rgbgfx").chmod(0o755)
+    monkeypatch.setenv("RGBDS", str(root / "kit"))
+    add_rule(root, "{run: [rgbgfx, tool.sh, '{output}'], outputs: tools/tool}")
+    add_rule(root, "{run: [build/generated/tools/tool, '{output}'], inputs: [], outputs: a.c}")
+    for number in (1, 2):
+        write(root, {"tool.sh": f'#!/bin/sh\necho "const char got = {number};" > "$1"'})
+        assert value_of(root, "got") == number
+    assert steps_run(root) == set()
+
+
 def test_listed_inputs_may_be_folders_patterns_or_optional(root):
     write(root, {"data/a.bin": "", "more/a.x": ""})
     replace(
@@ -194,6 +257,11 @@ def test_gbdks_tools_are_found_by_name(root):
         ("{run: [python, {input}], outputs: a.c}", "must be text, not a mapping"),
         ("{run: [python, '{input}'], outputs: a.c}", "{input} needs 'each'"),
         ("{run: [], outputs: a.c}", "'run' is empty"),
+        ("{run: [[python], []], outputs: a.c}", "an item of 'run' is empty"),
+        ("{run: [[python], python a.py], outputs: a.c}", "must be a list of words"),
+        ("{run: [python, [a.py]], outputs: a.c}", "must be text, not a list"),
+        ("{run: [[python, -c, exit(3)], [no-such-tool]], outputs: a.c}", "with status 3"),
+        ("{run: [python], outputs: '{folder}/a'}", "{folder} needs 'each'"),
         ("{run: [python]}", "'outputs' is missing"),
         ("{run: [python], outputs: ../a.c}", "does not name a file inside"),
         ("{run: [python], outputs: /a.c}", "does not name a file inside"),

@@ -1,13 +1,15 @@
 """What `rules` and `templates` share: an entry makes files, once or for each file of a pattern."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from cartsmith.base.errors import Problem
+from cartsmith.base.files.paths import name_inside
 from cartsmith.base.text.yamlfile import Node
 from cartsmith.project.cart.values import Layers, fill_in, matches_nothing, read_glob
 from cartsmith.project.files.future import ProjectFiles
+from cartsmith.project.files.layout import GENERATED_NAME
 
 MAX_OUTPUTS = 20_000
 
@@ -29,14 +31,19 @@ class Entry:
         own = {output for outputs in before.values() for output in outputs}
         globs = [files.glob(item.text().strip()) for item in self.each if item.ok]
         found = [file for glob in globs for file in files.matching(glob, in_folders=False)]
-        self.runs = {file: self._outputs(file.stem) for file in found if file not in own}
+        self.runs = {file: self._outputs(self.values(file)) for file in found if file not in own}
         if not self.each:
-            self.runs[None] = self._outputs("")
+            self.runs[None] = self._outputs({})
         return self.runs != before
 
-    def _outputs(self, stem: str) -> tuple[Path, ...]:
-        names = dict.fromkeys(fill_in(name, {"stem": stem}) for name in self.names)
-        return tuple(self.files.generated / name for name in names)
+    def values(self, source: Path) -> dict[str, str]:
+        """For the placeholders that an output's name may have."""
+        name = self.files.shown(source).removeprefix(f"{GENERATED_NAME}/")
+        return {"stem": source.stem, "folder": name.rpartition("/")[0] or "."}
+
+    def _outputs(self, values: Mapping[str, str]) -> tuple[Path, ...]:
+        names = [fill_in(name, values) for name in self.names]
+        return tuple(dict.fromkeys(self.files.generated / name for name in names))
 
 
 _E = TypeVar("_E", bound=Entry)
@@ -86,12 +93,15 @@ def _check_distinct(entries: Sequence[Entry], files: ProjectFiles) -> None:
     for entry in entries:
         for source, outputs in entry.runs.items():
             for output in outputs:
-                name = output.relative_to(files.generated).as_posix()
+                name = name_inside(files.generated, output)
                 # Windows and macOS take names that differ only in case for one file.
                 other, its_source = makers.setdefault(name.lower(), (entry, source))
                 if not entry.node.ok:
                     break
-                if other is not entry:
+                if source and (not name or ".." in output.parts[len(files.generated.parts) :]):
+                    cause = f"{files.shown(source)} is outside the project, so it has no {{folder}}"
+                    entry.node.problem(cause, "name the output's folder")
+                elif other is not entry:
                     entry.node.problem(f"the entry on line {other.node.line} makes {name} too")
                 elif its_source and source and its_source != source:
                     both = f"{files.shown(its_source)} and {files.shown(source)}"

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from cartsmith.base.text.yamlfile import Node
-from cartsmith.base.text.yamlkeys import TEXTS, Key, Keys
+from cartsmith.base.text.yamlkeys import TEXT, TEXTS, Either, Key, Keys, ListOf
 from cartsmith.project.cart.entries import Entry
 from cartsmith.project.cart.values import check_output, fill_in, read_glob
 from cartsmith.project.files import globs
@@ -17,8 +18,8 @@ RULE_KEYS: Keys = {
     "each": Key(TEXTS, "Files, folders or patterns. The command runs once for each file."),
     "inputs": Key(TEXTS, "All other files, folders or patterns that the command reads."),
     "run": Key(
-        TEXTS,
-        "The command as a list of words, which may hold {input}, {stem} and {output}.",
+        ListOf(Either(TEXT, TEXTS)),
+        "A list of words, or several such commands. Takes {input}, {stem}, {folder} and {output}.",
         required=True,
     ),
     "outputs": Key(
@@ -26,7 +27,7 @@ RULE_KEYS: Keys = {
     ),
 }
 
-_NEEDS_EACH = re.compile(r"\{(input|stem)\}")
+_NEEDS_EACH = re.compile(r"\{(input|stem|folder)\}")
 _SEPARATORS = re.compile(r"""[\s<>|&;()'",]+""")
 # What may come before a file's name in a word. rgbgfx takes a format, as in `-c gpl:hero.gpl`.
 _OPTION = re.compile(r"^(?:[^=]*=|@|-[A-Za-z])?(?:[A-Za-z]{3}:)?")
@@ -34,12 +35,12 @@ _OPTION = re.compile(r"^(?:[^=]*=|@|-[A-Za-z])?(?:[A-Za-z]{3}:)?")
 
 @dataclass(frozen=True)
 class Rule:
-    """One run of a rule's command, with its words filled in. Only `required` inputs must exist.
+    """One run of a rule's commands, with their words filled in. Only `required` inputs must exist.
 
     If it `lists_inputs`, its author vouches that it reads nothing more.
     """
 
-    command: tuple[str, ...]
+    commands: tuple[tuple[str, ...], ...]
     inputs: tuple[Path, ...]
     required: tuple[Path, ...]
     outputs: tuple[Path, ...]
@@ -51,26 +52,28 @@ class RuleEntry(Entry):
     def __init__(self, node: Node, files: ProjectFiles) -> None:
         fields = node.fields(*RULE_KEYS)
         each, outputs = fields["each"].items(required=False), fields["outputs"].items()
-        self._words, self._inputs = fields["run"].items(), fields["inputs"].items(required=False)
+        self._commands = _read_commands(fields["run"])
+        self._inputs = fields["inputs"].items(required=False)
         self._lists_inputs = fields["inputs"].present
-        for key, items in (("run", self._words), ("outputs", outputs), ("each", each)):
+        for key, items in (("outputs", outputs), ("each", each)):
             if fields[key].present and fields[key].ok and not items:
                 fields[key].problem(f"'{key}' is empty")
-        for item in (*self._words, *self._inputs, *outputs):
+        for item in (*chain(*self._commands), *self._inputs, *outputs):
             if not each and (found := _NEEDS_EACH.search(item.text())):
                 item.problem(f"{found[0]} needs 'each', which names the files to run on")
-        _check_words(fields["run"], self._words)
-        names = [check_output(item, ["stem"]) for item in outputs]
+        names = [check_output(item, ["stem", "folder"]) for item in outputs]
         super().__init__(node, each, names if all(item.ok for item in outputs) else [], files)
 
     def rules(self) -> Iterator[Rule]:
         fixed = [item for item in self._inputs if not _NEEDS_EACH.search(item.text())]
         for_all = [file for item in fixed for file in self._fixed_input(item)]
+        typed = [[self._redirected(word.text()) for word in words] for words in self._commands]
         for source, outputs in self.runs.items():
             values = {"output": self._word(outputs[0])} if outputs else {}
             if source:
-                values |= {"input": self._word(source), "stem": source.stem}
-            command = tuple(fill_in(self._redirected(word.text()), values) for word in self._words)
+                values |= self.values(source)
+                values |= {"input": self._word(source), "folder": _no_option(values["folder"])}
+            commands = tuple(tuple(fill_in(word, values) for word in words) for words in typed)
             own = [
                 file
                 for item in self._inputs
@@ -78,10 +81,12 @@ class RuleEntry(Entry):
                 for file in self._input(item, values)
             ]
             # It may name its own outputs, but not as an input.
-            named = [file for file in (*self._named(command), *own) if file not in outputs]
+            named = [
+                file for file in chain(*map(self._named, commands), own) if file not in outputs
+            ]
             required = (*filter(None, [source]), *for_all)
             yield Rule(
-                command,
+                commands,
                 tuple(dict.fromkeys([*required, *named])),
                 required,
                 outputs,
@@ -134,20 +139,32 @@ class RuleEntry(Entry):
                     yield from files.matching(glob) if glob.parts or files.is_folder(path) else ()
 
     def _word(self, path: Path) -> str:
-        name = self.files.relative(path)
-        return f"./{name}" if name.startswith(("-", "@")) else name
+        return _no_option(self.files.relative(path))
 
     def _redirected(self, word: str) -> str:
         lead, found, rest = word.partition(GENERATED_NAME)
-        if found and (not lead or lead.endswith(("=", "@"))) and rest[:1] in ("", "/"):
+        if found and (not lead or lead.endswith(("=", "@", ":"))) and rest[:1] in ("", "/"):
             return lead + self._word(self.files.path(found + rest)) + "/" * rest.endswith("/")
         return word
 
 
-def _check_words(run: Node, words: list[Node]) -> None:
-    if not run.is_list and words and " " in words[0].text().strip():
+def _no_option(name: str) -> str:
+    return f"./{name}" if name.startswith(("-", "@")) else name
+
+
+def _read_commands(run: Node) -> list[list[Node]]:
+    items = run.items()
+    return list(map(_read_words, items if items and items[0].is_list else [run]))
+
+
+def _read_words(command: Node) -> list[Node]:
+    words = command.items()
+    if command.ok and not words:
+        command.problem(f"{command.name} is empty")
+    if not command.is_list and words and " " in words[0].text().strip():
         hint = "write it as `[python, tools/convert.py, '{input}', '{output}']`"
-        run.problem("'run' must be a list of words, since no shell splits it", hint)
+        command.problem(f"{command.name} must be a list of words, since no shell splits it", hint)
     for word in words:
         if "\0" in word.text():
             word.problem("a word cannot hold a NUL")
+    return words

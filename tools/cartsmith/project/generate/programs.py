@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
+from cartsmith.toolchain.compile.rgbds.program import FOLDER_VARIABLE
 from cartsmith.toolchain.install.choice import Choice, in_effect
 from cartsmith.toolchain.install.find import find_gbdk, find_toolchain
 
@@ -46,8 +47,10 @@ class Programs:
 
     @cached_property
     def search_path(self) -> str:
-        """GBDK's tools come first, even where SDCC compiles."""
+        """GBDK's tools come first, even where SDCC compiles. RGBDS's come next."""
         folders = os.get_exec_path()
+        if rgbds := os.environ.get(FOLDER_VARIABLE, "").strip().strip('"'):
+            folders.insert(0, os.path.abspath(rgbds))
         with suppress(CartsmithError):
             if gbdk := find_gbdk(in_effect(self._project).version):
                 folders.insert(0, str(gbdk.programs))

@@ -41,7 +41,7 @@ def graph_of(plan: Plan, providers: Sequence[Provider]) -> Graph:
     if cart.variants_generate:
         # Another variant's build may replace the generated files at any time, so all steps count.
         steps = [replace(step, remake=None) for step in steps]
-    programs = sorted({rule.command[0] for rule in cart.rules})
+    programs = sorted({command[0] for rule in cart.rules for command in rule.commands})
     return Graph(
         steps,
         {each.group: each.doc for each in providers if each.group in used or not each.is_optional},

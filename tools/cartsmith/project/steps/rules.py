@@ -17,7 +17,7 @@ _IN_GENERATED = re.compile(rf"{GENERATED_FOLDER}/([\w.-]+)")
 
 
 def _steps(plan: Plan) -> Iterator[Step]:
-    commands = [rule.command for rule in plan.cart.rules]
+    commands = [command for rule in plan.cart.rules for command in rule.commands]
     programs = cache(partial(programs_for, commands, plan.cart.root, plan.cart.toolchain))
     # The runs of one script share their guesses.
     shared: dict[tuple[Path, ...], NamesInText] = {}
@@ -28,7 +28,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
 
 def _asset_outputs_named(plan: Plan, rule: Rule) -> list[Path]:
     """Those were not known yet when cart.yaml was read."""
-    names = _IN_GENERATED.findall(" ".join(rule.command))
+    names = _IN_GENERATED.findall(" ".join(map(" ".join, rule.commands)))
     files = (plan.generated / name for name in names)
     return [file for file in files if file in plan.generated_files and file not in rule.outputs]
 
@@ -45,8 +45,8 @@ def _step(plan: Plan, rule: Rule, programs: Callable[[], Programs], scripts: Nam
         [*dict.fromkeys([*rule.inputs, *_asset_outputs_named(plan, rule)])],
         rule.outputs,
         lambda: {
-            "its command": (rule.command, rule.lists_inputs),
-            "its program": programs().identity(rule.command[0]),
+            "its command": (rule.commands, rule.lists_inputs),
+            "its program": [programs().identity(command[0]) for command in rule.commands],
         },
         run,
         after=[TIDY],
