@@ -10,9 +10,10 @@ from functools import cached_property
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
-from cartsmith.toolchain.compile.rgbds.program import FOLDER_VARIABLE
+from cartsmith.toolchain.compile.rgbds.program import FOLDER_VARIABLE, find_rgbds
 from cartsmith.toolchain.install.choice import Choice, in_effect
 from cartsmith.toolchain.install.find import find_gbdk, find_toolchain
+from cartsmith.toolchain.programs.installation import RGBDS
 
 GBDK_PROGRAMS = (
     *("bankpack", "gbcompress", "lcc", "makebin", "png2asset", "png2hicolorgb", "romusage"),
@@ -79,4 +80,6 @@ def programs_for(commands: Iterable[Sequence[str]], root: Path, project: Choice)
     if any(command[0] in GBDK_PROGRAMS for command in commands):
         # These run before the compiler, whose first use would install GBDK.
         find_toolchain(project)
+    if project.name == RGBDS:
+        find_rgbds()  # One message says how to get it, and not one for each rule that needs it.
     return Programs(root, project)

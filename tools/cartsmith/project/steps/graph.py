@@ -52,7 +52,7 @@ def graph_of(plan: Plan, providers: Sequence[Provider]) -> Graph:
         # A rule may run at every build, and its outputs are gone meanwhile.
         alone=cart.variants_generate or bool(cart.rules),
         planned_from=lambda: plan.files.seen.everything()[0],
-        tools=partial(installed_tools, plan.code, programs),
+        tools=partial(installed_tools, cart.root, cart.toolchain, programs),
     )
 
 

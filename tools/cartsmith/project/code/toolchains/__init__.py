@@ -55,10 +55,6 @@ class GameToolchain(ABC):
         """Its name and version, for the line that ends a build."""
 
     @abstractmethod
-    def installed(self) -> object:
-        """Changes whenever its programs do. It installs nothing, and raises nothing."""
-
-    @abstractmethod
     def identity(self, source: Path | None = None) -> str:
         """That of the programs which compile `source`, or link. It may install them, or raise."""
 

@@ -13,7 +13,6 @@ from cartsmith.project.code.toolchains import Commands, GameToolchain, Linked
 from cartsmith.rom.header import Header, code_checksum
 from cartsmith.toolchain.compile.compiler import compile_source, prepare_to_compile
 from cartsmith.toolchain.compile.rgbds.program import find_rgbasm
-from cartsmith.toolchain.install.find import installed_toolchain
 from cartsmith.toolchain.programs.dependencies import Compiled, relative
 from cartsmith.toolchain.programs.flags import library_flags
 
@@ -29,10 +28,6 @@ class _C(GameToolchain):
 
     def __str__(self) -> str:
         return str(self.code.compiler)
-
-    def installed(self) -> object:
-        found = installed_toolchain(self.code.toolchain)
-        return found and found.identity, find_rgbasm()
 
     def identity(self, source: Path | None = None) -> str:
         is_assembly = source and source.suffix.lower() != ".c"

@@ -17,7 +17,7 @@ from cartsmith.project.files.layout import GENERATED_FOLDER, OBJECTS_FOLDER
 from cartsmith.rom.header import Header, code_checksum
 from cartsmith.rom.own_header import padded, with_keys
 from cartsmith.rom.usage import usage_of
-from cartsmith.toolchain.compile.rgbds.program import Rgbds, find_rgbds, installed_rgbds
+from cartsmith.toolchain.compile.rgbds.program import Rgbds, find_rgbds
 from cartsmith.toolchain.programs.dependencies import Compiled, relative
 from cartsmith.toolchain.programs.installation import RGBDS
 from cartsmith.toolchain.rgbds import link
@@ -44,9 +44,6 @@ class RgbdsToolchain(GameToolchain):
 
     def __str__(self) -> str:
         return str(self._rgbds)
-
-    def installed(self) -> object:
-        return (found := installed_rgbds()) and found.identity
 
     def identity(self, source: Path | None = None) -> str:
         return self._rgbds.identity

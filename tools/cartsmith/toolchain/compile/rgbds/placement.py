@@ -87,7 +87,7 @@ def _check(section: Section, other_pieces: list[Section]) -> None:
         if is_fixed and max(section.address, taken.start) < min(end, taken.stop):
             raise UntranslatableError(
                 f"${taken.start:04X} to ${taken.stop - 1:04X} belong to {owner}",
-                "move the section, or leave it out: a game starts at C's main()",
+                "a game with C starts at main(). One that is all assembly needs `toolchain: rgbds`",
             )
 
 
