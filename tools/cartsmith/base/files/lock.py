@@ -1,22 +1,32 @@
 """A lock between processes, which the system releases however its holder dies."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+_FLAGS = os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0)
 
 if sys.platform == "win32":
     import msvcrt
     import time
 
     _PAUSE_SECONDS = 0.02
+    # No one else can read a byte that is locked, so this one lies far beyond the file's end.
+    _LOCKED_BYTE = 1 << 30
+
+    def _set(descriptor: int, mode: int) -> None:
+        os.lseek(descriptor, _LOCKED_BYTE, os.SEEK_SET)
+        msvcrt.locking(descriptor, mode, 1)
+        os.lseek(descriptor, 0, os.SEEK_SET)
 
     @contextmanager
     def _holding(descriptor: int) -> Iterator[None]:
         # Windows' own wait tries only once a second, and does not hear Ctrl-C.
         while True:
             try:
-                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+                _set(descriptor, msvcrt.LK_NBLCK)
                 break
             except OSError:
                 time.sleep(_PAUSE_SECONDS)
@@ -24,7 +34,7 @@ if sys.platform == "win32":
             yield
         finally:
             # If the file is only closed, Windows may take its time to release the lock.
-            msvcrt.locking(descriptor, msvcrt.LK_UNLCK, 1)
+            _set(descriptor, msvcrt.LK_UNLCK)
 
 else:
     import fcntl
@@ -36,8 +46,18 @@ else:
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Waits until no other thread or process holds `path`, an empty file that is left behind."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("ab") as stream, _holding(stream.fileno()):
-        yield
+def locked(path: Path | str) -> Iterator[int]:
+    """Waits until no other thread or process holds the file, which is made and left behind.
+
+    Gives its descriptor, for reading and writing.
+    """
+    try:
+        descriptor = os.open(path, _FLAGS, 0o666)
+    except FileNotFoundError:
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(path, _FLAGS, 0o666)
+    try:
+        with _holding(descriptor):
+            yield descriptor
+    finally:
+        os.close(descriptor)

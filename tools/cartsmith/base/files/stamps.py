@@ -8,10 +8,13 @@ time, so there every file is read.
 import os
 import time
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 
 # File times move in ticks of up to 10 ms. A second write in the same tick would not show.
 _SETTLED_AFTER_NS = 30_000_000
 _SECOND_NS = 1_000_000_000
+
+_fields = attrgetter("st_ino", "st_size", "st_mtime_ns", "st_ctime_ns")
 
 Stamped = tuple[int, str]
 
@@ -22,6 +25,22 @@ _known: dict[str, Stamped] = {}
 def known_digest(path: str, status: os.stat_result) -> str | None:
     known = _known.get(path)
     return known[1] if known and known[0] == _stamp(status) else None
+
+
+def unchanged(lead: str, digests: Mapping[str, str]) -> set[str]:
+    """Those names, counted from `lead`, whose stamps show that they still have their digests.
+
+    A build asks this of every file, so the loop calls no function of Python's.
+    """
+    names = set()
+    for name, digest in digests.items():
+        known = _known.get(path := lead + name)
+        try:
+            if known and known[1] == digest and known[0] == hash(_fields(os.lstat(path))):
+                names.add(name)
+        except OSError:
+            continue
+    return names
 
 
 def can_vouch(status: os.stat_result) -> bool:
@@ -52,4 +71,4 @@ def adopt(stamped: Mapping[str, Stamped]) -> None:
 
 
 def _stamp(status: os.stat_result) -> int:
-    return hash((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    return hash(_fields(status))

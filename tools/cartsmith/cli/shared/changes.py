@@ -112,7 +112,7 @@ class Changes:
         before, self._records = self._records, _states(record_paths(build_dir))
         names = set(map(str, last_awaited(build_dir).reads))
         for file, state in self._records.items():
-            if state != before.get(file) and (record := read_record(Path(file))).outputs:
+            if state != before.get(file) and (record := read_record(file)).outputs:
                 names.update(record.inputs, *(folders for folders, _, _ in record.searches))
                 self._written.update(str(build_dir / name) for name in record.outputs)
         files = {os.path.join(root, name) for name in names} - self._inputs - self._written

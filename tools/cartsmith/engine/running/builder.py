@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError, display_path
 from cartsmith.base.files import in_use
-from cartsmith.base.files.lock import locked
 from cartsmith.engine.project import Project
 from cartsmith.engine.running.progress import Progress
 from cartsmith.engine.state.clean import remove_output
@@ -21,9 +20,10 @@ from cartsmith.engine.state.digests import ABSENT, Digests, digest_text, own_cod
 from cartsmith.engine.state.last_build import last_build_path
 from cartsmith.engine.state.records import (
     Record,
+    RecordFile,
+    open_record,
     read_record,
     record_path,
-    write_record,
 )
 from cartsmith.engine.step import Outcome, Step, record_key
 
@@ -49,11 +49,19 @@ _MAY_READ_MORE = Difference(Change.CHANGED, "(what it reads cannot be followed)"
 
 def withdraw_roms(project: Project, others: Iterable[Path] = ()) -> None:
     """Removes the last link's ROMs, which must not outlive a build that fails or is killed."""
+    _remove_all({*_last_linked(project), *others})
+
+
+def _last_linked(project: Project) -> list[Path]:
     key = record_key(project.final, project.final_version)
     names = read_record(record_path(project.build_dir, key)).outputs
+    return [project.build_dir / name for name in names]
+
+
+def _remove_all(files: Iterable[Path]) -> None:
     # One that an emulator holds open must not keep the others.
     with ExitStack() as removals:
-        for file in {*(project.build_dir / name for name in names), *others}:
+        for file in files:
             removals.callback(in_use.remove, file)
 
 
@@ -67,6 +75,7 @@ class Builder:
         self._final = next(step for step in steps if step.task == project.final)
         self._progress = progress
         self._settled: dict[Step, Record] = {}
+        self._last_build = last_build_path(project.build_dir)
         self._any_ran = False
         self._made = {self.digests.name(output) for step in steps for output in step.outputs}
         self._process = os.getpid()
@@ -83,52 +92,45 @@ class Builder:
 
     def is_current(self, step: Step) -> bool:
         record = self.record(step)
-        if current := next(self.differences(step, record), None) is None:
-            self._settled[step] = record
-            self._count(step)
+        if current := bool(record.settings) and next(self.differences(step, record), None) is None:
+            self._settle(step, record)
         return current
 
     def differences(self, step: Step, record: Record) -> Iterator[Difference]:
-        settings = self._settings(step)
-        if not record.settings:
-            yield Difference(Change.CHANGED, "(there is no record of a finished run)")
-            return
-        for what, digest in settings.items():
-            if record.settings.get(what) != digest:
-                yield Difference(Change.CHANGED, f"({what})")
-        yield from self._changed_files(step, record)
-        if record.may_read_more:
-            yield _MAY_READ_MORE
+        return self._differences(step, record, self._settings(step))
 
     def update(self, step: Step, *, force: bool = False) -> Iterable[str]:
         """Runs the step, unless another process just has. Returns the inputs that it found."""
         if os.getpid() != self._process:  # Under `doit -P process`, other workers change files.
             self.look_again()
-        settings, path = self._settings(step), self._record_path(step)
+        settings = self._settings(step)
         self._any_ran = True
-        with locked(path.with_suffix(".lock")):
+        with open_record(self._record_path(step)) as file:
             self.digests.forget(step.outputs)
-            if not force and self.is_current(step):
+            reason = next(self._differences(step, file.before, settings), None)
+            if not (reason or force):
+                self._settle(step, file.before)
                 return ()
             # Such a step mostly writes the same bytes. If not, the next step removes the ROMs.
-            is_precaution = next(self.differences(step, self.record(step)), None) == _MAY_READ_MORE
-            if step.feeds_rom and not is_precaution:
-                self.withdraw_roms()
+            outdated = [*self._roms] if step.feeds_rom and reason != _MAY_READ_MORE else []
             if step.group in self._final.after and not step.remake:
                 # It may leave a file that the last build never saw, and only a plan tidies up.
-                in_use.remove(last_build_path(self._project.build_dir))
+                outdated.append(self._last_build)
+            if outdated := [each for each in outdated if os.access(each, os.F_OK)]:
+                _remove_all(outdated)
             is_hidden = step.group.startswith("_")
             with nullcontext() if is_hidden else self._progress.running(self._title(step)):
-                return self._run(step, settings, path)
+                return self._run(step, settings, file)
 
     def withdraw_roms(self) -> None:
-        withdraw_roms(self._project, self._final.outputs)  # The link's record may be lost.
+        withdraw_roms(self._project, self._final.outputs)
 
     def forget(self, step: Step) -> None:
         """Makes the step run in the next build."""
-        in_use.remove(last_build_path(self._project.build_dir))
-        if (record := self.record(step)).settings:
-            write_record(self._record_path(step), Record(outputs=record.outputs))
+        in_use.remove(self._last_build)
+        if self.record(step).settings:
+            with open_record(self._record_path(step)) as file:
+                file.replace(Record(outputs=file.before.outputs))
 
     def look_again(self) -> None:
         """For when any file may have changed."""
@@ -146,16 +148,36 @@ class Builder:
             for difference in self._changed_files(step, self.settled(step))
         ]
 
-    def files_of(self, step: Step) -> tuple[dict[str, str], dict[str, str]]:
-        """The digests of what it read, and of what it wrote."""
-        record, name_of = self.settled(step), self.digests.name
-        written = {name_of(file): record.outputs[self._name(file)] for file in step.outputs}
-        return record.inputs, written
+    def written_by(self, step: Step) -> dict[str, str]:
+        """The digests of its outputs, by the names that inputs have."""
+        outputs, name_of = self.settled(step).outputs, self.digests.name
+        return {name_of(file): outputs[self._name(file)] for file in step.outputs}
 
-    def _run(self, step: Step, settings: dict[str, str], path: Path) -> Iterable[str]:
+    @cached_property
+    def _roms(self) -> set[Path]:
+        return {*_last_linked(self._project), *self._final.outputs}  # Its record may be lost.
+
+    def _settle(self, step: Step, record: Record) -> None:
+        self._settled[step] = record
+        self._count(step)
+
+    def _differences(
+        self, step: Step, record: Record, settings: dict[str, str]
+    ) -> Iterator[Difference]:
+        if not record.settings:
+            yield Difference(Change.CHANGED, "(there is no record of a finished run)")
+            return
+        for what, digest in settings.items():
+            if record.settings.get(what) != digest:
+                yield Difference(Change.CHANGED, f"({what})")
+        yield from self._changed_files(step, record)
+        if record.may_read_more:
+            yield _MAY_READ_MORE
+
+    def _run(self, step: Step, settings: dict[str, str], file: RecordFile) -> Iterable[str]:
         digests = self.digests
         inputs = {name: digests.of(name) for name in map(digests.name, step.inputs)}
-        claimed = self._claim(step, path)
+        claimed = self._claim(step, file)
         started = time.time_ns()
         try:
             outcome = step.action()
@@ -163,10 +185,9 @@ class Builder:
             # So that `watch` knows where the cure may be saved.
             blamed = [digests.name(each.file) for each in error.problems if each.file]
             blamed += map(digests.name, error.suspects)
-            with suppress(CartsmithError):
-                write_record(
-                    path, Record(inputs=dict.fromkeys([*inputs, *blamed], ABSENT), outputs=claimed)
-                )
+            suspects = dict.fromkeys([*inputs, *blamed], ABSENT)
+            with suppress(OSError):
+                file.follow_with(Record(inputs=suspects, outputs=claimed))
             raise
         self._progress.report(outcome.warnings)
         if outcome.printed:
@@ -205,19 +226,20 @@ class Builder:
             outcome.warnings,
             outcome.may_read_more,
         )
-        write_record(path, self._settled[step])
+        file.follow_with(self._settled[step])
         return found
 
-    def _claim(self, step: Step, path: Path) -> dict[str, str]:
+    def _claim(self, step: Step, file: RecordFile) -> dict[str, str]:
         """Notes the outputs beforehand, so that even after a kill it is known what to remove."""
-        build_dir, before = self._project.build_dir, read_record(path)
+        build_dir, before = self._project.build_dir, file.before
         claimed = dict.fromkeys(map(self._name, (*step.outputs, *step.byproducts)), ABSENT)
         for name in before.outputs.keys() - claimed.keys():
             if build_dir / name not in self._in_use:
                 remove_output(build_dir, build_dir / name, only_if=before.outputs[name])
-        write_record(path, Record(outputs=claimed))
+        file.replace(Record(outputs=claimed))
         for output in step.outputs:
-            output.parent.mkdir(parents=True, exist_ok=True)
+            if not os.path.isdir(os.path.dirname(output)):
+                output.parent.mkdir(parents=True, exist_ok=True)
         return claimed
 
     @cached_property
@@ -265,7 +287,7 @@ class Builder:
     def _name(self, output: Path) -> str:
         return str(output)[len(str(self._project.build_dir)) + 1 :].replace(os.sep, "/")
 
-    def _record_path(self, step: Step) -> Path:
+    def _record_path(self, step: Step) -> str:
         return record_path(self._project.build_dir, step.key)
 
     def _title(self, step: Step) -> str:

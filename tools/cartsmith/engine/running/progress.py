@@ -46,7 +46,7 @@ class Progress:
                     _write(str(problem), sys.stderr, self._stderr)
 
     def close(self, closing: Closing) -> None:
-        if closing.warnings:
+        if closing.warnings and not self.quiet:
             _write(closing.warnings, sys.stderr, self._stderr)
         self.say(closing.lines)
 

@@ -20,22 +20,31 @@ def sum_up(
 ) -> LastBuild:
     """`steps` are those that the ROM waited for. Without `can_remake`, any edit needs a plan."""
     if last := graph.left_out:
-        digests, summaries, kept = dict(last.digests), dict(last.steps), last.graph
+        digests, places = dict(last.digests), dict(last.places)
+        summaries, kept = dict(last.steps), last.graph
     else:
-        digests, summaries = {}, {PLANNING: StepSummary(joined(graph.planned_from()))}
+        digests, places, summaries = {}, {}, {}
         remakes = {step.task: step.remake for step in graph.steps if step.remake and can_remake}
         kept = pickle.dumps((graph._replace(steps=(), generated=(), planned_from=dict), remakes))
+    planned_reads, planned_writes = dict(graph.planned_from()), dict[str, str]()
     for step in steps:
-        read, written = builder.files_of(step)
-        digests |= read
+        record, written = builder.settled(step), builder.written_by(step)
+        digests |= record.inputs
         digests |= written
-        warnings = builder.settled(step).warnings if step.feeds_rom else ()
-        summaries[step.task] = StepSummary(joined(read), joined(written), warnings)
+        places |= {name: True for _, _, others in record.searches for name in others}
+        warnings = record.warnings if step.feeds_rom else ()
+        if step.remake:
+            summaries[step.task] = StepSummary(joined(record.inputs), joined(written), warnings)
+        else:
+            planned_reads |= record.inputs
+            planned_writes |= written
+            if warnings:
+                summaries[step.task] = StepSummary("", "", warnings)
+    summaries.setdefault(PLANNING, StepSummary(joined(planned_reads), joined(planned_writes)))
     # The plan may have seen a file before it was saved, and a step afterwards.
     digests |= graph.planned_from()
-    return LastBuild(
-        graph.tools, digests, builder.digests.everything()[1], summaries, kept, closing
-    )
+    places |= dict.fromkeys(builder.digests.missing(), False)
+    return LastBuild(graph.tools, digests, places, summaries, kept, closing)
 
 
 def after_edit(project: Project, last: LastBuild, changed: Collection[str]) -> Project | None:
@@ -49,7 +58,9 @@ def after_edit(project: Project, last: LastBuild, changed: Collection[str]) -> P
         return None
     steps = [remakes[task]() for task in last.steps if task in reached]
     # Each reader of a stale file is among the steps, and answers for it.
-    digests = {name: digest for name, digest in last.digests.items() if name not in stale}
+    digests = dict(last.digests)
+    for name in stale:
+        digests.pop(name, None)
     groups = {step.group: None for step in steps}
     left_out = last._replace(digests=digests)
     return _Edited(project, graph._replace(steps=steps, groups=groups, left_out=left_out))

@@ -9,8 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from cartsmith.base.errors import CartsmithError
-from cartsmith.engine.state.records import Record, read_record, record_path, write_record
+from cartsmith.engine.state.records import Record, open_record, read_record, record_path
 
 _KEY = "tasks of dodo.py"
 
@@ -30,5 +29,5 @@ def remember_awaited(build_dir: Path, awaited: AwaitedTasks) -> None:
     summary = json.dumps([sorted(map(str, each)) for each in awaited]) if awaited.names else ""
     if summary != read_record(path).summary:
         # A folder that cannot be written is reported by the first step that needs it.
-        with suppress(CartsmithError):
-            write_record(path, Record(summary=summary))
+        with suppress(OSError), open_record(path) as file:
+            file.replace(Record(summary=summary))

@@ -1,6 +1,7 @@
 """Removes what builds wrote, and nothing else: a player's .sav lies beside the ROM."""
 
 import errno
+import os
 import re
 from collections.abc import Collection
 from contextlib import suppress
@@ -9,14 +10,15 @@ from pathlib import Path
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.files import in_use
 from cartsmith.base.files.atomic import PARTIAL_NAME
+from cartsmith.base.files.paths import name_inside
 from cartsmith.engine.state.digests import ABSENT, DIGEST_LENGTH, digest_file
 from cartsmith.engine.state.records import (
     LAST_BUILD_FILE,
     RECORDS_FOLDER,
     Record,
+    open_record,
     read_record,
     record_paths,
-    write_record,
     written_files,
 )
 
@@ -58,17 +60,19 @@ def clean(build_dir: Path) -> list[Problem]:
 
 def remove_unwanted(build_dir: Path, folder: Path, wanted: Collection[Path]) -> None:
     """Removes what steps once wrote under `folder`, and no longer do."""
-    for path in map(Path, record_paths(build_dir)):
-        outputs = read_record(path).outputs
-        unwanted = {
-            name: digest
-            for name, digest in outputs.items()
-            if (file := build_dir / name).is_relative_to(folder) and file not in wanted
-        }
-        for name, digest in unwanted.items():
-            remove_output(build_dir, build_dir / name, only_if=digest)
-        if unwanted:
-            write_record(path, Record(outputs={n: outputs[n] for n in outputs.keys() - unwanted}))
+    names = {os.path.normcase(name_inside(build_dir, file)) for file in wanted}
+
+    def unwanted(record: Record) -> list[str]:
+        others = (name for name in record.outputs if os.path.normcase(name) not in names)
+        return [name for name in others if (build_dir / name).is_relative_to(folder)]
+
+    for path in record_paths(build_dir):
+        if unwanted(read_record(path)):
+            with open_record(path) as file:
+                outputs = dict(file.before.outputs)
+                for name in unwanted(file.before):
+                    remove_output(build_dir, build_dir / name, only_if=outputs.pop(name))
+                file.replace(Record(outputs=outputs))
 
 
 def remove_output(build_dir: Path, file: Path, only_if: str = ABSENT) -> None:

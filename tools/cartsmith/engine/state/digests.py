@@ -4,7 +4,7 @@ import hashlib
 import os
 import stat
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -15,6 +15,7 @@ ABSENT, FILE, FOLDER = "", "file", "folder"
 DIGEST_LENGTH = 32
 
 _CHUNK_BYTES = 1 << 16
+_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _VARIABLE_END = "///"
 
 
@@ -34,10 +35,13 @@ def digest_file(path: Path | str, status: os.stat_result | None = None) -> str:
         if known := stamps.known_digest(path, status):
             return known
         digest, size, can_vouch = hashlib.sha256(), 0, stamps.can_vouch(status)
-        with open(path, "rb", buffering=0) as stream:
-            while chunk := stream.read(_CHUNK_BYTES):
+        descriptor = os.open(path, _READING)
+        try:
+            while chunk := os.read(descriptor, _CHUNK_BYTES):
                 digest.update(chunk)
                 size += len(chunk)
+        finally:
+            os.close(descriptor)
     except (OSError, ValueError):
         return FOLDER if os.path.isdir(path) else ABSENT
     result = digest.hexdigest()[:DIGEST_LENGTH]
@@ -52,12 +56,12 @@ def digest_listing(folder: Path | str, leaving_out: str = "") -> str:
     try:
         with os.scandir(folder) as entries:
             found = [each for each in entries if is_visible(each.name) and each.name != leaving_out]
-            return digest_text(repr(sorted((each.name, _is_folder(each)) for each in found)))
+            return digest_text(repr(sorted((each.name, is_folder(each)) for each in found)))
     except (OSError, ValueError):
         return ABSENT
 
 
-def _is_folder(entry: os.DirEntry[str]) -> bool:
+def is_folder(entry: os.DirEntry[str]) -> bool:
     # Only a link needs a look at the disk. Unlike is_dir, isdir does not raise if it loops.
     return os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
 
@@ -89,7 +93,7 @@ def _joined(lead: str, name: str) -> str:
 
 
 def _folder_of(path: str) -> str:
-    return os.path.dirname(path) if os.name == "nt" else path[: path.rfind("/") + 1]
+    return os.path.dirname(path) if os.name == "nt" else path.rpartition("/")[0]
 
 
 class Digests:
@@ -107,9 +111,8 @@ class Digests:
         self._root = os.path.join(root, "")
         self._build_dir = build_dir
         self._digests: dict[str, str] = {}
-        self._is_linked: dict[str, bool] = {}
+        self._is_linked = cache(self._has_a_link)
         self._is_there: dict[str, bool] = {}
-        self._found: dict[tuple[str, ...], dict[str, list[str]]] = {}
 
     def name(self, path: Path | str) -> str:
         return str(path).removeprefix(self._root)
@@ -152,13 +155,25 @@ class Digests:
             status = os.lstat(path)
         except (OSError, ValueError):
             return ABSENT
-        folder, is_link = _folder_of(path), stat.S_ISLNK(status.st_mode)
-        if folder not in self._is_linked:
-            self._is_linked[folder] = os.path.realpath(folder) != os.path.normpath(folder)
+        is_link = stat.S_ISLNK(status.st_mode)
         digest = digest_file(path, None if is_link else status)
-        if digest and (is_link or self._is_linked[folder]):
+        if digest and (is_link or self._is_linked(_folder_of(path))):
             return digest + digest_text(os.path.realpath(path))
         return digest
+
+    def _has_a_link(self, folder: str) -> bool:
+        if os.name == "nt":  # It has several kinds of link.
+            return os.path.realpath(folder) != os.path.normpath(folder)
+        is_link = os.path.islink(folder)  # noqa: PTH114
+        return is_link or (bool(folder) and self._is_linked(_folder_of(folder)))
+
+    def changed(self, expected: Mapping[str, str]) -> list[str]:
+        """The names that no longer have those digests. Their stamps settle nearly all at once."""
+        same = stamps.unchanged(self._root, expected)
+        if any(map(self._is_linked, {_folder_of(self._root + name) for name in same})):
+            same = set()
+        others = (name for name in expected if name not in same)
+        return [name for name in others if self.of(name) != expected[name]]
 
     def knows(self, name: str) -> bool:
         return name in self._digests
@@ -168,25 +183,32 @@ class Digests:
             self._digests.pop(self.name(path), None)
 
     def found(self, folders: Sequence[str], names: Sequence[str]) -> list[str]:
-        """Those of the places that exist. Many steps share their folders, and so the answers."""
-        known = self._found.setdefault(tuple(folders), {})
-        leads = [os.path.join(self._root, folder, "") for folder in folders]
-        for name in names:
-            if name not in known:
-                places = [_joined(lead, name) for lead in leads]
-                known[name] = [self.name(place) for place in places if self._exists(place)]
-        return [place for name in names for place in known[name]]
+        """Those of the places that exist."""
+        leads = [os.path.join(folder, "") for folder in folders]
+        leads = [self.name(self.path(lead)) for lead in leads]
+        places = [_joined(lead, name) for name in names for lead in leads]
+        return [self.name(place) for place in places if self.exists(place)]
 
-    def _exists(self, place: str) -> bool:
-        if place not in self._is_there:
+    def exists(self, name: str) -> bool:
+        """Many steps search the same places, and so share the answers."""
+        if (is_there := self._is_there.get(name)) is None:
             # Most are not there, and os.path.exists raises and catches an exception for each.
-            self._is_there[place] = "\0" not in place and os.access(place, os.F_OK)
-        return self._is_there[place]
+            is_there = "\0" not in name and os.access(self.path(name), os.F_OK)
+            self._is_there[name] = is_there
+        return is_there
 
-    def everything(self) -> tuple[dict[str, str], list[list[list[str]]]]:
-        """Each digest so far, and each search as its folders, its names and what was found."""
-        searches = [(list(folders), sorted(known)) for folders, known in list(self._found.items())]
-        return dict(self._digests), [[*search, self.found(*search)] for search in sorted(searches)]
+    def missing(self) -> set[str]:
+        """The places that searches found empty. A missing folder stands for all that are in it."""
+
+        @cache
+        def first_missing(name: str) -> str:
+            folder = _folder_of(name)
+            return name if folder in ("", name) or self.exists(folder) else first_missing(folder)
+
+        return {first_missing(name) for name, is_there in [*self._is_there.items()] if not is_there}
+
+    def everything(self) -> dict[str, str]:
+        return dict(self._digests)
 
     def changed_since(self, name: str, moment: int) -> bool:
         with suppress(OSError, ValueError):

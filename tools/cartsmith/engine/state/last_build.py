@@ -17,7 +17,7 @@ from cartsmith.base.files.atomic import write_atomic
 from cartsmith.engine.state.digests import Digests, checksum, digest_text, own_code, own_files
 from cartsmith.engine.state.records import LAST_BUILD_FILE, RECORDS_FOLDER
 
-# Stands for the planning among the steps.
+# Stands for the planning among the steps. It has the files of all steps that only a plan can make.
 PLANNING = ""
 
 
@@ -49,19 +49,19 @@ class LastBuild(NamedTuple):
 
     tools: Callable[[], object]
     digests: Mapping[str, str]
-    searches: Sequence[list[list[str]]]
+    # Where a tool looked but read nothing, and whether a file was there.
+    places: Mapping[str, bool]
     # By task, in the graph's order.
     steps: Mapping[str, StepSummary]
     graph: bytes
     closing: Closing
 
     def changed_files(self, digests: Digests) -> list[str]:
-        return [name for name, digest in self.digests.items() if digests.of(name) != digest]
+        return digests.changed(self.digests)
 
     def changed_finds(self, digests: Digests) -> list[str]:
         """The files that came or went where a tool looked, such as a header that hides another."""
-        changes = ({*digests.found(*search[:2])} ^ {*search[2]} for search in self.searches)
-        return sorted(set[str]().union(*changes))
+        return sorted(name for name, was in self.places.items() if digests.exists(name) != was)
 
 
 def joined(names: Iterable[str]) -> str:

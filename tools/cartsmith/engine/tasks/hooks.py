@@ -14,10 +14,11 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from doit import cmd_base, cmd_run, loader
-from doit.runner import MRunner, MThreadRunner
+from doit.runner import MRunner
 from doit.task import Task
 
 from cartsmith.engine.tasks.database import Database
+from cartsmith.engine.tasks.threads import ThreadRunner
 
 
 class Loading(NamedTuple):
@@ -38,7 +39,7 @@ def install(creator: Callable[..., object], late: Callable[[Loading], list[Task]
     setattr(creator, _LATE, late)
     loader.load_tasks = _load_with_late_creators
     cmd_base.Dependency = Database
-    cmd_run.MRunner = _ProcessesOrThreads
+    cmd_run.MRunner, cmd_run.MThreadRunner = _ProcessesOrThreads, ThreadRunner
 
 
 class _ProcessesOrThreads(MRunner):  # type: ignore[misc]
@@ -48,7 +49,7 @@ class _ProcessesOrThreads(MRunner):  # type: ignore[misc]
         import multiprocessing
 
         can_fork = multiprocessing.get_start_method() == "fork"
-        return (MRunner if can_fork else MThreadRunner)(*arguments)
+        return (MRunner if can_fork else ThreadRunner)(*arguments)
 
 
 def load_own_tasks(namespace: Mapping[str, object], *arguments: Any, **options: Any) -> list[Task]:

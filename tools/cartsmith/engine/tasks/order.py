@@ -1,5 +1,6 @@
 """Works out what waits for what, among a graph's steps and the tasks of dodo.py."""
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
@@ -11,15 +12,21 @@ from cartsmith.engine.step import Graph, Step
 from cartsmith.engine.tasks.own_tasks import OwnTasks
 
 
+def place_of(path: str) -> str:
+    """One spelling for a file. A Path would do, but takes too long to make for thousands."""
+    return os.path.normcase(os.path.normpath(path))
+
+
 class Order:
     """`waits` gives each task's direct predecessors. Raises CartsmithError at a circle."""
 
     def __init__(
-        self, graph: Graph, own: OwnTasks, last_read: Callable[[Step], Iterable[Path]]
+        self, graph: Graph, own: OwnTasks, last_read: Callable[[Step], Iterable[str]]
     ) -> None:
         self._steps = {step.task: step for step in graph.steps}
         outputs = {file: step.task for step in graph.steps for file in step.outputs}
         self.makers = own.before_rom | outputs
+        self._by_place = {place_of(str(file)): maker for file, maker in self.makers.items()}
         self.waits: dict[str, list[str]] = {group: [] for group in graph.groups}
         for step in graph.steps:
             makers = self.makers_of(step.inputs)
@@ -35,6 +42,9 @@ class Order:
 
     def makers_of(self, files: Iterable[Path]) -> list[str]:
         return list(dict.fromkeys(self.makers[file] for file in files if file in self.makers))
+
+    def maker_at(self, path: str) -> str | None:
+        return self._by_place.get(place_of(path))
 
     def before(self, name: str) -> set[str]:
         """Every task that runs before this one."""
@@ -54,13 +64,13 @@ class Order:
         return step.task not in self.before(maker) and maker not in self.before(step.task)
 
     def _add_likely_inputs(
-        self, files: Sequence[Path], last_read: Callable[[Step], Iterable[Path]]
+        self, files: Sequence[Path], last_read: Callable[[Step], Iterable[str]]
     ) -> None:
-        """`last_read` gives the files and folders in a step's record."""
+        """`last_read` gives the places of the files and folders in a step's record."""
         by_place = defaultdict(list)
         for file in files:
-            by_place[file].append(file)
-            by_place[file.parent].append(file)
+            by_place[place := place_of(str(file))].append(file)
+            by_place[os.path.dirname(place)].append(file)
 
         # Many steps share these two answers.
         @cache

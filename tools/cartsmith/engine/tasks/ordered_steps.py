@@ -11,7 +11,7 @@ from cartsmith.engine.state.awaited_tasks import AwaitedTasks, remember_awaited
 from cartsmith.engine.state.records import RECORDS_FOLDER
 from cartsmith.engine.step import Graph, Step, TaskTargets, failing_step
 from cartsmith.engine.tasks.actions import BUILD
-from cartsmith.engine.tasks.order import Order
+from cartsmith.engine.tasks.order import Order, place_of
 from cartsmith.engine.tasks.own_tasks import OwnTasks
 
 
@@ -61,10 +61,11 @@ class OrderedSteps:
         self.builder = Builder(self.project, graph.steps, progress)
         self.order = Order(graph, self.own, self._last_read)
 
-    def _last_read(self, step: Step) -> list[Path]:
+    def _last_read(self, step: Step) -> list[str]:
         # A listing of the root would call for nearly every task.
-        places = (self.project.root / name for name in self.builder.record(step).inputs)
-        return [place for place in places if place != self.project.root]
+        root, path = place_of(str(self.project.root)), self.builder.digests.path
+        places = (place_of(path(name)) for name in self.builder.record(step).inputs)
+        return [place for place in places if place != root]
 
 
 def for_the_user(error: CartsmithError | OSError, project: Project) -> CartsmithError:

@@ -121,20 +121,20 @@ class BuildRun:
                     step.prepare()
 
     def _update(self, step: Step, task: BuildTask) -> None:
-        order = self.ordered.order
+        order, builder = self.ordered.order, self.ordered.builder
         for file in filter(self.ordered.own.before_rom.__contains__, step.inputs):
             if order.makers[file] not in self.ordered.steps and not file.exists():
                 raise CartsmithError(f"the task {order.makers[file]} did not write it", file=file)
         # doit runs a step that is current only for `doit --always-execute`.
-        for name in self.ordered.builder.update(step, force=task.was_current):
-            maker = order.makers.get(self._project.root / name)
+        for name in builder.update(step, force=task.was_current):
+            maker = order.maker_at(builder.digests.path(name))
             if maker and order.could_run_late(maker, step):
                 raise step.error(
                     f"{step.task} read {name} without waiting for the task {maker}, which makes it",
                     hint="build again: that is known now",
                 )
         # The task `build` sees to the ROM's steps, after them all.
-        if not step.feeds_rom and (warnings := self.ordered.builder.settled(step).warnings):
+        if not step.feeds_rom and (warnings := builder.settled(step).warnings):
             repeat_warnings(warnings, self._progress, strict=self._project.is_strict)
 
     def _finish(self, _: BuildTask) -> None:

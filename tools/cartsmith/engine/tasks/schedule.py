@@ -11,7 +11,6 @@ from doit.control import TaskControl
 from doit.dependency import JsonDB
 from doit.exceptions import InvalidCommand, InvalidDodoFile, InvalidTask
 from doit.globals import Globals
-from doit.runner import MThreadRunner
 from doit.task import Stream
 
 from cartsmith.base.cores import core_count
@@ -28,6 +27,7 @@ from cartsmith.engine.tasks.dodo import Dodo, as_under_doit, load_dodo, may_feed
 from cartsmith.engine.tasks.recall import Recall
 from cartsmith.engine.tasks.reporter import DODO_FILE, CollectingReporter
 from cartsmith.engine.tasks.run import BuildRun
+from cartsmith.engine.tasks.threads import ThreadRunner
 
 # Holds the process and the root whose dodo.py is at work. That code may itself start a build,
 # which must neither run it again nor wait for it.
@@ -54,6 +54,8 @@ def run_tasks(
             stack.enter_context(_dodo_at_work(project, variables or {}))
             dodo = _load_or_warn(project, progress)
         recall, own = Recall(project, dodo.tasks, only_roms=[*goals] == [BUILD]), []
+        if closing := recall.closing():
+            return progress.close(closing)
         if not (edited := recall.edited_project()):
             # A dodo.py that does not import cartsmith's tasks may use their names for its own.
             ours = {BUILD, *project.groups}
@@ -82,7 +84,7 @@ def run_tasks(
         database.steps = run
         reporter = CollectingReporter(progress)
         stream = Stream(0, force_global=True) if progress.quiet else Stream(2)
-        runner = MThreadRunner(database, reporter, stream=stream, num_process=jobs or core_count())
+        runner = ThreadRunner(database, reporter, stream=stream, num_process=jobs or core_count())
         try:
             control = TaskControl(with_stand_ins(tasks, own if awaits_own_tasks else []))
             control.process(list(goals))
@@ -121,7 +123,7 @@ def _is_nested(project: Project) -> bool:
     process, thread, root = [*os.environ.get(_AT_WORK, "").split(" ", 2), "", ""][:3]
     if process != str(os.getpid()):
         return root == str(project.root)
-    is_worker = isinstance(threading.current_thread(), MThreadRunner.Child)
+    is_worker = isinstance(threading.current_thread(), ThreadRunner.Child)
     return is_worker or thread == str(threading.get_ident())
 
 

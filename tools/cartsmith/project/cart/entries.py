@@ -1,6 +1,7 @@
 """What `rules` and `templates` share: an entry makes files, once or for each file of a pattern."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -24,26 +25,39 @@ class Entry:
     ) -> None:
         self.node, self.each, self.names, self.files = node, each, names, files
         self.runs: dict[Path | None, tuple[Path, ...]] = {}
+        self.outputs: set[Path] = set()
+        # The items of `each` that gave no file.
+        self.unmatched: list[Node] = []
 
     def expand(self) -> bool:
         """Returns whether that changed anything."""
         before, files = self.runs, self.files
-        own = {output for outputs in before.values() for output in outputs}
-        globs = [files.glob(item.text().strip()) for item in self.each if item.ok]
-        found = [file for glob in globs for file in files.matching(glob, in_folders=False)]
-        self.runs = {file: self._outputs(self.values(file)) for file in found if file not in own}
-        if not self.each:
-            self.runs[None] = self._outputs({})
-        return self.runs != before
+        found = {
+            item: files.matching(files.glob(item.text().strip()), in_folders=False)
+            for item in self.each
+            if item.ok
+        }
+        self.unmatched = [item for item, matches in found.items() if not matches]
+        sources = (file for file in chain(*found.values()) if file not in self.outputs)
+        self.runs = {
+            source: before.get(source) or self._outputs(source)
+            for source in (sources if self.each else [None])
+        }
+        if is_changed := self.runs != before:
+            self.outputs = set(chain(*self.runs.values()))
+        return is_changed
 
-    def values(self, source: Path) -> dict[str, str]:
+    def values(self, source: Path | None) -> dict[str, str]:
         """For the placeholders that an output's name may have."""
+        if source is None:
+            return {}
         name = self.files.shown(source).removeprefix(f"{GENERATED_NAME}/")
         return {"stem": source.stem, "folder": name.rpartition("/")[0] or "."}
 
-    def _outputs(self, values: Mapping[str, str]) -> tuple[Path, ...]:
-        names = [fill_in(name, values) for name in self.names]
-        return tuple(dict.fromkeys(self.files.generated / name for name in names))
+    def _outputs(self, source: Path | None) -> tuple[Path, ...]:
+        values = self.values(source)
+        names = dict.fromkeys([fill_in(name, values) for name in self.names])
+        return tuple(map(self.files.output, names))
 
 
 _E = TypeVar("_E", bound=Entry)
@@ -68,8 +82,13 @@ def expand_all(entries: Sequence[Entry], files: ProjectFiles, warnings: list[Pro
     nothing changes. Without a circle, each round settles at least one more entry.
     """
     for _ in range(len(entries) + 1):
-        changed = [entry for entry in entries if entry.expand()]
-        files.expect(file for entry in entries for run in entry.runs.values() for file in run)
+        changed = []
+        for entry in entries:
+            if len(files.outputs) <= MAX_OUTPUTS and entry.expand():
+                changed.append(entry)
+                files.expect(entry.outputs)
+        if files.outputs != (outputs := set[Path]().union(*(each.outputs for each in entries))):
+            files.expect_only(outputs)
         if not changed or len(files.outputs) > MAX_OUTPUTS:
             break
     if changed:
@@ -81,10 +100,10 @@ def expand_all(entries: Sequence[Entry], files: ProjectFiles, warnings: list[Pro
         for entry in entries:
             entry.runs = {}
         return
-    for item in (item for entry in entries for item in entry.each):
-        glob = read_glob(item, files)
-        if item.ok and not files.matching(glob, in_folders=False):
-            warnings.append(matches_nothing(item))
+    for entry in entries:
+        for item in entry.each:
+            read_glob(item, files)
+        warnings += (matches_nothing(item) for item in entry.unmatched if item.ok)
     _check_distinct(entries, files)
 
 
@@ -98,7 +117,7 @@ def _check_distinct(entries: Sequence[Entry], files: ProjectFiles) -> None:
                 other, its_source = makers.setdefault(name.lower(), (entry, source))
                 if not entry.node.ok:
                     break
-                if source and (not name or ".." in output.parts[len(files.generated.parts) :]):
+                if source and not name:
                     cause = f"{files.shown(source)} is outside the project, so it has no {{folder}}"
                     entry.node.problem(cause, "name the output's folder")
                 elif other is not entry:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
@@ -67,23 +68,32 @@ class RuleEntry(Entry):
     def rules(self) -> Iterator[Rule]:
         fixed = [item for item in self._inputs if not _NEEDS_EACH.search(item.text())]
         for_all = [file for item in fixed for file in self._fixed_input(item)]
+        placed = [item for item in self._inputs if item not in fixed]
         typed = [[self._redirected(word.text()) for word in words] for words in self._commands]
+        # Most words are the same in every run. Those for the input and the output need no look.
+        named_by = cache(self._named_by)
+        others = [
+            (at, position)
+            for at, words in enumerate(typed)
+            for position, word in enumerate(words)
+            if word not in ("{input}", "{output}")
+        ]
         for source, outputs in self.runs.items():
-            values = {"output": self._word(outputs[0])} if outputs else {}
+            values = self.values(source)
+            if outputs:
+                values["output"] = self._word(outputs[0])
             if source:
-                values |= self.values(source)
                 values |= {"input": self._word(source), "folder": _no_option(values["folder"])}
-            commands = tuple(tuple(fill_in(word, values) for word in words) for words in typed)
-            own = [
-                file
-                for item in self._inputs
-                if item not in fixed
-                for file in self._input(item, values)
+            commands = tuple(
+                tuple([fill_in(word, values) if "{" in word else word for word in words])
+                for words in typed
+            )
+            found = [
+                named_by(commands[at][word], commands[at][0] == "python") for at, word in others
             ]
+            found += [self._input(item, values) for item in placed]
             # It may name its own outputs, but not as an input.
-            named = [
-                file for file in chain(*map(self._named, commands), own) if file not in outputs
-            ]
+            named = [file for file in chain(*found) if file not in outputs]
             required = (*filter(None, [source]), *for_all)
             yield Rule(
                 commands,
@@ -105,8 +115,8 @@ class RuleEntry(Entry):
             return [path]
         glob = read_glob(item, self.files)
         found = self.files.matching(glob)
-        own = {output for outputs in self.runs.values() for output in outputs}
-        return found if found == [glob.folder] else [file for file in found if file not in own]
+        others = [file for file in found if file not in self.outputs]
+        return found if found == [glob.folder] else others
 
     def _input(self, item: Node, values: Mapping[str, str]) -> list[Path]:
         """One with a placeholder, such as `{input}.meta`, need not exist for every file."""
@@ -117,26 +127,29 @@ class RuleEntry(Entry):
         escaped = {name: globs.escape(value) for name, value in values.items()}
         return self.files.matching(self.files.glob(fill_in(typed, escaped)))
 
-    def _named(self, command: tuple[str, ...]) -> Iterator[Path]:
-        """The files that its words name, such as its script, also after `=`, `@` or an option.
+    def _named_by(self, word: str, is_python: bool) -> list[Path]:
+        """The files that a word names, such as a script, also after `=`, `@` or an option.
 
         Python reports all else that it reads. For another program, a folder, a pattern and the
         parts of a line for `sh -c` count too.
         """
-        files, is_python = self.files, command[:1] == ("python",)
-        parts = [] if is_python else [part for word in command for part in _SEPARATORS.split(word)]
-        for word in dict.fromkeys([*command, *parts]):
-            for name in filter(None, dict.fromkeys([word, _OPTION.sub("", word)])):
-                path = files.path(name)
-                if files.exists(path) and not files.is_folder(path):
-                    yield path
-                elif (
-                    not is_python
-                    and files.root in path.parents
-                    and not path.is_relative_to(files.build_dir)
-                ):
-                    glob = files.glob(name)
-                    yield from files.matching(glob) if glob.parts or files.is_folder(path) else ()
+        files, found = self.files, list[Path]()
+        parts = [word] if is_python else [word, *_SEPARATORS.split(word)]
+        names = [name for part in dict.fromkeys(parts) for name in (part, _OPTION.sub("", part))]
+        for name in filter(None, dict.fromkeys(names)):
+            path = files.path(name)
+            is_folder = files.is_folder(path)
+            if files.exists(path) and not is_folder:
+                found.append(path)
+            elif (
+                not is_python
+                and (is_folder or globs.is_pattern(name))
+                and files.root in path.parents
+                and not path.is_relative_to(files.build_dir)
+            ):
+                glob = files.glob(name)
+                found += files.matching(glob) if glob.parts or is_folder else ()
+        return found
 
     def _word(self, path: Path) -> str:
         return _no_option(self.files.relative(path))

@@ -1,15 +1,16 @@
 """A project's files, as they will be once its tasks, rules and templates have run."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cache, cached_property
 from pathlib import Path
 
 from cartsmith.base.files.paths import name_inside
 from cartsmith.engine.state.digests import FILE, FOLDER, Digests, is_visible
-from cartsmith.engine.state.records import RECORDS_FOLDER, written_files
+from cartsmith.engine.state.records import written_files
 from cartsmith.engine.step import TaskTargets
-from cartsmith.project.files.globs import Glob, is_pattern
+from cartsmith.project.files.folders import NOTHING, Coming, is_a_tools, read_folder
+from cartsmith.project.files.globs import Glob, Listing, is_pattern
 from cartsmith.project.files.layout import BUILD_FOLDER, GENERATED_FOLDER, GENERATED_NAME
 
 
@@ -20,7 +21,7 @@ def walk(
     seen = {os.path.realpath(path) for path in skip}
     for parent, folders, files in os.walk(folder, followlinks=True):
         real = os.path.realpath(parent)
-        if real in seen or "pyvenv.cfg" in files or RECORDS_FOLDER in folders:
+        if real in seen or is_a_tools(files, folders):
             folders.clear()
             continue
         seen.add(real)
@@ -39,9 +40,13 @@ class ProjectFiles:
         self.build_dir = build_dir or root / BUILD_FOLDER
         self.generated = self.build_dir / GENERATED_FOLDER
         self._usual = root / GENERATED_NAME
+        self._builds = {str(self.build_dir), str(root / BUILD_FOLDER)}
+        # A large game asks these again and again. Equal paths are also quicker to compare as one.
+        self._path_of, self._real = cache(Path), cache(os.path.realpath)
+        self._on_disk = cache(self._read_folder)
         # Every question that goes to the disk passes through here first, so that it is known
         # afterwards what the plan depends on.
-        self.seen = Digests(root, self.build_dir)
+        self._seen = Digests(root, self.build_dir)
         self._targets = targets or TaskTargets()
         # A task's target may be a whole folder. One that is not there yet can only be guessed.
         self._task_folders = {
@@ -50,26 +55,53 @@ class ProjectFiles:
             if self._kind(path) == FOLDER or not (path.suffix or self._kind(path))
         }
         self._task_files = self._targets.paths - self._task_folders
-        self._walks: dict[tuple[Path, ...], list[Path]] = {}
-        self.expect(())
+        self.expect_only(())
+
+    def expect_only(self, outputs: Iterable[Path]) -> None:
+        """Sets what rules and templates make."""
+        self.outputs, self._coming = set[Path](), Coming()
+        for path in self._targets.paths:
+            self._coming.add(str(path), is_file=path in self._task_files)
+        self.expect(outputs)
 
     def expect(self, outputs: Iterable[Path]) -> None:
-        """Sets what rules and templates make."""
-        self.outputs = frozenset(outputs)
-        self._coming_under: dict[Path, list[Path]] = {}
-        for path in self.outputs | self._targets.paths:
-            for folder in path.parents:
-                self._coming_under.setdefault(folder, []).append(path)
+        for path in outputs:
+            self.outputs.add(path)
+            self._coming.add(str(path))
+
+    def planned_from(self, made: Collection[Path]) -> dict[str, str]:
+        """The digests of all that the plan depends on, once the steps have `made` those files.
+
+        The plan counted on them, so the next build needs no other only because they have come.
+        """
+        seen, expected = self._seen, Coming()
+        for file in made:
+            expected.add(str(file))
+        digests = seen.everything()
+        lead = seen.listing_name(self.generated)
+        for name in [name for name in digests if name.replace(os.sep, "/").startswith(lead)]:
+            path = seen.path(name).rstrip("/")
+            if name.endswith("//") and (path in expected or self._path_of(path) in made):
+                digests[name] = FOLDER if path in expected else FILE
+            elif name == seen.listing_name(path):
+                digest, (files, folders) = seen.afresh(name), expected.listing(path)
+                listings = self._on_disk(path), read_folder(path)
+                if all(each[0] <= files and each[1] <= folders for each in listings):
+                    digests[name] = digest
+        return digests
 
     def path(self, typed: str, base: Path | None = None) -> Path:
         """Where a name leads, counted from `base` or the root. It need not exist."""
-        typed, base = typed.replace("\\", "/"), base or self.root
-        start = os.path.realpath(base) if ".." in typed else base
-        path = Path(os.path.normpath(os.path.join(start, typed)))
-        usual = self._usual
-        if usual != self.generated and path.is_relative_to(usual) and not self._is_users(path):
+        typed, start = typed.replace("\\", "/"), str(base or self.root)
+        start = self._real(start) if ".." in typed else start
+        path, usual = self._path_of(os.path.normpath(os.path.join(start, typed))), self._usual
+        if len(self._builds) > 1 and path.is_relative_to(usual) and not self._is_users(path):
             return self.generated / path.relative_to(usual)
         return path
+
+    def output(self, name: str) -> Path:
+        """The generated file of that name."""
+        return self._path_of(os.path.normpath(f"{self.generated}/{name}"))
 
     def find(self, typed: str, base: Path | None = None) -> Path | None:
         """The file or folder of that name. A generated file also goes by its name in `outputs`."""
@@ -87,9 +119,7 @@ class ProjectFiles:
     def exists(self, path: Path) -> bool:
         if path in self.outputs or path in self._task_files:
             return True
-        in_task_folder = self._await(
-            folder for folder in self._task_folders if path.is_relative_to(folder)
-        )
+        in_task_folder = self._await(filter(path.is_relative_to, self._task_folders))
         return in_task_folder or bool(self._kind(path)) or self.is_folder(path)
 
     def will_be_made(self, path: Path) -> bool:
@@ -102,7 +132,7 @@ class ProjectFiles:
             return True
         if not path.suffix and any(path.is_relative_to(each) for each in self._task_folders):
             return True
-        return path in self._coming_under
+        return str(path) in self._coming
 
     @property
     def generated_by_tasks(self) -> list[Path]:
@@ -110,7 +140,7 @@ class ProjectFiles:
 
     def will_read(self, file: Path) -> None:
         """Notes that the plan depends on what is in this file."""
-        self.seen.of(self.seen.name(file))
+        self._seen.of(self._seen.name(file))
         self._await(self._targets.paths & {file})
         if file in self._targets.paths:
             # Until the file is there, nothing tells which of the folders beside it are in use.
@@ -122,7 +152,7 @@ class ProjectFiles:
 
     def glob(self, typed: str) -> Glob:
         """A name that exists is never a pattern, whatever characters it has."""
-        parts = typed.replace("\\", "/").split("/")
+        parts = typed.replace("\\", "/").split("/") if is_pattern(typed) else []
         for at, part in enumerate(parts):
             if is_pattern(part) and not self.exists(self.path("/".join(parts[: at + 1]))):
                 rest = [part for part in parts[at:] if part not in ("", ".")]
@@ -134,16 +164,14 @@ class ProjectFiles:
         if not glob.parts and not self.is_folder(glob.folder):
             return [glob.folder]
         in_folders = in_folders or not glob.parts
-        found = [file for file in self._under(glob) if glob.matches(file, or_a_parent=in_folders)]
-        if self._usual != self.generated and glob.folder.is_relative_to(self.generated):
+        found = self._select(glob, in_folders)
+        if len(self._builds) > 1 and glob.folder.is_relative_to(self.generated):
             users = Glob(self._usual / glob.folder.relative_to(self.generated), glob.parts)
-            found += [
-                file for file in self._under(users) if users.matches(file, or_a_parent=in_folders)
-            ]
+            found += self._select(users, in_folders)
         if not found and glob.parts and glob.folder.is_relative_to(self.root):
             made = Glob(self.generated / glob.folder.relative_to(self.root), glob.parts)
-            outputs = self.outputs.intersection(self._coming_under.get(made.folder, ()))
-            return sorted(filter(made.matches, outputs), key=_walking_order)
+            coming = map(self._path_of, made.select(self._coming.listing, or_a_parent=False))
+            return [file for file in coming if file in self.outputs]
         return found
 
     def shown(self, path: Path) -> str:
@@ -160,55 +188,65 @@ class ProjectFiles:
             return path.as_posix()
         return os.path.relpath(path, self.root).replace(os.sep, "/")
 
-    def _under(self, glob: Glob) -> list[Path]:
-        folder, key = glob.folder, (glob.folder, *map(Path, glob.parts))
-        builds = (self.build_dir, self.root / BUILD_FOLDER)
+    def _select(self, glob: Glob, in_folders: bool) -> list[Path]:
+        """Among the files that are there, and those that are coming."""
+        top, entered = str(glob.folder), set(map(self._real, self._builds))
 
-        def enters(names: Sequence[str]) -> bool:
-            if is_wanted := glob.may_hold_matches(names):
-                self.seen.of(self.seen.listing_name(folder.joinpath(*names)))
-            return is_wanted
+        def listing(folder: str) -> Listing:
+            if folder in self._builds and folder != top:
+                return NOTHING
+            coming = self._coming.listing(folder)
+            if (real := self._real(folder)) in entered:
+                return coming
+            entered.add(real)
+            files, folders = self._on_disk(folder)
+            return files | coming[0], folders | coming[1]
 
-        if key not in self._walks and enters(()):
-            files = list(map(Path, walk(folder, builds, enters)))
-            # What an earlier build left behind counts only if a step still makes it.
-            if any(map(folder.is_relative_to, builds)) or self.generated.is_symlink():
-                files = [file for file in files if file.resolve() not in self._written]
-            self._walks[key] = files
-
-        hidden = [each for each in builds if not folder.is_relative_to(each)]
-        coming = {
-            path
-            for path in self._coming_under.get(folder, ())
-            if is_visible(path.name) and not any(map(path.is_relative_to, hidden))
-        }
+        builds = [each for each in self._builds if not f"{top}{os.sep}".startswith(each + os.sep)]
         self._await(
             each
             for each in self._task_folders
-            if folder.is_relative_to(each)
-            or (each in coming and glob.may_hold_matches(each.relative_to(folder).parts))
+            if glob.folder.is_relative_to(each)
+            or (
+                each.is_relative_to(top)
+                and not any(map(each.is_relative_to, builds))
+                and is_visible(each.name)
+                and glob.may_hold_matches(each.relative_to(top).parts)
+            )
         )
-        if coming := coming - self._task_folders:
-            return sorted(coming.union(self._walks[key]), key=_walking_order)
-        return self._walks[key]
+        found = list(map(self._path_of, glob.select(listing, or_a_parent=in_folders)))
+        if len(builds) == len(self._builds) and not self.generated.is_symlink():
+            return found
+        # What an earlier build left behind counts only if a step still makes it.
+        return [
+            file
+            for file in found
+            if file in self.outputs or file in self._task_files or not self._was_written(str(file))
+        ]
+
+    def _read_folder(self, folder: str) -> Listing:
+        self._seen.of(self._seen.listing_name(folder))
+        return read_folder(folder)
 
     def _kind(self, path: Path) -> str:
-        return self.seen.of(self.seen.kind_name(path))
+        return self._seen.of(self._seen.kind_name(path))
 
     def _await(self, targets: Iterable[Path]) -> bool:
         self._targets.needed.update(targets := list(targets))
         return bool(targets)
 
     def _is_users(self, path: Path) -> bool:
-        is_there = self._kind(path) == FILE and path.resolve() not in self._written
+        is_there = self._kind(path) == FILE and not self._was_written(str(path))
         return is_there or path in self._targets.paths
 
+    def _was_written(self, file: str) -> bool:
+        return self._beyond_links(file) in self._written
+
+    def _beyond_links(self, file: str) -> str:
+        folder, name = os.path.split(file)
+        return os.path.normcase(os.path.join(self._real(folder), name))
+
     @cached_property
-    def _written(self) -> set[Path]:
-        builds = {self.build_dir, self.root / BUILD_FOLDER}
-        return {file.resolve() for folder in builds for file in written_files(folder)}
-
-
-def _walking_order(file: Path) -> list[tuple[bool, str]]:
-    """A folder's own files, then its folders."""
-    return [*((True, name) for name in file.parent.parts), (False, file.name)]
+    def _written(self) -> set[str]:
+        files = (file for folder in self._builds for file in written_files(Path(folder)))
+        return set(map(self._beyond_links, map(str, files)))

@@ -4,12 +4,19 @@ Letter case does not count, so that a pattern gives the same files on every syst
 """
 
 import fnmatch
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 _ANY_FOLDERS = "**"
 _MAGIC = re.compile(r"[*?[]")
+
+# The names of a folder's files, and of its folders.
+Listing = tuple[set[str], set[str]]
+# How many of a pattern's parts a path can use up. There are several ways past a `**`.
+_Reached = frozenset[int]
 
 
 def is_pattern(text: str) -> bool:
@@ -25,40 +32,67 @@ class Glob:
 
     def __init__(self, folder: Path, parts: Sequence[str] = ()) -> None:
         self.folder, self.parts = folder, parts
+
+    def matches(self, path: Path, *, or_a_parent: bool = False) -> bool:
+        lead, pattern = self.folder.parts, self._pattern(or_a_parent)
+        if path.parts[: len(lead)] != lead:
+            return False
+        return pattern.end in pattern.reached(path.parts[len(lead) :])
+
+    def may_hold_matches(self, names: Sequence[str]) -> bool:
+        """For a folder, given as its names from `self.folder`."""
+        return bool(self._pattern(or_a_parent=True).reached(names))
+
+    def select(self, listing: Callable[[str], Listing], *, or_a_parent: bool) -> Iterator[str]:
+        """The files that match: a folder's own by name, then those of its folders. It asks only
+        for the listings that could hold one.
+        """
+        pattern = self._pattern(or_a_parent)
+        pending = [(str(self.folder), pattern.start)]
+        while pending:
+            folder, reached = pending.pop()
+            (files, folders), lead = listing(folder), folder.rstrip(os.sep) + os.sep
+            for name, after in sorted(pattern.step(reached, files).items()):
+                if pattern.end in after:
+                    yield lead + name
+            for name, after in sorted(pattern.step(reached, folders).items(), reverse=True):
+                if min(after) < pattern.end:
+                    pending.append((lead + name, after))
+
+    def _pattern(self, or_a_parent: bool) -> "_Pattern":
+        return _pattern(*self.parts, *[_ANY_FOLDERS] * or_a_parent)
+
+
+class _Pattern:
+    def __init__(self, *parts: str) -> None:
         self._matchers = [
             None if part == _ANY_FOLDERS else re.compile(fnmatch.translate(part), re.IGNORECASE)
             for part in parts
         ]
+        self.end = len(parts)
+        # A `**` may also stand for no folder at all, so to reach it is to reach the next part too.
+        self._with_skips = [frozenset([at]) for at in range(self.end + 1)]
+        for at in reversed(range(self.end)):
+            if parts[at] == _ANY_FOLDERS:
+                self._with_skips[at] |= self._with_skips[at + 1]
+        self.start = self._with_skips[0]
 
-    def matches(self, path: Path, *, or_a_parent: bool = False) -> bool:
-        lead = self.folder.parts
-        if path.parts[: len(lead)] != lead:
-            return False
-        return len(self.parts) in self._reached(path.parts[len(lead) :], or_a_parent)
-
-    def may_hold_matches(self, names: Sequence[str]) -> bool:
-        """For a folder, given as its names from `self.folder`."""
-        return bool(self._reached(names, or_a_parent=True))
-
-    def _reached(self, names: Sequence[str], or_a_parent: bool) -> set[int]:
-        """How many of the parts those names can use up. There are several ways past a `**`."""
-        end, reached = len(self.parts), self._skipping({0})
+    def reached(self, names: Iterable[str]) -> _Reached:
+        reached = self.start
         for name in names:
-            if or_a_parent and end in reached:
-                break
-            matchers = [(at, self._matchers[at]) for at in reached if at < end]
-            reached = self._skipping(
-                {
-                    at + bool(matcher)
-                    for at, matcher in matchers
-                    if not matcher or matcher.match(name)
-                }
-            )
+            reached = self.step(reached, [name]).get(name, frozenset())
         return reached
 
-    def _skipping(self, reached: set[int]) -> set[int]:
-        """A `**` may also stand for no folder at all."""
-        for at, matcher in enumerate(self._matchers):
-            if matcher is None and at in reached:
-                reached.add(at + 1)
-        return reached
+    def step(self, reached: _Reached, names: Iterable[str]) -> dict[str, _Reached]:
+        """Where each of the names leads from there, if anywhere."""
+        after: dict[str, _Reached] = {}
+        for at in reached:
+            if at < self.end:
+                matcher = self._matchers[at]
+                further = self._with_skips[at + bool(matcher)]
+                for name in filter(matcher.match, names) if matcher else names:
+                    after[name] = further | after[name] if name in after else further
+        return after
+
+
+_pattern = cache(_Pattern)

@@ -1,10 +1,9 @@
 """Runs a rule's commands, and checks that they made its outputs."""
 
+import os
 import re
 import shlex
 import signal
-import subprocess
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,9 +12,9 @@ from cartsmith.base.files import in_use
 from cartsmith.engine.step import Outcome
 from cartsmith.project.cart.rules import Rule
 from cartsmith.project.generate import tracing
+from cartsmith.project.generate.launcher import Ended, Launcher
 from cartsmith.project.generate.programs import Programs, is_converter, is_python
 from cartsmith.project.plan import Plan
-from cartsmith.toolchain.programs.process import decode_output
 
 _LINES_SHOWN = 40
 _SHELL_WORDS = (">", ">>", "<", "|", "&&")
@@ -23,93 +22,85 @@ _CODE_SUFFIXES = (".h", ".inc", ".c", ".s")
 _SHELL_VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)")
 
 
-def run_rule(plan: Plan, rule: Rule, programs: Programs) -> Outcome:
-    """After a failure, none of the outputs is left."""
-    try:
-        _remove_outputs(rule)
-        return _run(plan, rule, programs)
-    except BaseException:
-        _remove_outputs(rule)
-        raise
+class RuleRunner:
+    def __init__(self, plan: Plan, programs: Programs) -> None:
+        self._plan, self._programs = plan, programs
+        self._launcher = Launcher(plan.cart.root, plan.build_dir, programs.search_path)
 
-
-def _run(plan: Plan, rule: Rule, programs: Programs) -> Outcome:
-    for file in rule.required:
-        if not file.exists():
-            cause = f"its input {plan.files.shown(file)} does not exist, and nothing makes it"
-            raise _error(plan, rule, cause)
-    # Converters often write a header beside their output, without being told to.
-    beside = (output.with_suffix(suffix) for output in rule.outputs for suffix in _CODE_SUFFIXES)
-    siblings = {file: _state(file) for file in beside}
-    events, texts, is_followed = list[tuple[str, str]](), [], True
-    for command in rule.commands:
-        text, seen = _run_command(plan, rule, command, programs)
-        events += seen
-        texts.append(text)
-        # Python's -E, -I and -S keep the tracer out, and then there are no events.
-        is_followed &= (is_python(command) and bool(seen)) or is_converter(command)
-    printed = "\n".join(filter(None, texts))
-    if missing := [plan.files.shown(file) for file in rule.outputs if not file.is_file()]:
-        shown = " && ".join(map(shlex.join, rule.commands))
-        cause = f"`{shown}` did not write {', '.join(missing)}{_last_lines(printed)}"
-        hint = "outputs count from build/generated; {output} is the path of the first"
-        raise _error(plan, rule, cause, _no_shell(rule) or hint)
-
-    written = [file for file, state in siblings.items() if _state(file) != state]
-    written += [file for file in tracing.written(events) if plan.generated in file.parents]
-    unlisted = sorted(
-        {file for file in written if file.is_file() and file not in plan.generated_files}
-    )
-    hint = "add it to `outputs`, so that it is tracked"
-    causes = [f"the rule also wrote {plan.files.shown(file)}" for file in unlisted]
-    warnings = [Problem.warning(cause, plan.cart.file, rule.line, hint=hint) for cause in causes]
-    outcome = tracing.outcome_of(events, plan.build_dir)
-    return outcome._replace(
-        variables=[*outcome.variables, *_SHELL_VARIABLE.findall(" ".join(_arguments(rule)))],
-        may_read_more=not rule.lists_inputs and (outcome.may_read_more or not is_followed),
-        also_wrote=unlisted,
-        warnings=warnings,
-        printed=printed,
-    )
-
-
-def _run_command(
-    plan: Plan, rule: Rule, command: Sequence[str], programs: Programs
-) -> tuple[str, tracing.Events]:
-    """Returns what it printed, and what any Python in it did."""
-    word, *arguments = command
-    if (program := programs.find(word)) is None:
-        hint = "install it, or set GBDK_HOME if it is GBDK's; write ./NAME for the project's own"
-        raise _error(plan, rule, f"there is no program '{word}'", hint)
-    with tempfile.TemporaryDirectory(prefix=".cartsmith-", ignore_cleanup_errors=True) as scratch:
-        log = Path(scratch, "files")
+    def run(self, rule: Rule) -> Outcome:
+        """After a failure, none of the outputs is left."""
         try:
-            result = subprocess.run(
-                [program, *arguments],
-                cwd=plan.cart.root,
-                env=tracing.environment(log) | {"PATH": programs.search_path},
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
+            _remove_outputs(rule)
+            return self._run(rule)
+        except BaseException:
+            _remove_outputs(rule)
+            raise
+
+    def _run(self, rule: Rule) -> Outcome:
+        plan, shown = self._plan, self._plan.files.shown
+        for file in rule.required:
+            if not os.access(file, os.F_OK):
+                cause = f"its input {shown(file)} does not exist, and nothing makes it"
+                raise self._error(rule, cause)
+        siblings = _siblings(rule)
+        ends = [self._run_command(rule, command) for command in rule.commands]
+        printed = "\n".join([end.printed for end in ends if end.printed])
+        if missing := [shown(file) for file in rule.outputs if not os.path.isfile(file)]:
+            commands = " && ".join(map(shlex.join, rule.commands))
+            cause = f"`{commands}` did not write {', '.join(missing)}{_last_lines(printed)}"
+            hint = "outputs count from build/generated; {output} is the path of the first"
+            raise self._error(rule, cause, _no_shell(rule) or hint)
+
+        events = [event for end in ends for event in end.events]
+        written = {Path(name) for name, _ in _siblings(rule).items() - siblings.items()}
+        written.update(file for file in tracing.written(events) if plan.generated in file.parents)
+        unlisted = sorted(
+            file for file in written if file not in plan.generated_files and file.is_file()
+        )
+        hint = "add it to `outputs`, so that it is tracked"
+        causes = [f"the rule also wrote {shown(file)}" for file in unlisted]
+        warnings = [Problem.warning(each, plan.cart.file, rule.line, hint=hint) for each in causes]
+        outcome = tracing.outcome_of(events, plan.build_dir) if events else Outcome()
+        is_known = rule.lists_inputs or (
+            not outcome.may_read_more and all(map(_is_followed, rule.commands, ends))
+        )
+        return outcome._replace(
+            variables=[*outcome.variables, *_SHELL_VARIABLE.findall(" ".join(_arguments(rule)))],
+            may_read_more=not is_known,
+            also_wrote=unlisted,
+            warnings=warnings,
+            printed=printed,
+        )
+
+    def _run_command(self, rule: Rule, command: Sequence[str]) -> Ended:
+        word, *arguments = command
+        if (program := self._programs.find(word)) is None:
+            hint = (
+                "install it, or set GBDK_HOME if it is GBDK's; write ./NAME for the project's own"
             )
+            raise self._error(rule, f"there is no program '{word}'", hint)
+        try:
+            end = self._launcher.run([program, *arguments])
         except OSError as failure:
             hint = "name its interpreter first, as in `run: [python, script.py]`"
             if isinstance(failure, FileNotFoundError):
                 hint = "its #! line names a missing program, or ends in Windows' CRLF"
-            raise _error(plan, rule, f"cannot run '{word}': {failure.strerror}", hint) from failure
-        events = tracing.read_log(log)
-    printed, status = decode_output(result.stdout).rstrip(), result.returncode
-    if status < 0:
-        cause = f"`{shlex.join(command)}` was stopped: {signal.strsignal(-status)}"
-        raise _error(plan, rule, cause + _last_lines(printed))
-    if status:
-        cause = f"`{shlex.join(command)}` failed with status {status}"
-        raise _error(plan, rule, cause + _last_lines(printed), _no_shell(rule))
-    return printed, events
+            raise self._error(rule, f"cannot run '{word}': {failure.strerror}", hint) from failure
+        if end.status < 0:
+            cause = f"`{shlex.join(command)}` was stopped: {signal.strsignal(-end.status)}"
+            raise self._error(rule, cause + _last_lines(end.printed))
+        if end.status:
+            cause = f"`{shlex.join(command)}` failed with status {end.status}"
+            raise self._error(rule, cause + _last_lines(end.printed), _no_shell(rule))
+        return end
+
+    def _error(self, rule: Rule, cause: str, hint: str | None = None) -> CartsmithError:
+        return CartsmithError(cause, file=self._plan.cart.file, line=rule.line, hint=hint)
 
 
-def _error(plan: Plan, rule: Rule, cause: str, hint: str | None = None) -> CartsmithError:
-    return CartsmithError(cause, file=plan.cart.file, line=rule.line, hint=hint)
+def _is_followed(command: Sequence[str], end: Ended) -> bool:
+    # Python's -E, -I and -S keep the tracer out, and then there are no events.
+    return (bool(end.events) and is_python(command)) or is_converter(command)
 
 
 def _last_lines(printed: str) -> str:
@@ -125,11 +116,14 @@ def _no_shell(rule: Rule) -> str | None:
     return "there is no shell to act on >, | or *" if has_shell_words else None
 
 
-def _state(file: Path) -> int | None:
-    return file.stat().st_mtime_ns if file.exists() else None
+def _siblings(rule: Rule) -> dict[str, int]:
+    """Converters often write a header beside their output, without being told to."""
+    stems = [os.path.splitext(output)[0] for output in rule.outputs]  # noqa: PTH122
+    names = [stem + suffix for stem in stems for suffix in _CODE_SUFFIXES]
+    return {name: os.stat(name).st_mtime_ns for name in names if os.access(name, os.F_OK)}
 
 
 def _remove_outputs(rule: Rule) -> None:
     for output in rule.outputs:
-        if not output.is_dir():
+        if os.path.lexists(output) and not output.is_dir():
             in_use.remove(output)

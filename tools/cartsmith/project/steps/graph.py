@@ -1,8 +1,9 @@
 """Gathers every provider's steps into the graph of a build. A new provider is listed here."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from cartsmith.engine.step import Graph, Step
 from cartsmith.project.plan import Plan
@@ -51,7 +52,7 @@ def graph_of(plan: Plan, providers: Sequence[Provider]) -> Graph:
         silence=cart.silence,
         # A rule may run at every build, and its outputs are gone meanwhile.
         alone=cart.variants_generate or bool(cart.rules),
-        planned_from=lambda: plan.files.seen.everything()[0],
+        planned_from=cache(lambda: plan.files.planned_from(plan.generated_files)),
         tools=partial(installed_tools, cart.root, cart.toolchain, programs),
     )
 
@@ -66,8 +67,11 @@ def _check_distinct(steps: Sequence[Step]) -> None:
                 raise step.error(
                     f"the {other.group} {other.name} makes {output.name} too", "rename one of them"
                 )
-    for step in placed:
-        for folder in {folder for output in step.outputs for folder in output.parents}:
-            if maker := makers.get(str(folder).lower()):
-                cause = f"{maker.task} makes the file {folder.name}, where this needs a folder"
+    folders = {name.rpartition(os.sep)[0]: step for name, step in makers.items()}
+    for folder, step in folders.items():
+        while folder:
+            if maker := makers.get(folder):
+                name = next(each.name for each in maker.outputs if str(each).lower() == folder)
+                cause = f"{maker.task} makes the file {name}, where this needs a folder"
                 raise step.error(cause, "rename one of them")
+            folder = folder.rpartition(os.sep)[0]
