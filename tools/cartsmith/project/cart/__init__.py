@@ -75,6 +75,7 @@ class Cart:
     reserve: dict[int, int] = field(default_factory=dict)
     toolchain: Choice = ANY
     pad: int = 0xFF
+    before_header: tuple[tuple[str, ...], ...] = ()
     finish: tuple[tuple[str, ...], ...] = ()
     aliases: Aliases | None = None
     silence: tuple[str, ...] = ()
@@ -148,7 +149,8 @@ def load_cart(root: Path, variant: str | None = None, files: ProjectFiles | None
             reserve=_reserve(last(layers, "reserve")),
             toolchain=toolchain,
             pad=read_value(VARIANT_KEYS, {"pad": last(layers, "pad")}, "pad"),
-            finish=_finish(last(layers, "finish")),
+            before_header=_commands(last(layers, "before_header")),
+            finish=_commands(last(layers, "finish")),
             aliases=read_aliases(layers, files),
             silence=tuple(
                 _silenced(item)
@@ -172,7 +174,7 @@ def toolchain_of(root: Path) -> Choice:
         return ANY
 
 
-def _finish(node: Node) -> tuple[tuple[str, ...], ...]:
+def _commands(node: Node) -> tuple[tuple[str, ...], ...]:
     """One command, or a list of them."""
     items = node.items(required=False)
     commands = items if all(item.is_list for item in items) else [node]

@@ -70,6 +70,7 @@ VARIANT_KEYS: Keys = {
     "pad": Key(
         Number(0, 0xFF), "With RGBDS: the byte that fills the ROM up to its size.", default=0xFF
     ),
+    "before_header": Key(COMMANDS, "With RGBDS: commands that change rgblink's {rom} in place."),
     "finish": Key(COMMANDS, "Commands that change each finished ROM, {rom}, in place."),
     "aliases": Key(Named(TEXT), "Other names by which #include finds a header: {name: header}."),
     "silence": Key(

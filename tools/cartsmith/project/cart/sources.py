@@ -167,7 +167,7 @@ def _check_toolchain(item: _Item, kept: list[Path], *, in_library: bool, is_asse
             item.fields["measure"].problem("'measure' is only for `toolchain: rgbds`")
     elif in_library:
         item.fields["library"].problem("rgblink has no libraries", "leave 'library' out")
-    elif other := next((file for file in kept if file.suffix.lower() in _FOR_C), None):
+    elif other := next((file for file in kept if file.suffix.lower() == ".c"), None):
         hint = "leave it out with `exclude`; a game with C needs another `toolchain`"
         item.where.problem(f"rgbasm cannot assemble {shown(other.name)}", hint)
 

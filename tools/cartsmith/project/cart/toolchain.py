@@ -10,6 +10,8 @@ from cartsmith.project.files.future import ProjectFiles
 from cartsmith.toolchain.install.choice import ANY, Choice, parse_choice
 from cartsmith.toolchain.programs.installation import GBDK, RGBDS, SDCC
 
+_ONLY_FOR_C = ["reserve"], "games with C"
+_ONLY_FOR_RGBDS = ["pad", "before_header"], f"`toolchain: {RGBDS}`"
 _HINT = f"use {GBDK}, {SDCC} or {RGBDS}, or fix GBDK's version, as in `{GBDK} 4.5.0`"
 
 
@@ -27,8 +29,8 @@ def read_toolchain(
         return ANY
     else:
         choice = parsed
-    key, user = ("reserve", "C") if choice.name == RGBDS else ("pad", f"`toolchain: {RGBDS}`")
-    if last(layers, key).present:
+    keys, user = _ONLY_FOR_C if choice.name == RGBDS else _ONLY_FOR_RGBDS
+    for key in (each for each in keys if last(layers, each).present):
         last(layers, key).problem(f"'{key}' is only for {user}", "leave it out")
     return choice
 

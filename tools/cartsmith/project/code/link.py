@@ -8,7 +8,7 @@ from cartsmith.engine.step import Outcome, Step
 from cartsmith.project.code import LINK
 from cartsmith.project.code.link_commands import LinkCommands
 from cartsmith.project.code.settings import CodeSettings, LinkSettings
-from cartsmith.project.code.toolchains import Commands, toolchain_of
+from cartsmith.project.code.toolchains import toolchain_of
 
 
 def link_step(
@@ -21,7 +21,7 @@ def link_step(
     return Step(
         LINK,
         "",
-        [*objects, *linking.prebuilt, *linking.libraries, *linking.asset_summaries],
+        [*objects, *linking.libraries, *linking.asset_summaries],
         linking.outputs,
         lambda: {
             "the toolchain": toolchain.identity(),
@@ -29,7 +29,7 @@ def link_step(
             "the flags": (code.flags, linking.own_flags, linking.libraries),
             "the reserved room": linking.reserve,
             "the silenced warnings": code.silence,
-            "the game's commands": linking.finish,
+            "the game's commands": (linking.before_header, linking.finish),
             "how its sources are compiled": (
                 code.include,
                 code.defines,
@@ -51,7 +51,7 @@ def _link(code: CodeSettings, linking: LinkSettings) -> Outcome:
     from cartsmith.project.code.usage_line import usage_line
 
     toolchain, commands = toolchain_of(code), LinkCommands(code, linking)
-    linked = toolchain.link(linking, Commands(commands.finish, commands.measure))
+    linked = toolchain.link(linking, commands)
     linked.record.write(next(iter(linking.roms)))
     assets = [usage for summary in linking.asset_summaries for usage in read_usage(summary)]
     summary = f"{toolchain}\n{usage_line(linked.usage, assets, dmg=linking.runs_on_dmg)}"

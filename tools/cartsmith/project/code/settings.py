@@ -92,7 +92,9 @@ class CodeSettings:
 
 
 class ObjectFile(NamedTuple):
-    """`source` counts from the root. `measures` has the command that works out each late define."""
+    """`source` counts from the root, and is empty for a prebuilt file. `measures` has the command
+    that works out each late define.
+    """
 
     file: Path
     source: str
@@ -113,10 +115,10 @@ class LinkSettings(NamedTuple):
     objects: Sequence[ObjectFile]
     # The flags of all the sources, in which a Makefile may have named libraries.
     own_flags: Sequence[str]
-    prebuilt: Sequence[Path]
     libraries: Sequence[Path]
     reserve: Mapping[int, int]
     pad: int
+    before_header: Sequence[Command]
     finish: Sequence[Command]
     # Runs one of the game's commands. It must be fit to pickle.
     run: Callable[[Sequence[str]], Outcome]

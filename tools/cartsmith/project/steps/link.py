@@ -23,7 +23,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
     files |= {source: source.path for source in cart.sources if source.is_prebuilt}
     always = [source for source in files if not source.in_library]
     check_bank_room(plan, {source.path for source in always})
-    objects = [_object(plan, each, files[each]) for each in always if not each.is_prebuilt]
+    objects = [_object(plan, each, files[each]) for each in always]
     outputs = [
         *plan.roms,
         *toolchain.link_outputs(plan.roms),
@@ -35,10 +35,10 @@ def _steps(plan: Plan) -> Iterator[Step]:
         outputs=list(dict.fromkeys(outputs)),
         objects=objects,
         own_flags=list(dict.fromkeys(flag for source in plan.sources for flag in source.flags)),
-        prebuilt=[files[source] for source in always if source.is_prebuilt],
         libraries=[file for source, file in files.items() if source.in_library],
         reserve=cart.reserve,
         pad=cart.pad,
+        before_header=[_located(plan, command) for command in cart.before_header],
         finish=[_located(plan, command) for command in cart.finish],
         run=LinkCommandRunner(cart.file, cart.root, plan.build_dir, cart.toolchain),
         variant=plan.variant,
@@ -46,7 +46,8 @@ def _steps(plan: Plan) -> Iterator[Step]:
         assets={each.source(plan.generated): each.name for job in plan.jobs for each in job.assets},
         asset_summaries=[job.summary(plan.generated) for job in plan.jobs],
     )
-    commands = [*linking.finish, *(words for each in objects for _, words in each.measures)]
+    commands = [*linking.before_header, *linking.finish]
+    commands += (words for each in objects for _, words in each.measures)
     named = cache(
         lambda: {*toolchain.link_inputs(linking), *(cart.root / w for c in commands for w in c)}
     )
@@ -56,7 +57,8 @@ def _steps(plan: Plan) -> Iterator[Step]:
 
 def _object(plan: Plan, source: Source, file: Path) -> ObjectFile:
     measures = tuple((name, _located(plan, command)) for name, command in source.measures)
-    return ObjectFile(file, plan.files.relative(source.path), source.flags, measures)
+    name = "" if source.is_prebuilt else plan.files.relative(source.path)
+    return ObjectFile(file, name, source.flags, measures)
 
 
 def _located(plan: Plan, command: Command) -> Command:

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from cartsmith.base.errors import CartsmithError
 from cartsmith.base.files.atomic import write_atomic
 from cartsmith.base.files.search import Search
+from cartsmith.toolchain.compile.rgbds.options import without_outdated
 from cartsmith.toolchain.compile.rgbds.program import Rgbds
 from cartsmith.toolchain.compile.rgbds.rgbasm import Assembled, run_rgbasm
 from cartsmith.toolchain.programs.dependencies import Compiled, normal, refuse_wide_text, relative
@@ -55,6 +57,9 @@ class Assembly(NamedTuple):
 
     def write(self, output: Path) -> Compiled:
         assembled, root = self.run(), self.places.root
+        if not assembled.data:
+            hint = "a flag such as -V or --help makes it stop early"
+            raise CartsmithError("rgbasm wrote no object", file=self.source, hint=hint)
         write_atomic(output, assembled.data)
         search = Search(tuple(map(str, self.folders)), assembled.spellings)
         read = [self.source, *(normal(root / name) for name in assembled.included)]
@@ -64,7 +69,7 @@ class Assembly(NamedTuple):
         """`copy` is a changed text to take in place of the source."""
         places, source = self.places, copy or self.source
         refuse_wide_text([source])
-        arguments = sort_flags(self.flags).assembler
+        arguments = without_outdated(sort_flags(self.flags).assembler, lambda: self.rgbds.version)
         take_values(arguments, "-I", "-i", "--include")
         arguments += [f"-D{name}={value}" for name, value in self.defines]
         places.objects.mkdir(parents=True, exist_ok=True)

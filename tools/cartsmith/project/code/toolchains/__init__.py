@@ -14,6 +14,7 @@ from cartsmith.toolchain.programs.installation import RGBDS
 
 if TYPE_CHECKING:
     from cartsmith.base.errors import Problem
+    from cartsmith.project.code.link_commands import LinkCommands
     from cartsmith.project.code.link_record import LinkRecord
     from cartsmith.rom import Header, Usage
     from cartsmith.rom.debug_info import DebugInfo
@@ -30,17 +31,6 @@ class Linked(NamedTuple):
     warnings: Sequence[Problem]
     read: Sequence[Path]
     record: LinkRecord
-
-
-class Commands(NamedTuple):
-    """The game's own commands that a link runs. Each function notes what they read.
-
-    `finish` takes a ROM's bytes through cart.yaml's `finish`. `measure` gives what a command
-    prints of a map.
-    """
-
-    finish: Callable[[bytes, Path], bytes]
-    measure: Callable[[Sequence[str], bytes], str]
 
 
 class GameToolchain(ABC):
@@ -71,7 +61,7 @@ class GameToolchain(ABC):
         """The files that its flags may name, which must be made before the link."""
 
     @abstractmethod
-    def link(self, linking: LinkSettings, commands: Commands) -> Linked:
+    def link(self, linking: LinkSettings, commands: LinkCommands) -> Linked:
         """Writes the ROMs last, so that a new one always has its symbols and its map beside it."""
 
     @staticmethod

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from cartsmith.project.code.old_headers import compile_with_new_headers
 from cartsmith.project.code.settings import LinkSettings
-from cartsmith.project.code.toolchains import Commands, GameToolchain, Linked
+from cartsmith.project.code.toolchains import GameToolchain, Linked
 from cartsmith.rom.header import Header, code_checksum
 from cartsmith.toolchain.compile.compiler import compile_source, prepare_to_compile
 from cartsmith.toolchain.compile.rgbds.program import find_rgbasm
@@ -17,6 +17,7 @@ from cartsmith.toolchain.programs.dependencies import Compiled, relative
 from cartsmith.toolchain.programs.flags import library_flags
 
 if TYPE_CHECKING:
+    from cartsmith.project.code.link_commands import LinkCommands
     from cartsmith.project.code.link_record import LinkRecord
     from cartsmith.rom.debug_info import DebugInfo
 
@@ -62,20 +63,20 @@ class _C(GameToolchain):
     def prepare_to_link(self, linking: LinkSettings) -> None:
         from cartsmith.toolchain.link.linker import prepare_to_link
 
-        prepare_to_link([each.file for each in linking.objects])
+        prepare_to_link([each.file for each in linking.objects if each.source])
 
-    def link(self, linking: LinkSettings, commands: Commands) -> Linked:
+    def link(self, linking: LinkSettings, commands: LinkCommands) -> Linked:
         from cartsmith.project.code.link_record import LinkedObject, LinkRecord
         from cartsmith.toolchain.link.linker import link
 
-        code = self.code
+        code, compiled = self.code, [each for each in linking.objects if each.source]
         linked = link(
             code.compiler,
-            [each.file for each in linking.objects],
+            [each.file for each in compiled],
             linking.roms,
             flags=self._link_flags(linking),
             debug=code.is_debug,
-            prebuilt=linking.prebuilt,
+            prebuilt=[each.file for each in linking.objects if not each.source],
             root=code.root,
             reserve=linking.reserve,
             silence=code.silence,
@@ -85,7 +86,7 @@ class _C(GameToolchain):
         )
         objects = [
             LinkedObject(relative(each.file, code.build_dir), each.flags, [*starts.items()])
-            for each, starts in zip(linking.objects, linked.starts, strict=True)
+            for each, starts in zip(compiled, linked.starts, strict=True)
         ]
         settings = code.portable(code.compiler.name)
         record = LinkRecord(code_checksum(linked.image), settings, objects)

@@ -12,7 +12,7 @@ from cartsmith.base.errors import raise_errors, unsilenced
 from cartsmith.base.files.atomic import write_atomic
 from cartsmith.project.code.link_record import LinkedObject, LinkRecord
 from cartsmith.project.code.settings import CodeSettings, LinkSettings, ObjectFile
-from cartsmith.project.code.toolchains import Commands, GameToolchain, Linked
+from cartsmith.project.code.toolchains import GameToolchain, Linked
 from cartsmith.project.files.layout import GENERATED_FOLDER, OBJECTS_FOLDER
 from cartsmith.rom.header import Header, code_checksum
 from cartsmith.rom.own_header import padded, with_keys
@@ -24,6 +24,7 @@ from cartsmith.toolchain.rgbds import link
 from cartsmith.toolchain.rgbds.assemble import Assembly, Places
 
 if TYPE_CHECKING:
+    from cartsmith.project.code.link_commands import LinkCommands
     from cartsmith.rom.debug_info import DebugInfo
 
 # Flags, and their values, that cannot make rgbasm write a file.
@@ -63,14 +64,14 @@ class RgbdsToolchain(GameToolchain):
         flags, root = self.code.flags, self.code.root
         return [*link.scripts_of(flags, root), *link.overlays_of(flags, root)]
 
-    def link(self, linking: LinkSettings, commands: Commands) -> Linked:
+    def link(self, linking: LinkSettings, commands: LinkCommands) -> Linked:
         code, objects = self.code, linking.objects
         linked = link.link(self._rgbds, self._places, [each.file for each in objects], code.flags)
         if any(each.measures for each in objects):
             objects = [self._measured(each, linked.map, commands) for each in objects]
             linked = link.link(self._rgbds, self._places, [o.file for o in objects], code.flags)
         has_overlay = bool(link.overlays_of(code.flags, code.root))
-        image = padded(linked.image, linking.pad)
+        image = padded(commands.before_header(linked.image), linking.pad)
         problems = [*linked.warnings]
         problems += link.entry_problems(image, linked.sections, has_overlay=has_overlay)
         raise_errors(unsilenced(problems, code.silence))
@@ -92,7 +93,7 @@ class RgbdsToolchain(GameToolchain):
         usage = usage_of(linked.sections, with_symbols=False)
         return Linked(usage, problems, self.link_inputs(linking), record)
 
-    def _measured(self, each: ObjectFile, first_map: bytes, commands: Commands) -> ObjectFile:
+    def _measured(self, each: ObjectFile, first_map: bytes, commands: LinkCommands) -> ObjectFile:
         """Assembles a source again, with the defines that its commands work out from the map."""
         if not each.measures:
             return each

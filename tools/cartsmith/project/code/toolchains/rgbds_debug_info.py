@@ -69,7 +69,7 @@ class RgbdsDebugInfo(DebugInfo):
         if number not in self._lines:
             self._lines[number], linked = [], self._record.objects[number]
             with suppress(CartsmithError, OSError):
-                if self._assembly:
+                if self._assembly and linked.source:
                     assembly = self._assembly(normal(self._code.root / linked.source), linked.flags)
                     self._lines[number] = lines_of(self._modules[number], assembly)
         return self._lines[number]

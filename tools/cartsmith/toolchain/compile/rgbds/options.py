@@ -20,12 +20,12 @@ _BEFORE_0_8 = ("-h", "-H", "-L")
 
 def rgbasm_flags(flags: Sequence[str], version: Callable[[], str]) -> list[str]:
     """All but those that name folders."""
-    return [
-        flag
-        for flag in flags
-        if _PASSED_ON.fullmatch(flag)
-        or (flag in _BEFORE_0_8 and re.search(r"\bv0\.[0-7]\.", version()))
-    ]
+    own = [flag for flag in flags if _PASSED_ON.fullmatch(flag) or flag in _BEFORE_0_8]
+    return without_outdated(own, version)
+
+
+def without_outdated(flags: Sequence[str], version: Callable[[], str]) -> list[str]:
+    return [f for f in flags if f not in _BEFORE_0_8 or re.search(r"\bv0\.[0-7]\.", version())]
 
 
 def folders_named(flags: Sequence[str]) -> list[str]:

@@ -28,8 +28,12 @@ class Rgbds(NamedTuple):
     rgblink: Path
     identity: str
 
+    @property
+    def version(self) -> str:
+        return _version(self)
+
     def __str__(self) -> str:
-        return _version(self).replace("rgbasm v", "RGBDS ")
+        return self.version.replace("rgbasm v", "RGBDS ")
 
 
 def rgbasm_search() -> Search:
