@@ -35,6 +35,7 @@ def sources(tmp_path):
         ("sources: [src/au*]", "src/audio/m.c src/audio/old/n.c"),
         ("sources: ['src/[bx].*', 'src/[odd]/*.c']", "src/b.c src/x.s src/[odd]/o.c"),
         ("sources: [lib, lib/*, top.c]", "top.c"),
+        ("sources: [{path: [top.c, src/*.s], flags: -DA}, src/b.c]", "top.c src/x.s src/b.c"),
         ("sources: [lib/*.lib, lib/e.o]", "lib/d.lib lib/e.o"),
         ("sources: [src/b.c, src/*.c]\nexclude: '**/*_sms.c'", "src/b.c src/A.C"),
         ("sources: [src/audio]\nexclude: [src/audio/old]", "src/audio/m.c"),

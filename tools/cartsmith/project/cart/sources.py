@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cartsmith.base.errors import Problem
 from cartsmith.base.text.yamlfile import Node, shown
-from cartsmith.base.text.yamlkeys import BOOLEAN, TEXT, TEXTS, Key, Keys, read_value
+from cartsmith.base.text.yamlkeys import BOOLEAN, TEXTS, Key, Keys, read_value
 from cartsmith.project.cart.values import Layers, matches_nothing, read_flags, read_glob
 from cartsmith.project.files.future import ProjectFiles
 from cartsmith.project.files.globs import Glob
@@ -14,7 +14,7 @@ from cartsmith.project.files.layout import SOURCE_SUFFIXES
 from cartsmith.toolchain.programs.flags import PREBUILT_SUFFIXES
 
 SOURCE_KEYS: Keys = {
-    "path": Key(TEXT, "A folder, a file or a pattern.", required=True),
+    "path": Key(TEXTS, "Folders, files and patterns.", required=True),
     "flags": Key(TEXTS, "Flags for these files alone."),
     "library": Key(
         BOOLEAN, "Links each file only if it defines a name that is still wanted.", default=False
@@ -79,12 +79,13 @@ def read_sources(
                 fields = item.fields(*SOURCE_KEYS)
                 where, flags = fields["path"], read_flags(fields["flags"])
                 in_library = read_value(SOURCE_KEYS, fields, "library")
-            glob = read_glob(where, files)
-            excluded = exclusions.for_entry(layer, glob)
-            for file in _files_of(where, glob, files, warnings):
-                if not _is_excluded(file, excluded):
-                    found[file] = found.get(file, ()) + flags
-                    library.update([file] if in_library else [])
+            for path in where.items() if item.is_mapping and where.is_list else [where]:
+                glob = read_glob(path, files)
+                excluded = exclusions.for_entry(layer, glob)
+                for file in _files_of(path, glob, files, warnings):
+                    if not _is_excluded(file, excluded):
+                        found[file] = found.get(file, ()) + flags
+                        library.update([file] if in_library else [])
     first = next(filter(None, nodes))
     if not has_items and first.ok:
         cause = "'sources' is empty" if first.present else "'sources' is missing"
