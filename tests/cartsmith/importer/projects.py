@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import pytest
 import yaml
+from PIL import Image
 
 from cartsmith.cli import main
 from cartsmith.importer.scripts.make import NAMES
@@ -19,6 +20,7 @@ needs_gbdk = pytest.mark.skipif(not os.environ.get("GBDK_HOME"), reason="GBDK_HO
 needs_sh = pytest.mark.skipif(not shutil.which("sh"), reason="there is no sh")
 
 MAIN = "void main(void) {}\n"
+SHADES = [255, 255, 255, 170, 170, 170, 85, 85, 85, 0, 0, 0]
 
 
 class Imported(NamedTuple):
@@ -49,7 +51,7 @@ def imported(root, files, *arguments):
 def one_call(root, flags, more=()):
     """A project that is built by one call of lcc."""
     return imported(
-        root, {"main.c": MAIN, "build.sh": f"lcc {flags} -o game.gb main.c", **dict(more)}
+        root, {"main.c": MAIN, "build.sh": f"lcc {flags} -o quest.gb main.c", **dict(more)}
     )
 
 
@@ -59,3 +61,15 @@ def constant(name, value):
 
 def contents(root):
     return {path: path.is_file() and path.read_bytes() for path in root.rglob("*")}
+
+
+def draw(path, rows, colours=SHADES):
+    """Each digit is a tile: that colour, with one pixel of the next."""
+    picture = Image.new("P", (8 * len(rows[0]), 8 * len(rows)))
+    picture.putpalette(colours)
+    for y, row in enumerate(rows):
+        for x, digit in enumerate(map(int, row)):
+            picture.paste(digit, (8 * x, 8 * y, 8 * x + 8, 8 * y + 8))
+            picture.putpixel((8 * x + 1, 8 * y), (digit + 1) % 4)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    picture.save(path)

@@ -14,8 +14,10 @@ from cartsmith.importer.model.notes import Notes
 from cartsmith.importer.model.products import Conversion, MadeFile
 from cartsmith.importer.search import find_build
 from cartsmith.importer.write import yaml_text
+from cartsmith.importer.write.asset_keys import asset_keys
 from cartsmith.importer.write.cart_keys import ASSETS_FILE, cart_keys
 from cartsmith.importer.write.in_place import DODO_FILE, dodo_text, script_text
+from cartsmith.importer.write.patterns import Order
 from cartsmith.importer.write.recipe import recipe_of
 from cartsmith.project.files.layout import CART_FILES
 
@@ -31,9 +33,14 @@ class Imported(NamedTuple):
 def import_project(root: Path, file: Path | None = None, arguments: Sequence[str] = ()) -> Imported:
     """Writes nothing. `file` is the build file, and `arguments` are for it."""
     code_of.cache_clear()
-    source, trace, links = find_build(root, file, arguments)
-    roms = [(link.rom, recipe_of(link, trace.conversions, trace.notes)) for link in links]
-    keys = cart_keys(roms, trace.disk, trace.notes)
+    found = find_build(root, file, arguments)
+    trace = found.trace
+    roms = [(link.rom, recipe_of(link, trace.conversions, trace.notes)) for link in found.links]
+    order = Order.EXACT
+    if trace.has_unsorted_lists:
+        order = Order.BETWEEN_PATTERNS
+        trace.notes.drop("$(shell find ...)", "its order depends on the disk, so files go by name")
+    keys = cart_keys(roms, order, trace.disk, trace.notes)
     recipes = [recipe for _, recipe in roms]
     tasks = list({task.targets: task for recipe in recipes for task in recipe.tasks}.values())
     needed = [each for recipe in recipes for each in recipe.conversions]
@@ -44,13 +51,13 @@ def import_project(root: Path, file: Path | None = None, arguments: Sequence[str
             trace.exported & {*re.findall(r"\w+", script_text(command, trace.disk))}
         ):
             trace.notes.warn(name, f"not passed on to `{command}`, which may read this variable")
-    files = {ASSETS_FILE: yaml_text.dump(recipes[0].assets)} if recipes[0].assets else {}
+    files = {ASSETS_FILE: yaml_text.dump(asset_keys(recipes))} if recipes[0].assets else {}
     if tasks and (root / DODO_FILE).exists():
         for task in tasks:
             trace.notes.warn(task.commands[-1], "not run: give it a task in your dodo.py")
     elif tasks:
         files[DODO_FILE] = dodo_text(tasks, trace.disk)
-    return Imported(source, files | {CART_FILES[0]: yaml_text.dump(keys)}, trace.notes)
+    return Imported(found.source, files | {CART_FILES[0]: yaml_text.dump(keys)}, trace.notes)
 
 
 def _note_unused(conversions: list[Conversion], needed: list[Conversion], notes: Notes) -> None:

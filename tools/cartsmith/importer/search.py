@@ -9,14 +9,12 @@ from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.text.textfile import decode
-from cartsmith.importer.follow.includes import follow_includes
+from cartsmith.importer.choice import Found, choose, is_whole
 from cartsmith.importer.follow.trace import LEFT_OUT, MAKE_SAID, Trace
 from cartsmith.importer.model.commands import UnreadableError
 from cartsmith.importer.model.products import Link
 from cartsmith.importer.scripts import batch, make
 from cartsmith.importer.scripts.shell_tools import NOT_INSTALLED
-from cartsmith.importer.write.flags import include_folders
-from cartsmith.importer.write.in_place import in_place_tasks
 from cartsmith.toolchain.install.find import find_gbdk
 
 _MAKEFILE = re.compile(r"(gnu)?makefile(\.(gb|gbc|gbdk|linux|unix|win|txt))?", re.IGNORECASE)
@@ -28,17 +26,8 @@ _CONVERTING = re.compile(r"asset|png|graphics|gfx|sprite|images|res(?:ources)?\b
 _CONVERTING_GOAL = re.compile(rf"^((?!clean)[\w-]*(?:{_CONVERTING.pattern})[\w-]*) *:(?!=)", re.M)
 _COMMAND_IN_PROSE = re.compile(r"^[\s$>`]*(\S*\b(?:lcc|sdasgb)(?:\.exe)? -[^`\n]*?)[\s\\`]*$", re.M)
 _OTHER_CONSOLE = re.compile(r"-m(?!(sm83|gbz80)(:gb)?$)\w+(:\w+)?")
-_ROM_SUFFIXES = (".gb", ".gbc", ".cgb", ".sgb")
 _FOLDERS_DOWN = 2
 _MOST_FILES = 20
-
-
-class Found(NamedTuple):
-    """`source` names the build file and its goal, for people. `links` are the Game Boy's."""
-
-    source: str
-    trace: Trace
-    links: list[Link]
 
 
 class _Attempt(NamedTuple):
@@ -64,7 +53,8 @@ def find_build(root: Path, file: Path | None, arguments: Sequence[str]) -> Found
     """`arguments` are for make or for the script."""
     variables = _variables()
     failures: dict[Path, str] = {}
-    second_best = None
+    builds: dict[Path, Found] = {}
+    working: Path | None = None
     with make.dry_runner(root, variables) as runner:
 
         def follow(*attempts: _Attempt) -> Found:
@@ -80,17 +70,23 @@ def find_build(root: Path, file: Path | None, arguments: Sequence[str]) -> Found
             return Found(", then ".join(names), trace, _game_boys(trace))
 
         for candidate in [file] if file else list(_build_files(root))[:_MOST_FILES]:
+            # A dry run takes time, and a Makefile further down is a tool's or a library's.
+            if working and _is_makefile(candidate) and candidate.parent != working.parent:
+                continue
             for attempt in _attempts(candidate, arguments, variables["GBDK_HOME"]):
                 found = follow(attempt)
-                if found.links and _lacks(found):
+                if found.links and found.lacks:
                     prepared = (follow(first, attempt) for first in _preparations(attempt))
-                    found = min([found, *filter(lambda it: it.links, prepared)], key=_lacks)
-                if found.links and _is_whole(found.links[0]):
-                    return found
-                second_best = second_best or (found if found.links else None)
+                    tries = [found, *(each for each in prepared if each.links)]
+                    found = min(tries, key=lambda each: len(each.lacks))
+                if found.links and is_whole(found.links[0]):
+                    builds[candidate], working = found, working or candidate
+                    break
+                if found.links:
+                    builds.setdefault(candidate, found)
                 failures.setdefault(candidate, _why_not(found.trace))
-    if second_best:
-        return second_best
+    if builds:
+        return choose(list(builds.values()))
     hint = "name the build file with --from, and any goal after it; or write cart.yaml by hand"
     cause = "no build file here links a Game Boy ROM with GBDK"
     if not failures:
@@ -151,18 +147,6 @@ def _preparations(attempt: _Attempt) -> Iterator[_Attempt]:
             yield _Attempt(file, ())
 
 
-def _lacks(found: Found) -> int:
-    """How many of the first ROM's sources and headers are neither there nor made."""
-    link = found.links[0]
-    sources = [(u.file, include_folders(u)) for u in link.units if isinstance(u.file, Path)]
-    includes = follow_includes(sources, link.disk, found.trace.conversions)
-    files = [unit.file for unit in link.units]
-    tasks = in_place_tasks(files, includes, found.trace.conversions, link.disk)
-    made = {target for task in tasks for target in task.targets}
-    absent = [[file] for file, _ in sources if not os.path.isfile(file)]
-    return sum(map(made.isdisjoint, (*absent, *includes.missing.values())))
-
-
 def _is_makefile(file: Path) -> bool:
     return "makefile" in file.name.lower() or file.suffix == ".mk"
 
@@ -175,13 +159,7 @@ def _game_boys(trace: Trace) -> list[Link]:
             trace.notes.drop(link.rom.name, "for another console")
         elif link.units or link.library:
             links.append(link)
-    return sorted(links, key=lambda link: not _is_whole(link))
-
-
-def _is_whole(link: Link) -> bool:
-    files = [unit.file for unit in link.units]
-    is_there = (os.path.isfile(file) for file in files if isinstance(file, Path))
-    return link.rom.suffix.lower() in _ROM_SUFFIXES and bool(files) and all(is_there)
+    return sorted(links, key=lambda link: not is_whole(link))
 
 
 def _why_not(trace: Trace) -> str:

@@ -49,7 +49,6 @@ KEYS = """\
 # yaml-language-server: $schema=build/cart.schema.json
 name: quest
 title: BEAN QUEST
-targets: [dual]
 mapper: MBC5
 ram: 8
 battery: true
@@ -114,7 +113,8 @@ def test_a_goal_and_variables_can_be_named(tmp_path):
 )
 def test_other_ways_to_the_same_rom(tmp_path, makefile):
     inner = "../game.gb: ../main.c\n\tlcc -o $@ $<\n"
-    result = imported(tmp_path, {"Makefile": makefile, "main.c": MAIN, "sub/Makefile": inner})
+    files = {"Makefile": makefile, "main.c": MAIN, "sub/Makefile": inner}
+    result = imported(tmp_path / "game", files)
     assert (result.cart, result.warned) == (
         {"name": "game", "targets": ["dmg"], "sources": ["main.c"]},
         "",

@@ -19,10 +19,10 @@ from tests.files import write
 
 SOURCES = {"src/main.c": MAIN, "src/levels/Cave.c": "char cave;\n", "obj/stale.o": ""}
 CART = {
-    "name": "game",
-    "title": "MY GAME",
+    "name": "my-quest",
+    "title": "MY QUEST",
     "targets": ["dmg"],
-    "sources": ["src/**/*.c"],
+    "sources": ["src/levels/Cave.c", "src/main.c"],
     "defines": {"LIVES": 3},
 }
 LOOP = r"""@echo off
@@ -43,7 +43,7 @@ FOR /R "SRC/" %%X IN (*.c) DO (
     %LCC% -c -o obj\%%~nX.o "%%X" || goto :failed
     SET "OBJECTS=obj/%%~nX.o !OBJECTS!"
 )
-%LCC% -Wm-yn"MY GAME" ^
+%LCC% -Wm-yn"MY QUEST" ^
     -o game.gb !OBJECTS! >nul 2>&1
 if errorlevel 1 goto failed
 pause
@@ -56,7 +56,7 @@ BATCHES = [
     r"""cd /d "%~dp0"
 del obj\*.o
 call :compile src\main.c & call :compile C:\Users\Someone\game\src\levels\cave.c
-IF "%~1"=="clean" (GOTO :EOF) ELSE (D:\dev\GBDK\bin\lcc.exe "-Wm-ynMY GAME" -o game.gb obj\*.o)
+IF "%~1"=="clean" (GOTO :EOF) ELSE (D:\dev\GBDK\bin\lcc.exe "-Wm-ynMY QUEST" -o game.gb obj\*.o)
 goto :eof
 :compile
 lcc -DLIVES=3 -c -o obj\%~n1.o %1
@@ -67,7 +67,7 @@ pushd src
 for /f "delims=" %%f in ('dir /b /s *.c') do set FILES=!FILES! "%%f"
 popd
 if %ERRORLEVEL% NEQ 0 exit
-lcc -DLIVES=3 -Wm-yn"MY GAME" -o %NAME:.c=.gb% %FILES%
+lcc -DLIVES=3 -Wm-yn"MY QUEST" -o %NAME:.c=.gb% %FILES%
 """,
 ]
 SHELL_SCRIPTS = [
@@ -79,7 +79,7 @@ if [ ! -x "$LCC" ] || ! command -v make >/dev/null 2>&1; then
     echo "no GBDK" >&2; exit 1
 fi
 FLAGS=(-DLIVES=3
-       '-Wm-ynMY GAME')
+       '-Wm-ynMY QUEST')
 compile() { "$LCC" "${FLAGS[@]}" -c -o "obj/$(basename "$1" .c).o" "$1"; }
 rm -rf obj && mkdir -p obj
 for file in $(find src -type f -name '*.c' | sort); do compile "$file"; done
@@ -95,7 +95,7 @@ END
 (cd src && $CC -DLIVES=3 -c main.c -o ../main.o)
 find src/levels -name "*.c" | while read f; do $CC -DLIVES=3 -c -o "${f##*/}.o" $f; done
 [[ -f nothing && -d src ]] && exit
-$CC -Wm-yn\"MY\ GAME\" -o game.gb {main,Cave.c}.o
+$CC -Wm-yn\"MY\ QUEST\" -o game.gb {main,Cave.c}.o
 """,
 ]
 
@@ -105,7 +105,8 @@ $CC -Wm-yn\"MY\ GAME\" -o game.gb {main,Cave.c}.o
 def test_batch_files(tmp_path, script, encoding):
     root = tmp_path / "my (game)" if script is LOOP else tmp_path
     result = imported(root, SOURCES | {"Make.BAT": script.replace("\n", "\r\n").encode(encoding)})
-    assert (result.cart, result.warned) == (CART, "")
+    sources = ["src/**/*.c"] if "dir /b" in script else CART["sources"]
+    assert (result.cart, result.warned) == (CART | {"sources": sources}, "")
 
 
 @pytest.mark.parametrize("script", SHELL_SCRIPTS)
@@ -114,7 +115,8 @@ def test_shell_scripts(tmp_path, script, line_end):
     write(tmp_path, SOURCES | {"build.sh": script.replace("\n", line_end)})
     before = contents(tmp_path)
     result = imported(tmp_path, {})
-    assert (result.cart, result.warned) == (CART, "")
+    sources = ["src/**/*.c"] if "{main,Cave.c}" in script else CART["sources"]
+    assert (result.cart, result.warned) == (CART | {"sources": sources}, "")
     assert before.items() < contents(tmp_path).items()
 
 

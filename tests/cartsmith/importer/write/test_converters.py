@@ -13,6 +13,7 @@ from tests.cartsmith.importer.projects import (
     MAIN,
     attempt,
     constant,
+    draw,
     imported,
     needs_gbdk,
     needs_make,
@@ -32,19 +33,6 @@ SOUNDS = {
     **{f"res/{name}.sfx": str(value) for value, name in enumerate(("hit", "jump", "win"))},
     **{"res/hit.sfx.meta": "10\r\n", "res/jump.sfx.meta": "10\n", "res/win.sfx.meta": "20"},
 }
-SHADES = [255, 255, 255, 170, 170, 170, 85, 85, 85, 0, 0, 0]
-
-
-def draw(path, rows, colours=SHADES):
-    """Each digit is a tile: that colour, with one pixel of the next."""
-    picture = Image.new("P", (8 * len(rows[0]), 8 * len(rows)))
-    picture.putpalette(colours)
-    for y, row in enumerate(rows):
-        for x, digit in enumerate(map(int, row)):
-            picture.paste(digit, (8 * x, 8 * y, 8 * x + 8, 8 * y + 8))
-            picture.putpixel((8 * x + 1, 8 * y), (digit + 1) % 4)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    picture.save(path)
 
 
 @needs_make

@@ -15,12 +15,18 @@ from tests.cartsmith.project.tiny import value_of
 
 HEADERS = [
     ("-Wm-yC -Wl-yt3", {"targets": ["cgb"], "mapper": "MBC1", "ram": 8, "battery": True}),
-    ("-Wl-yp0x143=0x80 -Wm-yp0x14C=2 -Wm-ys", {"targets": ["dual"], "version": 2, "sgb": True}),
-    ("-Wm-yt6 -Wm-yj", {"mapper": "MBC2", "battery": True, "region": "overseas"}),
+    ("-Wl-yp0x143=0x80 -Wm-yp0x14C=2 -Wm-ys", {"targets": None, "version": 2, "sgb": True}),
+    ("-Wm-yt6 -Wm-yj", {"mapper": "MBC2", "battery": True}),
     ("-Wl-yt0x0F", {"mapper": "MBC3", "battery": True, "rtc": True}),
     ("-Wl-yt27 -Wl-ya16", {"mapper": "MBC5", "ram": 128, "battery": True}),
     ("-Wm-yt0xFC -Wm-ya16", {"cartridge_type": 0xFC, "ram": 128}),
     ("-Wm-yt0x19 -Wm-ya1", {"cartridge_type": 0x19, "ram": 8}),
+    ("-Wf-ba2 -Wl-yt1 -Wl-ya0", {"mapper": "MBC1", "flags": ["-Wf-ba2"]}),
+    ("-Wf-ba2 -Wl-yt1", {"mapper": "MBC1", "flags": ["-Wf-ba2"]}),
+    ("-Wf-ba2 -Wl-yt2 -Wl-ya1", {"mapper": "MBC1", "ram": 8, "flags": ["-Wf-ba2"]}),
+    ("-Wf-ba2 -Wl-yt2", {"mapper": "MBC1", "ram": 32, "flags": ["-Wf-ba2"]}),
+    ("-Wl-yt3 -Wl-ya0", {"cartridge_type": 3}),
+    ("-Wm-ynQuest -Wm-yk00 -Wm-yp0x14C=0", {}),
     ("-Wm-yl1", {"title": "", "licensee": 1}),
     ("'-Wm-ynNo: #1' -Wm-ykHB", {"title": "NO: #1", "licensee": "HB"}),
 ]
@@ -28,8 +34,9 @@ HEADERS = [
 
 @pytest.mark.parametrize(("flags", "keys"), HEADERS)
 def test_header_flags_become_keys(tmp_path, flags, keys):
-    plain = {"name": "game", "targets": ["dmg"], "sources": ["main.c"]}
-    assert one_call(tmp_path, flags).cart == plain | keys
+    plain = {"name": "quest", "targets": ["dmg"], "sources": ["main.c"]}
+    wanted = {key: value for key, value in (plain | keys).items() if value is not None}
+    assert one_call(tmp_path, flags).cart == wanted
 
 
 @needs_gbdk

@@ -25,7 +25,7 @@ class Compilers:
         self.links: list[Link] = []
         self._listener, self._disk, self._conversions = listener, listener.disk, conversions
         self._programs: dict[str, Callable[[Command], None]] = {
-            "lcc": lambda command: self._lcc(command.arguments, command.folder),
+            "lcc": self._lcc_with_its_folder,
             "sdcc": self._sdcc,
             "sdasgb": self._sdas,
             "sdar": self._sdar,
@@ -47,6 +47,14 @@ class Compilers:
         if command.target and command.target.suffix.lower() in CODE_SUFFIXES:
             del self.links[known:]  # That ROM is only a step on the way to a source.
         return handler is not None
+
+    def _lcc_with_its_folder(self, command: Command) -> None:
+        """lcc searches the `include` beside its `bin`, where authors put headers of their own."""
+        program = self._disk.path(command.words[0], command.folder)
+        folder = program.parent.parent / "include"
+        is_at_hand = program.parent.name.lower() == "bin" and folder.is_relative_to(self._disk.root)
+        own = [f"-I{folder}"] if is_at_hand and os.path.isdir(folder) else []
+        self._lcc([*command.arguments, *own], command.folder)
 
     def _lcc(self, arguments: list[str], folder: Path) -> None:
         # lcc takes every double quote out of its arguments.

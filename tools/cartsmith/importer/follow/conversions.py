@@ -130,12 +130,8 @@ class Conversions:
         if before == ">>":
             is_written = not is_there
         is_last = at == len(words) - 1 > 1 and not (made.outputs or path in command.needs)
-        if path.suffix.lower() in CODE_SUFFIXES and is_last:
-            # As in `convert level.tmx level.c`, whose last result may still lie there.
-            others = [self._disk.path(each, command.folder) for each in words[2:at]]
-            is_written |= path not in self._disk.made and any(
-                os.path.isfile(each) and each.suffix.lower() not in CODE_SUFFIXES for each in others
-            )
+        if is_last and _FILE_NAME.fullmatch(typed) and path.suffix and path not in self._disk.made:
+            is_written |= self._writes_its_last_word(command, path)
         if at and (is_written or (not is_there and _FILE_NAME.fullmatch(typed))):
             if not is_written and (earlier := self.file_at(path, self._disk)) != path:
                 return Name(lead, typed, earlier)
@@ -146,12 +142,28 @@ class Conversions:
             return Name(lead, typed, self.file_at(path, self._disk))
         return word
 
+    def _writes_its_last_word(self, command: Command, last: Path) -> bool:
+        """For a command that names no other output. Its last result may still lie there."""
+        made = self._disk.made
+        paths = [self._disk.path(word, command.folder) for word in command.words[1:-1]]
+        data = [path for path in paths if path.suffix.lower() not in CODE_SUFFIXES]
+        # The first word may be a script.
+        own = [path for path in data if path != paths[0] and os.path.isfile(path)]
+        if own and last.suffix.lower() in CODE_SUFFIXES:  # python convert.py level.tmx level.c
+            return True
+        if _edits_in_place(command) or any(isinstance(word, Operator) for word in command.words):
+            return False
+        if command.program == "gbcompress":
+            return True
+        # In `pack level.raw level.packed`, the second is not a further output of the first's maker.
+        if any(path in made and _is_beside(last, path) for path in data):
+            return True
+        return not os.path.exists(last) and any(path in made or path in own for path in data)
+
     def _edited_by(self, made: Conversion) -> Conversion | None:
         """The conversion whose output this one changes in place."""
-        words = made.commands[0].words
-        edits = ">>" in words or any(re.fullmatch(r"-p?i\S*|--in-place", word) for word in words)
         outputs = [file for file in made.inputs if isinstance(file, MadeFile)]
-        return outputs[-1].maker if edits and outputs else None
+        return outputs[-1].maker if outputs and _edits_in_place(made.commands[0]) else None
 
     def _looks_generated(self, path: Path) -> bool:
         folders = Path(self._disk.shown(path.parent)).parts
@@ -159,6 +171,10 @@ class Conversions:
             return (
                 any(map(_BUILD_FOLDER.fullmatch, folders)) or b"generat" in stream.read(300).lower()
             )
+
+
+def _edits_in_place(command: Command) -> bool:
+    return any(re.fullmatch(r">>|-p?i\S*|--in-place", word) for word in command.words)
 
 
 def _parents(path: Path | None) -> list[Path]:

@@ -33,6 +33,8 @@ _AFTER_THE_LINK = re.compile(
 _EXPORTED = re.compile(r"^export\s+(\w+)", re.MULTILINE)
 # The commands that only find or make files and programs give nothing that goes out of date.
 _FROZEN = re.compile(r"\$[({](shell +(?!mkdir|find|ls|pwd|uname|which|echo|cygpath)[a-z][\w.-]*)")
+# Each file system gives these names in an order of its own.
+_UNSORTED = re.compile(r"(?<!sort )\$[({]shell +find\b(?!.*\| *sort)")
 _WRITES = re.compile(r"\$[({](file *>)")
 _STAND_IN_NAMES = ("a", "rom", "out", "output")
 _DEEPEST_CALL = 10
@@ -42,6 +44,7 @@ class Trace:
     def __init__(self, root: Path, runner: make.DryRunner, variables: Mapping[str, str]) -> None:
         self.disk, self.notes, self.exported = Disk(root), Notes(), set[str]()
         self.conversions = Conversions(self.disk, self.notes)
+        self.has_unsorted_lists = False
         self._compilers = Compilers(self, self.conversions)
         self._runner, self._variables, self._depth = runner, variables, 0
 
@@ -85,6 +88,7 @@ class Trace:
         self.exported.update(_EXPORTED.findall(text))
         for call in _FROZEN.findall(text):
             self.notes.drop(f"$({call} ...)", "run once, now: what it gave stays as it is")
+        self.has_unsorted_lists |= bool(_UNSORTED.search(text))
         for call in _WRITES.findall(text):
             self.notes.warn(f"$({call} ...)", "the file that this writes is not made; a rule can")
         return text

@@ -2,15 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
-from itertools import takewhile
+from collections.abc import Sequence
+from itertools import filterfalse, takewhile
 from pathlib import Path
 
 from cartsmith.importer.model.disk import Disk
 from cartsmith.importer.model.notes import Notes
 from cartsmith.importer.write.header import DEFAULTS
-from cartsmith.importer.write.patterns import cover, exact_cover
+from cartsmith.importer.write.patterns import Order, exact_cover
 from cartsmith.importer.write.recipe import Recipe, Use
+from cartsmith.importer.write.source_entries import source_entries
 from cartsmith.importer.write.yaml_text import Hex
 from cartsmith.project.cart.header import default_title
 
@@ -19,15 +20,22 @@ ASSETS_FILE = "assets.yaml"
 Keys = dict[str, object]
 
 _LONGEST_NAME, _LONGEST_VARIANT = 60, 28
+# What a template or a tool calls any game, and the folders that any game has.
+_SAYS_NOTHING = re.compile(
+    r"(my[_-]?)?(a|app|bin|build|cart|code|example|game|gameboy|gbc?|gbdk|main|out|output|program"
+    r"|project|rom|source|src|template|test|title|untitled)[_-]?\d?|",
+    re.IGNORECASE,
+)
 
 
-def cart_keys(roms: Sequence[tuple[Path, Recipe]], disk: Disk, notes: Notes) -> Keys:
+def cart_keys(roms: Sequence[tuple[Path, Recipe]], order: Order, disk: Disk, notes: Notes) -> Keys:
     (rom, first), *others = roms
-    name = _tidy(rom.stem, _LONGEST_NAME) or _tidy(disk.root.name, _LONGEST_NAME) or "game"
-    sources, excluded = _sources(first.sources, disk, may_exclude=True)
+    name = _name(rom, str(first.header.get("title", "")), disk.root)
+    title = default_title(name)
+    sources, excluded = source_entries(first.sources, order, disk, may_exclude=True)
     keys: Keys = {
         "name": name,
-        **first.header,
+        **{key: value for key, value in first.header.items() if (key, value) != ("title", title)},
         "sources": sources,
         "exclude": [*exact_cover(excluded, disk), *first.exclude],
         "include": first.include,
@@ -40,7 +48,7 @@ def cart_keys(roms: Sequence[tuple[Path, Recipe]], disk: Disk, notes: Notes) -> 
     }
     variants: dict[str, Keys] = {}
     for other_rom, recipe in others:
-        changes = _changes(first, recipe, disk, default_title(name))
+        changes = _changes(first, recipe, order, disk, title)
         if changes is None:
             reason = "a variant cannot say how it differs; import it alone, by naming its goal"
             notes.warn(other_rom.name, reason)
@@ -51,6 +59,13 @@ def cart_keys(roms: Sequence[tuple[Path, Recipe]], disk: Disk, notes: Notes) -> 
 
 def _without_empty(keys: Keys) -> Keys:
     return {key: value for key, value in keys.items() if value not in (None, [], {})}
+
+
+def _name(rom: Path, title: str, root: Path) -> str:
+    # GitHub's archives add the branch to the folder's name.
+    folder = re.sub(r"-(main|master)$", "", root.name)
+    names = [_tidy(each, _LONGEST_NAME) for each in (rom.stem, title.lower(), folder)]
+    return next(filterfalse(_SAYS_NOTHING.fullmatch, names), names[0] or "game")
 
 
 def _tidy(name: str, longest: int) -> str:
@@ -67,34 +82,13 @@ def _variant_name(first: Path, rom: Path, taken: list[str]) -> str:
     return f"{name}{len(taken) + 1}" if name.lower() in map(str.lower, taken) else name
 
 
-def _sources(
-    uses: Mapping[Path | str, Use], disk: Disk, *, may_exclude: bool
-) -> tuple[list[object], list[Path]]:
-    """A source with flags of its own is named again after the pattern that takes it in."""
-    files = {file: use for file, use in uses.items() if isinstance(file, Path)}
-    plain = [file for file, use in files.items() if not use.in_library]
-    names, excluded = cover(plain, disk, files if may_exclude else None)
-    groups: dict[Use, list[Path | str]] = {}
-    for file, use in uses.items():
-        groups.setdefault(use, []).append(file)
-    more: list[object] = []
-    repeated = set[str]()
-    for use, alike in groups.items():
-        generated = [file for file in alike if isinstance(file, str)]
-        if own := _without_empty({"flags": list(use.flags), "library": use.in_library or None}):
-            paths = exact_cover((file for file in alike if isinstance(file, Path)), disk)
-            repeated.update(paths)
-            more += [{"path": path, **own} for path in (*paths, *generated)]
-        else:
-            more += generated
-    return [*(name for name in names if name not in repeated), *more], excluded
-
-
-def _changes(first: Recipe, other: Recipe, disk: Disk, title: str) -> Keys | None:
+def _changes(first: Recipe, other: Recipe, order: Order, disk: Disk, title: str) -> Keys | None:
     """None if the other takes away something that a variant cannot."""
     added = {file: use for file, use in other.sources.items() if first.sources.get(file) != use}
-    undone = {key: (DEFAULTS | {"title": title}).get(key) for key in first.header}
-    header = {k: v for k, v in (undone | other.header).items() if v != first.header.get(k)}
+    usual = DEFAULTS | {"title": title}
+    undone = {key: usual.get(key) for key in first.header}
+    before = usual | first.header
+    header = {k: v for k, v in (undone | other.header).items() if v != before.get(k)}
     if (
         (first.rules, first.assets, first.exclude) != (other.rules, other.assets, other.exclude)
         or not {*first.defines} <= {*other.defines}
@@ -107,7 +101,7 @@ def _changes(first: Recipe, other: Recipe, disk: Disk, title: str) -> Keys | Non
         return None
     gone = [file for file in first.sources if file not in other.sources and isinstance(file, Path)]
     changes: Keys = {
-        "sources": _sources(added, disk, may_exclude=False)[0],
+        "sources": source_entries(added, order, disk, may_exclude=False)[0],
         "exclude": exact_cover(gone, disk),
         "include": [folder for folder in other.include if folder not in first.include],
         "defines": {k: v for k, v in other.defines.items() if first.defines.get(k) != v},

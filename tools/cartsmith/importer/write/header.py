@@ -13,11 +13,11 @@ from cartsmith.importer.write.yaml_text import Hex
 from cartsmith.rom import header as at
 from cartsmith.rom.header import Header, Mapper, Target
 
-# What a variant says to undo a key.
+# These are left out, unless a variant must undo a key.
 DEFAULTS: dict[str, object] = {
     **{"mapper": "none", "ram": 0, "licensee": at.NO_LICENSEE, "version": 0},
     **dict.fromkeys(("battery", "rtc", "rumble", "sgb"), False),
-    "region": "overseas",
+    **{"region": "overseas", "targets": ["dual"]},
 }
 # The letter after -y, with the byte that it sets and any value that it implies.
 _BYTES = {"t": at.TYPE_AT, "l": at.LICENSEE_AT}
@@ -33,7 +33,7 @@ _CAN_BE_SET = (at.CGB_FLAG_AT, at.SGB_FLAG_AT, at.TYPE_AT, at.DESTINATION_AT, at
 def header_keys(link: Link, notes: Notes) -> dict[str, object]:
     values: dict[int, int] = {}
     texts: dict[str, str] = {}
-    ram = 0
+    ram = None
     for found in filter(None, map(FOR_THE_HEADER.fullmatch, link.flags)):
         letter, typed = found[1], found[2]
         numbers = [_number(part) for part in typed.split("=")]
@@ -72,9 +72,8 @@ def header_keys(link: Link, notes: Notes) -> dict[str, object]:
         notes.warn("the Super Game Boy flag", "a Super Game Boy would ignore it in this header")
     if at.DESTINATION_AT in values:
         keys["region"] = "overseas" if values[at.DESTINATION_AT] else "japan"
-    if values.get(at.VERSION_AT):
-        keys["version"] = values[at.VERSION_AT]
-    return keys
+    keys["version"] = values.get(at.VERSION_AT, 0)
+    return {key: value for key, value in keys.items() if value != DEFAULTS.get(key)}
 
 
 def _number(text: str) -> int:
@@ -84,24 +83,32 @@ def _number(text: str) -> int:
     return next((int(each, base) for each, base in digits if each), 0)
 
 
-def _cartridge(code: int, ram: int, link: Link, notes: Notes) -> dict[str, object]:
-    flags = [flag for unit in link.units for flag in unit.flags]
-    banks = [int(found[1]) for flag in flags if (found := re.fullmatch(r"-Wf-ba(\d{1,2})", flag))]
-    wanted = max(ram, *((bank + 1) * at.RAM_BANK_KIB for bank in banks), 0)
-    choices = [header for header in _cartridges() if header.type_code == code]
-    sizes = sorted({header.ram_kib for header in choices})
-    if not choices or (wanted and sizes == [0] and at.mapper_of(code) is not Mapper.MBC2):
-        size = _nearest(sorted(at.RAM_SIZE_CODES), wanted)
-        return {"cartridge_type": Hex(code), **({"ram": size} if size else {})}
-    size = _nearest(sizes, wanted)
-    if size != ram:
-        notes.warn(f"ram: {size}", f"the build gave {ram} KiB, which does not suit this cartridge")
-    header = next(header for header in choices if header.ram_kib == size)
-    keys = {
+def _cartridge(code: int, ram: int | None, link: Link, notes: Notes) -> dict[str, object]:
+    """`ram` is None if the build gives no size."""
+    # A clock always has a battery, and the last of two headers with one size says so.
+    choices = {header.ram_kib: header for header in _cartridges() if header.type_code == code}
+    if ram is None:
+        size = _nearest(sorted(choices) or [0], _ram_in_use(link))
+        if size:
+            notes.warn(f"ram: {size}", "the build gave no size, but this cartridge has RAM")
+    else:
+        # MBC2's RAM is its own, and has no size in the header.
+        size = 0 if at.mapper_of(code) is Mapper.MBC2 else _nearest(sorted(at.RAM_SIZE_CODES), ram)
+        if size != ram:
+            reason = f"the build gave {ram} KiB, which does not suit this cartridge"
+            notes.warn(f"ram: {size}", reason)
+    if (header := choices.get(size)) is None:
+        return {"cartridge_type": Hex(code), "ram": size}
+    return {
         **{"mapper": str(header.mapper), "ram": size, "battery": header.battery},
         **{"rtc": header.rtc, "rumble": header.rumble},
     }
-    return {key: value for key, value in keys.items() if value != DEFAULTS[key]}
+
+
+def _ram_in_use(link: Link) -> int:
+    flags = (flag for unit in link.units for flag in unit.flags)
+    banks = [int(found[1]) for flag in flags if (found := re.fullmatch(r"-Wf-ba(\d{1,2})", flag))]
+    return (max(banks, default=-1) + 1) * at.RAM_BANK_KIB
 
 
 def _nearest(sizes: list[int], wanted: int) -> int:
@@ -109,7 +116,7 @@ def _nearest(sizes: list[int], wanted: int) -> int:
 
 
 def _cartridges() -> Iterator[Header]:
-    parts = product((True, False), repeat=3)
+    parts = product((False, True), repeat=3)
     for mapper, size, (battery, rtc, rumble) in product(Mapper, at.RAM_SIZE_CODES, parts):
         with suppress(CartsmithError):
             yield Header("", mapper, size, battery, rtc=rtc, rumble=rumble)

@@ -1,6 +1,8 @@
 """Names a set of files in as few patterns as match just them."""
 
 from collections.abc import Collection, Iterable, Iterator
+from enum import Enum, auto
+from itertools import islice
 from pathlib import Path
 
 from cartsmith.importer.model.disk import Disk
@@ -10,38 +12,55 @@ from cartsmith.project.files.globs import escape, is_pattern
 _FILES_AN_EXCEPTION = 3
 
 
+class Order(Enum):
+    """How much of the files' order to keep. With `BETWEEN_PATTERNS`, each may sort its own."""
+
+    EXACT = auto()
+    BETWEEN_PATTERNS = auto()
+    ANY = auto()
+
+
 def exact_cover(files: Iterable[Path], disk: Disk) -> list[str]:
-    return cover(files, disk, None)[0]
+    return cover(files, disk, None, Order.ANY)[0]
 
 
 def cover(
-    files: Iterable[Path], disk: Disk, wanted_elsewhere: Collection[Path] | None
+    files: Iterable[Path], disk: Disk, wanted_elsewhere: Collection[Path] | None, order: Order
 ) -> tuple[list[str], list[Path]]:
     """Patterns in the files' order, and the files that must be excluded for them to be exact.
 
-    With no `wanted_elsewhere`, none is.
+    With no `wanted_elsewhere`, none is. As in `sources`, a file takes the place of its first match.
     """
     chosen = dict.fromkeys(files)
+    left = dict(chosen)
     names: list[str] = []
     excluded: list[Path] = []
-    covered: set[Path] = set()
-    for file in (file for file in chosen if file not in covered):
-        best, matched = disk.shown(file), [file]
-        for pattern, found in _patterns(file, disk) if len(chosen) > 1 else ():
+    while left:
+        file = next(iter(left))
+        best, taken, unwanted = disk.shown(file), [file], []
+        for pattern, found in _patterns(file, disk):
             extra = [each for each in found if each not in chosen]
-            gain = [each for each in found if each in chosen and each not in covered]
+            gain = [each for each in found if each in left]
             may_exclude = wanted_elsewhere is not None and not any(
                 each in wanted_elsewhere for each in extra
             )
             is_fit = not extra or (may_exclude and len(gain) >= _FILES_AN_EXCEPTION * len(extra))
             # A deeper pattern is worth it only where it is exact.
-            is_better = len(gain) > sum(each in chosen for each in matched)
-            if file in found and is_fit and is_better and not (extra and "**" in pattern):
-                best, matched = pattern, found
+            is_better = len(gain) > len(taken) and not (extra and "**" in pattern)
+            if file in found and is_fit and is_better and _comes_next(gain, left, order):
+                best, taken, unwanted = pattern, gain, extra
         names.append(best)
-        covered.update(matched)
-        excluded += [each for each in matched if each not in chosen]
+        excluded += unwanted
+        for each in taken:
+            del left[each]
     return names, excluded
+
+
+def _comes_next(files: list[Path], left: Iterable[Path], order: Order) -> bool:
+    coming = list(islice(left, len(files)))
+    if order is Order.EXACT:
+        return files == coming
+    return order is Order.ANY or {*files} == {*coming}
 
 
 def _patterns(file: Path, disk: Disk) -> Iterator[tuple[str, list[Path]]]:

@@ -17,6 +17,7 @@ from cartsmith.assets.kind import Targets, kind_of
 from cartsmith.assets.manifest import load_manifest
 from cartsmith.base.errors import CartsmithError
 from cartsmith.codegen.data import AUTO_BANK, NamedData
+from cartsmith.gfx.model.options import HARDWARE_PALETTES
 from cartsmith.importer.follow.conversions import base_name
 from cartsmith.importer.model.disk import Disk
 from cartsmith.importer.model.notes import Notes
@@ -201,19 +202,24 @@ def _entry(call: Call, owner: Call | None) -> Entry:
         return {k: v for k, v in entry.items() if k != "sprite_size"} | {"share_tiles": owner.name}
     if number.get("-bpp") == 1 or options.get("-pack_mode") == "1bpp":
         entry["bpp"] = 1
-    for flag, key in (("-tile_origin", "base_tile"), ("-max_palettes", "max_palettes")):
-        entry |= {key: number[flag]} if number.get(flag) else {}
+    if number.get("-tile_origin"):
+        entry["base_tile"] = number["-tile_origin"]
+    if 0 < number.get("-max_palettes", 0) < HARDWARE_PALETTES:
+        entry["max_palettes"] = number["-max_palettes"]
     return entry | ({"keep_palette_order": True} if "-keep_palette_order" in options else {})
 
 
 def _sprite_keys(call: Call, number: dict[str, int]) -> Entry:
+    """Only those that are not at their defaults."""
     with Image.open(call.picture) as picture:
+        whole = f"{picture.width}x{picture.height}"
         width, height = number.get("-sw", picture.width), number.get("-sh", picture.height)
-    keys: Entry = {} if "-spr8x8" in call.options else {"sprite_size": "8x16"}
-    if "-sw" in number or "-sh" in number:
-        keys["frame"] = f"{width}x{height}"
-    if "-px" in number or "-py" in number:
-        keys["pivot"] = [number.get("-px", width // 2), number.get("-py", height // 2)]
-    if "-pw" in number or "-ph" in number:
-        keys["hitbox"] = f"{number.get('-pw', width)}x{number.get('-ph', height)}"
-    return keys | ({"props": int(call.options["-sp"], 16)} if "-sp" in call.options else {})
+    frame, x, y = f"{width}x{height}", width // 2, height // 2
+    values_and_defaults = {
+        "sprite_size": ("8x8" if "-spr8x8" in call.options else "8x16", "8x8"),
+        "frame": (frame, whole),
+        "pivot": ([number.get("-px", x), number.get("-py", y)], [x, y]),
+        "hitbox": (f"{number.get('-pw', width)}x{number.get('-ph', height)}", frame),
+        "props": (int(call.options.get("-sp", "0"), 16), 0),
+    }
+    return {key: value for key, (value, usual) in values_and_defaults.items() if value != usual}

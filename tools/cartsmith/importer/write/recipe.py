@@ -80,7 +80,7 @@ class _RecipeWriter:
         recipe = Recipe(header_keys(link, self._notes), conversions=self._needed)
         files = [unit.file for unit in self._units]
         recipe.tasks = in_place_tasks(files, self._includes, self._conversions, disk)
-        entries = self._entries(dmg=recipe.header["targets"] != ["cgb"])
+        entries = self._entries(dmg=recipe.header.get("targets") != ["cgb"])
         for conversion, (name, entry) in entries.items():
             key, file = str(self._folders[conversion] / name), disk.shown(Path(str(entry["file"])))
             entry = entry | {"file": file}

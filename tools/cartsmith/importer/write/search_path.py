@@ -5,7 +5,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from cartsmith.importer.follow.conversions import HEADER_SUFFIXES, Conversions
-from cartsmith.importer.follow.includes import Includes
+from cartsmith.importer.follow.includes import Includes, holds_gbdks_headers
 from cartsmith.importer.model.disk import Disk
 from cartsmith.importer.model.notes import Notes
 from cartsmith.importer.model.products import Unit
@@ -46,7 +46,7 @@ def search_paths(
 
 def _is_gbdks(folder: Path) -> bool:
     is_named_so = "gbdk" in folder.parent.name.lower() and folder.name == "include"
-    return (folder / "gb/gb.h").is_file() or (is_named_so and not folder.is_dir())
+    return holds_gbdks_headers(folder) or (is_named_so and not folder.is_dir())
 
 
 def _has_headers(folder: Path, conversions: Conversions, disk: Disk) -> bool:

@@ -3,8 +3,10 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 WIDTH = 100
+MERGE = "<<"
 
 _PLAIN = re.compile(r"(?:[\w./]|-(?=\S))(?:[\w./*+=()$ -]*[\w./*)])?")
 # Some other readers of YAML would take these for a number or an answer.
@@ -15,8 +17,36 @@ class Hex(int):
     """A number that reads better in hexadecimal."""
 
 
+class Shared(NamedTuple):
+    """Keys that are written where they first come, and after that only named by their anchor."""
+
+    anchor: str
+    keys: Mapping[str, object]
+
+
+class _Anchored(dict[str, object]):
+    def __init__(self, shared: Shared) -> None:
+        super().__init__(shared.keys)
+        self.anchor = shared.anchor
+
+
+class _Alias(NamedTuple):
+    anchor: str
+
+
 def dump(keys: Mapping[str, object]) -> str:
-    return "".join(f"{line}\n" for line in _block(keys, ""))
+    return "".join(f"{line}\n" for line in _block(_with_anchors(keys, set()), ""))
+
+
+def _with_anchors(value: object, written: set[str]) -> object:
+    if isinstance(value, Mapping):
+        return {key: _with_anchors(each, written) for key, each in value.items()}
+    if not isinstance(value, Shared):
+        return value
+    if value.anchor in written:
+        return _Alias(value.anchor)
+    written.add(value.anchor)
+    return _Anchored(value)
 
 
 def _block(value: object, indent: str) -> Iterator[str]:
@@ -33,7 +63,7 @@ def _block(value: object, indent: str) -> Iterator[str]:
             first, *rest = _block(each, f"{indent}  ")
             yield from (f"{indent}- {first.lstrip()}", *rest)
         else:
-            yield from (f"{indent}{lead}", *_block(each, f"{indent}  "))
+            yield from (f"{indent}{lead} {_anchor(each)}".rstrip(), *_block(each, f"{indent}  "))
 
 
 def _is_nested(value: object) -> bool:
@@ -41,17 +71,26 @@ def _is_nested(value: object) -> bool:
 
 
 def _is_crowded(value: object) -> bool:
-    items = (
-        value.values() if isinstance(value, Mapping) else value if isinstance(value, list) else ()
-    )
-    return any(isinstance(each, Mapping) for each in items) and isinstance(value, list)
+    """A list of mappings, or a mapping that sets an anchor."""
+    if isinstance(value, Mapping):
+        return isinstance(value.get(MERGE), _Anchored)
+    return isinstance(value, list) and any(isinstance(each, Mapping) for each in value)
+
+
+def _anchor(value: object) -> str:
+    return f"&{value.anchor} " if isinstance(value, _Anchored) else ""
 
 
 def _inline(value: object) -> str:
     if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{_inline(k)}: {_inline(v)}" for k, v in value.items()) + "}"
+        pairs = ", ".join(f"{_inline(k)}: {_inline(v)}" for k, v in value.items())
+        return f"{_anchor(value)}{{{pairs}}}"
     if isinstance(value, list):
         return "[" + ", ".join(map(_inline, value)) + "]"
+    if isinstance(value, _Alias):
+        return f"*{value.anchor}"
+    if value is MERGE:
+        return MERGE
     if isinstance(value, Hex):
         return f"0x{value:02X}"
     if isinstance(value, str) and _PLAIN.fullmatch(value) and not _LOOKS_TYPED.fullmatch(value):
