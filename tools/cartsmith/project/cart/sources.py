@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cartsmith.base.errors import Problem
 from cartsmith.base.text.yamlfile import Node, shown
-from cartsmith.base.text.yamlkeys import BOOLEAN, TEXT, TEXTS, Key, Keys, Named, read_value
+from cartsmith.base.text.yamlkeys import BOOLEAN, TEXTS, Key, Keys, Named, read_value
 from cartsmith.project.cart.values import (
     Layers,
     matches_nothing,
@@ -21,7 +21,7 @@ from cartsmith.project.files.layout import ASSEMBLY_SUFFIXES, MAP_WORD, SOURCE_S
 from cartsmith.toolchain.programs.flags import PREBUILT_SUFFIXES
 
 SOURCE_KEYS: Keys = {
-    "path": Key(TEXT, "A folder, a file or a pattern.", required=True),
+    "path": Key(TEXTS, "Folders, files and patterns.", required=True),
     "flags": Key(TEXTS, "Flags for these files alone."),
     "library": Key(
         BOOLEAN, "Links each file only if it defines a name that is still wanted.", default=False
@@ -114,13 +114,15 @@ class SourceList:
         for layer, node in enumerate(nodes):
             for item in node.items(required=False) if node else ():
                 fields = item.fields(*SOURCE_KEYS) if item.is_mapping else {}
-                glob = read_glob(where := fields.get("path", item), files)
-                is_one_file = not glob.parts and not files.is_folder(glob.folder)
-                found = files.matching(glob) if where.ok else []
-                excluded = exclusions.for_entry(layer, glob)
-                self._items.append(
-                    _Item(where, fields, is_one_file, bool(glob.parts), found, excluded)
-                )
+                paths = fields.get("path", item)
+                for where in paths.items() if fields and paths.is_list else [paths]:
+                    glob = read_glob(where, files)
+                    is_one_file = not glob.parts and not files.is_folder(glob.folder)
+                    found = files.matching(glob) if where.ok else []
+                    excluded = exclusions.for_entry(layer, glob)
+                    self._items.append(
+                        _Item(where, fields, is_one_file, bool(glob.parts), found, excluded)
+                    )
         first = next(filter(None, nodes))
         if not self._items and first.ok:
             cause = "'sources' is empty" if first.present else "'sources' is missing"
