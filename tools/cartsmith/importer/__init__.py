@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from cartsmith.importer.follow.conversions import NOT_FOR_THE_ROM
 from cartsmith.importer.follow.includes import code_of
 from cartsmith.importer.model.notes import Notes
 from cartsmith.importer.model.products import Conversion, MadeFile
@@ -19,7 +20,10 @@ from cartsmith.importer.write.cart_keys import ASSETS_FILE, cart_keys
 from cartsmith.importer.write.in_place import DODO_FILE, dodo_text, script_text
 from cartsmith.importer.write.patterns import Order
 from cartsmith.importer.write.recipe import recipe_of
+from cartsmith.importer.write.rgbds_recipe import rgbds_recipe_of
 from cartsmith.project.files.layout import CART_FILES
+
+_WRITERS = {False: recipe_of, True: rgbds_recipe_of}
 
 
 class Imported(NamedTuple):
@@ -35,7 +39,10 @@ def import_project(root: Path, file: Path | None = None, arguments: Sequence[str
     code_of.cache_clear()
     found = find_build(root, file, arguments)
     trace = found.trace
-    roms = [(link.rom, recipe_of(link, trace.conversions, trace.notes)) for link in found.links]
+    roms = [
+        (link.rom, _WRITERS[link.is_rgbds](link, trace.conversions, trace.notes))
+        for link in found.links
+    ]
     order = Order.EXACT
     if trace.has_unsorted_lists:
         order = Order.BETWEEN_PATTERNS
@@ -66,7 +73,12 @@ def _note_unused(conversions: list[Conversion], needed: list[Conversion], notes:
     for conversion in reversed(conversions):
         if conversion in used:
             used.update(file.maker for file in conversion.inputs if isinstance(file, MadeFile))
-    for conversion in (each for each in conversions if each not in used):
+    # make reads itself anew once it has made what it includes, and so shows some commands twice.
+    run = {each.commands[0].words for each in used}
+    for conversion in (each for each in conversions if each.commands[0].words not in run):
         command = conversion.commands[0]
+        if conversion.outputs and conversion.outputs[0].suffix in NOT_FOR_THE_ROM:
+            notes.drop(conversion.outputs[0].name, "not made, as the ROM does not need it")
+            continue
         cure = f"if the game needs {command.stages[-1].program}, give it a task in dodo.py"
         notes.warn(command, f"not run, as no source is known to come from it; {cure}")

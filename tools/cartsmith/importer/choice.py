@@ -36,7 +36,9 @@ class Found:
     def includes(self) -> Includes:
         link = self.links[0]
         sources = [(u.file, include_folders(u)) for u in link.units if isinstance(u.file, Path)]
-        return follow_includes(sources, link.disk, self.trace.conversions)
+        return follow_includes(
+            sources, link.disk, self.trace.conversions, all_assembly=link.is_rgbds
+        )
 
     @cached_property
     def lacks(self) -> list[str]:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from cartsmith.importer.choice import Found, choose, is_whole
 from cartsmith.importer.follow.trace import LEFT_OUT, MAKE_SAID, Trace
 from cartsmith.importer.model.commands import UnreadableError
 from cartsmith.importer.model.products import Link
+from cartsmith.importer.plain_build import first_sources, plain_build
 from cartsmith.importer.scripts import batch, make
 from cartsmith.importer.scripts.shell_tools import NOT_INSTALLED
 from cartsmith.toolchain.install.find import find_gbdk
@@ -24,7 +26,10 @@ _GOALS = ("gb", "gbc", "all", "build", "rom", "release")
 _GBDK_VARIABLE = re.compile(r"^\s*(GBDK|\w*GBDK\w*(?:HOME|DIR|PATH|ROOT))\s*[:?]?=", re.MULTILINE)
 _CONVERTING = re.compile(r"asset|png|graphics|gfx|sprite|images|res(?:ources)?\b|convert|gen", re.I)
 _CONVERTING_GOAL = re.compile(rf"^((?!clean)[\w-]*(?:{_CONVERTING.pattern})[\w-]*) *:(?!=)", re.M)
-_COMMAND_IN_PROSE = re.compile(r"^[\s$>`]*(\S*\b(?:lcc|sdasgb)(?:\.exe)? -[^`\n]*?)[\s\\`]*$", re.M)
+_COMMAND_IN_PROSE = re.compile(
+    r"^[\s$>`]*(\S*\b(?:lcc|sdasgb|rgb(?:asm|link|fix|gfx))(?:\.exe)? -[^`\n]*?)[\s\\`]*$", re.M
+)
+_TAKES_AN_ARGUMENT = re.compile(r"\$\{?1|%(~\w*)?1")
 _OTHER_CONSOLE = re.compile(r"-m(?!(sm83|gbz80)(:gb)?$)\w+(:\w+)?")
 _FOLDERS_DOWN = 2
 _MOST_FILES = 20
@@ -46,7 +51,9 @@ class _Attempt(NamedTuple):
             overrides = [f"{name}={self.gbdk}" for name in names]
             trace.follow_makefile(folder, ["-f", file.name, *overrides, *self.words])
         else:
-            trace.follow_script(file, folder, self.words)
+            # A script above the project is one that several projects share.
+            inside = folder if folder.is_relative_to(trace.disk.root) else trace.disk.root
+            trace.follow_script(file, inside, self.words)
 
 
 def find_build(root: Path, file: Path | None, arguments: Sequence[str]) -> Found:
@@ -69,11 +76,14 @@ def find_build(root: Path, file: Path | None, arguments: Sequence[str]) -> Found
             names = (" ".join([trace.disk.shown(each.file), *each.words]) for each in attempts)
             return Found(", then ".join(names), trace, _game_boys(trace))
 
-        for candidate in [file] if file else list(_build_files(root))[:_MOST_FILES]:
+        own = [file] if file else list(_build_files(root))[:_MOST_FILES]
+        for candidate in chain(own, () if file else _shared_scripts(root)):
+            if builds and candidate not in own:
+                break
             # A dry run takes time, and a Makefile further down is a tool's or a library's.
             if working and _is_makefile(candidate) and candidate.parent != working.parent:
                 continue
-            for attempt in _attempts(candidate, arguments, variables["GBDK_HOME"]):
+            for attempt in _attempts(root, candidate, arguments, variables["GBDK_HOME"]):
                 found = follow(attempt)
                 if found.links and found.lacks:
                     prepared = (follow(first, attempt) for first in _preparations(attempt))
@@ -85,10 +95,14 @@ def find_build(root: Path, file: Path | None, arguments: Sequence[str]) -> Found
                 if found.links:
                     builds.setdefault(candidate, found)
                 failures.setdefault(candidate, _why_not(found.trace))
+        if not builds and all(map(_is_readme, own)) and (lines := plain_build(root)):
+            trace = Trace(root, runner, variables)
+            trace.follow_lines(lines, root)
+            return Found("the sources alone, as there is no build file", trace, trace.links)
     if builds:
         return choose(list(builds.values()))
     hint = "name the build file with --from, and any goal after it; or write cart.yaml by hand"
-    cause = "no build file here links a Game Boy ROM with GBDK"
+    cause = "no build file here links a Game Boy ROM with GBDK or RGBDS"
     if not failures:
         cause = "there is no Makefile, .bat or shell script here"
     reasons = [Problem(reason, path) for path, reason in failures.items()]
@@ -128,8 +142,25 @@ def _is_readme(file: Path) -> bool:
     return file.stem.lower() == "readme"
 
 
-def _attempts(file: Path, arguments: Sequence[str], gbdk: str) -> Iterator[_Attempt]:
+def _shared_scripts(root: Path) -> Iterator[Path]:
+    """Those above a folder of assembly, which take the name of a source."""
+    scripts = (f for f in _visible(root.parent) if f.suffix.lower() in _SCRIPT_SUFFIXES)
+    for script in sorted(scripts, key=lambda each: _SCRIPT_SUFFIXES.index(each.suffix.lower())):
+        if _LIKELY_NAME.match(script.name) and _takes_an_argument(script) and first_sources(root):
+            yield script
+
+
+def _takes_an_argument(file: Path) -> bool:
+    is_script = file.suffix.lower() in _SCRIPT_SUFFIXES and file.is_file()
+    return is_script and bool(_TAKES_AN_ARGUMENT.search(decode(file.read_bytes())))
+
+
+def _attempts(root: Path, file: Path, arguments: Sequence[str], gbdk: str) -> Iterator[_Attempt]:
     yield _Attempt(file, arguments)
+    if not arguments and _takes_an_argument(file):
+        folder = file.parent if file.is_relative_to(root) else root
+        for source in (each for each in first_sources(folder) if each.parent == folder):
+            yield from (_Attempt(file, [name]) for name in (source.name, source.stem))
     if _is_makefile(file):
         has_goal = any("=" not in word for word in arguments)
         yield from (_Attempt(file, [*arguments, goal]) for goal in (() if has_goal else _GOALS))
@@ -171,4 +202,6 @@ def _why_not(trace: Trace) -> str:
     if absent := trace.notes.needless.get(NOT_INSTALLED):
         return f"it links nothing while {', '.join(absent)} is not installed"
     left_out = (reason for reason in trace.notes.warnings if reason.startswith(LEFT_OUT))
-    return next((f"a line is {reason}" for reason in left_out), "it does not link with lcc")
+    return next(
+        (f"a line is {reason}" for reason in left_out), "it does not link with lcc or rgblink"
+    )

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from cartsmith.importer.follow.conversions import CODE_SUFFIXES, Conversions
-from cartsmith.importer.follow.rgbfix import read_rgbfix
+from cartsmith.importer.follow.rgbds import RgbdsPrograms
 from cartsmith.importer.model.commands import Command, Listener
 from cartsmith.importer.model.products import Archive, Link, MadeFile, Unit
 from cartsmith.project.files.layout import SOURCE_SUFFIXES
@@ -24,6 +24,7 @@ class Compilers:
     def __init__(self, listener: Listener, conversions: Conversions) -> None:
         self.links: list[Link] = []
         self._listener, self._disk, self._conversions = listener, listener.disk, conversions
+        self.rgbds = RgbdsPrograms(listener, conversions, self.links)
         self._programs: dict[str, Callable[[Command], None]] = {
             "lcc": self._lcc_with_its_folder,
             "sdcc": self._sdcc,
@@ -32,10 +33,12 @@ class Compilers:
             "bankpack": self._bankpack,
             "sdldgb": self._sdld,
             "makebin": self._makebin,
-            "rgbasm": self._rgbasm,
             "rgb2sdas": self._rgb2sdas,
-            "rgbfix": self._rgbfix,
+            **self.rgbds.programs,
         }
+
+    def knows(self, command: Command) -> bool:
+        return command.program in self._programs
 
     def follow(self, command: Command) -> bool:
         """Returns whether it is one of these programs."""
@@ -125,9 +128,7 @@ class Compilers:
         if isinstance(made, MadeFile) and made.maker.text is not None and path.suffix == ".lib":
             listed = (self._disk.path(name, path.parent) for name in self._text(path).split())
             return [unit for each in listed if each != path for unit in self._units(each, ())]
-        file = self._conversions.file_at(path, self._disk)
-        if isinstance(file, MadeFile):
-            file.maker.is_used = True
+        file = self._conversions.use(path)
         return [Unit(file, flags if path.suffix.lower() in SOURCE_SUFFIXES else ())]
 
     def _sdcc(self, command: Command) -> None:
@@ -183,16 +184,6 @@ class Compilers:
             rom = names[1] if names[1:] else command.words[-1]
             self._lcc([*flags, "-o", rom, names[0]], command.folder)
 
-    def _rgbasm(self, command: Command) -> None:
-        words = _joined(command.arguments, "-o", "-i", "-I", "-D", "-W", "-p")
-        passed = [
-            f"-I{word[2:]}" if word[:2] in ("-i", "-I") else f"-Wa{word}"
-            for word in words
-            if word.startswith("-") and word[:2] != "-o"
-        ]
-        rest = [word for word in words if word[:2] == "-o" or not word.startswith("-")]
-        self._lcc([*passed, "-c", *rest], command.folder)
-
     def _rgb2sdas(self, command: Command) -> None:
         """cartsmith translates RGBDS's objects itself."""
         words = _joined(command.arguments, "-o", "-b", "-c", "-r", "-m")
@@ -203,12 +194,6 @@ class Compilers:
             [unit, *_] = self._units(self._disk.path(name, command.folder), ())
             output = self._disk.path(options.get("-o", f"{name}.o"), command.folder)
             self._disk.add(output, Unit(unit.file, (*unit.flags, f"-Wf-bo{options.get('-b', 0)}")))
-
-    def _rgbfix(self, command: Command) -> None:
-        flags, names = read_rgbfix(command.arguments)
-        for name in names:
-            if isinstance(link := self._disk.made.get(self._disk.path(name, command.folder)), Link):
-                link.flags += tuple(flags)
 
 
 def _joined(words: list[str], *options: str) -> list[str]:

@@ -4,21 +4,26 @@ import os
 import re
 import shutil
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+from cartsmith.importer.follow import rgbgfx
 from cartsmith.importer.model.commands import Command, Operator
 from cartsmith.importer.model.disk import Disk
 from cartsmith.importer.model.notes import Notes
 from cartsmith.importer.model.products import Conversion, File, MadeFile, Name, path_of
 from cartsmith.importer.scripts.shell_tools import text_now
-from cartsmith.project.generate.programs import GBDK_PROGRAMS
+from cartsmith.project.generate.programs import TOOLCHAIN_PROGRAMS
 
 CODE_SUFFIXES = (".c", ".h", ".s", ".asm", ".inc")
-
 HEADER_SUFFIXES = (".h", ".inc")
-_LEAD = re.compile(r"--?[\w-]+=|-[oI](?=.*[./\\])|@|")
+# What make and debuggers read, and no source does.
+NOT_FOR_THE_ROM = (".d", ".mk", ".dep", ".deps", ".dbg", ".bat")
+
+# rgbgfx takes a format before a name, as in `gpl:hero.gpl`, and dd has `if=` and `of=`.
+_LEAD = re.compile(r"--?[\w-]+=|[a-z]{3}:(?!//)|[io]f=|-[oI](?=.*[./\\])|@|")
 _NAMES_THE_OUTPUT = re.compile(r"(-o|--?out(put)?([-_]?(file|dir))?)=?", re.IGNORECASE)
 _FILE_NAME = re.compile(r"[^<>|*?\n]*\.[A-Za-z0-9]*[A-Za-z][A-Za-z0-9]*|[^<>|*?\s]*[/\\][\w./\\-]*")
 _BUILD_FOLDER = re.compile(r"objs?|build|bin|gen|generated|out|tmp", re.IGNORECASE)
@@ -30,7 +35,7 @@ def base_name(path: Path) -> str:
 
 
 def can_run(command: Command, disk: Disk) -> bool:
-    if command.program in (*GBDK_PROGRAMS, "python"):
+    if command.program in (*TOOLCHAIN_PROGRAMS, "python"):
         return True
     own = disk.path(command.words[0], command.folder)
     if own in disk.made or os.path.isfile(own):
@@ -45,19 +50,28 @@ class Conversions:
         self.all: list[Conversion] = []
         self.by_target: dict[Path, list[Command]] = {}
         self._disk, self._notes = disk, notes
+        # Those that name each folder, or a file in it.
+        self._naming: dict[Path, dict[Conversion, None]] = {}
+
+    def describe(self, command: Command) -> Conversion:
+        """What its words name. It is not yet one of the build's conversions."""
+        made, words = Conversion([command]), list(command.words)
+        made.words = [[self._word(made, words, at) for at in range(len(words))]]
+        return made
 
     def add(self, command: Command) -> None:
         if command.program == "png2asset" and command.arguments:
             command = self._spelt_out(command)
-        made, words = Conversion([command]), list(command.words)
-        made.words = [[self._word(made, words, at) for at in range(len(words))]]
+        elif command.program == "rgbgfx":
+            command = rgbgfx.spelt_out(command)
+        made, words = self.describe(command), command.words
         if command.program == "png2asset" and made.outputs:
             source = made.outputs[-1]
             ends = _PNG2ASSET_BINARIES[: 2 + ("-use_map_attributes" in words)]
             made.outputs = [] if "-bin" in words else [source]
             for end in ends if "-bin" in words else [".h"]:
                 made.outputs.append(source.with_name(base_name(source) + end))
-        if command.program == "echo" and len(command.stages) == 1:
+        if command.program == "echo" and len(command.stages) == 1 and not _substitutes(words):
             made.text = " ".join(command.arguments) + "\n"
 
         is_done = made.outputs and all(map(os.path.isfile, made.outputs))
@@ -66,14 +80,25 @@ class Conversions:
             for path in made.outputs:
                 self._disk.add(path)
             return
-        if not made.outputs and (edited := self._edited_by(made)):
+        if edited := self._edited_by(made):
             edited.commands += made.commands
-            edited.words += made.words
+            edited.words.append([_as_part_of(edited, made, word) for word in made.words[0]])
+            edited.outputs += [path for path in made.outputs if path not in edited.outputs]
             edited.text = None if made.text is None else (edited.text or "") + made.text
-            return
-        self.all.append(made)
-        for path in made.outputs:
-            self._disk.add(path, MadeFile(made, path))
+        else:
+            self.all.append(made)
+        maker = edited or made
+        for path in maker.outputs:
+            self._disk.add(path, MadeFile(maker, path))
+        for path in (path_of(name.file) for name in made.names):
+            for folder in (path, path.parent):
+                self._naming.setdefault(folder, {})[maker] = None
+
+    def use(self, path: Path) -> File:
+        """What one of the toolchain's programs finds there now."""
+        if isinstance(file := self.file_at(path, self._disk), MadeFile):
+            file.maker.is_used = True
+        return file
 
     def file_at(self, path: Path, disk: Disk) -> File:
         """What a compiler finds there. Converters often write more than they are told to."""
@@ -82,7 +107,7 @@ class Conversions:
         exists = os.path.isfile(path)
         if exists and not (path.suffix.lower() in HEADER_SUFFIXES and self._looks_generated(path)):
             return path
-        for maker in reversed(self.all):
+        for maker in reversed(self._naming.get(path.parent, {})):
             named = [path_of(name.file) for name in maker.names if _is_output_of(name, maker)]
             if any(_is_beside(path, each) for each in named) or (
                 not exists and _writes_into(maker, path)
@@ -114,14 +139,16 @@ class Conversions:
         if isinstance(word, Operator) or typed[:1] in ("", "-") or "\n" in typed:
             return word
         stage = replace(command, words=command.words[: at + 1]).stages[-1]
-        if stage.program in ("echo", "printf") and not isinstance(before, Operator):
+        is_text = stage.program in ("echo", "printf") and not _substitutes(words[:at])
+        if is_text and not isinstance(before, Operator):
             return word
         path = self._disk.path(typed, command.folder)
         is_there = self._disk.exists(path) or os.path.exists(path)
         is_told = bool(_NAMES_THE_OUTPUT.fullmatch(lead or before)) or (
             before == ("-c" if command.program == "png2asset" else ">")
         )
-        if len(stage.words) == 1 and stage.program in (*GBDK_PROGRAMS, "python"):
+        is_told |= command.program == "rgbgfx" and before in rgbgfx.OUTPUT_OPTIONS
+        if len(stage.words) == 1 and stage.program in (*TOOLCHAIN_PROGRAMS, "python"):
             return word
         if self._disk.is_folder(path):
             is_path = is_told or re.search(r"[./\\]", typed) or path in _parents(command.target)
@@ -153,8 +180,8 @@ class Conversions:
             return True
         if _edits_in_place(command) or any(isinstance(word, Operator) for word in command.words):
             return False
-        if command.program == "gbcompress":
-            return True
+        if command.program in ("gbcompress", "rgbgfx"):
+            return command.program == "gbcompress"
         # In `pack level.raw level.packed`, the second is not a further output of the first's maker.
         if any(path in made and _is_beside(last, path) for path in data):
             return True
@@ -163,7 +190,12 @@ class Conversions:
     def _edited_by(self, made: Conversion) -> Conversion | None:
         """The conversion whose output this one changes in place."""
         outputs = [file for file in made.inputs if isinstance(file, MadeFile)]
-        return outputs[-1].maker if outputs and _edits_in_place(made.commands[0]) else None
+        command = made.commands[0]
+        if rewritten := [each for each in outputs if each.path in (*made.outputs, command.target)]:
+            return rewritten[-1].maker
+        return (
+            outputs[-1].maker if outputs and _edits_in_place(command) and not made.outputs else None
+        )
 
     def _looks_generated(self, path: Path) -> bool:
         folders = Path(self._disk.shown(path.parent)).parts
@@ -171,6 +203,16 @@ class Conversions:
             return (
                 any(map(_BUILD_FOLDER.fullmatch, folders)) or b"generat" in stream.read(300).lower()
             )
+
+
+def _as_part_of(whole: Conversion, part: Conversion, word: str | Name) -> str | Name:
+    if isinstance(word, Name) and _is_output_of(word, part):
+        return word._replace(file=MadeFile(whole, path_of(word.file)))
+    return word
+
+
+def _substitutes(words: Sequence[str]) -> bool:
+    return any(isinstance(word, Operator) and word.endswith("$(") for word in words)
 
 
 def _edits_in_place(command: Command) -> bool:

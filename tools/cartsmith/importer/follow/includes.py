@@ -11,9 +11,10 @@ from cartsmith.base.text.textfile import decode
 from cartsmith.importer.follow.conversions import Conversions
 from cartsmith.importer.model.disk import Disk
 from cartsmith.importer.model.products import File, MadeFile
+from cartsmith.project.files.layout import ASSEMBLY_SUFFIXES
 from cartsmith.toolchain.c_text import without_comments
 
-_ASSEMBLY_SUFFIXES = (".s", ".asm")
+_ASSEMBLY_SUFFIXES = (".s", ".asm", *ASSEMBLY_SUFFIXES)
 _ASSEMBLY_COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|;[^\n]*|/\*.*?\*/', re.DOTALL)
 _INCLUDE = re.compile(r'^[ \t]*[#.]?[ \t]*include[ \t]*[<"]([^>"\n]+)[>"]', re.M | re.I)
 _INCBIN = re.compile(r'\bincbin\s*(?:\(\s*\w+\s*,\s*)?"([^"\n]+)"', re.IGNORECASE)
@@ -61,11 +62,20 @@ def holds_gbdks_headers(folder: Path) -> bool:
 
 
 def follow_includes(
-    sources: Iterable[tuple[Path, Sequence[Path]]], disk: Disk, conversions: Conversions
+    sources: Iterable[tuple[Path, Sequence[Path]]],
+    disk: Disk,
+    conversions: Conversions,
+    *,
+    all_assembly: bool = False,
 ) -> Includes:
     """Each source comes with the folders that are searched for it."""
     includes = Includes()
-    pending = [(file, tuple(folders), is_assembly(file)) for file, folders in sources]
+    pending = [
+        (file, (disk.root, *folders), True)
+        if all_assembly
+        else (file, tuple(folders), is_assembly(file))
+        for file, folders in sources
+    ]
     seen = set(pending)
     for file, folders, in_assembly in pending:  # This list grows as it is walked.
         code = code_of(file, in_assembly)

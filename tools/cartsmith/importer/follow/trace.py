@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,10 +12,10 @@ from pathlib import Path
 from cartsmith.base.text.textfile import decode, read_bytes
 from cartsmith.importer.follow.compilers import Compilers
 from cartsmith.importer.follow.conversions import Conversions
-from cartsmith.importer.model.commands import Command, UnreadableError
+from cartsmith.importer.model.commands import PRINTED, Command, Operator, UnreadableError
 from cartsmith.importer.model.disk import Disk
 from cartsmith.importer.model.notes import Notes
-from cartsmith.importer.model.products import Link
+from cartsmith.importer.model.products import Link, MadeFile
 from cartsmith.importer.scripts import batch, make
 from cartsmith.importer.scripts.shell import Shell
 
@@ -25,10 +26,10 @@ _ONLY_PRINT = (
     *("echo", "printf", "cat", "ls", "pwd", "clear", "sleep", "date", "which", "tput", "chmod"),
     *("touch", "rem", "read", "ihxcheck", "sdranlib", "command", "type", "hash"),
 )
-_BUILDS = re.compile(r"\b(lcc|sdcc|png2asset|make)\b", re.IGNORECASE)
+_BUILDS = re.compile(r"\b(lcc|sdcc|png2asset|make|rgbasm|rgblink|rgbgfx)\b", re.IGNORECASE)
 _AFTER_THE_LINK = re.compile(
     r"romusage|zip|7za?|tar|wc|du|stat|tee|open|xdg-open|explorer"
-    r"|bgb(64)?|emulicious|sameboy|mgba(-qt)?"
+    r"|bgb(64)?|emulicious|sameboy|mgba(-qt)?|sha\d+sum|shasum|md5sum|cmp|diff|sort"
 )
 _EXPORTED = re.compile(r"^export\s+(\w+)", re.MULTILINE)
 # The commands that only find or make files and programs give nothing that goes out of date.
@@ -45,6 +46,8 @@ class Trace:
         self.disk, self.notes, self.exported = Disk(root), Notes(), set[str]()
         self.conversions = Conversions(self.disk, self.notes)
         self.has_unsorted_lists = False
+        self.printers: list[Command] = []
+        self._tools_tried: set[Path] = set()
         self._compilers = Compilers(self, self.conversions)
         self._runner, self._variables, self._depth = runner, variables, 0
 
@@ -108,6 +111,9 @@ class Trace:
         while (command.program in _WRAPPERS or "=" in command.program) and command.words[1:]:
             self.exported.update(re.findall(r"^(\w+)=", command.words[0]))
             command = replace(command, words=command.words[1:])
+        self._make_own_tool(command)
+        if command.program != "rgbasm" or not self._are_measures(command):
+            command = self._with_substitutions(command)
         program, arguments, folder = command.program, command.arguments, command.folder
         paths = [self.disk.path(word, folder) for word in arguments if word[:1] not in ("-", "")]
         if self._compilers.follow(command):
@@ -128,9 +134,60 @@ class Trace:
             self.follow_script(called[0], folder, called[1])
         elif _AFTER_THE_LINK.fullmatch(program) and self.links:
             self.notes.drop(program, "not run, as it only looks at the ROM or packs it")
+        elif self._compilers.rgbds.follow_edit(command):
+            pass
         elif {">", ">>"} & {*command.words} or not all(map(_only_prints, command.stages)):
             self.conversions.add(command)
             self._remember(command)
+
+    def printed_later(self, command: Command) -> str | None:
+        made = (self.disk.made.get(self.disk.path(word, command.folder)) for word in command.words)
+        reads_output = any(isinstance(each, MadeFile) and each.maker.text is None for each in made)
+        if not (reads_output or self._compilers.rgbds.link_read_by(command)):
+            return None
+        self.printers.append(command)
+        return f"\ue000{len(self.printers) - 1}\ue001"
+
+    def _are_measures(self, command: Command) -> bool:
+        """Whether each stand-in is a whole define, which a command works out from a map."""
+        return all(
+            word.endswith(f"={found[0]}")
+            and self._compilers.rgbds.link_read_by(self.printers[int(found[1])])
+            for word in command.words
+            for found in PRINTED.finditer(word)
+        )
+
+    def _with_substitutions(self, command: Command) -> Command:
+        """A rule gets `$(...)` back, for a shell. The toolchain's programs have no shell."""
+        words: list[str] = []
+        for word in command.words:
+            start, *rest = PRINTED.split(word)
+            printers = [self.printers[int(each)] for each in rest[::2]]
+            if printers and self._compilers.knows(command):
+                for printer in printers:
+                    self.notes.warn(
+                        printer, "what it prints is not known, and was taken to be nothing"
+                    )
+                words.append(PRINTED.sub("", word))
+            elif printers:
+                texts = [shlex.quote(text) if text else "" for text in (start, *rest[1::2])]
+                words.append(Operator(f'{texts[0]}"$('))
+                for printer, text in zip(printers, texts[1:], strict=True):
+                    opens = '"$(' * (printer is not printers[-1])
+                    words += [*printer.words, Operator(f')"{text}{opens}')]
+            else:
+                words.append(word)
+        return replace(command, words=tuple(words))
+
+    def _make_own_tool(self, command: Command) -> None:
+        """A Makefile may build its C tools with `$(shell make)`, which no dry run shows."""
+        tool = self.disk.path(command.words[0], command.folder)
+        if tool.parent == command.folder or tool in self.disk.made or tool in self._tools_tried:
+            return
+        self._tools_tried.add(tool)
+        names = self.disk.names_in(tool.parent)
+        if {"Makefile", "makefile"} & names and {f"{tool.name}{s}" for s in (".c", ".cpp")} & names:
+            self.follow_makefile(tool.parent, [tool.name])
 
     def _remember(self, command: Command) -> None:
         if command.target:

@@ -5,7 +5,7 @@ import shlex
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from cartsmith.importer.model.disk import Disk
 from cartsmith.importer.model.notes import Notes
@@ -13,6 +13,8 @@ from cartsmith.importer.model.notes import Notes
 _PYTHON = re.compile(r"py|python[\d.]*")
 # Far more than any real build has, so it ends a script that waits in a loop.
 MAX_STEPS = 200_000
+# Stands in a word for what a command will print, by its number among `Listener.printers`.
+PRINTED = re.compile("\ue000(\\d+)\ue001")
 
 
 class Operator(str):
@@ -62,6 +64,26 @@ class Command:
         )
 
 
+class Option(NamedTuple):
+    """Of one of RGBDS's programs.
+
+    `name` is its letter, or its long name if it has none. `typed` is as the build spelt it.
+    """
+
+    name: str
+    value: str | None
+    typed: str
+
+    @property
+    def word(self) -> str:
+        """As one word."""
+        return (
+            self.typed
+            + "=" * (self.typed[1] == "-" and self.value is not None)
+            + (self.value or "")
+        )
+
+
 class Listener(Protocol):
     """Takes each command in turn, and keeps `disk` as that command would leave it.
 
@@ -71,6 +93,10 @@ class Listener(Protocol):
     disk: Disk
     notes: Notes
     exported: set[str]
+    printers: list[Command]
+
+    def printed_later(self, command: Command) -> str | None:
+        """A stand-in for what it prints, if that depends on a file that the build makes."""
 
     def run(self, command: Command) -> None: ...
 

@@ -28,6 +28,7 @@ class Disk:
         self.made: dict[Path, object] = {}
         self._added: dict[Path, set[str]] = {}
         self._removed: set[Path] = set()
+        self._well_spelt = {root}
         self._real_names = cache(_real_names)
         self.real_files = cache(partial(_real_files, root))
 
@@ -113,13 +114,15 @@ class Disk:
         return [lead + name for name in visible if fnmatch.fnmatchcase(name.lower(), part.lower())]
 
     def _in_its_own_case(self, path: Path) -> Path:
-        found = self.root if path.is_relative_to(self.root) else Path(path.anchor)
-        for part in path.parts[len(found.parts) :]:
-            added, real = self._added.get(found, set()), self._real_names(found)
-            if part not in added and part not in real:
-                alike = (name for name in (*added, *real) if name.lower() == part.lower())
-                part = min(alike, default=part)
-            found /= part
+        if path in self._well_spelt or path == path.parent:
+            return path
+        folder, name = self._in_its_own_case(path.parent), path.name
+        added, real = self._added.get(folder, set()), self._real_names(folder)
+        if name not in added and name not in real:
+            alike = (each for each in (*added, *real) if each.lower() == name.lower())
+            if (name := min(alike, default="")) == "":
+                return folder / path.name
+        self._well_spelt.add(found := folder / name)
         return found
 
 

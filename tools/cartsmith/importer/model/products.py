@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from cartsmith.importer.model.commands import Command
+from cartsmith.importer.model.commands import Command, Option
 from cartsmith.importer.model.disk import Disk
 
 
@@ -51,10 +51,14 @@ class Conversion:
 
 @dataclass(frozen=True)
 class Unit:
-    """An object: a source with its flags in lcc's spelling, or a prebuilt file with none."""
+    """An object: a source with its flags in lcc's spelling, or a prebuilt file with none.
+
+    `measures` are the defines that a command works out from the map of an earlier link.
+    """
 
     file: File
     flags: tuple[str, ...] = ()
+    measures: tuple[tuple[str, Conversion], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -64,13 +68,21 @@ class Archive:
 
 @dataclass(eq=False)
 class Link:
-    """`library` holds what is linked only if it is used. `disk` is as the linker found it."""
+    """`library` holds what is linked only if it is used. `disk` is as the linker found it.
+
+    The rest is for rgblink: the files that its flags name; how many conversions came before it; and
+    what then changes its ROM, which is the options of an rgbfix or another command.
+    """
 
     rom: Path
     flags: tuple[str, ...]
     units: list[Unit]
     library: list[Unit]
     disk: Disk
+    is_rgbds: bool = False
+    files: list[Name] = field(default_factory=list)
+    conversion_count: int = 0
+    edits: list[list[Option] | Conversion] = field(default_factory=list)
 
 
 def path_of(file: File) -> Path:

@@ -25,9 +25,10 @@ NAMES = ("make", "gmake", "mingw32-make")
 TIMEOUT_SECONDS = 60
 
 # Every make reads this first, also those that the first one starts.
-_MARK = "cartsmith-folder "
-_PRELUDE = f"$(info {_MARK}$(CURDIR))\n.NOTPARALLEL:\n"
-_OPTIONS = ("--dry-run", "--always-make", "--keep-going", "--debug=b,v")
+_MARK = "cartsmith-folder:"
+# The mark has a line of its own, so it does not count where `$(shell make)` has joined the lines.
+_PRELUDE = f"$(info {_MARK})\n$(info {_MARK}$(CURDIR))\n.NOTPARALLEL:\n"
+_OPTIONS = ("--dry-run", "--always-make", "--keep-going", "--debug=b,v,m")
 _STARTS = re.compile(r" *Must remake target [`'](.*)'\.")
 _ENDS = re.compile(r" *(Successfully remade|Failed to remake) target file .*")
 _CHATTER = re.compile(
@@ -42,7 +43,7 @@ _CHATTER = re.compile(
 _CONSIDERS = re.compile(r"( *)(?:Considering target|Pruning) file [`'](.*)'\.")
 _NO_RULE = re.compile(r"No rule to make target [`'](.*?)', needed by")
 _NOT_FOUND = re.compile(r"([^\s:*'][^:*'\n]*)'?: No such file or directory")
-_FOLDER = re.compile(rf"^{_MARK}(.*)", re.MULTILINE)
+_FOLDER = re.compile(rf"^{_MARK}\n{_MARK}(.*)", re.MULTILINE)
 _MOST_RUNS = 8
 
 
@@ -165,9 +166,9 @@ def _lines(output: str, folder: Path) -> Iterator[Line]:
     open_targets: list[tuple[Path, str, tuple[str, ...]]] = []
     needs: dict[str, list[str]] = {}
     above: list[tuple[int, str]] = []
-    for text in re.split(r"(?<!\\)\n", output):
+    for before, text in pairwise(["", *re.split(r"(?<!\\)\n", output)]):
         if text.startswith(_MARK):
-            folder = Path(text.removeprefix(_MARK))
+            folder = Path(text.removeprefix(_MARK)) if before == _MARK else folder
         elif found := _STARTS.fullmatch(text):
             open_targets.append((folder, found[1], tuple(needs.pop(found[1], ()))))
         elif found := _CONSIDERS.fullmatch(text):
@@ -183,7 +184,9 @@ def _lines(output: str, folder: Path) -> Iterator[Line]:
 
 
 def _makefiles(output: str, folder: Path) -> Iterator[Path]:
-    for new_folder, name in re.findall(rf"^{_MARK}(.*)|^Reading makefile [`'](.*?)'", output, re.M):
+    for new_folder, name in re.findall(
+        rf"{_FOLDER.pattern}|^Reading makefile [`'](.*?)'", output, re.M
+    ):
         folder = Path(new_folder or folder)
         if name and not name.endswith(".d") and os.path.isfile(folder / name):
             yield Path(os.path.normpath(folder / name))

@@ -20,11 +20,13 @@ from cartsmith.importer.model.commands import (
 from cartsmith.importer.scripts import shell_syntax as syntax
 from cartsmith.importer.scripts.shell_tools import answer, is_installed, passes_test, text_now
 from cartsmith.importer.scripts.shell_words import Expander
-from cartsmith.project.generate.programs import GBDK_PROGRAMS
+from cartsmith.project.generate.programs import TOOLCHAIN_PROGRAMS
 
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+?)=(.*)", re.DOTALL)
 _DECLARATIONS = ("export", "local", "readonly", "declare")
 _WITHOUT_EFFECT = (":", "true", "set", "trap", "unset", "shopt", "wait", "alias", "umask")
+# What these print depends on no file's contents.
+_ABOUT_NAMES = ("basename", "cygpath", "dirname", "echo", "find", "ls", "readlink", "realpath")
 _NOWHERE = ("/dev/null", "nul", "/dev/stderr")
 
 
@@ -85,7 +87,10 @@ class Shell:
             case syntax.If(condition, then, otherwise):
                 return self._follow(then if self._holds(condition) else otherwise)
             case syntax.For(name, words, body):
-                for value in self._fields(words):
+                # A pattern that matched nothing is no file to work on.
+                for value in (
+                    each for each in self._fields(words) if not re.match(r".*\*.*\.", each)
+                ):
                     self._variables[name] = [value]
                     if self._until(("break", "continue"), body) == "break":
                         break
@@ -107,7 +112,7 @@ class Shell:
         before = len(self._started)
         holds = self._follow(condition)
         for command in self._started[before:]:
-            if command.program not in (*GBDK_PROGRAMS, "make"):
+            if command.program not in (*TOOLCHAIN_PROGRAMS, "make"):
                 self._listener.notes.warn(command, "taken to succeed, which chose an `if`'s branch")
         return holds
 
@@ -135,10 +140,8 @@ class Shell:
 
     def _pipe(self, links: list[tuple[str, syntax.Node]]) -> bool:
         nodes = [node for _, node in links]
-        simple = [node.words for node in nodes if isinstance(node, syntax.Simple)]
-        if self._output is None and len(simple) == len(nodes):
-            joined = [word for words in simple for word in (Operator("|"), *words)]
-            return self._simple(joined[1:])
+        if self._output is None and (words := _pipeline(syntax.Chain(links))):
+            return self._simple(words)
         printed: list[str] = []
         for node in nodes:
             stage = self._subshell(self._output if node is nodes[-1] else [])
@@ -153,6 +156,10 @@ class Shell:
         return inner
 
     def _output_of(self, text: str) -> str:
+        if (words := _pipeline(syntax.parse(text))) and words[0] not in _ABOUT_NAMES:
+            fields = tuple(_without_silencing(self._fields(words)))
+            if later := fields and self._listener.printed_later(Command(fields, self._folder)):
+                return later
         printed: list[str] = []
         self._subshell(printed).follow(text)
         return "".join(printed).rstrip("\n")
@@ -246,6 +253,16 @@ class Shell:
         if printed is None:
             listener.notes.warn(command, "what it prints is not known, and was taken to be nothing")
         self._output.append(printed or "")
+
+
+def _pipeline(node: syntax.Node) -> list[str]:
+    """The words of one command, or of several with pipes between them. Otherwise none."""
+    if isinstance(node, syntax.Simple):
+        return node.words
+    if not isinstance(node, syntax.Chain) or any(link[0] != "|" for link in node.links[1:]):
+        return []
+    stages = [_pipeline(each) if link != "!" else [] for link, each in node.links]
+    return [word for words in stages for word in (Operator("|"), *words)][1:] if all(stages) else []
 
 
 def _without_silencing(words: list[str]) -> Iterator[str]:

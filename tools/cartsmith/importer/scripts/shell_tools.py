@@ -16,24 +16,28 @@ from cartsmith.importer.model.disk import Disk
 from cartsmith.importer.model.notes import Notes
 from cartsmith.importer.model.products import MadeFile
 from cartsmith.importer.scripts.arithmetic import calculate
-from cartsmith.project.generate.programs import GBDK_PROGRAMS
+from cartsmith.project.generate.programs import TOOLCHAIN_PROGRAMS
 
 NOT_INSTALLED = "not installed, so the script was followed as it goes without it"
 
+_OF_A_TOOLCHAIN = re.compile(
+    r"(gbdk|rgbds)[^/\\]*[/\\]*(bin\b.*)?$|\b(lcc|rgb(asm|link|fix|gfx))(\.exe)?$", re.IGNORECASE
+)
 _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     f"-{name}": getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")
 }
 
 
 def is_there(name: str, disk: Disk, folder: Path) -> bool:
-    """GBDK counts as installed wherever its author had it."""
-    is_gbdk = re.search(r"gbdk[^/\\]*[/\\]*(bin\b.*)?$|\blcc(\.exe)?$", name, re.IGNORECASE)
-    return bool(name and (is_gbdk or disk.glob(name, folder)))
+    """GBDK and RGBDS count as installed wherever the author had them."""
+    return bool(name and (_OF_A_TOOLCHAIN.search(name) or disk.glob(name, folder)))
 
 
 def is_installed(program: str, notes: Notes) -> bool:
     """cartsmith brings the build's own tools."""
-    if Path(program).stem in (*GBDK_PROGRAMS, "make", "python", "python3") or shutil.which(program):
+    if Path(program).stem in (*TOOLCHAIN_PROGRAMS, "make", "python", "python3") or shutil.which(
+        program
+    ):
         return True
     notes.drop(program, NOT_INSTALLED)
     return False

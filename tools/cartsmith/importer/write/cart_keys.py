@@ -8,7 +8,6 @@ from pathlib import Path
 
 from cartsmith.importer.model.disk import Disk
 from cartsmith.importer.model.notes import Notes
-from cartsmith.importer.write.header import DEFAULTS
 from cartsmith.importer.write.patterns import Order, exact_cover
 from cartsmith.importer.write.recipe import Recipe, Use
 from cartsmith.importer.write.source_entries import source_entries
@@ -31,7 +30,8 @@ _SAYS_NOTHING = re.compile(
 def cart_keys(roms: Sequence[tuple[Path, Recipe]], order: Order, disk: Disk, notes: Notes) -> Keys:
     (rom, first), *others = roms
     name = _name(rom, str(first.header.get("title", "")), disk.root)
-    title = default_title(name)
+    # rgblink's ROM has no title unless it is given one.
+    title = default_title(name) if first.defaults else None
     sources, excluded = source_entries(first.sources, order, disk, may_exclude=True)
     keys: Keys = {
         "name": name,
@@ -45,6 +45,7 @@ def cart_keys(roms: Sequence[tuple[Path, Recipe]], order: Order, disk: Disk, not
         "assets": ASSETS_FILE if first.assets else None,
         "aliases": first.aliases,
         "rules": first.rules,
+        **first.edits,
     }
     variants: dict[str, Keys] = {}
     for other_rom, recipe in others:
@@ -82,10 +83,12 @@ def _variant_name(first: Path, rom: Path, taken: list[str]) -> str:
     return f"{name}{len(taken) + 1}" if name.lower() in map(str.lower, taken) else name
 
 
-def _changes(first: Recipe, other: Recipe, order: Order, disk: Disk, title: str) -> Keys | None:
+def _changes(
+    first: Recipe, other: Recipe, order: Order, disk: Disk, title: str | None
+) -> Keys | None:
     """None if the other takes away something that a variant cannot."""
     added = {file: use for file, use in other.sources.items() if first.sources.get(file) != use}
-    usual = DEFAULTS | {"title": title}
+    usual = {**first.defaults, "title": title}
     undone = {key: usual.get(key) for key in first.header}
     before = usual | first.header
     header = {k: v for k, v in (undone | other.header).items() if v != before.get(k)}
@@ -95,6 +98,7 @@ def _changes(first: Recipe, other: Recipe, order: Order, disk: Disk, title: str)
         or not {*first.flags} <= {*other.flags}
         or any(first.sources.get(file, Use()) != Use() for file in added)
         or any(isinstance(file, str) for file in first.sources.keys() - other.sources.keys())
+        or first.edits != other.edits
         or None in header.values()
         or (first.reserve and not other.reserve)
     ):

@@ -39,7 +39,7 @@ def header_keys(link: Link, notes: Notes) -> dict[str, object]:
         numbers = [_number(part) for part in typed.split("=")]
         if letter in _SWITCHES:
             values.update([_SWITCHES[letter]])
-        elif letter in "nkT":
+        elif letter in "nkTI":
             # makebin writes a title in capitals. rgbfix, whose title comes as -yT, does not.
             text = "".join(re.findall("[ -~]", typed))
             texts[letter.replace("T", "n")] = text.upper() if letter == "n" else text
@@ -58,6 +58,9 @@ def header_keys(link: Link, notes: Notes) -> dict[str, object]:
         keys["title"] = title = texts.get("n", "")[: at.TITLE_LENGTH]
         if title != texts.get("n", ""):
             notes.warn(texts["n"], f"a header holds only {at.TITLE_LENGTH} characters of a title")
+    if len(game_id := texts.get("I", "")[: at.GAME_ID_LENGTH]) == at.GAME_ID_LENGTH:
+        keys["title"] = texts.get("n", "")[: at.TITLE_LENGTH - at.GAME_ID_LENGTH]
+        keys["game_id"] = game_id
     flag = values.get(at.CGB_FLAG_AT, 0)
     keys["targets"] = ["cgb" if flag == 0xC0 else "dual" if flag & 0x80 else "dmg"]
     keys |= _cartridge(values.get(at.TYPE_AT, 0), ram, link, notes)
@@ -85,8 +88,7 @@ def _number(text: str) -> int:
 
 def _cartridge(code: int, ram: int | None, link: Link, notes: Notes) -> dict[str, object]:
     """`ram` is None if the build gives no size."""
-    # A clock always has a battery, and the last of two headers with one size says so.
-    choices = {header.ram_kib: header for header in _cartridges() if header.type_code == code}
+    choices = {header.ram_kib for header in _cartridges() if header.type_code == code}
     if ram is None:
         size = _nearest(sorted(choices) or [0], _ram_in_use(link))
         if size:
@@ -97,10 +99,17 @@ def _cartridge(code: int, ram: int | None, link: Link, notes: Notes) -> dict[str
         if size != ram:
             reason = f"the build gave {ram} KiB, which does not suit this cartridge"
             notes.warn(f"ram: {size}", reason)
-    if (header := choices.get(size)) is None:
-        return {"cartridge_type": Hex(code), "ram": size}
+    return cartridge_keys(code, size)
+
+
+def cartridge_keys(code: int, ram: int) -> dict[str, object]:
+    # A clock always has a battery, and the last of two such headers says so.
+    fitting = [each for each in _cartridges() if (each.type_code, each.ram_kib) == (code, ram)]
+    if not fitting:
+        return {"cartridge_type": Hex(code), "ram": ram}
+    header = fitting[-1]
     return {
-        **{"mapper": str(header.mapper), "ram": size, "battery": header.battery},
+        **{"mapper": str(header.mapper), "ram": ram, "battery": header.battery},
         **{"rtc": header.rtc, "rumble": header.rumble},
     }
 

@@ -107,4 +107,4 @@ def _words(command: Command, folder: Path, disk: Disk) -> list[str]:
     own = disk.path(command.words[0], command.folder)
     is_own = (own.is_file() or own in disk.made) and own.is_relative_to(disk.root)
     program = program_words(command, disk.shown(own, folder) if is_own else None)
-    return one_command([[*program, *map(as_seen_from_there, command.words[1:])]])
+    return one_command([*program, *map(as_seen_from_there, command.words[1:])])

@@ -1,6 +1,6 @@
 """Names a set of files in as few patterns as match just them."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from enum import Enum, auto
 from itertools import islice
 from pathlib import Path
@@ -10,6 +10,8 @@ from cartsmith.project.files.globs import escape, is_pattern
 
 # A pattern with exceptions must stand for this many files for each one that it leaves out.
 _FILES_AN_EXCEPTION = 3
+# The files in a folder that have a suffix, and whether those below it count.
+Find = Callable[[Path, str, bool], list[Path]]
 
 
 class Order(Enum):
@@ -25,11 +27,16 @@ def exact_cover(files: Iterable[Path], disk: Disk) -> list[str]:
 
 
 def cover(
-    files: Iterable[Path], disk: Disk, wanted_elsewhere: Collection[Path] | None, order: Order
+    files: Iterable[Path],
+    disk: Disk,
+    wanted_elsewhere: Collection[Path] | None,
+    order: Order,
+    find: Find | None = None,
 ) -> tuple[list[str], list[Path]]:
     """Patterns in the files' order, and the files that must be excluded for them to be exact.
 
     With no `wanted_elsewhere`, none is. As in `sources`, a file takes the place of its first match.
+    `find` is for files that are not on the disk.
     """
     chosen = dict.fromkeys(files)
     left = dict(chosen)
@@ -38,7 +45,7 @@ def cover(
     while left:
         file = next(iter(left))
         best, taken, unwanted = disk.shown(file), [file], []
-        for pattern, found in _patterns(file, disk):
+        for pattern, found in _patterns(file, disk, find or disk.real_files):
             extra = [each for each in found if each not in chosen]
             gain = [each for each in found if each in left]
             may_exclude = wanted_elsewhere is not None and not any(
@@ -63,7 +70,7 @@ def _comes_next(files: list[Path], left: Iterable[Path], order: Order) -> bool:
     return order is Order.ANY or {*files} == {*coming}
 
 
-def _patterns(file: Path, disk: Disk) -> Iterator[tuple[str, list[Path]]]:
+def _patterns(file: Path, disk: Disk, find: Find) -> Iterator[tuple[str, list[Path]]]:
     """Each with the files that it matches now, from the narrowest."""
     suffix = escape(file.suffix.lower())
     for folder in file.parents:
@@ -73,7 +80,14 @@ def _patterns(file: Path, disk: Disk) -> Iterator[tuple[str, list[Path]]]:
         lead = "" if name == "." else f"{name}/"
         is_top = disk.root.is_relative_to(folder)
         if folder == file.parent:
-            yield f"{lead}*{suffix}", disk.real_files(folder, file.suffix.lower(), False)
+            yield f"{lead}*{suffix}", find(folder, file.suffix.lower(), False)
         if is_top or not (folder.is_relative_to(disk.root) or folder == file.parent):
             return
-        yield f"{lead}**/*{suffix}", disk.real_files(folder, file.suffix.lower(), True)
+        below = find(folder, file.suffix.lower(), True)
+        if folder == file.parent.parent and not is_pattern(file.name):
+            namesakes = (each for each in below if each.name.lower() == file.name.lower())
+            yield (
+                f"{lead}*/{file.name}",
+                [each for each in namesakes if each.parent.parent == folder],
+            )
+        yield f"{lead}**/*{suffix}", below

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -10,16 +10,15 @@ from cartsmith.importer.follow.conversions import (
     CODE_SUFFIXES,
     HEADER_SUFFIXES,
     Conversions,
-    can_run,
 )
 from cartsmith.importer.follow.includes import code_of, follow_includes
 from cartsmith.importer.model.notes import Notes
 from cartsmith.importer.model.products import Conversion, File, Link, MadeFile, Unit, path_of
 from cartsmith.importer.write import flags
-from cartsmith.importer.write.header import header_keys
+from cartsmith.importer.write.header import DEFAULTS, header_keys
 from cartsmith.importer.write.in_place import InPlace, in_place_tasks
 from cartsmith.importer.write.pictures import Entry, Pictures
-from cartsmith.importer.write.rules import rules_of, shown
+from cartsmith.importer.write.rules import note_programs, rules_of, shown
 from cartsmith.importer.write.search_path import search_paths
 from cartsmith.project.cart.aliases import SPELLING
 from cartsmith.project.files.layout import GENERATED_NAME, SOURCE_SUFFIXES
@@ -33,13 +32,18 @@ class Use:
 
     flags: tuple[str, ...] = ()
     in_library: bool = False
+    measures: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
 
 @dataclass
 class Recipe:
-    """`sources` has a path for a file of the project's, and a name for a generated one."""
+    """`sources` has a path for a file of the project's, and a name for a generated one.
+
+    `defaults` are the values that the header's keys have when they are left out.
+    """
 
     header: dict[str, object]
+    defaults: Mapping[str, object]
     sources: dict[Path | str, Use] = field(default_factory=dict)
     exclude: list[str] = field(default_factory=list)
     include: list[str] = field(default_factory=list)
@@ -51,6 +55,7 @@ class Recipe:
     assets: dict[str, Entry] = field(default_factory=dict)
     conversions: list[Conversion] = field(default_factory=list)
     tasks: list[InPlace] = field(default_factory=list)
+    edits: dict[str, list[Sequence[str]]] = field(default_factory=dict)
 
 
 def recipe_of(link: Link, conversions: Conversions, notes: Notes) -> Recipe:
@@ -77,7 +82,7 @@ class _RecipeWriter:
 
     def recipe(self) -> Recipe:
         link, disk = self._link, self._disk
-        recipe = Recipe(header_keys(link, self._notes), conversions=self._needed)
+        recipe = Recipe(header_keys(link, self._notes), DEFAULTS, conversions=self._needed)
         files = [unit.file for unit in self._units]
         recipe.tasks = in_place_tasks(files, self._includes, self._conversions, disk)
         entries = self._entries(dmg=recipe.header.get("targets") != ["cgb"])
@@ -207,11 +212,7 @@ class _RecipeWriter:
         for file in recipe.sources:
             if isinstance(file, Path) and not os.path.isfile(file) and file not in targets:
                 notes.warn(disk.shown(file), "missing, and not made by any command that was seen")
-        for command in (command for each in commands for command in each.commands):
-            if not can_run(command, disk):
-                notes.warn(command.program, "a rule needs this program, which cannot run here")
-        if any(isinstance(rule, dict) and rule["run"][:2] == ["sh", "-c"] for rule in recipe.rules):
-            notes.drop("sh", "a rule needs it, so on Windows it must be on PATH, as Git's is")
+        note_programs(commands, disk, notes)
         outputs = [path for each in self._needed for path in each.outputs]
         old = [path for path in outputs if path.suffix.lower() in CODE_SUFFIXES and path.is_file()]
         for path in (*old, *sorted(self._includes.hiding)):

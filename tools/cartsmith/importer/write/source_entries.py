@@ -1,6 +1,6 @@
 """Writes `sources`: in link order, with one entry for all the files that have the same flags."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -29,22 +29,26 @@ def source_entries(
 ) -> tuple[list[object], list[Path]]:
     """Also the files that `exclude` must name."""
     files = {file: use for file, use in uses.items() if isinstance(file, Path)}
-    linked = [file for file, use in files.items() if not use.in_library]
+    linked = [file for file, use in uses.items() if not use.in_library]
     wanted = files if may_exclude else None
 
-    def layout(runs: list[list[Path]]) -> _Layout:
-        covers = [cover(run, disk, wanted, order) for run in runs]
+    def cover_run(run: list[Path | str]) -> tuple[list[str], list[Path]]:
+        own = [file for file in run if isinstance(file, Path)]
+        return cover(own, disk, wanted, order) if own else (list(map(str, run)), [])
+
+    def layout(key: Callable[[Path | str], object]) -> _Layout:
+        runs = groupby(linked, lambda file: (isinstance(file, Path), key(file)))
+        covers = [cover_run(list(run)) for _, run in runs]
         entries: list[str | _Group] = [name for names, _ in covers for name in names]
         excluded = [file for _, unwanted in covers for file in unwanted]
         for use in dict.fromkeys(uses.values()):
-            generated = [file for file in uses if isinstance(file, str) and uses[file] == use]
             if use == Use():
-                entries += generated
                 continue
+            generated = [file for file in uses if isinstance(file, str) and uses[file] == use]
             own = [file for file in files if files[file] == use]
             names, unwanted = cover(own, disk, wanted, order)
             # A group takes the place of its names. If those lie apart, it follows them all.
-            if (place := _place_of(names, entries)) is None:
+            if (place := _place_of([*names, *generated], entries)) is None:
                 names, unwanted = cover(own, disk, wanted, Order.ANY)
                 place = slice(len(entries), None)
             entries[place] = [_Group([*names, *generated], use)]
@@ -52,8 +56,7 @@ def source_entries(
         return _Layout(entries, list(dict.fromkeys(excluded)))
 
     # Patterns may stop where the flags change, or take in all the files. The shorter way wins.
-    apart = [list(run) for _, run in groupby(linked, key=files.__getitem__)]
-    best = min(layout(apart), layout([linked]), key=_Layout.length)
+    best = min(layout(uses.get), layout(lambda _: None), key=_Layout.length)
     return list(map(_as_yaml, best.entries)), best.excluded
 
 
@@ -67,4 +70,5 @@ def _as_yaml(entry: str | _Group) -> object:
         return entry
     names, use = entry
     keys = {"flags": list(use.flags), "library": use.in_library}
+    keys["measure"] = {name: list(command) for name, command in use.measures}
     return {"path": names if names[1:] else names[0], **{k: v for k, v in keys.items() if v}}

@@ -57,13 +57,22 @@ def _block(value: object, indent: str) -> Iterator[str]:
     for lead, each in pairs:
         line = f"{indent}{lead} {_inline(each)}"
         # The words of a command stay together, however many they are.
-        if (len(line) <= WIDTH and not _is_crowded(each)) or lead == "run:" or not _is_nested(each):
+        if (
+            (len(line) <= WIDTH and not _is_crowded(each))
+            or _is_command(lead, each)
+            or not _is_nested(each)
+        ):
             yield line
         elif lead == "-":
             first, *rest = _block(each, f"{indent}  ")
             yield from (f"{indent}- {first.lstrip()}", *rest)
         else:
             yield from (f"{indent}{lead} {_anchor(each)}".rstrip(), *_block(each, f"{indent}  "))
+
+
+def _is_command(lead: str, value: object) -> bool:
+    is_words = isinstance(value, list) and all(isinstance(each, str) for each in value)
+    return is_words and lead in ("run:", "-")
 
 
 def _is_nested(value: object) -> bool:
@@ -95,4 +104,6 @@ def _inline(value: object) -> str:
         return f"0x{value:02X}"
     if isinstance(value, str) and _PLAIN.fullmatch(value) and not _LOOKS_TYPED.fullmatch(value):
         return value
+    if isinstance(value, str) and '"' in value and "'" not in value and value.isprintable():
+        return f"'{value}'"
     return json.dumps(value, ensure_ascii=isinstance(value, str) and not value.isprintable())

@@ -9,6 +9,7 @@ from cartsmith.base.files.paths import name_inside
 from cartsmith.base.text.yamlfile import Node
 from cartsmith.project.cart.values import Layers, fill_in, matches_nothing, read_glob
 from cartsmith.project.files.future import ProjectFiles
+from cartsmith.project.files.globs import Glob
 from cartsmith.project.files.layout import GENERATED_NAME
 
 MAX_OUTPUTS = 20_000
@@ -24,6 +25,7 @@ class Entry:
     ) -> None:
         self.node, self.each, self.names, self.files = node, each, names, files
         self.runs: dict[Path | None, tuple[Path, ...]] = {}
+        self.excluded: Sequence[Glob] = ()
 
     def expand(self) -> bool:
         """Returns whether that changed anything."""
@@ -31,6 +33,7 @@ class Entry:
         own = {output for outputs in before.values() for output in outputs}
         globs = [files.glob(item.text().strip()) for item in self.each if item.ok]
         found = [file for glob in globs for file in files.matching(glob, in_folders=False)]
+        found = [f for f in found if not any(g.matches(f, or_a_parent=True) for g in self.excluded)]
         self.runs = {file: self._outputs(self.values(file)) for file in found if file not in own}
         if not self.each:
             self.runs[None] = self._outputs({})

@@ -16,6 +16,7 @@ from cartsmith.project.files.layout import GENERATED_NAME
 
 RULE_KEYS: Keys = {
     "each": Key(TEXTS, "Files, folders or patterns. The command runs once for each file."),
+    "exclude": Key(TEXTS, "Files, folders or patterns to leave out of `each`."),
     "inputs": Key(TEXTS, "All other files, folders or patterns that the command reads."),
     "run": Key(
         ListOf(Either(TEXT, TEXTS)),
@@ -63,6 +64,9 @@ class RuleEntry(Entry):
                 item.problem(f"{found[0]} needs 'each', which names the files to run on")
         names = [check_output(item, ["stem", "folder"]) for item in outputs]
         super().__init__(node, each, names if all(item.ok for item in outputs) else [], files)
+        self.excluded = [
+            files.glob(i.text().strip()) for i in fields["exclude"].items(required=False)
+        ]
 
     def rules(self) -> Iterator[Rule]:
         fixed = [item for item in self._inputs if not _NEEDS_EACH.search(item.text())]

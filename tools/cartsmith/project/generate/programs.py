@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
-from cartsmith.toolchain.compile.rgbds.program import FOLDER_VARIABLE, find_rgbds
+from cartsmith.toolchain.compile.rgbds.program import FOLDER_VARIABLE, RGBDS_PROGRAMS, find_rgbds
 from cartsmith.toolchain.install.choice import Choice, in_effect
 from cartsmith.toolchain.install.find import find_gbdk, find_toolchain
 from cartsmith.toolchain.programs.installation import RGBDS
@@ -19,6 +19,9 @@ GBDK_PROGRAMS = (
     *("bankpack", "gbcompress", "lcc", "makebin", "png2asset", "png2hicolorgb", "romusage"),
     *("sdar", "sdasgb", "sdcc", "sdldgb"),
 )
+
+# Those that a build need not find in the project, wherever its author kept them.
+TOOLCHAIN_PROGRAMS = (*GBDK_PROGRAMS, *RGBDS_PROGRAMS)
 
 # These read only the files that their words name, but for the words that start so.
 _CONVERTERS = ("cp", "gbcompress", "mod2gbt", "png2asset", "png2hicolorgb", "rgbgfx", "uge2source")

@@ -2,7 +2,8 @@
 
 import codecs
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from cartsmith.toolchain.compile.rgbds.dialect import is_sdas
@@ -19,19 +20,20 @@ def find_entry_point(
     sources: Sequence[Path], folders: Sequence[Path]
 ) -> tuple[bool, Sequence[Path]]:
     """Whether all are RGBDS source, and one has a section at $0100; and the files that tell so."""
-    texts = {file: _text(file) for file in sources}
-    if other := next((file for file, text in texts.items() if is_sdas(text)), None):
+    if other := next((file for file in sources if is_sdas(_text(file))), None):
         return False, [other]
     files = list(sources)
     for file in files:  # This list grows as it is walked.
-        text = texts[file] if file in texts else _text(file)
-        if _AT_ENTRY.search(text):
+        if _AT_ENTRY.search(_text(file)):
             return True, [file]
-        for name in map(decode_name, _INCLUDE.findall(text)):
-            places = (normal(folder / name) for folder in (*folders, file.parent))
-            if (found := next(filter(Path.is_file, places), None)) and found not in files:
-                files.append(found)
+        files += [each for each in included_by(file, folders) if each not in files]
     return False, files
+
+
+def included_by(file: Path, folders: Sequence[Path]) -> Iterator[Path]:
+    for name in dict.fromkeys(map(decode_name, _INCLUDE.findall(_text(file)))):
+        places = (normal(folder / name) for folder in (*folders, file.parent))
+        yield from islice(filter(Path.is_file, places), 1)
 
 
 def _text(file: Path) -> bytes:

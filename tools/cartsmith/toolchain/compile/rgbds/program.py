@@ -12,7 +12,7 @@ from cartsmith.toolchain.programs.installation import PROGRAM_SUFFIX
 from cartsmith.toolchain.programs.process import run
 
 FOLDER_VARIABLE = "RGBDS"
-PROGRAMS = ("rgbasm", "rgblink", "rgbfix", "rgbgfx")
+RGBDS_PROGRAMS = ("rgbasm", "rgblink", "rgbfix", "rgbgfx")
 # A ROM must not depend on when or where it was built, nor a message on the terminal.
 VARIABLES = {"SOURCE_DATE_EPOCH": "0", "TZ": "UTC0", "FORCE_COLOR": "0"}
 
