@@ -1,4 +1,4 @@
-"""Reads the `.map` file that rgblink writes. Its releases differ only in the lines left out here.
+"""Reads the `.map` file that rgblink writes. Its releases differ little in these lines:
 
 ROMX bank #1:
     SECTION: $4000-$4001 ($0002 bytes) ["name"]
@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 # The leading newlines make these searches quick, which matters for a map of megabytes.
-_BANK = re.compile(r"\n(ROM[0X]|WRAM[0X]|[HSV]RAM|OAM) bank #(\d+):")
+_BANK = re.compile(r"\n(ROM|[HSVW]RAM|OAM)[0X]?(?: [Bb]ank #(\d+).*|:)")
 _SECTION = re.compile(r'SECTION: \$(\w+)\S* \(\$?(\w+) bytes?\) \["(.*)"\]')
 _LABEL = re.compile(r"\$(\w{4}) = (\S+)")
 _ESCAPE = re.compile(r"\\(.)")
@@ -43,8 +43,11 @@ def placed_sections(text: str) -> Iterator[PlacedSection]:
     """None for a map that is not rgblink's."""
     _, *banks = _BANK.split(f"\n{text}")
     for memory, bank, body in zip(banks[::3], banks[1::3], banks[2::3], strict=True):
+        number = int(bank or 0)
+        if memory in ("ROM", "WRAM"):
+            memory += "X" if number else "0"
         _, *parts = _SECTION.split(body)
         for at in range(0, len(parts), 4):
             start, size, name, listing = parts[at : at + 4]
             name = _ESCAPE.sub(r"\1", name)
-            yield PlacedSection(name, memory, int(bank), int(start, 16), int(size, 16), listing)
+            yield PlacedSection(name, memory, number, int(start, 16), int(size, 16), listing)

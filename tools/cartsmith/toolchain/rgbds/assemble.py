@@ -83,4 +83,6 @@ class Assembly(NamedTuple):
             arguments,
             places.objects,
             places.from_root,
+            # The short form is -i in old releases and -I in new ones, and 0.3 has no long one.
+            "-i" if "v0.3." in self.rgbds.version else "--include=",
         )

@@ -16,12 +16,15 @@ from cartsmith.rom.rgblink import PlacedSection
 from cartsmith.rom.symbols import Symbol
 from cartsmith.toolchain.compile.rgbds.reader import (
     NONE,
+    RELEASES,
+    REVISIONS,
     DamagedError,
     Module,
     Op,
     Patch,
     Width,
     read_module,
+    revision_of,
 )
 from cartsmith.toolchain.describe.marks import MARK, mark_assembly
 from cartsmith.toolchain.programs.process import scratch_folder
@@ -64,6 +67,8 @@ def place_modules(
 ) -> list[PlacedModule]:
     """The fragments of a section follow each other in the order of the link."""
     by_name, filled, placed = {each.name: each for each in sections}, Counter[str](), []
+    if not all(revision_of(data) in REVISIONS for data in objects):
+        raise CartsmithError(f"only the objects of RGBDS {RELEASES} can be read")
     try:
         for module in map(read_module, objects):
             parts = []

@@ -20,8 +20,10 @@ from cartsmith.toolchain.programs.dependencies import normal
 Trail = tuple[tuple[str, int], ...]
 
 # It may follow the text of a PRINT, on the same line.
-_MESSAGE = re.compile(r"(error|warning|FATAL): (.*)((?:\n[ \t].*)*)")
+_MESSAGE = re.compile(r"(error|ERROR|warning|FATAL): (.*)((?:\n[ \t].*)*)")
 _OLD_HEAD = re.compile(r"(.+\(\d+\)):( \[-W.*\])?")
+# rgblink's, before 1.0.
+_ONE_LINE = re.compile(r"([^:]+(?:::[^:]+)*\(\d+\)) ?: ((?!\[-W).+)")
 _NEW_PLACE = re.compile(r"^ +(?:at|<-) (.+\(\d+\))$", re.MULTILINE)
 _PLACE = re.compile(r"(.+)\((\d+)\)")
 _SUMMARY = re.compile(r"^(error: )?(Assembly|Linking) (aborted|failed).*", re.MULTILINE)
@@ -87,6 +89,8 @@ def in_common_form(output: str) -> str:
 
 def _reworded(message: re.Match[str]) -> str:
     level, head, body = message.groups()
+    if on_one_line := _ONE_LINE.fullmatch(head):
+        head, body = f"{on_one_line[1]}:", f" {on_one_line[2]}{body}"
     if old := _OLD_HEAD.fullmatch(head):
         places, cause = old[1].split(" -> ")[::-1], body + (old[2] or "")
     else:

@@ -12,8 +12,6 @@ from cartsmith.toolchain.programs.dependencies import normal, read_input, refuse
 from cartsmith.toolchain.programs.diagnostics import warnings_of
 from cartsmith.toolchain.programs.process import decode_name, run, scratch_folder
 
-_TARGET = "object"
-
 
 class Assembled(NamedTuple):
     """`data` is the object. `given` is rgbasm's name for the source: it may have read a copy.
@@ -36,20 +34,20 @@ def run_rgbasm(
     arguments: Sequence[str],
     working_folder: Path,
     from_root: Callable[[str], str] = str,
+    include_flag: str = "--include=",
 ) -> Assembled:
     """`name` and `folders` count from `working_folder`. `from_root` respells such names."""
     source = normal(root / from_root(name))
     prefixes = list(dict.fromkeys(f"{folder.rstrip('/')}/" for folder in folders))
-    # Its short form is -i in old releases, and -I in new ones.
-    arguments = [*arguments, *(f"--include={prefix}" for prefix in prefixes)]
+    arguments = [*arguments, *(include_flag + prefix for prefix in prefixes)]
     with scratch_folder(working_folder) as (scratch, _):
         output, rule, given = scratch / "source.obj", scratch / "source.d", name
         if (text := read_input(source)).startswith(codecs.BOM_UTF8):  # rgbasm would stop at it.
             given = (scratch / "source.asm").as_posix()
             Path(given).write_bytes(text.removeprefix(codecs.BOM_UTF8))
-        outputs: list[str | Path] = ["-M", rule, "-MT", _TARGET, "-o", output]
+        outputs: list[str | Path] = ["-M", rule, "-o", output]
         step = run([rgbasm, *arguments, *outputs, given], working_folder, VARIABLES)
-        found = [each for each in _names_in_rule(rule) if each != given]
+        found = [each for each in _names_in_rule(rule, output) if each != given]
         data = output.read_bytes() if output.exists() else b""
     included = from_root("\n".join(found)).splitlines()
     printed = from_root(step.output.replace(given, name))
@@ -64,10 +62,10 @@ def run_rgbasm(
     return Assembled(data, given, included, tuple(sorted(spellings)), tuple(warnings))
 
 
-def _names_in_rule(rule: Path) -> list[str]:
+def _names_in_rule(rule: Path, target: Path) -> list[str]:
     """rgbasm writes a line `TARGET: NAME` for each file that it reads, with no escapes."""
     lines = decode_name(rule.read_bytes()).splitlines() if rule.exists() else []
-    return list(dict.fromkeys(line.removeprefix(f"{_TARGET}: ") for line in lines if line))
+    return list(dict.fromkeys(line.removeprefix(f"{target}: ") for line in lines if line))
 
 
 def _refuse_unreadable_text(root: Path, included: Sequence[str], output: str) -> None:
