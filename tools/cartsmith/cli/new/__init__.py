@@ -17,6 +17,7 @@ _STARTER = Path(__file__).parents[2] / "starter"
 _TEMPLATES = {
     "meadow": "a sprite that walks over one screen (the default)",
     "platformer": "a scrolling Tiled level, an Aseprite hero, a title, sounds and a save",
+    "assembly": "a whole small game in RGBDS assembly, with no C",
 }
 # Keeps Python's tools and git from taking the starter's files for this package's own.
 _DISGUISE = ".in"
