@@ -4,6 +4,7 @@ name: "@NAME@"
 title: "@TITLE@"
 targets: [dual]        # both consoles; in colour on a CGB
 mapper: none           # past 32 KiB: MBC5. For saved games, add `ram: 8` and `battery: true`
+region: overseas       # A header key that is left out keeps the bytes of the source, which are 0.
 
 toolchain: rgbds       # rgbasm and rgblink alone. The game starts itself, in src/system.asm
 sources: [src]         # each .asm file is assembled on its own

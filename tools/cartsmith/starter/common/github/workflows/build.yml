@@ -27,8 +27,7 @@ jobs:
             exit 1
           fi
           python -m pip install -r .github/requirements.txt
-      # Without this, a download that fails would leave the build to SDCC.
-      - run: cartsmith toolchain install gbdk
+      # @TOOLCHAIN_STEPS@
       # Any warning fails the build.
       - run: doit strict=1
       - run: cartsmith web --strict
