@@ -38,7 +38,7 @@ def run_rgbasm(
     from_root: Callable[[str], str] = str,
 ) -> Assembled:
     """`name` and `folders` count from `working_folder`. `from_root` respells such names."""
-    source = normal(root / from_root(name))
+    source = normal(working_folder / name)
     prefixes = list(dict.fromkeys(f"{folder.rstrip('/')}/" for folder in folders))
     # Its short form is -i in old releases, and -I in new ones.
     arguments = [*arguments, *(f"--include={prefix}" for prefix in prefixes)]
