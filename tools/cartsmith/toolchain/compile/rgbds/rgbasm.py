@@ -37,7 +37,7 @@ def run_rgbasm(
     include_flag: str = "--include=",
 ) -> Assembled:
     """`name` and `folders` count from `working_folder`. `from_root` respells such names."""
-    source = normal(root / from_root(name))
+    source = normal(working_folder / name)
     prefixes = list(dict.fromkeys(f"{folder.rstrip('/')}/" for folder in folders))
     arguments = [*arguments, *(include_flag + prefix for prefix in prefixes)]
     with scratch_folder(working_folder) as (scratch, _):
