@@ -4,19 +4,19 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.text.textfile import decode
-from cartsmith.importer.follow.includes import follow_includes
+from cartsmith.importer.choice import Found, choose, is_whole
 from cartsmith.importer.follow.trace import LEFT_OUT, MAKE_SAID, Trace
 from cartsmith.importer.model.commands import UnreadableError
 from cartsmith.importer.model.products import Link
+from cartsmith.importer.plain_build import first_sources, plain_build
 from cartsmith.importer.scripts import batch, make
 from cartsmith.importer.scripts.shell_tools import NOT_INSTALLED
-from cartsmith.importer.write.flags import include_folders
-from cartsmith.importer.write.in_place import in_place_tasks
 from cartsmith.toolchain.install.find import find_gbdk
 
 _MAKEFILE = re.compile(r"(gnu)?makefile(\.(gb|gbc|gbdk|linux|unix|win|txt))?", re.IGNORECASE)
@@ -26,19 +26,13 @@ _GOALS = ("gb", "gbc", "all", "build", "rom", "release")
 _GBDK_VARIABLE = re.compile(r"^\s*(GBDK|\w*GBDK\w*(?:HOME|DIR|PATH|ROOT))\s*[:?]?=", re.MULTILINE)
 _CONVERTING = re.compile(r"asset|png|graphics|gfx|sprite|images|res(?:ources)?\b|convert|gen", re.I)
 _CONVERTING_GOAL = re.compile(rf"^((?!clean)[\w-]*(?:{_CONVERTING.pattern})[\w-]*) *:(?!=)", re.M)
-_COMMAND_IN_PROSE = re.compile(r"^[\s$>`]*(\S*\b(?:lcc|sdasgb)(?:\.exe)? -[^`\n]*?)[\s\\`]*$", re.M)
+_COMMAND_IN_PROSE = re.compile(
+    r"^[\s$>`]*(\S*\b(?:lcc|sdasgb|rgb(?:asm|link|fix|gfx))(?:\.exe)? -[^`\n]*?)[\s\\`]*$", re.M
+)
+_TAKES_AN_ARGUMENT = re.compile(r"\$\{?1|%(~\w*)?1")
 _OTHER_CONSOLE = re.compile(r"-m(?!(sm83|gbz80)(:gb)?$)\w+(:\w+)?")
-_ROM_SUFFIXES = (".gb", ".gbc", ".cgb", ".sgb")
 _FOLDERS_DOWN = 2
 _MOST_FILES = 20
-
-
-class Found(NamedTuple):
-    """`source` names the build file and its goal, for people. `links` are the Game Boy's."""
-
-    source: str
-    trace: Trace
-    links: list[Link]
 
 
 class _Attempt(NamedTuple):
@@ -57,14 +51,17 @@ class _Attempt(NamedTuple):
             overrides = [f"{name}={self.gbdk}" for name in names]
             trace.follow_makefile(folder, ["-f", file.name, *overrides, *self.words])
         else:
-            trace.follow_script(file, folder, self.words)
+            # A script above the project is one that several projects share.
+            inside = folder if folder.is_relative_to(trace.disk.root) else trace.disk.root
+            trace.follow_script(file, inside, self.words)
 
 
 def find_build(root: Path, file: Path | None, arguments: Sequence[str]) -> Found:
     """`arguments` are for make or for the script."""
     variables = _variables()
     failures: dict[Path, str] = {}
-    second_best = None
+    builds: dict[Path, Found] = {}
+    working: Path | None = None
     with make.dry_runner(root, variables) as runner:
 
         def follow(*attempts: _Attempt) -> Found:
@@ -79,20 +76,33 @@ def find_build(root: Path, file: Path | None, arguments: Sequence[str]) -> Found
             names = (" ".join([trace.disk.shown(each.file), *each.words]) for each in attempts)
             return Found(", then ".join(names), trace, _game_boys(trace))
 
-        for candidate in [file] if file else list(_build_files(root))[:_MOST_FILES]:
-            for attempt in _attempts(candidate, arguments, variables["GBDK_HOME"]):
+        own = [file] if file else list(_build_files(root))[:_MOST_FILES]
+        for candidate in chain(own, () if file else _shared_scripts(root)):
+            if builds and candidate not in own:
+                break
+            # A dry run takes time, and a Makefile further down is a tool's or a library's.
+            if working and _is_makefile(candidate) and candidate.parent != working.parent:
+                continue
+            for attempt in _attempts(root, candidate, arguments, variables["GBDK_HOME"]):
                 found = follow(attempt)
-                if found.links and _lacks(found):
+                if found.links and found.lacks:
                     prepared = (follow(first, attempt) for first in _preparations(attempt))
-                    found = min([found, *filter(lambda it: it.links, prepared)], key=_lacks)
-                if found.links and _is_whole(found.links[0]):
-                    return found
-                second_best = second_best or (found if found.links else None)
+                    tries = [found, *(each for each in prepared if each.links)]
+                    found = min(tries, key=lambda each: len(each.lacks))
+                if found.links and is_whole(found.links[0]):
+                    builds[candidate], working = found, working or candidate
+                    break
+                if found.links:
+                    builds.setdefault(candidate, found)
                 failures.setdefault(candidate, _why_not(found.trace))
-    if second_best:
-        return second_best
+        if not builds and all(map(_is_readme, own)) and (lines := plain_build(root)):
+            trace = Trace(root, runner, variables)
+            trace.follow_lines(lines, root)
+            return Found("the sources alone, as there is no build file", trace, trace.links)
+    if builds:
+        return choose(list(builds.values()))
     hint = "name the build file with --from, and any goal after it; or write cart.yaml by hand"
-    cause = "no build file here links a Game Boy ROM with GBDK"
+    cause = "no build file here links a Game Boy ROM with GBDK or RGBDS"
     if not failures:
         cause = "there is no Makefile, .bat or shell script here"
     reasons = [Problem(reason, path) for path, reason in failures.items()]
@@ -132,8 +142,25 @@ def _is_readme(file: Path) -> bool:
     return file.stem.lower() == "readme"
 
 
-def _attempts(file: Path, arguments: Sequence[str], gbdk: str) -> Iterator[_Attempt]:
+def _shared_scripts(root: Path) -> Iterator[Path]:
+    """Those above a folder of assembly, which take the name of a source."""
+    scripts = (f for f in _visible(root.parent) if f.suffix.lower() in _SCRIPT_SUFFIXES)
+    for script in sorted(scripts, key=lambda each: _SCRIPT_SUFFIXES.index(each.suffix.lower())):
+        if _LIKELY_NAME.match(script.name) and _takes_an_argument(script) and first_sources(root):
+            yield script
+
+
+def _takes_an_argument(file: Path) -> bool:
+    is_script = file.suffix.lower() in _SCRIPT_SUFFIXES and file.is_file()
+    return is_script and bool(_TAKES_AN_ARGUMENT.search(decode(file.read_bytes())))
+
+
+def _attempts(root: Path, file: Path, arguments: Sequence[str], gbdk: str) -> Iterator[_Attempt]:
     yield _Attempt(file, arguments)
+    if not arguments and _takes_an_argument(file):
+        folder = file.parent if file.is_relative_to(root) else root
+        for source in (each for each in first_sources(folder) if each.parent == folder):
+            yield from (_Attempt(file, [name]) for name in (source.name, source.stem))
     if _is_makefile(file):
         has_goal = any("=" not in word for word in arguments)
         yield from (_Attempt(file, [*arguments, goal]) for goal in (() if has_goal else _GOALS))
@@ -151,18 +178,6 @@ def _preparations(attempt: _Attempt) -> Iterator[_Attempt]:
             yield _Attempt(file, ())
 
 
-def _lacks(found: Found) -> int:
-    """How many of the first ROM's sources and headers are neither there nor made."""
-    link = found.links[0]
-    sources = [(u.file, include_folders(u)) for u in link.units if isinstance(u.file, Path)]
-    includes = follow_includes(sources, link.disk, found.trace.conversions)
-    files = [unit.file for unit in link.units]
-    tasks = in_place_tasks(files, includes, found.trace.conversions, link.disk)
-    made = {target for task in tasks for target in task.targets}
-    absent = [[file] for file, _ in sources if not os.path.isfile(file)]
-    return sum(map(made.isdisjoint, (*absent, *includes.missing.values())))
-
-
 def _is_makefile(file: Path) -> bool:
     return "makefile" in file.name.lower() or file.suffix == ".mk"
 
@@ -175,13 +190,7 @@ def _game_boys(trace: Trace) -> list[Link]:
             trace.notes.drop(link.rom.name, "for another console")
         elif link.units or link.library:
             links.append(link)
-    return sorted(links, key=lambda link: not _is_whole(link))
-
-
-def _is_whole(link: Link) -> bool:
-    files = [unit.file for unit in link.units]
-    is_there = (os.path.isfile(file) for file in files if isinstance(file, Path))
-    return link.rom.suffix.lower() in _ROM_SUFFIXES and bool(files) and all(is_there)
+    return sorted(links, key=lambda link: not is_whole(link))
 
 
 def _why_not(trace: Trace) -> str:
@@ -193,4 +202,6 @@ def _why_not(trace: Trace) -> str:
     if absent := trace.notes.needless.get(NOT_INSTALLED):
         return f"it links nothing while {', '.join(absent)} is not installed"
     left_out = (reason for reason in trace.notes.warnings if reason.startswith(LEFT_OUT))
-    return next((f"a line is {reason}" for reason in left_out), "it does not link with lcc")
+    return next(
+        (f"a line is {reason}" for reason in left_out), "it does not link with lcc or rgblink"
+    )

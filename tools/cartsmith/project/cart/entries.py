@@ -25,6 +25,7 @@ class Entry:
     ) -> None:
         self.node, self.each, self.names, self.files = node, each, names, files
         self.runs: dict[Path | None, tuple[Path, ...]] = {}
+        self.excluded: Sequence[Node] = ()
         self.outputs: set[Path] = set()
         # The items of `each` that gave no file.
         self.unmatched: list[Node] = []
@@ -38,7 +39,9 @@ class Entry:
             if item.ok
         }
         self.unmatched = [item for item, matches in found.items() if not matches]
-        sources = (file for file in chain(*found.values()) if file not in self.outputs)
+        globs = (files.glob(item.text().strip()) for item in self.excluded)
+        left_out = self.outputs.union(*map(files.matching, globs))
+        sources = (file for file in chain(*found.values()) if file not in left_out)
         self.runs = {
             source: before.get(source) or self._outputs(source)
             for source in (sources if self.each else [None])
