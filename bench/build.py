@@ -17,7 +17,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -89,10 +89,10 @@ def new_comment(path: Path) -> Change:
 
 
 @contextmanager
-def watching(root: Path) -> Iterator[Callable[[Change], float]]:
+def watching(root: Path, tool: Sequence[str] = DOIT) -> Iterator[Callable[[Change], float]]:
     """Gives a function that times a change, from the save until `watch` says "Built"."""
     with subprocess.Popen(
-        [*DOIT, "watch"], cwd=root, stdout=subprocess.PIPE, text=True, start_new_session=True
+        [*tool, "watch"], cwd=root, stdout=subprocess.PIPE, text=True, start_new_session=True
     ) as watcher:
 
         def after(change: Change) -> float:

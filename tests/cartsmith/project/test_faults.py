@@ -74,10 +74,11 @@ def test_nor_does_one_whose_records_are_lost(root):
     assert roms_in(root) == []
 
 
-def test_a_missing_toolchain_leaves_no_rom(root, monkeypatch):
+@pytest.mark.parametrize("jobs", [1, 4])
+def test_a_missing_toolchain_leaves_no_rom(root, monkeypatch, jobs):
     monkeypatch.setenv("CARTSMITH_TOOLCHAIN", "neither")
     with pytest.raises(CartsmithError, match="CARTSMITH_TOOLCHAIN"):
-        build(root)
+        steps_run(root, jobs=jobs)
     assert roms_in(root) == []
 
 

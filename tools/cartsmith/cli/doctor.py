@@ -13,7 +13,7 @@ from cartsmith.rom import Header
 from cartsmith.toolchain.compile.compiler import compile_source
 from cartsmith.toolchain.compile.host import build_shared_library, find_host_compiler
 from cartsmith.toolchain.compile.options import CompileOptions
-from cartsmith.toolchain.compile.rgbds.program import find_rgbds, install_hint, installed_rgbds
+from cartsmith.toolchain.compile.rgbds.program import install_hint, installed_rgbds
 from cartsmith.toolchain.fallback.gbdk_only import INSTALL_HINT
 from cartsmith.toolchain.install import apt, download, store
 from cartsmith.toolchain.install.choice import Choice, in_effect
@@ -49,7 +49,8 @@ def main(argv: list[str]) -> int:
         try:
             verdict, text = check()
         except CartsmithError as error:
-            verdict, text, status = BROKEN, str(error), EXIT_FAILURE
+            verdict, text = BROKEN, str(error)
+        status = EXIT_FAILURE if verdict == BROKEN else status
         lead = f"{verdict:8} {name:14} "
         print(lead + f"\n{'':{len(lead)}}".join(map(str.strip, text.splitlines())), flush=True)
     return status
@@ -79,7 +80,8 @@ def _rgbds() -> Finding:
 
 def _chosen_toolchain() -> Finding:
     if (project := toolchain_of(Path.cwd())).name == RGBDS:
-        return FOUND, f"builds use {find_rgbds()}"
+        rgbds = installed_rgbds()
+        return (FOUND, f"builds use {rgbds}") if rgbds else (BROKEN, "this game needs RGBDS")
     choice = in_effect(project)
     toolchain = installed_toolchain(choice) or (None if choice.name else find_sdcc())
     if toolchain is None:

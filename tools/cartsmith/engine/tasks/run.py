@@ -226,11 +226,12 @@ class BuildRun:
             self.ordered.builder.look_again()
 
     def failed(self, task: Task) -> None:
-        step = self.ordered.steps.get(task.name)
-        if step.feeds_rom if step else task.name in {BUILD, *self.ordered.awaited_by([BUILD])}:
+        ordered, final = self.ordered, self._project.final
+        needed = {BUILD, final, *ordered.order.before(final), *ordered.awaited_by([BUILD])}
+        if task.name in needed or ((step := ordered.steps.get(task.name)) and step.feeds_rom):
             self._rom_has_failed = True
             with suppress(OSError):
-                self.ordered.builder.withdraw_roms()
+                ordered.builder.withdraw_roms()
 
     def forget(self, name: str | None) -> None:
         """None stands for every step."""

@@ -1,5 +1,6 @@
 """One source in, rgbasm's own object out."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -37,9 +38,10 @@ class Places(NamedTuple):
 
     def from_root(self, text: str) -> str:
         """`text` with the names that rgbasm gave its files, as they count from the root."""
-        generated = f"{relative(self.generated, self.root)}/"
-        text = text.replace(f"{relative(self.generated, self.objects)}/", generated)
-        return text.replace(f"{relative(self.root, self.objects)}/", "")
+        to_root = re.escape(relative(self.root, self.objects))
+        parent = f"{relative(self.objects.parent, self.root)}/"
+        # Only a name's start is ours. Any further `../` is the source's own.
+        return re.sub(rf"(?<!\S)(?:({to_root})|\.\.)/", lambda at: "" if at[1] else parent, text)
 
 
 class Assembly(NamedTuple):

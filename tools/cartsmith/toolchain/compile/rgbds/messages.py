@@ -27,6 +27,7 @@ _ONE_LINE = re.compile(r"([^:]+(?:::[^:]+)*\(\d+\)) ?: ((?!\[-W).+)")
 _NEW_PLACE = re.compile(r"^ +(?:at|<-) (.+\(\d+\))$", re.MULTILINE)
 _PLACE = re.compile(r"(.+)\((\d+)\)")
 _SUMMARY = re.compile(r"^(error: )?(Assembly|Linking) (aborted|failed).*", re.MULTILINE)
+_NOT_EXPORTED = "defined but not exported:"
 _IN_MACRO = re.compile(r"::(?!REPT~)")
 
 
@@ -95,8 +96,11 @@ def _reworded(message: re.Match[str]) -> str:
         places, cause = old[1].split(" -> ")[::-1], body + (old[2] or "")
     else:
         body, _, other = body.partition("and also:")
+        body, _, hidden = body.partition(_NOT_EXPORTED)
         places, cause = _NEW_PLACE.findall(body), head + _NEW_PLACE.sub("", body)
         cause += "".join(f" at {place}" for place in _NEW_PLACE.findall(other)[:1])
+        for place in _NEW_PLACE.findall(hidden)[:1]:
+            cause = f"{head}: the one at {place} is not exported with `::`"
     cause = ("warning: " if level == "warning" else "") + " ".join(cause.split())
     trail = tuple((found[1], int(found[2])) for found in map(_PLACE.fullmatch, places) if found)
     return f"{_file_of(trail[0][0])}:{trail[0][1]}: {cause}{_caller(trail)}" if trail else cause
