@@ -173,6 +173,15 @@ def test_folder_is_that_of_the_input(root, folder, build_dir):
     assert len(rules_run(root)) == 1
 
 
+def test_exclude_leaves_files_out_of_each(root):
+    write(root, {f"parts/{name}.txt": "" for name in ("a", "b", "old/c")})
+    run = f"[{COPY}, '{{input}}', '{{output}}']"
+    keys = "each: parts, exclude: [parts/old, '**/b.*'], outputs: 'parts/{stem}.bin'"
+    add_rule(root, f"{{{keys}, run: {run}}}")
+    build(root)
+    assert [file.name for file in (root / "build/generated/parts").iterdir()] == ["a.bin"]
+
+
 def test_folder_cannot_lead_an_output_out_of_the_build(root, tmp_path_factory):
     outside = tmp_path_factory.mktemp("outside")
     write(outside, {"a.txt": ""})

@@ -19,8 +19,10 @@ from cartsmith.project.steps.bank_room import check_bank_room
 
 def _steps(plan: Plan) -> Iterator[Step]:
     cart, toolchain = plan.cart, plan.toolchain
-    files = {each: object_of(plan.code, plan.files.shown(each.path)) for each in plan.sources}
-    files |= {source: source.path for source in cart.sources if source.is_prebuilt}
+    files = {
+        each: each.path if each.is_prebuilt else object_of(plan.code, plan.files.shown(each.path))
+        for each in dict.fromkeys([*cart.sources, *plan.sources])
+    }
     always = [source for source in files if not source.in_library]
     check_bank_room(plan, {source.path for source in always})
     objects = [_object(plan, each, files[each]) for each in always]
