@@ -1,5 +1,6 @@
 """`toolchain: rgbds` gives what rgbasm, rgblink and rgbfix give."""
 
+import os
 import subprocess
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from cartsmith.project import build
 from cartsmith.rom import read_map, read_symbols
 from cartsmith.toolchain.compile.rgbds.program import find_rgbasm
-from tests.cartsmith.project.tiny import command, error_of
+from tests.cartsmith.project.tiny import command, error_of, steps_run
 from tests.cartsmith.toolchain.rgbds.game import (
     ENTRY,
     START,
@@ -192,6 +193,22 @@ def test_a_command_changes_the_rom_before_or_after_its_checksums(tmp_path, key, 
         rom = rom_path(tmp_path).read_bytes()
         total = (sum(rom) - sum(rom[0x14E:0x150])) % 0x10000
         assert (rom[8192:8193], total == int.from_bytes(rom[0x14E:0x150])) == (stamp, is_summed)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it needs sh")
+@pytest.mark.parametrize(
+    ("words", "always_links"),
+    [
+        ("python, stamp.py, '{rom}', 0", False),
+        ("""sh, -c, 'dd if=stamp.bin of="$0" conv=notrunc', '{rom}'""", True),
+    ],
+)
+def test_a_command_whose_reading_cannot_be_followed_always_runs(tmp_path, words, always_links):
+    make_game(tmp_path, keys=f"finish: [{words}]", **SCRIPTS)
+    build(tmp_path)
+    assert steps_run(tmp_path) == ({"link"} if always_links else set())
+    write(tmp_path, {"stamp.bin": b"\x22"})
+    assert rom_path(tmp_path).read_bytes()[0] == 0x22
 
 
 @pytest.mark.parametrize(

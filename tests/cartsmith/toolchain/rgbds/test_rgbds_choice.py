@@ -17,6 +17,7 @@ SDAS = "\t.area _CODE\n_helper::\n\tret\n"
     [
         ({"src/a.asm": ENTRY + START}, True),
         ({"src/a.z80": 'section "h",rom0[ $0100 ]\r\n'}, True),
+        ({"src/a.asm": f"; a game\n{ENTRY}".replace("\n", "\r")}, True),
         ({"src/a.asm": b'\xef\xbb\xbfSECTION "h", ROM0[256]\n'}, True),
         ({"src/a.asm": 'INCLUDE "src/entry.inc"\n', "src/entry.inc": ENTRY}, True),
         ({"src/a.asm": 'SECTION "code", ROM0\n_main::\n\tret\n'}, False),

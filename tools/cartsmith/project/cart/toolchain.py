@@ -31,7 +31,7 @@ def read_toolchain(
         choice = parsed
     keys, user = _ONLY_FOR_C if choice.name == RGBDS else _ONLY_FOR_RGBDS
     for key in (each for each in keys if last(layers, each).present):
-        last(layers, key).problem(f"'{key}' is only for {user}", "leave it out")
+        last(layers, key).problem(f"'{key}' is only for {user}", "leave it out, or set `toolchain`")
     return choice
 
 

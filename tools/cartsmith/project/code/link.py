@@ -55,5 +55,10 @@ def _link(code: CodeSettings, linking: LinkSettings) -> Outcome:
     linked.record.write(next(iter(linking.roms)))
     assets = [usage for summary in linking.asset_summaries for usage in read_usage(summary)]
     summary = f"{toolchain}\n{usage_line(linked.usage, assets, dmg=linking.runs_on_dmg)}"
-    read = [*linked.read, *commands.read]
-    return Outcome(read, warnings=linked.warnings, printed=commands.printed, summary=summary)
+    return Outcome(
+        [*linked.read, *commands.read],
+        warnings=linked.warnings,
+        printed=commands.printed,
+        summary=summary,
+        may_read_more=commands.may_read_more,
+    )

@@ -17,7 +17,7 @@ class LinkCommands:
     def __init__(self, code: CodeSettings, linking: LinkSettings) -> None:
         self._root, self._linking = code.root, linking
         self.read: list[Path | str] = []
-        self.printed = ""
+        self.printed, self.may_read_more = "", False
 
     def before_header(self, image: bytes) -> bytes:
         return self._changed(image, self._linking.before_header, next(iter(self._linking.roms)))
@@ -46,4 +46,5 @@ class LinkCommands:
     def _run(self, words: Sequence[str], placeholder: str, file: Path) -> str:
         outcome = self._linking.run([word.replace(placeholder, str(file)) for word in words])
         self.read += (each for each in outcome.read if not Path(each).is_relative_to(file.parent))
+        self.may_read_more |= outcome.may_read_more
         return outcome.printed

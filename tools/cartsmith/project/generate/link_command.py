@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.engine.step import Outcome
-from cartsmith.project.generate.programs import Programs
+from cartsmith.project.generate.programs import Programs, is_converter, is_python
 from cartsmith.toolchain.install.choice import Choice
 from cartsmith.toolchain.programs.process import decode_output, scratch_folder
 
@@ -42,4 +42,10 @@ class LinkCommandRunner:
             cause = f"`{shlex.join(words)}` failed with status {result.returncode}"
             raise CartsmithError("\n  ".join([cause, *said]), file=self.cart_file)
         named = [root / word for word in (program, *words[1:]) if os.path.isfile(root / word)]
-        return Outcome([*named, *traced.read], printed=decode_output(result.stdout).rstrip())
+        # A tool that a rule has built is taken at its words, or such a game would always link.
+        is_known = is_python(words) or is_converter(words) or self.build_dir in named[0].parents
+        return Outcome(
+            [*named, *traced.read],
+            printed=decode_output(result.stdout).rstrip(),
+            may_read_more=traced.may_read_more or not is_known,
+        )

@@ -24,7 +24,10 @@ GBDK_PROGRAMS = (
 TOOLCHAIN_PROGRAMS = (*GBDK_PROGRAMS, *RGBDS_PROGRAMS)
 
 # These read only the files that their words name, but for the words that start so.
-_CONVERTERS = ("cp", "gbcompress", "mod2gbt", "png2asset", "png2hicolorgb", "rgbgfx", "uge2source")
+_CONVERTERS = (
+    *("cp", "gbcompress", "mod2gbt", "png2asset", "png2hicolorgb"),
+    *("rgbfix", "rgbgfx", "uge2source"),
+)
 _LEADS_ELSEWHERE = ("@", "-use_metafile", "-rel_paths")
 _PYTHON = re.compile(r"python[\d.]*|py|cartsmith|.*\.py")
 

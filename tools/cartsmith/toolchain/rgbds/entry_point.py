@@ -37,4 +37,5 @@ def included_by(file: Path, folders: Sequence[Path]) -> Iterator[Path]:
 
 
 def _text(file: Path) -> bytes:
-    return read_input(file).removeprefix(codecs.BOM_UTF8) if file.is_file() else b""
+    data = read_input(file) if file.is_file() else b""
+    return data.removeprefix(codecs.BOM_UTF8).replace(b"\r", b"\n")
