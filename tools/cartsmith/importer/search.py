@@ -31,6 +31,10 @@ _COMMAND_IN_PROSE = re.compile(
 )
 _TAKES_AN_ARGUMENT = re.compile(r"\$\{?1|%(~\w*)?1")
 _OTHER_CONSOLE = re.compile(r"-m(?!(sm83|gbz80)(:gb)?$)\w+(:\w+)?")
+_NOT_READ = {
+    **{"*.do": "redo", "CMakeLists.txt": "CMake", "meson.build": "Meson", "*.ninja": "Ninja"},
+    **{"*.ps1": "PowerShell", "[jJ]ustfile": "just", "SConstruct": "SCons"},
+}
 _FOLDERS_DOWN = 2
 _MOST_FILES = 20
 
@@ -95,7 +99,8 @@ def find_build(root: Path, file: Path | None, arguments: Sequence[str]) -> Found
                 if found.links:
                     builds.setdefault(candidate, found)
                 failures.setdefault(candidate, _why_not(found.trace))
-        if not builds and all(map(_is_readme, own)) and (lines := plain_build(root)):
+        unread = {} if builds or file else _unread_builds(root)
+        if not (builds or unread) and all(map(_is_readme, own)) and (lines := plain_build(root)):
             trace = Trace(root, runner, variables)
             trace.follow_lines(lines, root)
             return Found("the sources alone, as there is no build file", trace, trace.links)
@@ -105,8 +110,19 @@ def find_build(root: Path, file: Path | None, arguments: Sequence[str]) -> Found
     cause = "no build file here links a Game Boy ROM with GBDK or RGBDS"
     if not failures:
         cause = "there is no Makefile, .bat or shell script here"
-    reasons = [Problem(reason, path) for path, reason in failures.items()]
+    if unread:
+        hint = "put its commands in a shell script and import that; or write cart.yaml by hand"
+    reasons = [Problem(reason, path) for path, reason in (failures | unread).items()]
     raise CartsmithError([*reasons, Problem(cause, root, hint=hint)])
+
+
+def _unread_builds(root: Path) -> dict[Path, str]:
+    """One file of each kind, with what there is to say of it."""
+    return {
+        file: f"`import` does not read the builds of {tool}"
+        for pattern, tool in _NOT_READ.items()
+        for file in sorted(root.glob(pattern))[:1]
+    }
 
 
 def _variables() -> dict[str, str]:
@@ -125,11 +141,16 @@ def _build_files(root: Path) -> Iterator[Path]:
         files = list(filter(Path.is_file, entries))
         yield from sorted((f for f in files if _MAKEFILE.fullmatch(f.name)), key=lambda f: f.suffix)
         scripts = [file for file in files if file.suffix.lower() in _SCRIPT_SUFFIXES]
-        yield from sorted(scripts, key=lambda f: (not _LIKELY_NAME.match(f.name), len(f.stem)))
+        yield from sorted(scripts, key=_rank)
         yield from (file for file in files if file.parent == root and _is_readme(file))
         # A copy of GBDK, and its examples, are not the game.
         folders = [each for each in entries if each.is_dir() and not (each / "bin/lcc").exists()]
         folders = [each for each in folders if not (each / "bin/lcc.exe").exists()]
+
+
+def _rank(script: Path) -> tuple[bool, int, str, int]:
+    suffix = _SCRIPT_SUFFIXES.index(script.suffix.lower())
+    return not _LIKELY_NAME.match(script.name), len(script.stem), script.stem, suffix
 
 
 def _visible(folder: Path) -> list[Path]:

@@ -193,6 +193,8 @@ class Conversions:
         command = made.commands[0]
         if rewritten := [each for each in outputs if each.path in (*made.outputs, command.target)]:
             return rewritten[-1].maker
+        if not made.outputs and (twice := [each for each in outputs if outputs.count(each) > 1]):
+            return twice[0].maker  # As its input and as its output.
         return (
             outputs[-1].maker if outputs and _edits_in_place(command) and not made.outputs else None
         )

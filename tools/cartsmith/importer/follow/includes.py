@@ -16,7 +16,10 @@ from cartsmith.toolchain.c_text import without_comments
 
 _ASSEMBLY_SUFFIXES = (".s", ".asm", *ASSEMBLY_SUFFIXES)
 _ASSEMBLY_COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|;[^\n]*|/\*.*?\*/', re.DOTALL)
-_INCLUDE = re.compile(r'^[ \t]*[#.]?[ \t]*include[ \t]*[<"]([^>"\n]+)[>"]', re.M | re.I)
+# In assembly, a label may come first.
+_INCLUDE = re.compile(
+    r'^[ \t]*(?:[#.]|[\w.]+:+|\.\w+[ \t])?[ \t]*include[ \t]*[<"]([^>"\n]+)[>"]', re.M | re.I
+)
 _INCBIN = re.compile(r'\bincbin\s*(?:\(\s*\w+\s*,\s*)?"([^"\n]+)"', re.IGNORECASE)
 _OF_THE_TOOLCHAIN = re.compile(
     r"(gb|gbdk|asm|sms|nes|duck|msx)/[\w/]+\.h|std\w+\.h|global\.s"

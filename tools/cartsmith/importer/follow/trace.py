@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,7 +12,7 @@ from pathlib import Path
 
 from cartsmith.base.text.textfile import decode, read_bytes
 from cartsmith.importer.follow.compilers import Compilers
-from cartsmith.importer.follow.conversions import Conversions
+from cartsmith.importer.follow.conversions import Conversions, can_run
 from cartsmith.importer.model.commands import PRINTED, Command, Operator, UnreadableError
 from cartsmith.importer.model.disk import Disk
 from cartsmith.importer.model.notes import Notes
@@ -26,6 +27,7 @@ _ONLY_PRINT = (
     *("echo", "printf", "cat", "ls", "pwd", "clear", "sleep", "date", "which", "tput", "chmod"),
     *("touch", "rem", "read", "ihxcheck", "sdranlib", "command", "type", "hash"),
 )
+_OF_THE_SHELL = (".", "case", "cd", "exec", "export", "for", "if", "set", "while")
 _BUILDS = re.compile(r"\b(lcc|sdcc|png2asset|make|rgbasm|rgblink|rgbgfx)\b", re.IGNORECASE)
 _AFTER_THE_LINK = re.compile(
     r"romusage|zip|7za?|tar|wc|du|stat|tee|open|xdg-open|explorer"
@@ -60,16 +62,20 @@ class Trace:
 
     def follow_makefile(self, folder: Path, arguments: Sequence[str]) -> None:
         result = self._runner.run(folder, arguments)
-        # Make is strict about letter case, and about a compiler that is somewhere else.
+        # Make is strict about letter case, and about a compiler that is somewhere else. It does not
+        # know what a command writes beside its target. A catch-all rule fails on the Makefile.
+        words = {word for line in result.lines for word in re.split(r"""[\s"'=]""", line.text)}
         findable = [
             name
-            for name in result.missing
-            if "gbdk" in name.lower() or self.disk.exists(self.disk.path(name, folder))
+            for name in dict.fromkeys(result.missing)
+            if "gbdk" in name.lower()
+            or self.disk.exists(self.disk.path(name, folder))
+            or (name.endswith((".sym", ".map")) and any(word.endswith(name) for word in words))
         ]
         if findable:
             result = self._runner.run(folder, [*arguments, *(f"--old-file={n}" for n in findable)])
         for error in result.errors:
-            self.notes.warn(error.partition("*** ")[2], MAKE_SAID)
+            self.notes.warn(error, MAKE_SAID)
         if result.is_cut_short:
             reason = "too large to copy whole for make's dry run; check that no source is left out"
             self.notes.warn("the folders that the Makefile names outside the project", reason)
@@ -78,12 +84,22 @@ class Trace:
             for line in _in_one_shell(result.lines) if ".ONESHELL" in text else result.lines:
                 target = self.disk.path(line.target, line.folder)
                 needs = tuple(Path(os.path.normpath(line.folder / name)) for name in line.needs)
+                if line.was_run and self._is_output(line):
+                    continue
                 try:
                     Shell(self, line.folder, self._variables, ("sh",), target, needs).follow(
                         line.text
                     )
                 except UnreadableError as error:
                     self.notes.warn(" ".join(line.text.split()), f"{LEFT_OUT} {error}")
+
+    def _is_output(self, line: make.Line) -> bool:
+        """Whether it starts with a word that no shell could have run."""
+        word = line.text.split()[0]
+        command, own = Command((word,), line.folder), self.disk.path(word, line.folder)
+        if not re.fullmatch(r"[\w./:-]+", word) or word in _OF_THE_SHELL or own in self.disk.made:
+            return False
+        return not (shutil.which(own) if own.is_file() else can_run(command, self.disk))
 
     def _read_makefile(self, file: Path) -> str:
         """Notes what make does by itself, which its dry run does not show."""
@@ -209,13 +225,19 @@ class Trace:
                 self.disk.add(path, content)
 
     def _build_script(self, command: Command) -> tuple[Path, list[str]] | None:
-        """A script that runs the compiler is followed. Any other is a converter."""
+        """A script that runs the compiler is followed. Any other is a converter.
+
+        So is one that only uses rgbgfx to make the file that make asks it for.
+        """
         words = [command.words[0], *command.arguments]
         if command.program in ("sh", "bash", "cmd"):
             words = [word for word in words[1:] if not re.fullmatch(r"-\w+|//?c", word)] or [""]
         script = self.disk.path(words[0], command.folder)
         is_script = script.suffix.lower() in (".sh", *batch.SUFFIXES) and script.is_file()
-        return (script, words[1:]) if is_script and _BUILDS.search(self.text_of(script)) else None
+        calls = {*_BUILDS.findall(self.text_of(script).lower())} if is_script else set()
+        if command.target in (self.disk.path(word, command.folder) for word in words[1:]):
+            calls.discard("rgbgfx")
+        return (script, words[1:]) if calls else None
 
     @contextmanager
     def _called(self) -> Iterator[None]:

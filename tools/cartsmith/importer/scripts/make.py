@@ -33,7 +33,7 @@ _STARTS = re.compile(r" *Must remake target [`'](.*)'\.")
 _ENDS = re.compile(r" *(Successfully remade|Failed to remake) target file .*")
 _CHATTER = re.compile(
     r"GNU Make |Built for |Copyright \(C\)|License GPL|This (is free|program built)|There is NO "
-    r"|PARTICULAR PURPOSE|Reading makefiles|Updating (makefiles|goal targets)|Re-executing"
+    r"|PARTICULAR PURPOSE|Reading makefiles|Re-executing"
     r"| *(File|Prerequisite|Making|Target) [`']|\S*make(\.exe)?(\[\d+\])?: |Removing intermediate"
     r"| *(Finished prerequisites|No need to remake|Giving up on)"
     r"|Main thread handle|(Creating|Cleaning up) temporary batch file|find_and_set_shell"
@@ -42,20 +42,25 @@ _CHATTER = re.compile(
 # Each prerequisite is indented further than its target.
 _CONSIDERS = re.compile(r"( *)(?:Considering target|Pruning) file [`'](.*)'\.")
 _NO_RULE = re.compile(r"No rule to make target [`'](.*?)', needed by")
+_FAILED = re.compile(r"\*\*\* \[(?:.*:\d+: )?(.*)\] Error \d+")
+_NO_PROGRAM = re.compile(r"^\S*make\S*: (\S+): (?:No such file|Command not found)", re.MULTILINE)
 _NOT_FOUND = re.compile(r"([^\s:*'][^:*'\n]*)'?: No such file or directory")
 _FOLDER = re.compile(rf"^{_MARK}\n{_MARK}(.*)", re.MULTILINE)
 _MOST_RUNS = 8
 
 
 class Line(NamedTuple):
+    """With `was_run`, make was updating its Makefiles: the text may be what a program printed."""
+
     text: str
     folder: Path
     target: str
     needs: tuple[str, ...]
+    was_run: bool
 
 
 class DryRun(NamedTuple):
-    """`missing` are the files that make wanted and has no rule for.
+    """`missing` are the files that make wanted and has no rule for, or whose rule failed.
 
     `is_cut_short` says that the neighbours were too large to be copied whole.
     """
@@ -113,8 +118,10 @@ class DryRunner:
             paths = [*entered, *filter(Path.is_absolute, map(Path, absent))]
             if not self._copy_for([*map(_text_of, makefiles), *absent], folders, paths):
                 break
-        errors = [line for line in complaints.splitlines() if "***" in line]
-        lines = list(_lines(output, self._root))
+        errors = re.findall(r"\*\*\* (.*)", complaints)
+        if errors:
+            errors[:0] = (f"there is no program {name}" for name in _NO_PROGRAM.findall(complaints))
+        lines, missing = list(_lines(output, self._root)), missing + _FAILED.findall(complaints)
         return DryRun(lines, errors, missing, makefiles, self._mirror.is_cut_short)
 
     def _run_once(self, command: list[str], folder: Path) -> tuple[str, str]:
@@ -166,9 +173,12 @@ def _lines(output: str, folder: Path) -> Iterator[Line]:
     open_targets: list[tuple[Path, str, tuple[str, ...]]] = []
     needs: dict[str, list[str]] = {}
     above: list[tuple[int, str]] = []
+    was_run = False
     for before, text in pairwise(["", *re.split(r"(?<!\\)\n", output)]):
         if text.startswith(_MARK):
             folder = Path(text.removeprefix(_MARK)) if before == _MARK else folder
+        elif text.startswith(("Updating makefiles", "Updating goal targets")):
+            was_run = "makefiles" in text
         elif found := _STARTS.fullmatch(text):
             open_targets.append((folder, found[1], tuple(needs.pop(found[1], ()))))
         elif found := _CONSIDERS.fullmatch(text):
@@ -180,7 +190,7 @@ def _lines(output: str, folder: Path) -> Iterator[Line]:
         elif _ENDS.fullmatch(text) and open_targets:
             folder = open_targets.pop()[0]
         elif open_targets and text.strip() and not _CHATTER.match(text):
-            yield Line(text, *open_targets[-1])
+            yield Line(text, *open_targets[-1], was_run)
 
 
 def _makefiles(output: str, folder: Path) -> Iterator[Path]:

@@ -74,7 +74,7 @@ def passes_test(words: list[str], disk: Disk, folder: Path) -> bool:
 def answer(words: list[str], given: str, disk: Disk, folder: Path, notes: Notes) -> str | None:
     """What the command prints when it reads `given`, or None if it is not one of these."""
     names = [word for word in words[1:] if not word.startswith("-")]
-    match words:
+    match [word for at, word in enumerate(words) if (at, word) != (1, "--")]:
         case ["echo", *rest]:
             return " ".join(rest[1:] if rest[:1] in (["-e"], ["-n"]) else rest) + "\n"
         case ["cat", *_]:

@@ -16,6 +16,7 @@ from cartsmith.importer.model.commands import Command
 from cartsmith.importer.model.disk import Disk
 from cartsmith.importer.model.products import Conversion, File, MadeFile
 from cartsmith.importer.write.rules import one_command, program_words
+from cartsmith.importer.write.yaml_text import WIDTH
 
 DODO_FILE = "dodo.py"
 
@@ -91,11 +92,17 @@ def dodo_text(tasks: Sequence[InPlace], disk: Disk) -> str:
         names.append(f"{name}_{len(names)}" if name in names else name)
         folder = task.commands[-1].folder
         lines = [json.dumps(_words(command, folder, disk)) for command in task.commands]
-        lines.append(f"targets={json.dumps([disk.shown(target) for target in task.targets])}")
+        lines.append(_targets([disk.shown(target) for target in task.targets]))
         lines += [f"folder={json.dumps(disk.shown(folder))}"] if folder != disk.root else []
         arguments = "".join(f"        {line},\n" for line in lines)
         text += f"\n\ndef task_{names[-1]}():\n    return commands_task(\n{arguments}    )\n"
     return text
+
+
+def _targets(names: list[str]) -> str:
+    if len(line := f"targets={json.dumps(names)}") <= WIDTH - len("        ,"):
+        return line
+    return "targets=[\n" + "".join(f"            {json.dumps(n)},\n" for n in names) + "        ]"
 
 
 def _words(command: Command, folder: Path, disk: Disk) -> list[str]:

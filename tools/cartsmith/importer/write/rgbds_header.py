@@ -15,9 +15,12 @@ _RAM_SIZES = {code: size for size, code in at.RAM_SIZE_CODES.items()}
 
 
 def header_keys(
-    options: Sequence[Option], *, is_zeroed: bool
+    options: Sequence[Option], *, is_zeroed: bool, fills_title: bool
 ) -> tuple[dict[str, object], list[str]]:
-    """Also the options that no key can say. With `is_zeroed`, a byte of 0 needs no key."""
+    """Also the options that no key can say. With `is_zeroed`, a byte of 0 needs no key.
+
+    `fills_title` is for an rgbfix that writes zeros after a title, up to and with the CGB flag.
+    """
     left = {each.name: each for each in options if each.name not in _NEEDLESS}
     keys: dict[str, object] = {}
 
@@ -31,11 +34,13 @@ def header_keys(
 
     is_color = "c" in left or "C" in left
     room = at.GAME_ID_AT if "i" in left else at.CGB_FLAG_AT + (not is_color)
-    if _fits(title := text("t")[: room - at.TITLE_AT], range(1, at.TITLE_LENGTH + 1)):
-        take("t", title=title)
+    title, longest = text("t")[: room - at.TITLE_AT], min(room, at.CGB_FLAG_AT) - at.TITLE_AT
+    # The key leaves the padding after a short title as it is.
+    if _fits(title, range(longest if fills_title and not is_zeroed else 1, longest + 1)):
+        take("t", title=title, **({"targets": ["dmg"]} if fills_title else {}))
     if "t" not in left and _fits(game_id := text("i")[: at.GAME_ID_LENGTH], [at.GAME_ID_LENGTH]):
         take("i", game_id=game_id)
-    if is_color:
+    if is_color and "t" not in left:
         last = [each.name for each in options if each.name in ("c", "C")][-1]
         take("cC", targets=["cgb" if last == "C" else "dual"])
 
@@ -45,13 +50,15 @@ def header_keys(
         if "r" not in left:
             del cartridge["ram"]
         take("mr", **cartridge)
+    elif code is not None:  # No key gives that size of RAM.
+        take("m", cartridge_type=Hex(code))
     elif ram == 0 and is_zeroed:
         take("r")
 
     if (old := number(text("l"))) == at.NEW_LICENSEE:
         if "s" in left:
             take("s", sgb=True)
-        if _fits(text("k")[:2], [2]):
+        if _fits(text("k")[:2].strip(), [2]):
             take("kl", licensee=text("k")[:2])
     if "l" in left and old is not None:
         take("l", licensee=Hex(old))
@@ -65,11 +72,13 @@ def header_keys(
         take("f")
 
     def says_something(key: str, value: object) -> bool:
-        return key == "pad" or not (value is False or (is_zeroed and value in (0, "none")))
+        # `ram` alone would add RAM to the type.
+        is_needed = key in ("pad", "cartridge_type")
+        return is_needed or not (value is False or (is_zeroed and value in (0, "none")))
 
     words = [w for each in left.values() for w in (each.typed, each.value) if w is not None]
     return {key: value for key, value in keys.items() if says_something(key, value)}, words
 
 
 def _fits(text: str, lengths: Sequence[int]) -> bool:
-    return len(text) in lengths and text.isascii() and text.isprintable() and text == text.strip()
+    return len(text) in lengths and text.isascii() and text.isprintable()

@@ -5,6 +5,7 @@ its own outputs cannot be moved. It runs in place, and so does all that it reads
 """
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path, PurePosixPath
@@ -19,18 +20,23 @@ from cartsmith.importer.write.flags import include_folders
 from cartsmith.importer.write.in_place import InPlace, script_text
 from cartsmith.importer.write.rules import Folders
 
+# A macro's argument or a symbol's value, in a file's name.
+_FILLED_IN = re.compile(r"\\[1-9]|\{[^}]*\}")
+
 
 class Outputs(NamedTuple):
-    """`moved` become rules."""
+    """`moved` become rules. `guessed` are the tasks' targets whose names no source spells out."""
 
     moved: list[Conversion]
     folders: Folders
     tasks: list[InPlace]
+    guessed: list[Path]
 
 
 def plan_outputs(link: Link, conversions: Conversions) -> Outputs:
     disk = link.disk
-    used, missing = _included(link, conversions)
+    spellings, searched = _spellings(link, conversions)
+    used, missing = _included(spellings, searched, conversions, disk)
     earlier = conversions.all[: link.conversion_count]
     # A name that a macro puts together cannot be followed, so all that is there by now counts.
     there = [
@@ -40,7 +46,8 @@ def plan_outputs(link: Link, conversions: Conversions) -> Outputs:
         if all(can_run(command, disk) for command in file.maker.commands)
     ]
     copies = [*_copies(disk, used)]
-    unnamed = _with_unnamed_outputs(earlier, missing, conversions, disk)
+    guessed = {each: [*_named_after_inputs(each, spellings, searched, disk)] for each in earlier}
+    unnamed = _with_unnamed_outputs(guessed, missing, conversions, disk)
     helpers = [*(e for e in link.edits if isinstance(e, Conversion)), *copies, *unnamed]
     helpers += (made for unit in link.units for _, made in unit.measures)
     files = [*(unit.file for unit in link.units), *(name.file for name in link.files)]
@@ -57,19 +64,27 @@ def plan_outputs(link: Link, conversions: Conversions) -> Outputs:
         if each not in in_place and any(writers[path] is not each for path in each.outputs):
             folders[each] = PurePosixPath(f"step{number}")
     tasks = _tasks([each for each in ordered if each in in_place], unnamed)
-    return Outputs([*(each for each in ordered if each not in in_place), *copies], folders, tasks)
+    moved, spelt = [each for each in ordered if each not in in_place], {*used, *missing}
+    unspelt = [path for paths in guessed.values() for path in paths if path not in spelt]
+    return Outputs([*moved, *copies], folders, tasks, unspelt)
 
 
-def _included(link: Link, conversions: Conversions) -> tuple[dict[Path, File], list[Path]]:
-    """What the sources name: each file by its place, and the likeliest place of a missing one."""
-    disk = link.disk
+def _spellings(link: Link, conversions: Conversions) -> tuple[list[str], list[Path]]:
+    """The names after INCLUDE and INCBIN, and the folders that are searched for them."""
     sources = [(u.file, include_folders(u)) for u in link.units if isinstance(u.file, Path)]
-    includes = follow_includes(sources, disk, conversions, all_assembly=True)
-    folders = dict.fromkeys(folder for _, searched in sources for folder in searched)
-    spellings = [*includes.binaries, *includes.found, *includes.missing]
+    includes = follow_includes(sources, link.disk, conversions, all_assembly=True)
+    folders = [link.disk.root, *(folder for _, searched in sources for folder in searched)]
+    names = [*includes.binaries, *includes.missing, *(name for _, name in includes.resolved)]
+    return list(dict.fromkeys(names)), list(dict.fromkeys(folders))
+
+
+def _included(
+    spellings: Sequence[str], searched: Sequence[Path], conversions: Conversions, disk: Disk
+) -> tuple[dict[Path, File], list[Path]]:
+    """What the sources name: each file by its place, and the likeliest place of a missing one."""
     used, missing = dict[Path, File](), []
-    for spelling in (each for each in dict.fromkeys(spellings) if not {"{", "\\"} & {*each}):
-        places = [disk.path(spelling, folder) for folder in (disk.root, *folders)]
+    for spelling in (each for each in spellings if not {"{", "\\"} & {*each}):
+        places = [disk.path(spelling, folder) for folder in searched]
         known = [path for path in places if path in disk.made or os.path.isfile(path)]
         found = ((path, conversions.file_at(path, disk)) for path in known[:1] or places)
         if pair := next(((p, file) for p, file in found if known or file != p), None):
@@ -91,18 +106,37 @@ def _copies(disk: Disk, used: dict[Path, File]) -> Iterator[Conversion]:
             yield copy
 
 
+def _named_after_inputs(
+    made: Conversion, spellings: Sequence[str], searched: Sequence[Path], disk: Disk
+) -> Iterator[Path]:
+    """`convert.py cave.json` is taken to write the cave.inc beside it, if a source may want one."""
+    if made.outputs or not script_text(made.commands[0], disk):
+        return
+    for given in map(path_of, made.inputs[1:]):
+        names = (given.stem.join(_FILLED_IN.split(each)) for each in spellings)
+        for path in (disk.path(n, folder) for n in names if given.stem in n for folder in searched):
+            is_beside = path.with_suffix("") == given.with_suffix("")
+            if is_beside and path != given and path not in disk.made:
+                yield path
+
+
 def _with_unnamed_outputs(
-    earlier: Sequence[Conversion], missing: Sequence[Path], conversions: Conversions, disk: Disk
+    guessed: dict[Conversion, list[Path]],
+    missing: Sequence[Path],
+    conversions: Conversions,
+    disk: Disk,
 ) -> dict[Conversion, list[Path]]:
     """Those whose words do not name what they make, each with what it is taken to make."""
     found: dict[Conversion, list[Path]] = {}
     silent = []
-    for each in (each for each in earlier if can_run(each.commands[0], disk)):
+    for each in (each for each in guessed if can_run(each.commands[0], disk)):
         target = each.commands[0].target
         is_file = target and target.suffix not in ("", *NOT_FOR_THE_ROM)
         if target and is_file and target not in disk.made:
             if conversions.file_at(target, disk) == target:
                 found[each] = [target]
+        elif guessed[each]:
+            found[each] = guessed[each]
         elif not each.outputs:
             silent.append(each)
     if unexplained := [p for p in missing if not any(p in paths for paths in found.values())]:
@@ -113,8 +147,10 @@ def _with_unnamed_outputs(
 
 
 def _cannot_move(made: Conversion, disk: Disk) -> bool:
-    """It writes outside the project, or its script opens a made file that no word names."""
+    """It writes outside the project, or its script uses a made file that no word names."""
     if not all(path.is_relative_to(disk.root) for path in made.outputs):
+        return True
+    if any(re.search(r"(?m)^\s*rgbgfx\s+-", script_text(each, disk)) for each in made.commands):
         return True
     unnamed = [path_of(file) for file in _reads(made, disk) if file not in made.inputs]
     return any(

@@ -15,6 +15,7 @@ from cartsmith.importer.write.rgbds_outputs import plan_outputs
 from cartsmith.importer.write.rules import commands_of, note_programs, rules_of, shown
 from cartsmith.project.cart.values import as_c
 from cartsmith.project.files.layout import GENERATED_NAME, ROM_WORD, SOURCE_SUFFIXES
+from cartsmith.toolchain.compile.rgbds.program import installed_rgbds
 
 _DEFINE = re.compile(r"-D([A-Za-z_]\w*)(?:=([^\s{]+))?")
 _PAD = re.compile(r"(?:-Wa)?(?:-p|--pad[\w-]*=)(.*)")
@@ -24,16 +25,25 @@ def rgbds_recipe_of(link: Link, conversions: Conversions, notes: Notes) -> Recip
     return _RecipeWriter(link, conversions, notes).recipe()
 
 
+def _is_before_0_5() -> bool:
+    """Whether the installed RGBDS is. Without one, the build is read as a later release would."""
+    rgbds = installed_rgbds()
+    return bool(rgbds and re.search(r"v0\.[0-4]\.", rgbds.version))
+
+
 class _RecipeWriter:
     def __init__(self, link: Link, conversions: Conversions, notes: Notes) -> None:
         self._link, self._disk, self._notes = link, link.disk, notes
         self._outputs = plan_outputs(link, conversions)
 
     def recipe(self) -> Recipe:
-        link, disk, (moved, folders, tasks) = self._link, self._disk, self._outputs
+        link, disk, (moved, folders, tasks, guessed) = self._link, self._disk, self._outputs
         recipe = Recipe({"toolchain": "rgbds"}, defaults={}, conversions=moved, tasks=tasks)
         recipe.rules = rules_of(moved, folders, disk)
         self._add_sources(recipe)
+        # The build waits for a task whose target lies in a folder that it searches.
+        searched = (disk.shown(path.parent) for path in guessed)
+        recipe.include = list(dict.fromkeys([*recipe.include, *searched]))
         recipe.flags += [f"-Wl{flag}" for flag in link.flags]
         recipe.flags += [f"-Wl{name.lead}{self._shown(name.file)}" for name in link.files]
         self._add_header_and_edits(recipe)
@@ -111,7 +121,8 @@ class _RecipeWriter:
         after: list[Sequence[str]] = []
         for at, edit in enumerate(link.edits):
             if isinstance(edit, list) and at == fixes[0]:
-                keys, rest = header_keys(edit, is_zeroed=self._pads_with_zeros())
+                is_zeroed = self._pads_with_zeros()
+                keys, rest = header_keys(edit, is_zeroed=is_zeroed, fills_title=_is_before_0_5())
                 recipe.header |= keys
                 after += [["rgbfix", *rest, *["-v"] * ("-f" not in rest), ROM_WORD]] if rest else []
             elif isinstance(edit, list):

@@ -5,6 +5,7 @@ import posixpath
 import re
 import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import chain
 from pathlib import Path, PurePosixPath
@@ -193,8 +194,15 @@ def program_words(command: Command, own: str | None) -> list[str]:
     """`own` is the program's path, if it is one of the project's."""
     if own is None or command.program in TOOLCHAIN_PROGRAMS:
         return [command.program]
-    runner = {".py": ["python"], ".sh": ["sh"]}.get(PurePosixPath(own).suffix, [])
+    runner = {".py": ["python"], ".sh": [_shell_of(command)]}.get(PurePosixPath(own).suffix, [])
     return [*runner, own if "/" in own or runner else f"./{own}"]
+
+
+def _shell_of(command: Command) -> str:
+    with suppress(OSError), (command.folder / command.words[0]).open("rb") as script:
+        if re.match(rb"#!.*\bbash\b", script.readline(100)):
+            return "bash"
+    return "sh"
 
 
 def one_command(words: list[str], names: Sequence[str] = ()) -> list[str]:
