@@ -52,6 +52,12 @@ class Found:
         places = absent | self.includes.missing
         return [name for name, paths in places.items() if made.isdisjoint(paths)]
 
+    @property
+    def has_no_source(self) -> bool:
+        """As when a script is given no name, or a README's lines are only an example."""
+        names = map(self.trace.disk.shown, self.files)
+        return self.links[0].is_rgbds and bool(self.files) and {*names} <= {*self.lacks}
+
     @cached_property
     def definitions(self) -> dict[str, Path]:
         return {name: file for file in (*self._headers, *self.files) for name in defined_in(file)}

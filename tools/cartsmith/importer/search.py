@@ -93,6 +93,9 @@ def find_build(root: Path, file: Path | None, arguments: Sequence[str]) -> Found
                     prepared = (follow(first, attempt) for first in _preparations(attempt))
                     tries = [found, *(each for each in prepared if each.links)]
                     found = min(tries, key=lambda each: len(each.lacks))
+                if found.links and found.has_no_source:
+                    failures.setdefault(candidate, _why_no_source(candidate, found))
+                    continue
                 if found.links and is_whole(found.links[0]):
                     builds[candidate], working = found, working or candidate
                     break
@@ -212,6 +215,12 @@ def _game_boys(trace: Trace) -> list[Link]:
         elif link.units or link.library:
             links.append(link)
     return sorted(links, key=lambda link: not is_whole(link))
+
+
+def _why_no_source(file: Path, found: Found) -> str:
+    if _takes_an_argument(file):
+        return f"it needs the name of a source, as in `--from {file.name} NAME`"
+    return f"it assembles {found.lacks[0]}, which is not here"
 
 
 def _why_not(trace: Trace) -> str:

@@ -1,6 +1,7 @@
 """Follows the calls of rgbasm, rgblink and rgbfix, and of what else changes rgblink's ROM."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from cartsmith.importer.follow.conversions import Conversions
@@ -129,7 +130,13 @@ class RgbdsPrograms:
 
     def _rgbfix(self, command: Command) -> None:
         options, roms = self._options(command)
-        for link in (each for each in map(self._disk.made.get, roms) if isinstance(each, Link)):
+        for rom in roms:
+            if not isinstance(link := self._disk.made.get(rom), Link):
+                continue
+            if link.edits and rom != link.rom:  # A copy of a finished ROM becomes a further one.
+                link = replace(link, rom=rom, edits=[*link.edits])
+                self._links.append(link)
+                self._disk.add(rom, link)
             if link.is_rgbds:
                 link.edits.append([self._from_root(option, command) for option in options])
             else:

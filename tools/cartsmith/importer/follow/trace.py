@@ -30,7 +30,7 @@ _ONLY_PRINT = (
 _OF_THE_SHELL = (".", "case", "cd", "exec", "export", "for", "if", "set", "while")
 _BUILDS = re.compile(r"\b(lcc|sdcc|png2asset|make|rgbasm|rgblink|rgbgfx)\b", re.IGNORECASE)
 _AFTER_THE_LINK = re.compile(
-    r"romusage|zip|7za?|tar|wc|du|stat|tee|open|xdg-open|explorer"
+    r"romusage|zip|7za?|tar|wc|du|stat|tee|open|xdg-open|explorer|taskkill"
     r"|bgb(64)?|emulicious|sameboy|mgba(-qt)?|sha\d+sum|shasum|md5sum|cmp|diff|sort"
 )
 _EXPORTED = re.compile(r"^export\s+(\w+)", re.MULTILINE)

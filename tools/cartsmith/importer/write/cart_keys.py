@@ -93,12 +93,13 @@ def _changes(
     before = usual | first.header
     header = {k: v for k, v in (undone | other.header).items() if v != before.get(k)}
     if (
-        (first.rules, first.assets, first.exclude) != (other.rules, other.assets, other.exclude)
+        first.edits.keys() != other.edits.keys()
+        or (first.rules, first.assets, first.exclude) != (other.rules, other.assets, other.exclude)
         or not {*first.defines} <= {*other.defines}
         or not {*first.flags} <= {*other.flags}
         or any(first.sources.get(file, Use()) != Use() for file in added)
         or any(isinstance(file, str) for file in first.sources.keys() - other.sources.keys())
-        or first.edits != other.edits
+        or any(commands and not other.edits[key] for key, commands in first.edits.items())
         or None in header.values()
         or (first.reserve and not other.reserve)
     ):
@@ -112,5 +113,6 @@ def _changes(
         "flags": [flag for flag in other.flags if flag not in first.flags],
         "reserve": other.reserve if other.reserve != first.reserve else None,
         "aliases": {k: v for k, v in other.aliases.items() if first.aliases.get(k) != v},
+        **{key: commands for key, commands in other.edits.items() if first.edits[key] != commands},
     }
     return header | _without_empty(changes)

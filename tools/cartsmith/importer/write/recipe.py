@@ -12,6 +12,7 @@ from cartsmith.importer.follow.conversions import (
     Conversions,
 )
 from cartsmith.importer.follow.includes import code_of, follow_includes
+from cartsmith.importer.model.disk import Disk
 from cartsmith.importer.model.notes import Notes
 from cartsmith.importer.model.products import Conversion, File, Link, MadeFile, Unit, path_of
 from cartsmith.importer.write import flags
@@ -60,6 +61,13 @@ class Recipe:
 
 def recipe_of(link: Link, conversions: Conversions, notes: Notes) -> Recipe:
     return _RecipeWriter(link, conversions, notes).recipe()
+
+
+def note_missing_sources(recipe: Recipe, disk: Disk, notes: Notes) -> None:
+    targets = {target for task in recipe.tasks for target in task.targets}
+    for file in recipe.sources:
+        if isinstance(file, Path) and not os.path.isfile(file) and file not in targets:
+            notes.warn(disk.shown(file), "missing, and not made by any command that was seen")
 
 
 class _RecipeWriter:
@@ -208,10 +216,7 @@ class _RecipeWriter:
 
     def _warn(self, recipe: Recipe, commands: list[Conversion]) -> None:
         disk, notes = self._disk, self._notes
-        targets = {target for task in recipe.tasks for target in task.targets}
-        for file in recipe.sources:
-            if isinstance(file, Path) and not os.path.isfile(file) and file not in targets:
-                notes.warn(disk.shown(file), "missing, and not made by any command that was seen")
+        note_missing_sources(recipe, disk, notes)
         note_programs(commands, disk, notes)
         outputs = [path for each in self._needed for path in each.outputs]
         old = [path for path in outputs if path.suffix.lower() in CODE_SUFFIXES and path.is_file()]

@@ -9,7 +9,7 @@ from cartsmith.importer.follow.conversions import Conversions
 from cartsmith.importer.follow.rgbds_options import number
 from cartsmith.importer.model.notes import Notes
 from cartsmith.importer.model.products import Conversion, File, Link, MadeFile, Unit
-from cartsmith.importer.write.recipe import Recipe, Use
+from cartsmith.importer.write.recipe import Recipe, Use, note_missing_sources
 from cartsmith.importer.write.rgbds_header import header_keys
 from cartsmith.importer.write.rgbds_outputs import plan_outputs
 from cartsmith.importer.write.rules import commands_of, note_programs, rules_of, shown
@@ -48,6 +48,7 @@ class _RecipeWriter:
         recipe.flags += [f"-Wl{name.lead}{self._shown(name.file)}" for name in link.files]
         self._add_header_and_edits(recipe)
         note_programs(moved, disk, self._notes)
+        note_missing_sources(recipe, disk, self._notes)
         return recipe
 
     def _shown(self, file: File) -> str:
