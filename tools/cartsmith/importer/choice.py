@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -45,7 +45,9 @@ class Found:
         """The sources and headers that are neither there nor made."""
         link = self.links[0]
         files = [unit.file for unit in link.units]
-        tasks = in_place_tasks(files, self.includes, self.trace.conversions, link.disk)
+        # rgbasm searches for INCBIN's files too, so a maker must not be guessed for the root's.
+        includes = replace(self.includes, binaries=[]) if link.is_rgbds else self.includes
+        tasks = in_place_tasks(files, includes, self.trace.conversions, link.disk)
         made = {target for task in tasks for target in task.targets}
         own = (file for file in files if isinstance(file, Path))
         absent = {link.disk.shown(file): [file] for file in own if not os.path.isfile(file)}

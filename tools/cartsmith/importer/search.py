@@ -17,6 +17,7 @@ from cartsmith.importer.model.products import Link
 from cartsmith.importer.plain_build import first_sources, plain_build
 from cartsmith.importer.scripts import batch, make
 from cartsmith.importer.scripts.shell_tools import NOT_INSTALLED
+from cartsmith.toolchain.compile.rgbds.program import find_rgbasm
 from cartsmith.toolchain.install.find import find_gbdk
 
 _MAKEFILE = re.compile(r"(gnu)?makefile(\.(gb|gbc|gbdk|linux|unix|win|txt))?", re.IGNORECASE)
@@ -24,6 +25,9 @@ _SCRIPT_SUFFIXES = (".sh", *batch.SUFFIXES, ".command")
 _LIKELY_NAME = re.compile(r"build|make|compil", re.IGNORECASE)
 _GOALS = ("gb", "gbc", "all", "build", "rom", "release")
 _GBDK_VARIABLE = re.compile(r"^\s*(GBDK|\w*GBDK\w*(?:HOME|DIR|PATH|ROOT))\s*[:?]?=", re.MULTILINE)
+_RGBDS_VARIABLE = re.compile(
+    r"^[ \t]*(\w+)[ \t]*[:?]?=[ \t]*[^\s@]*(rgb(?:asm|link|fix|gfx))(?:\.exe)?\s*$", re.MULTILINE
+)
 _CONVERTING = re.compile(r"asset|png|graphics|gfx|sprite|images|res(?:ources)?\b|convert|gen", re.I)
 _CONVERTING_GOAL = re.compile(rf"^((?!clean)[\w-]*(?:{_CONVERTING.pattern})[\w-]*) *:(?!=)", re.M)
 _COMMAND_IN_PROSE = re.compile(
@@ -51,8 +55,11 @@ class _Attempt(NamedTuple):
         if _is_readme(file):
             trace.follow_lines(_COMMAND_IN_PROSE.findall(trace.text_of(file)), folder)
         elif _is_makefile(file):
-            names = _GBDK_VARIABLE.findall(trace.text_of(file)) if self.gbdk else []
-            overrides = [f"{name}={self.gbdk}" for name in names]
+            text = trace.text_of(file)
+            overrides = [f"{n}={self.gbdk}" for n in _GBDK_VARIABLE.findall(text) if self.gbdk]
+            # Even a dry run may ask rgbasm what a source includes, so it must find one.
+            for name, program in _RGBDS_VARIABLE.findall(text):
+                overrides += [] if re.search(rf"\b{name}\s*\+=", text) else [f"{name}={program}"]
             trace.follow_makefile(folder, ["-f", file.name, *overrides, *self.words])
         else:
             # A script above the project is one that several projects share.
@@ -133,7 +140,8 @@ def _variables() -> dict[str, str]:
     home = "/gbdk"
     with suppress(CartsmithError):
         home = gbdk.home.as_posix() if (gbdk := find_gbdk()) else home
-    return {**os.environ, "GBDK_HOME": f"{home}/"}
+    folders = [*([str(rgbasm.parent)] if (rgbasm := find_rgbasm()) else []), *os.get_exec_path()]
+    return {**os.environ, "GBDK_HOME": f"{home}/", "PATH": os.pathsep.join(folders)}
 
 
 def _build_files(root: Path) -> Iterator[Path]:

@@ -1,10 +1,11 @@
-"""Reads the command lines of RGBDS's programs, as any release from 0.5 to 1.0 takes them."""
+"""Reads the command lines of RGBDS's programs, as any release from 0.3 to 1.0 takes them."""
 
 import getopt
 import re
 from collections.abc import Sequence
 
 from cartsmith.importer.model.commands import Option, UnreadableError
+from cartsmith.toolchain.compile.rgbds.program import installed_rgbds
 
 # Each option is its letter and its long name, which ends in = if it takes a value.
 _SHARED = "V:version v:verbose w:no-warnings W:warning= :color= :help"
@@ -44,6 +45,12 @@ def read_options(program: str, arguments: Sequence[str]) -> tuple[list[Option], 
         name = names.get(typed, typed[1])
         options.append(Option(name, value if long_names[name].endswith("=") else None, typed))
     return options, rest
+
+
+def is_rgbds_before(release: tuple[int, int]) -> bool:
+    """Whether the installed one is. Without one, a build is read as the latest would read it."""
+    found = (rgbds := installed_rgbds()) and re.search(r"v(\d+)\.(\d+)", rgbds.version)
+    return (int(found[1]), int(found[2])) < release if found else False
 
 
 def number(text: str | None) -> int | None:

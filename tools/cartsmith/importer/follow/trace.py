@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cartsmith.base.text.textfile import decode, read_bytes
 from cartsmith.importer.follow.compilers import Compilers
-from cartsmith.importer.follow.conversions import Conversions, can_run
+from cartsmith.importer.follow.conversions import CODE_SUFFIXES, Conversions, can_run
 from cartsmith.importer.model.commands import PRINTED, Command, Operator, UnreadableError
 from cartsmith.importer.model.disk import Disk
 from cartsmith.importer.model.notes import Notes
@@ -97,7 +97,11 @@ class Trace:
         """Whether it starts with a word that no shell could have run."""
         word = line.text.split()[0]
         command, own = Command((word,), line.folder), self.disk.path(word, line.folder)
-        if not re.fullmatch(r"[\w./:-]+", word) or word in _OF_THE_SHELL or own in self.disk.made:
+        if (
+            not re.fullmatch(r"[\w./:,!*-]+", word)
+            or word in _OF_THE_SHELL
+            or own in self.disk.made
+        ):
             return False
         return not (shutil.which(own) if own.is_file() else can_run(command, self.disk))
 
@@ -132,6 +136,8 @@ class Trace:
             command = self._with_substitutions(command)
         program, arguments, folder = command.program, command.arguments, command.folder
         paths = [self.disk.path(word, folder) for word in arguments if word[:1] not in ("-", "")]
+        if program == "rgbasm" and _prints_code(command):
+            self.conversions.add(command)
         if self._compilers.follow(command):
             self._remember(command)
         elif program in make.NAMES:
@@ -248,6 +254,10 @@ class Trace:
             yield
         finally:
             self._depth -= 1
+
+
+def _prints_code(command: Command) -> bool:
+    return command.words[-2:-1] == (">",) and command.words[-1].endswith(CODE_SUFFIXES)
 
 
 def _only_prints(command: Command) -> bool:

@@ -119,8 +119,9 @@ class DryRunner:
             if not self._copy_for([*map(_text_of, makefiles), *absent], folders, paths):
                 break
         errors = re.findall(r"\*\*\* (.*)", complaints)
-        if errors:
-            errors[:0] = (f"there is no program {name}" for name in _NO_PROGRAM.findall(complaints))
+        # Without rgbasm, a Makefile that asks it for the included files shows no converters.
+        absent = [n for n in _NO_PROGRAM.findall(complaints) if errors or n == "rgbasm"]
+        errors[:0] = (f"it needs {name}, which is not installed" for name in absent)
         lines, missing = list(_lines(output, self._root)), missing + _FAILED.findall(complaints)
         return DryRun(lines, errors, missing, makefiles, self._mirror.is_cut_short)
 

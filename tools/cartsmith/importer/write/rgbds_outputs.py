@@ -132,7 +132,8 @@ def _with_unnamed_outputs(
     for each in (each for each in guessed if can_run(each.commands[0], disk)):
         target = each.commands[0].target
         is_file = target and target.suffix not in ("", *NOT_FOR_THE_ROM)
-        if target and is_file and target not in disk.made:
+        # With VPATH, make is content if the file appears in another folder.
+        if target and is_file and target not in disk.made and not _has_namesake(each, target):
             if conversions.file_at(target, disk) == target:
                 found[each] = [target]
         elif guessed[each]:
@@ -146,9 +147,15 @@ def _with_unnamed_outputs(
     return found
 
 
+def _has_namesake(made: Conversion, target: Path) -> bool:
+    return any(path.name == target.name for path in made.outputs)
+
+
 def _cannot_move(made: Conversion, disk: Disk) -> bool:
-    """It writes outside the project, or its script uses a made file that no word names."""
+    """It writes outside the project, or it may use a made file that no word names."""
     if not all(path.is_relative_to(disk.root) for path in made.outputs):
+        return True
+    if made.commands[0].program == "rgbasm":
         return True
     if any(re.search(r"(?m)^\s*rgbgfx\s+-", script_text(each, disk)) for each in made.commands):
         return True

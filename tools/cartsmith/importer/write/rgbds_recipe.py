@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from cartsmith.importer.follow.conversions import Conversions
-from cartsmith.importer.follow.rgbds_options import number
+from cartsmith.importer.follow.rgbds_options import is_rgbds_before, number
 from cartsmith.importer.model.notes import Notes
 from cartsmith.importer.model.products import Conversion, File, Link, MadeFile, Unit
 from cartsmith.importer.write.recipe import Recipe, Use, note_missing_sources
@@ -15,7 +15,6 @@ from cartsmith.importer.write.rgbds_outputs import plan_outputs
 from cartsmith.importer.write.rules import commands_of, note_programs, rules_of, shown
 from cartsmith.project.cart.values import as_c
 from cartsmith.project.files.layout import GENERATED_NAME, ROM_WORD, SOURCE_SUFFIXES
-from cartsmith.toolchain.compile.rgbds.program import installed_rgbds
 
 _DEFINE = re.compile(r"-D([A-Za-z_]\w*)(?:=([^\s{]+))?")
 _PAD = re.compile(r"(?:-Wa)?(?:-p|--pad[\w-]*=)(.*)")
@@ -23,12 +22,6 @@ _PAD = re.compile(r"(?:-Wa)?(?:-p|--pad[\w-]*=)(.*)")
 
 def rgbds_recipe_of(link: Link, conversions: Conversions, notes: Notes) -> Recipe:
     return _RecipeWriter(link, conversions, notes).recipe()
-
-
-def _is_before_0_5() -> bool:
-    """Whether the installed RGBDS is. Without one, the build is read as a later release would."""
-    rgbds = installed_rgbds()
-    return bool(rgbds and re.search(r"v0\.[0-4]\.", rgbds.version))
 
 
 class _RecipeWriter:
@@ -122,8 +115,8 @@ class _RecipeWriter:
         after: list[Sequence[str]] = []
         for at, edit in enumerate(link.edits):
             if isinstance(edit, list) and at == fixes[0]:
-                is_zeroed = self._pads_with_zeros()
-                keys, rest = header_keys(edit, is_zeroed=is_zeroed, fills_title=_is_before_0_5())
+                is_zeroed, is_old = self._pads_with_zeros(), is_rgbds_before((0, 5))
+                keys, rest = header_keys(edit, is_zeroed=is_zeroed, fills_title=is_old)
                 recipe.header |= keys
                 after += [["rgbfix", *rest, *["-v"] * ("-f" not in rest), ROM_WORD]] if rest else []
             elif isinstance(edit, list):
