@@ -66,7 +66,7 @@ def test_rgbfix_sets_the_header_too(tmp_path):
         "FIXED",
         2,
     )
-    assert result.cart["targets"] == ["cgb"] and "--game-id=ABCD" in result.warned
+    assert result.cart["targets"] == ["cgb"] and result.cart["game_id"] == "ABCD"
 
 
 @pytest.mark.parametrize(

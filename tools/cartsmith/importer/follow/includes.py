@@ -18,7 +18,7 @@ _ASSEMBLY_SUFFIXES = (".s", ".asm", *ASSEMBLY_SUFFIXES)
 _ASSEMBLY_COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|;[^\n]*|/\*.*?\*/', re.DOTALL)
 # In assembly, a label may come first.
 _INCLUDE = re.compile(
-    r'^[ \t]*(?:[#.]|[\w.]+:+|\.\w+[ \t])?[ \t]*include[ \t]*[<"]([^>"\n]+)[>"]', re.M | re.I
+    r'^[ \t]*(?:[#.]|[\w.\\@]+:+|\.\S+[ \t])?[ \t]*include[ \t]*[<"]([^>"\n]+)[>"]', re.M | re.I
 )
 _INCBIN = re.compile(r'\bincbin\s*(?:\(\s*\w+\s*,\s*)?"([^"\n]+)"', re.IGNORECASE)
 _OF_THE_TOOLCHAIN = re.compile(
