@@ -241,7 +241,7 @@ class Trace:
         script = self.disk.path(words[0], command.folder)
         is_script = script.suffix.lower() in (".sh", *batch.SUFFIXES) and script.is_file()
         calls = {*_BUILDS.findall(self.text_of(script).lower())} if is_script else set()
-        if command.target in (self.disk.path(word, command.folder) for word in words[1:]):
+        if command.target in [self.disk.path(word, command.folder) for word in words[1:]]:
             calls.discard("rgbgfx")
         return (script, words[1:]) if calls else None
 
