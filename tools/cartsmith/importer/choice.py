@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -45,12 +45,20 @@ class Found:
         """The sources and headers that are neither there nor made."""
         link = self.links[0]
         files = [unit.file for unit in link.units]
-        tasks = in_place_tasks(files, self.includes, self.trace.conversions, link.disk)
+        # rgbasm searches for INCBIN's files too, so a maker must not be guessed for the root's.
+        includes = replace(self.includes, binaries=[]) if link.is_rgbds else self.includes
+        tasks = in_place_tasks(files, includes, self.trace.conversions, link.disk)
         made = {target for task in tasks for target in task.targets}
         own = (file for file in files if isinstance(file, Path))
         absent = {link.disk.shown(file): [file] for file in own if not os.path.isfile(file)}
         places = absent | self.includes.missing
         return [name for name, paths in places.items() if made.isdisjoint(paths)]
+
+    @property
+    def has_no_source(self) -> bool:
+        """As when a script is given no name, or a README's lines are only an example."""
+        names = map(self.trace.disk.shown, self.files)
+        return self.links[0].is_rgbds and bool(self.files) and {*names} <= {*self.lacks}
 
     @cached_property
     def definitions(self) -> dict[str, Path]:

@@ -17,6 +17,7 @@ from cartsmith.importer.model.products import Link
 from cartsmith.importer.plain_build import first_sources, plain_build
 from cartsmith.importer.scripts import batch, make
 from cartsmith.importer.scripts.shell_tools import NOT_INSTALLED
+from cartsmith.toolchain.compile.rgbds.program import find_rgbasm
 from cartsmith.toolchain.install.find import find_gbdk
 
 _MAKEFILE = re.compile(r"(gnu)?makefile(\.(gb|gbc|gbdk|linux|unix|win|txt))?", re.IGNORECASE)
@@ -24,6 +25,9 @@ _SCRIPT_SUFFIXES = (".sh", *batch.SUFFIXES, ".command")
 _LIKELY_NAME = re.compile(r"build|make|compil", re.IGNORECASE)
 _GOALS = ("gb", "gbc", "all", "build", "rom", "release")
 _GBDK_VARIABLE = re.compile(r"^\s*(GBDK|\w*GBDK\w*(?:HOME|DIR|PATH|ROOT))\s*[:?]?=", re.MULTILINE)
+_RGBDS_VARIABLE = re.compile(
+    r"^[ \t]*(\w+)[ \t]*[:?]?=[ \t]*[^\s@]*(rgb(?:asm|link|fix|gfx))(?:\.exe)?\s*$", re.MULTILINE
+)
 _CONVERTING = re.compile(r"asset|png|graphics|gfx|sprite|images|res(?:ources)?\b|convert|gen", re.I)
 _CONVERTING_GOAL = re.compile(rf"^((?!clean)[\w-]*(?:{_CONVERTING.pattern})[\w-]*) *:(?!=)", re.M)
 _COMMAND_IN_PROSE = re.compile(
@@ -31,6 +35,10 @@ _COMMAND_IN_PROSE = re.compile(
 )
 _TAKES_AN_ARGUMENT = re.compile(r"\$\{?1|%(~\w*)?1")
 _OTHER_CONSOLE = re.compile(r"-m(?!(sm83|gbz80)(:gb)?$)\w+(:\w+)?")
+_NOT_READ = {
+    **{"*.do": "redo", "CMakeLists.txt": "CMake", "meson.build": "Meson", "*.ninja": "Ninja"},
+    **{"*.ps1": "PowerShell", "[jJ]ustfile": "just", "SConstruct": "SCons"},
+}
 _FOLDERS_DOWN = 2
 _MOST_FILES = 20
 
@@ -47,8 +55,11 @@ class _Attempt(NamedTuple):
         if _is_readme(file):
             trace.follow_lines(_COMMAND_IN_PROSE.findall(trace.text_of(file)), folder)
         elif _is_makefile(file):
-            names = _GBDK_VARIABLE.findall(trace.text_of(file)) if self.gbdk else []
-            overrides = [f"{name}={self.gbdk}" for name in names]
+            text = trace.text_of(file)
+            overrides = [f"{n}={self.gbdk}" for n in _GBDK_VARIABLE.findall(text) if self.gbdk]
+            # Even a dry run may ask rgbasm what a source includes, so it must find one.
+            for name, program in _RGBDS_VARIABLE.findall(text):
+                overrides += [] if re.search(rf"\b{name}\s*\+=", text) else [f"{name}={program}"]
             trace.follow_makefile(folder, ["-f", file.name, *overrides, *self.words])
         else:
             # A script above the project is one that several projects share.
@@ -89,13 +100,17 @@ def find_build(root: Path, file: Path | None, arguments: Sequence[str]) -> Found
                     prepared = (follow(first, attempt) for first in _preparations(attempt))
                     tries = [found, *(each for each in prepared if each.links)]
                     found = min(tries, key=lambda each: len(each.lacks))
+                if found.links and found.has_no_source:
+                    failures.setdefault(candidate, _why_no_source(candidate, found))
+                    continue
                 if found.links and is_whole(found.links[0]):
                     builds[candidate], working = found, working or candidate
                     break
                 if found.links:
                     builds.setdefault(candidate, found)
                 failures.setdefault(candidate, _why_not(found.trace))
-        if not builds and all(map(_is_readme, own)) and (lines := plain_build(root)):
+        unread = {} if builds or file else _unread_builds(root)
+        if not (builds or unread) and all(map(_is_readme, own)) and (lines := plain_build(root)):
             trace = Trace(root, runner, variables)
             trace.follow_lines(lines, root)
             return Found("the sources alone, as there is no build file", trace, trace.links)
@@ -105,8 +120,19 @@ def find_build(root: Path, file: Path | None, arguments: Sequence[str]) -> Found
     cause = "no build file here links a Game Boy ROM with GBDK or RGBDS"
     if not failures:
         cause = "there is no Makefile, .bat or shell script here"
-    reasons = [Problem(reason, path) for path, reason in failures.items()]
+    if unread:
+        hint = "put its commands in a shell script and import that; or write cart.yaml by hand"
+    reasons = [Problem(reason, path) for path, reason in (failures | unread).items()]
     raise CartsmithError([*reasons, Problem(cause, root, hint=hint)])
+
+
+def _unread_builds(root: Path) -> dict[Path, str]:
+    """One file of each kind, with what there is to say of it."""
+    return {
+        file: f"`import` does not read the builds of {tool}"
+        for pattern, tool in _NOT_READ.items()
+        for file in sorted(root.glob(pattern))[:1]
+    }
 
 
 def _variables() -> dict[str, str]:
@@ -114,7 +140,8 @@ def _variables() -> dict[str, str]:
     home = "/gbdk"
     with suppress(CartsmithError):
         home = gbdk.home.as_posix() if (gbdk := find_gbdk()) else home
-    return {**os.environ, "GBDK_HOME": f"{home}/"}
+    folders = [*([str(rgbasm.parent)] if (rgbasm := find_rgbasm()) else []), *os.get_exec_path()]
+    return {**os.environ, "GBDK_HOME": f"{home}/", "PATH": os.pathsep.join(folders)}
 
 
 def _build_files(root: Path) -> Iterator[Path]:
@@ -125,11 +152,16 @@ def _build_files(root: Path) -> Iterator[Path]:
         files = list(filter(Path.is_file, entries))
         yield from sorted((f for f in files if _MAKEFILE.fullmatch(f.name)), key=lambda f: f.suffix)
         scripts = [file for file in files if file.suffix.lower() in _SCRIPT_SUFFIXES]
-        yield from sorted(scripts, key=lambda f: (not _LIKELY_NAME.match(f.name), len(f.stem)))
+        yield from sorted(scripts, key=_rank)
         yield from (file for file in files if file.parent == root and _is_readme(file))
         # A copy of GBDK, and its examples, are not the game.
         folders = [each for each in entries if each.is_dir() and not (each / "bin/lcc").exists()]
         folders = [each for each in folders if not (each / "bin/lcc.exe").exists()]
+
+
+def _rank(script: Path) -> tuple[bool, int, str, int]:
+    suffix = _SCRIPT_SUFFIXES.index(script.suffix.lower())
+    return not _LIKELY_NAME.match(script.name), len(script.stem), script.stem, suffix
 
 
 def _visible(folder: Path) -> list[Path]:
@@ -191,6 +223,12 @@ def _game_boys(trace: Trace) -> list[Link]:
         elif link.units or link.library:
             links.append(link)
     return sorted(links, key=lambda link: not is_whole(link))
+
+
+def _why_no_source(file: Path, found: Found) -> str:
+    if _takes_an_argument(file):
+        return f"it needs the name of a source, as in `--from {file.name} NAME`"
+    return f"it assembles {found.lacks[0]}, which is not here"
 
 
 def _why_not(trace: Trace) -> str:

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from cartsmith.importer.follow.conversions import Conversions
-from cartsmith.importer.follow.rgbds_options import number
+from cartsmith.importer.follow.rgbds_options import is_rgbds_before, number
 from cartsmith.importer.model.notes import Notes
 from cartsmith.importer.model.products import Conversion, File, Link, MadeFile, Unit
-from cartsmith.importer.write.recipe import Recipe, Use
+from cartsmith.importer.write.recipe import Recipe, Use, note_missing_sources
 from cartsmith.importer.write.rgbds_header import header_keys
 from cartsmith.importer.write.rgbds_outputs import plan_outputs
 from cartsmith.importer.write.rules import commands_of, note_programs, rules_of, shown
@@ -30,14 +30,18 @@ class _RecipeWriter:
         self._outputs = plan_outputs(link, conversions)
 
     def recipe(self) -> Recipe:
-        link, disk, (moved, folders, tasks) = self._link, self._disk, self._outputs
+        link, disk, (moved, folders, tasks, guessed) = self._link, self._disk, self._outputs
         recipe = Recipe({"toolchain": "rgbds"}, defaults={}, conversions=moved, tasks=tasks)
         recipe.rules = rules_of(moved, folders, disk)
         self._add_sources(recipe)
+        # The build waits for a task whose target lies in a folder that it searches.
+        searched = (disk.shown(path.parent) for path in guessed)
+        recipe.include = list(dict.fromkeys([*recipe.include, *searched]))
         recipe.flags += [f"-Wl{flag}" for flag in link.flags]
         recipe.flags += [f"-Wl{name.lead}{self._shown(name.file)}" for name in link.files]
         self._add_header_and_edits(recipe)
         note_programs(moved, disk, self._notes)
+        note_missing_sources(recipe, disk, self._notes)
         return recipe
 
     def _shown(self, file: File) -> str:
@@ -111,7 +115,8 @@ class _RecipeWriter:
         after: list[Sequence[str]] = []
         for at, edit in enumerate(link.edits):
             if isinstance(edit, list) and at == fixes[0]:
-                keys, rest = header_keys(edit, is_zeroed=self._pads_with_zeros())
+                is_zeroed, is_old = self._pads_with_zeros(), is_rgbds_before((0, 5))
+                keys, rest = header_keys(edit, is_zeroed=is_zeroed, fills_title=is_old)
                 recipe.header |= keys
                 after += [["rgbfix", *rest, *["-v"] * ("-f" not in rest), ROM_WORD]] if rest else []
             elif isinstance(edit, list):
