@@ -7,6 +7,7 @@ Times are wall-clock medians, taken in turns, so run it on an idle machine.
 """
 
 import argparse
+import os
 import shutil
 import statistics
 import sys
@@ -57,6 +58,8 @@ def main() -> None:
     parser.add_argument("game", type=Path)
     parser.add_argument("sources", nargs="+")
     options = parser.parse_args()
+    # Time the program as it runs when installed, with its bytecode cached.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as name:
         imported, theirs, ours = (Path(name).resolve() / each for each in ("new", "make", "ours"))
         shutil.copytree(options.game, imported)

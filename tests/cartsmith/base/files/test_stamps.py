@@ -16,7 +16,8 @@ LONG_AGO = 1_000_000 * SECOND + 5
         (LONG_AGO, LONG_AGO, os.name != "nt"),
         (LONG_AGO, "now", False),
         (LONG_AGO, "tomorrow", False),
-        (LONG_AGO - 5, LONG_AGO, False),
+        (LONG_AGO - 5, LONG_AGO, os.name != "nt"),
+        (LONG_AGO - 5 + 98 * SECOND, LONG_AGO, False),
         (LONG_AGO, LONG_AGO - 5, False),
     ],
 )

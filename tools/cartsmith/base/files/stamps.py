@@ -45,9 +45,13 @@ def unchanged(lead: str, digests: Mapping[str, str]) -> set[str]:
 
 def can_vouch(status: os.stat_result) -> bool:
     """Whether any later write must change the stamp. Ask before reading the file."""
-    # A time with no fraction may come from a file system that counts in whole seconds.
-    is_fine = status.st_mtime_ns % _SECOND_NS and status.st_ctime_ns % _SECOND_NS
-    is_settled = status.st_ctime_ns < time.time_ns() - _SETTLED_AFTER_NS
+    now, written = time.time_ns(), status.st_mtime_ns
+    # A time with no fraction may come from a file system that counts in whole seconds, or in
+    # twos. But a file from a zip has such a time too, and a write would not keep an old one.
+    is_fine = status.st_ctime_ns % _SECOND_NS and (
+        written % _SECOND_NS or written < now - 3 * _SECOND_NS
+    )
+    is_settled = status.st_ctime_ns < now - _SETTLED_AFTER_NS
     return os.name != "nt" and bool(is_fine) and is_settled
 
 

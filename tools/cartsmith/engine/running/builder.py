@@ -17,7 +17,7 @@ from cartsmith.engine.project import Project
 from cartsmith.engine.running.progress import Progress
 from cartsmith.engine.state.clean import remove_output
 from cartsmith.engine.state.digests import ABSENT, Digests, digest_text, own_code
-from cartsmith.engine.state.last_build import last_build_path
+from cartsmith.engine.state.last_build import LastBuild, last_build_path
 from cartsmith.engine.state.records import (
     Record,
     RecordFile,
@@ -136,17 +136,18 @@ class Builder:
         """For when any file may have changed."""
         self.digests = Digests(self._project.root, self._project.build_dir)
 
-    def changed_meanwhile(self) -> list[Difference]:
-        """What is no longer as the ROM's steps saw it."""
+    def changed_meanwhile(self, left_out: LastBuild | None) -> list[str]:
+        """What is no longer as the ROM's steps saw it, those that were `left_out` included."""
         steps = [step for step in self._steps if step.feeds_rom]
-        if not self._any_ran and all(step in self._settled for step in steps):
+        if not (self._any_ran or left_out) and all(step in self._settled for step in steps):
             return []
         self.look_again()
-        return [
-            difference
-            for step in steps
-            for difference in self._changed_files(step, self.settled(step))
-        ]
+        names = []
+        if left_out:
+            names = left_out.changed_files(self.digests) + left_out.changed_finds(self.digests)
+        for step in steps:
+            names += (name for _, name in self._changed_files(step, self.settled(step)))
+        return names
 
     def written_by(self, step: Step) -> dict[str, str]:
         """The digests of its outputs, by the names that inputs have."""

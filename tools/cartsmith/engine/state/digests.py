@@ -54,11 +54,17 @@ def digest_file(path: Path | str, status: os.stat_result | None = None) -> str:
 def digest_listing(folder: Path | str, leaving_out: str = "") -> str:
     """Of the names in it, and of which of them are folders."""
     try:
+        status = os.stat(folder)
+        can_vouch = stamps.can_vouch(status) and not leaving_out
         with os.scandir(folder) as entries:
             found = [each for each in entries if is_visible(each.name) and each.name != leaving_out]
-            return digest_text(repr(sorted((each.name, is_folder(each)) for each in found)))
+            result = digest_text(repr(sorted((each.name, is_folder(each)) for each in found)))
     except (OSError, ValueError):
         return ABSENT
+    # What a link leads to can change with no new stamp on its folder.
+    if can_vouch and not any(each.is_symlink() for each in found):
+        stamps.remember(os.path.join(folder, ""), status, result)
+    return result
 
 
 def is_folder(entry: os.DirEntry[str]) -> bool:
@@ -172,8 +178,13 @@ class Digests:
         same = stamps.unchanged(self._root, expected)
         if any(map(self._is_linked, {_folder_of(self._root + name) for name in same})):
             same = set()
+        self.assume({name: expected[name] for name in same})
         others = (name for name in expected if name not in same)
         return [name for name in others if self.of(name) != expected[name]]
+
+    def assume(self, digests: Mapping[str, str]) -> None:
+        """Takes those that were seen a moment ago."""
+        self._digests |= digests
 
     def knows(self, name: str) -> bool:
         return name in self._digests

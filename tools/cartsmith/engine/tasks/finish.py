@@ -23,10 +23,9 @@ def finish(
     if has_failed or not (summary and all(map(os.path.exists, final.outputs))):
         raise CartsmithError("the ROM was not built")
 
-    names = [what for _, what in builder.changed_meanwhile()]
+    names = builder.changed_meanwhile(ordered.graph.left_out)
     said: dict[str, Sequence[Problem]] = {}
     if left_out := ordered.graph.left_out:
-        names += left_out.changed_files(builder.digests) + left_out.changed_finds(builder.digests)
         said = {task: summary.warnings for task, summary in left_out.steps.items()}
     changed = [*(ordered.project.root / name for name in names), *saved_meanwhile]
     if disturbed := [file for file in changed if _is_made_by_a_step(file, ordered)]:

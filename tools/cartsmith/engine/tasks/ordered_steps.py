@@ -59,6 +59,8 @@ class OrderedSteps:
         self.graph, progress.silence = graph, graph.silence
         self.steps = {step.task: step for step in graph.steps}
         self.builder = Builder(self.project, graph.steps, progress)
+        if graph.left_out:
+            self.builder.digests.assume(graph.left_out.digests)
         self.order = Order(graph, self.own, self._last_read)
 
     def _last_read(self, step: Step) -> list[str]:
