@@ -107,7 +107,7 @@ def test_each_bug_is_reported_once_and_the_worst_come_first(fuzzed):
     found = re.findall(r"^src.main\.c:(\d+): .* \[(.*)\]$", err, re.MULTILINE)
     assert found == [(str(line_of(tag)), check) for tag, check in EXPECTED.items()], err
     assert status == 1 and len(list(root.glob("build/fuzz/*.txt"))) == len(EXPECTED)
-    assert re.search(r"Reached +\d+ of \d+ lines of C", out)
+    assert re.search(r"Reached +\d+ of \d+ lines of code", out)
     assert re.search(r"Never entered +never\n", out)
     frame, file = re.search(r"Slowest frame .*: frame (\d+) of\s+(\S+)", out).groups()
     assert read_recording(root / file).frames > int(frame)

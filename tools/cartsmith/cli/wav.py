@@ -22,6 +22,7 @@ from cartsmith.emulator.names import Check
 from cartsmith.emulator.watchdog.console import Watchdog
 from cartsmith.project.audition import WAITING, build_audition
 from cartsmith.project.plan import Plan
+from cartsmith.toolchain.install.find import find_toolchain
 
 _MOST_SECONDS = 600
 
@@ -44,6 +45,7 @@ def main(argv: list[str]) -> int:
         if audition.driver and plan is None:
             plan = last_plan(options)
         seconds = options.seconds or min(audition.seconds, _MOST_SECONDS)
+        _require_compiler(plan)
         content = _record(build_audition(audition, plan, folder), seconds)
     write_outputs([output._replace(content=content)])
     is_cut = not options.seconds and seconds < audition.seconds
@@ -119,6 +121,17 @@ def _audition(asset: Asset) -> Audition:
         return audition
     hint = f"name an entry of kind {' or '.join(kind.name for kind in _audible_kinds())}"
     raise CartsmithError(f"{asset.name} is of kind {asset.kind}, which makes no sound", hint=hint)
+
+
+def _require_compiler(plan: Plan | None) -> None:
+    """The author of a game in assembly has no other reason to have one."""
+    try:
+        find_toolchain(plan.code.toolchain) if plan else find_toolchain()
+    except CartsmithError as error:
+        cause = "`cartsmith wav` needs GBDK or SDCC for its player, also for a game in assembly"
+        first, *others = error.problems
+        told = replace(first, cause=cause, details=(first.cause, *first.details))
+        raise CartsmithError([told, *others]) from error
 
 
 def _is_own_wav(path: Path) -> bool:

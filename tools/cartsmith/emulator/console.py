@@ -180,7 +180,7 @@ class Console(ABC):
         return self.cartridge.debug.symbol(name)
 
     def value(self, expression: str) -> Any:
-        """A C variable, member or element, such as `hero.hp[1]`; or an enum's constant."""
+        """A variable, member or element, such as `hero.hp[1]`; or a named constant."""
         return value_of(expression, self.cartridge.debug, self.read_as_mapped)
 
     def address(self, where: str | int) -> int:

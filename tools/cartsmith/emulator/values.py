@@ -84,10 +84,12 @@ class _Reader:
                 return found
 
     def _variable(self, name: str) -> _Location:
+        if self._tokens[-1] == "." and f"{name}.{self._tokens[-2]}" in self._debug.symbols:
+            name += self._tokens.pop() + self._tokens.pop()  # A local label of RGBDS.
         symbol = self._debug.symbol(name)
         kind = self._debug.type_of(symbol)
         if kind is None:
-            hint = "types come from the C of a game that cartsmith built; `read` needs none"
+            hint = "types come from a game that cartsmith built; `read` needs none"
             raise self._error(f"the type of {name} is not known", hint)
         if isinstance(kind, Array) and not kind.size:
             kind = kind._replace(size=symbol.size - symbol.size % kind.element.size)

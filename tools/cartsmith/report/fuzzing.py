@@ -44,7 +44,7 @@ def facts(
     """`slowest` has the dots, the frame and the model."""
     if count := coverage.line_count:
         reached = coverage.reached_count
-        yield "Reached", f"{reached:,} of {count:,} lines of C ({reached * 100 // count}%)"
+        yield "Reached", f"{reached:,} of {count:,} lines of code ({reached * 100 // count}%)"
     else:
         yield "Reached", f"{instructions:,} instructions"
     if names := coverage.never_entered:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError
+from cartsmith.base.files.file_kinds import start_of
 from cartsmith.base.text.textfile import decode
 from cartsmith.rom.c_types import CType
 from cartsmith.rom.header import BANK_SIZE, SMALLEST_ROM
@@ -59,6 +60,7 @@ class Layout:
     """`origins` has the index of a pointee for each place that holds the high byte of an address.
 
     `code` and `c_code` hold the places of all the game's own sources, and of those that are C.
+    `has_code_for_zero` says that the source asks for address 0, so a jump there may be meant.
     """
 
     pointees: Sequence[Pointee] = ()
@@ -67,6 +69,7 @@ class Layout:
     c_code: Sequence[range] = ()
     functions: Sequence[Symbol] = ()
     variables: Sequence[Symbol] = ()
+    has_code_for_zero: bool = False
 
 
 def place_of(bank: int, address: int) -> int:
@@ -93,21 +96,36 @@ class DebugInfo:
     def known_symbols(self) -> dict[str, Symbol]:
         return self.symbols if self.symbol_file.is_file() else {}
 
+    @cached_property
+    def is_rgbds(self) -> bool:
+        """Whether rgblink made it. Then it has no C, and `_Name` is another label than `Name`."""
+        return self.symbol_file.is_file() and b"by rgblink" in start_of(self.symbol_file)[:40]
+
+    def spelling(self, name: str) -> str:
+        """Without the underscore that C adds."""
+        return name if self.is_rgbds else name.removeprefix("_")
+
+    def is_address(self, symbol: Symbol) -> bool:
+        return self.is_rgbds or not NO_ADDRESS.fullmatch(symbol.name)
+
     def symbol(self, name: str) -> Symbol:
-        found = self.symbols.get(f"_{name}") or self.symbols.get(name)
+        linked = name if self.is_rgbds else f"_{name}"
+        found = self.symbols.get(linked) or self.symbols.get(name)
         if found is None:
             from difflib import get_close_matches
 
-            near = get_close_matches(f"_{name}", self.symbols, n=1)
+            near = get_close_matches(linked, self.symbols, n=1)
             raise CartsmithError(
                 f"no symbol is named {name}",
                 file=self.symbol_file,
-                hint=f"did you mean {near[0].removeprefix('_')}?" if near else None,
+                hint=f"did you mean {self.spelling(near[0])}?" if near else None,
             )
         return found
 
     def name_of(self, symbol: Symbol) -> str:
         """As the source spells it."""
+        if self.is_rgbds:
+            return symbol.name.partition("@")[0]
         if not (local := _STATIC_LOCAL.fullmatch(c_name(symbol))):
             return c_name(symbol)
         names = (local[1].removeprefix(f"{c_name(each)}_") for each in self.layout.functions)
@@ -122,14 +140,14 @@ class DebugInfo:
         size = max(label.size for label in labels[places[index]])
         return [] if size and place >= places[index] + size else labels[places[index]]
 
-    def variable_at(self, address: int) -> Symbol | None:
-        """Without sizes, only its first byte is known to be a variable's."""
+    def variable_at(self, address: int, bank: int = 1) -> Symbol | None:
+        """One in `bank` comes first. Without sizes, only its first byte is known to be its own."""
         within = (
             each
             for each in self.known_symbols.values()
             if each.address >= SMALLEST_ROM and 0 <= address - each.address < max(each.size, 1)
         )
-        return max(within, key=lambda each: each.size, default=None)
+        return max(within, key=lambda each: (each.bank == bank, each.size), default=None)
 
     def line_at(self, place: int) -> SourceLine | None:
         """The first call for a source may have to compile it."""
@@ -159,7 +177,7 @@ class DebugInfo:
         labels: dict[int, list[Symbol]] = {}
         ranked = sorted(self.known_symbols.values(), key=lambda s: (s.name[0] != "_", not s.size))
         for symbol in ranked:
-            is_name = not (symbol.is_local or NO_ADDRESS.fullmatch(symbol.name))
+            is_name = self.is_address(symbol) and not symbol.is_local
             if symbol.address < SMALLEST_ROM and is_name:
                 labels.setdefault(place_of(symbol.bank, symbol.address), []).append(symbol)
         return sorted(labels), labels

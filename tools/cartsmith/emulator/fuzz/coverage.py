@@ -4,7 +4,7 @@ from collections.abc import Set
 from dataclasses import dataclass
 from pathlib import Path
 
-from cartsmith.rom.debug_info import DebugInfo, c_name, place_of
+from cartsmith.rom.debug_info import DebugInfo, place_of
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,6 @@ def coverage_of(debug: DebugInfo, reached: Set[int]) -> Coverage:
         lines[line.number] = lines.get(line.number, False) or not reached.isdisjoint(places)
     functions: dict[str, bool] = {}
     for each in debug.routines():
-        is_entered = place_of(each.bank, each.address) in reached
-        functions[c_name(each)] = functions.get(c_name(each), False) or is_entered
+        name, is_entered = debug.name_of(each), place_of(each.bank, each.address) in reached
+        functions[name] = functions.get(name, False) or is_entered
     return Coverage(dict(sorted(files.items())), functions)

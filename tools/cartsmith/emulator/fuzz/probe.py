@@ -168,8 +168,9 @@ class Probe(Watchdog):
         fault = diagnosis.fault(frame)
         own = next((each for each in fault.backtrace if each.is_games_own), None)
         where = own and (own.routine, own.file, None if fault.check in _BY_ROUTINE else own.line)
-        identity = fault.check, None if fault.check in _ANYWHERE else where
-        name = self._incident.key.origin and diagnosis.object_name
+        identity = fault.check, None if fault.check in _ANYWHERE or diagnosis.is_by_lcd else where
+        is_about_object = self._incident.key.origin or fault.check is Check.UNWRITTEN
+        name = is_about_object and diagnosis.object_name
         subject = own and name and (fault.check, fault.harm, own.routine, own.file, name)
         return Hit(identity, fault.harm, frame, fault.problem, subject)
 

@@ -9,13 +9,13 @@ from pathlib import Path
 from cartsmith.base.errors import display_path
 from cartsmith.emulator.memory import ROM_BANK_SIZE, VRAM_START
 from cartsmith.emulator.watchdog.machine.binding import Incident, OpenCall, Way
-from cartsmith.rom.debug_info import DebugInfo, c_name
+from cartsmith.rom.debug_info import DebugInfo
 
 # Routines that only pass a call on: the toolchains' start-up, interrupt and banking code.
 _GO_BETWEEN = re.compile(
     r"\..*|__sdcc_.*|__assert|rt_.*|banked_(call|ret)|gsinit|wait_int_handler|"
 )
-_INTERRUPTS = {0x40: "VBlank", 0x48: "STAT", 0x50: "timer", 0x58: "serial", 0x60: "joypad"}
+INTERRUPTS = {0x40: "VBlank", 0x48: "STAT", 0x50: "timer", 0x58: "serial", 0x60: "joypad"}
 _MOST_FRAMES = 12
 
 
@@ -45,7 +45,9 @@ def open_routines(incident: Incident, debug: DebugInfo) -> list[Frame]:
     places = [incident.place, *(call.caller for call in calls)]
     levels = [_frame(*level, debug) for level in zip(places, [*calls, None], strict=True)]
     if incident.pc >= VRAM_START and not levels[0].is_games_own:
-        levels[0] = replace(levels[0], routine=describe_address(incident.pc, debug))
+        holder = debug.variable_at(incident.pc)
+        name = debug.name_of(holder) if holder else f"${incident.pc:04X}"
+        levels[0] = replace(levels[0], routine=name)
     frames: list[Frame] = []
     start = 0  # Of the frames since the last interrupt.
     for level, call in zip(levels, [*calls, None], strict=True):
@@ -60,7 +62,7 @@ def open_routines(incident: Incident, debug: DebugInfo) -> list[Frame]:
             break
         if call and call.way == Way.BY_INTERRUPT:
             handler = frames.pop() if len(frames) > start else level
-            name = _INTERRUPTS.get(call.callee, "cancelled")
+            name = INTERRUPTS.get(call.callee, "cancelled")
             frames.append(replace(handler, routine=handler.routine or "a handler", interrupt=name))
             start = len(frames)
     return frames or [replace(levels[0], routine=levels[0].routine or f"${incident.pc:04X}")]
@@ -90,10 +92,12 @@ def format_frames(frames: Sequence[Frame]) -> Iterator[str]:
         lead = f"from the {frame.interrupt} interrupt, during" if frame.interrupt else "called from"
 
 
-def describe_address(address: int, debug: DebugInfo, place: int | None = None) -> str:
-    """As `$C0B5 (list+4)`. An address in ROM needs its `place`."""
+def describe_address(
+    address: int, debug: DebugInfo, place: int | None = None, bank: int = 1
+) -> str:
+    """As `$C0B5 (list+4)`. An address in ROM needs its `place`, and one in RAM may have a `bank`."""
     if address >= VRAM_START or place is None:
-        symbol = debug.variable_at(address)
+        symbol = debug.variable_at(address, bank)
     else:
         symbol = next(iter(debug.labels_at(place)), None)
     name = f" ({debug.name_of(symbol)}+{address - symbol.address})" if symbol else ""
@@ -121,7 +125,7 @@ def _frame(place: int, entry: OpenCall | None, debug: DebugInfo) -> Frame:
 
 
 def _names_at(place: int, debug: DebugInfo) -> list[str]:
-    return [c_name(label) for label in debug.labels_at(place)]
+    return [debug.name_of(label) for label in debug.labels_at(place)]
 
 
 def _is_jump(calls: Sequence[OpenCall], level: Frame) -> bool:

@@ -160,8 +160,7 @@ class Watchdog(Debugger):
 
         if self._setup.profiling:
             raise CartsmithError("a profile is already under way")
-        symbols = self.cartridge.debug.known_symbols.values()
-        meter = Meter(self._machine, len(self._image), symbols, finds_waits)
+        meter = Meter(self._machine, len(self._image), self.cartridge.debug, finds_waits)
         self._setup.profiling = True
         try:
             yield meter

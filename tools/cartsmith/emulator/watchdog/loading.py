@@ -8,6 +8,7 @@ from cartsmith.emulator.cartridge import Cartridge
 from cartsmith.emulator.memory import Memory
 from cartsmith.emulator.watchdog.machine.binding import (
     RETURN_ADDRESS,
+    STARTS_VARIABLE,
     VARIABLE,
     Machine,
     Note,
@@ -38,14 +39,19 @@ def _tables(debug: DebugInfo, size: int) -> tuple[bytes, bytes, bytes, dict[Memo
     notes, origins = bytearray(size), bytearray(2 * size)
     for share in debug.layout.c_code:
         notes[share.start : share.stop] = bytes([Note.IN_C]) * len(share)
+    notes[0] |= Note.MEANT_FOR_ZERO * debug.layout.has_code_for_zero
     marks = {
         Memory.WRAM: bytearray(Panel.wram_marks.size),
         Memory.HIGH: bytearray(Panel.high_marks.size),
     }
-    for symbol in debug.known_symbols.values():
+    # Of variables that overlap, as in a union, the largest comes last and says where they start.
+    for symbol in sorted(debug.known_symbols.values(), key=lambda each: each.size):
         if symbol.address >= layout.WRAM_START:
+            first = STARTS_VARIABLE
             for memory, start, length in layout.spans(symbol.address, symbol.size, symbol.bank):
                 marks[memory][start : start + length] = bytes([VARIABLE]) * length
+                marks[memory][start] |= first
+                first = 0
         elif (
             symbol.address < layout.VRAM_START
             and (at := place_of(symbol.bank, symbol.address)) < size

@@ -1,31 +1,27 @@
 """The watchdog's profiler as Python sees it: which routine each byte is in, and their costs."""
 
-from collections.abc import Iterable
-
 import numpy as np
 from numpy.typing import NDArray
 
-from cartsmith.emulator.memory import VRAM_START
+from cartsmith.emulator.memory import (
+    ADDRESS_END,
+    ECHO_START,
+    VRAM_START,
+    WRAM_BANK_SIZE,
+    WRAM_START,
+)
+from cartsmith.emulator.watchdog.backtrace import INTERRUPTS
 from cartsmith.emulator.watchdog.machine.binding import MAX_ROUTINES, Machine, ProfilerHead
 from cartsmith.emulator.watchdog.profile import Cost
-from cartsmith.rom import Symbol
-from cartsmith.rom.debug_info import NO_ADDRESS, place_of
+from cartsmith.rom.debug_info import DebugInfo, place_of
 
 Costs = NDArray[np.int64]
 
 # The columns of profiler.h's Cost.
 _OWN, _TOTAL, _CALLS, _JUMPS, _POLLED, _COLUMNS = 0, 1, 2, 3, 4, 6
-_UNNAMED = "(unnamed)"
-_UNLESS_NAMED = {
-    0x00: "(rst)",
-    0x40: "(VBlank interrupt)",
-    0x48: "(STAT interrupt)",
-    0x50: "(timer interrupt)",
-    0x58: "(serial interrupt)",
-    0x60: "(joypad interrupt)",
-    0x68: _UNNAMED,
-    0x100: "(start)",
-}
+_UNNAMED, _IN_RAM = "(unnamed)", "(code in RAM)"
+# profiler.h knows these by their numbers.
+_FIRST_NAMES = (_UNNAMED, *(f"({name} interrupt)" for name in INTERRUPTS.values()))
 _DELAY = "delay"
 
 
@@ -33,14 +29,14 @@ class Meter:
     """The machine has one profiler, so a new meter takes it from the last."""
 
     def __init__(
-        self, machine: Machine, rom_size: int, symbols: Iterable[Symbol], finds_waits: bool
+        self, machine: Machine, rom_size: int, debug: DebugInfo, finds_waits: bool
     ) -> None:
-        starts, names = zip(*sorted(_names_by_offset(rom_size, symbols).items()), strict=True)
-        self._names: list[str] = list(dict.fromkeys((_UNNAMED, *names)))[:MAX_ROUTINES]
+        starts, names = zip(*sorted(_names_by_offset(rom_size, debug).items()), strict=True)
+        self._names: list[str] = list(dict.fromkeys((*_FIRST_NAMES, *names)))[:MAX_ROUTINES]
         numbers = {name: number for number, name in enumerate(self._names)}
         routine_at = np.repeat(
             np.array([numbers.get(name, 0) for name in names], np.uint16),
-            np.diff([*starts, rom_size + 1]),
+            np.diff([*starts, rom_size + ADDRESS_END - VRAM_START]),
         )
         machine.view(machine.routine_at(), routine_at.nbytes)[:] = routine_at.tobytes()
         costs = machine.view(machine.costs(), len(numbers) * _COLUMNS * np.int64().nbytes)
@@ -79,18 +75,23 @@ class Meter:
         return [self._names[row] for row in np.argsort(-polled, kind="stable") if polled[row]]
 
 
-def _names_by_offset(rom_size: int, symbols: Iterable[Symbol]) -> dict[int, str]:
-    """Each name runs to the next. The offset after the ROM's last stands for RAM."""
-    names, ends, cuts = dict(_UNLESS_NAMED), {}, set()
+def _names_by_offset(rom_size: int, debug: DebugInfo) -> dict[int, str]:
+    """Each name runs to the next. The addresses of RAM follow the ROM's last offset."""
+    names, ends, cuts = {0: "(rst)", 0x100: "(start)", rom_size: _IN_RAM}, {}, set()
+    symbols = [each for each in debug.known_symbols.values() if not each.is_local]
+    # The profiler does not tell the banks of RAM apart.
+    has_banks = any(each.address >= WRAM_START and each.bank > 1 for each in symbols)
+    unknown = range(WRAM_START + WRAM_BANK_SIZE, ECHO_START) if has_banks else ()
     # In a tie the last wins: a C name, and of those the one that has the size.
-    routines = (each for each in symbols if not each.is_local)
-    for symbol in sorted(routines, key=lambda each: (each.name.startswith("_"), each.size > 0)):
-        offset = place_of(symbol.bank, symbol.address)
-        if NO_ADDRESS.fullmatch(symbol.name):
+    for symbol in sorted(symbols, key=lambda each: (each.name.startswith("_"), each.size > 0)):
+        offset, name = place_of(symbol.bank, symbol.address), debug.spelling(symbol.name)
+        if not debug.is_address(symbol):
             cuts.add(offset)
         elif symbol.address < VRAM_START and offset < rom_size:
-            names[offset] = symbol.name.removeprefix("_")
+            names[offset] = name
             if symbol.size and offset + symbol.size < rom_size:
                 ends[offset + symbol.size] = _UNNAMED
-    ends = {offset: name for offset, name in ends.items() if offset not in cuts}
-    return ends | names | {rom_size: "(code in RAM)"}
+        elif symbol.size and symbol.address >= WRAM_START and symbol.address not in unknown:
+            offset = rom_size + symbol.address - VRAM_START
+            names[offset], ends[offset + symbol.size] = name, _IN_RAM
+    return {offset: name for offset, name in ends.items() if offset not in cuts} | names

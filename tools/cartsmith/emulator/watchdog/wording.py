@@ -20,6 +20,7 @@ from cartsmith.rom import Symbol
 from cartsmith.rom.debug_info import c_name, place_of
 
 _IN_A_BLANK = "do it just after vsync(), or with the display off"
+_IN_VBLANK = "do it in the vertical blank, or with the LCD off"
 # The cause, in which {} is the address; the harm; and the hint.
 _CHECKS = {
     Check.VRAM: (
@@ -97,12 +98,30 @@ _CHECKS = {
         "look for a loop that cannot end, or a vsync() while interrupts are off",
     ),
 }
+# For a game that has no C, and none of GBDK's routines.
+_ASSEMBLY_HINTS = {
+    Check.VRAM: f"wait until bit 1 of rSTAT is clear; or {_IN_VBLANK}",
+    Check.PALETTE: _IN_VBLANK,
+    Check.OAM: "write to a copy in WRAM, and send that by DMA in each vertical blank",
+    Check.LCD_OFF: "wait until rLY is 144 just before the write to rLCDC",
+    Check.SRAM_DISABLED: "write $0A to $0000 before it, and give the cartridge `ram` in cart.yaml",
+    Check.SRAM_LEFT_ENABLED: (
+        "write 0 to $0000 after each use, or switching off can spoil the save"
+    ),
+    Check.STACK: "look for a push with no pop and for recursion, or give the stack more room",
+    Check.CRASH: "look for a missing `ret`, a push with no pop, or a jump table's bad index",
+    Check.BOUNDS: "check the index or the count; rgblink may put anything next to that section",
+    Check.HANG: "look for a loop that cannot end, or a `halt` that no interrupt wakes",
+}
 _HARM_OF_ACCESS = {
     Access.READS_FOR_VRAM: Harm.SPARE_TILES,
     Access.WRITES: Harm.DAMAGE,
     **dict.fromkeys((Access.CALLS, Access.RETURNS, Access.SWITCHES), Harm.FATAL),
 }
-_UNBALANCED = "look for a push with no pop, or for assembly that expects another calling convention"
+_UNBALANCED = (
+    "look for a push with no pop, or for a routine that expects another calling convention"
+)
+_CLEAR_OAM = "clear all of OAM before sprites are switched on: on a console, it starts as noise"
 _VERBS = {Access.WRITES: "writes", Access.CALLS: "calls"}
 _RETURNS = [bytes([opcode]) for opcode in (0xC0, 0xC8, 0xC9, 0xD0, 0xD8, 0xD9)]
 _STRING, _LONGEST_QUOTE = re.compile(r"__?str_\d+"), 30
@@ -118,7 +137,9 @@ class Diagnosis:
         self._access = Access(incident.key.access)
         self.harm = _HARM_OF_ACCESS.get(self._access, _CHECKS[self.check][1])
         opcode = console.cartridge.image[incident.place : incident.place + 1]
-        self._returns_blindly = self.check is Check.UNWRITTEN and opcode in _RETURNS
+        self.is_by_lcd = self._access is Access.SHOWS
+        is_read = self.check is Check.UNWRITTEN and not self.is_by_lcd
+        self._returns_blindly = is_read and opcode in _RETURNS
         if self._returns_blindly:
             self.harm = Harm.FATAL
         self._frames = open_routines(incident, debug)
@@ -131,7 +152,7 @@ class Diagnosis:
             symbols = debug.layout.pointees[origin - 1].symbols
             self._object = min(symbols, key=lambda each: _distance(each, address))
         elif origin != LOCALS:
-            self._object = debug.variable_at(address)
+            self._object = debug.variable_at(address, incident.bank)
 
     @property
     def object_name(self) -> str | None:
@@ -148,6 +169,8 @@ class Diagnosis:
         incident, console = self._incident, self._console
         frames = with_lines(self._frames, self._debug)
         own, (_, _, hint) = frames[self._first_own], _CHECKS[self.check]
+        hint = _ASSEMBLY_HINTS.get(self.check, hint) if self._debug.is_rgbds else hint
+        hint = _CLEAR_OAM if self.is_by_lcd else hint
         cause = self._cause(frames[0].routine)
         pc = (
             incident.pc
@@ -184,10 +207,13 @@ class Diagnosis:
                 return f"{does} through a null pointer"
             case Check.ASSERT:
                 return f"assert({text_at(self._console, address)}) fails"
+            case Check.UNWRITTEN if self.is_by_lcd:
+                return f"the LCD shows sprites, so ${address:04X} is read before it is written"
             case Check.UNWRITTEN if self._returns_blindly:
                 return f"{routine} returns, but ${address:04X} is read before it is written"
         place = place_of(self._incident.rom_offset // ROM_BANK_SIZE, address)
-        return _CHECKS[self.check][0].format(describe_address(address, self._debug, place))
+        where = describe_address(address, self._debug, place, self._incident.bank)
+        return _CHECKS[self.check][0].format(where)
 
     def _overrun(self) -> str:
         incident, symbol = self._incident, self._object
@@ -203,7 +229,8 @@ class Diagnosis:
             return f"past the end of a local array{of}, as far as the return address"
         offset = (incident.address - symbol.address + VRAM_START) % 0x10000 - VRAM_START
         side = "before the start" if offset < 0 else "past the end"
-        hit = self._debug.variable_at(incident.address) if self._access is Access.WRITES else None
+        writes = self._access is Access.WRITES
+        hit = self._debug.variable_at(incident.address, incident.bank) if writes else None
         spoils = f", and so changes {self._debug.name_of(hit)}" if hit else ""
         size = f"{symbol.size:,} byte{'s' * (symbol.size != 1)}"
         return f"{side} of {self._noun(symbol)} ({size}), at offset {offset:,}{spoils}"

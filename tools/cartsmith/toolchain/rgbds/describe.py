@@ -31,12 +31,13 @@ from cartsmith.toolchain.programs.process import scratch_folder
 from cartsmith.toolchain.rgbds.assemble import Assembly
 
 _INSTRUCTION = re.compile(
-    r"""([\w.$\#@]*:+|\.\w+)? \s*
+    r"""([\w.$\#@]*:+|\.\w+\b)? \s*
     (ad[cd]|and|bit|call|[cs]cf|cpl?|daa|dec|[de]i|halt|inc|j[pr]|ld[dhi]?|nop|x?or|pop|push|res
     |reti?|r[lr]c?a?|rst|sbc|set|sla|sr[al]|stop|sub|swap) \b (?!:)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _BANKED = "ROMX"
+_MARK = re.compile(rf"^{MARK}(\d+) == \.$".encode(), re.MULTILINE)
 
 
 class PlacedModule(NamedTuple):
@@ -115,6 +116,9 @@ def lay_out(
         origins,
         code=[places for each in game for places in each.places()],
         functions=[each for each in labels if each.address < SMALLEST_ROM],
+        has_code_for_zero=any(
+            s.address == 0 and s.data for each in game for s in each.module.sections
+        ),
     )
 
 
@@ -140,21 +144,26 @@ def _label_in(patch: Patch) -> tuple[int, int] | None:
 
 
 def lines_of(built: PlacedModule, assembly: Assembly) -> list[Line]:
-    """In order. The source is assembled again with a label for each line, which counts only if
+    """In order. The source is assembled again with a mark for each line, which counts only if
     the bytes are the same as before.
+
+    A mark is an assertion that is left to the linker, since the object keeps the place of each.
+    Unlike a local label, it may stand where no global label is in scope.
     """
-    marked = mark_assembly(assembly.source, assembly.folders, is_rgbasm=True)
+    marked = mark_assembly(assembly.source, assembly.folders, is_rgbasm=False)
+    text = _MARK.sub(rf' ASSERT {MARK}, "{MARK}\1"'.encode(), marked.text)
     with scratch_folder(assembly.places.root) as (scratch, _):
-        (copy := scratch / "marked.asm").write_bytes(marked.text)
+        (copy := scratch / "marked.asm").write_bytes(text)
         fresh = read_module(assembly.run(copy).data)
     sections = built.module.sections
     if [each.data for each in fresh.sections] != [each.data for each in sections]:
         return []
     marks: dict[int, dict[int, SourceLine]] = {}
-    for label in fresh.symbols:
-        if MARK in label.name and sections[label.section].data:
-            line = marked.lines[int(label.name.rpartition(MARK)[2])]
-            marks.setdefault(label.section, {})[label.value] = line
+    found = (each for each in fresh.assertions if each.message.startswith(MARK))
+    numbered = {int(each.message.removeprefix(MARK)): each.patch for each in found}
+    for index, at in sorted(numbered.items()):  # Of the lines at one place, the last has the bytes.
+        if at.here_section != NONE and sections[at.here_section].data:
+            marks.setdefault(at.here_section, {})[at.here_offset] = marked.lines[index]
     lines = []
     for number, by_offset in marks.items():
         starts = sorted(by_offset)

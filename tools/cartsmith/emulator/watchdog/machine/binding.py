@@ -14,7 +14,7 @@ from cartsmith.emulator.cartridge import CLOCK_REGISTERS
 from cartsmith.emulator.watchdog.machine import MODULE_FILE
 from cartsmith.rom.check import LARGEST_ROM
 
-WRITTEN, VARIABLE = 1, 2
+WRITTEN, VARIABLE, STARTS_VARIABLE = 1, 2, 8
 RETURN_ADDRESS, LOCALS = 0x7FFF, 0x8000
 DROPPED = 0x80
 FIRST_VALUE, VALUE_ROWS, HAS_WORD_ROW = LARGEST_ROM + 1, 2048, 0x8000
@@ -42,9 +42,10 @@ class Note(IntFlag):
     IN_C = 16
     STARTS_ROUTINE = 32
     COPIES = 64
+    MEANT_FOR_ZERO = 128
 
 
-Access = IntEnum("Access", "READS READS_FOR_VRAM WRITES CALLS RETURNS SWITCHES", start=0)
+Access = IntEnum("Access", "READS READS_FOR_VRAM WRITES CALLS RETURNS SWITCHES SHOWS", start=0)
 Way = IntEnum("Way", "BY_CALL BY_INTERRUPT BY_JUMP BY_HOST", start=0)
 
 
@@ -99,7 +100,7 @@ class Incident(ctypes.Structure):
         ("key", FaultKey),
         *((name, c_uint32) for name in ("place", "rom_offset")),
         *((name, c_uint16) for name in ("pc", "address", "locals_end")),
-        *((name, c_uint8) for name in ("line", "depth")),
+        *((name, c_uint8) for name in ("line", "depth", "bank")),
         ("calls", OpenCall * 64),
         ("mute_count", c_uint32),
         ("mutes", FaultKey * 1024),

@@ -1,8 +1,8 @@
 /* The SM83. An opcode's bits are xxyyyzzz, where xx is its block in Pan Docs. */
 #include "machine.h"
 
-enum { SPEED_SWITCH_CYCLES = 2050, FIRST_VECTOR = 0x40, MESSAGE_SIGNATURE = 0x64 };
-enum { JR = 0x18, ADD_HL_SP = 0x39, LD_D_D = 0x52, AND_A_A = 0xA7, OR_A_A = 0xB7 };
+enum { SPEED_SWITCH_CYCLES = 2050, FIRST_VECTOR = 0x40, VECTORS = 5, MESSAGE_SIGNATURE = 0x64 };
+enum { ADD_HL_SP = 0x39, LD_D_D = 0x52, AND_A_A = 0xA7, OR_A_A = 0xB7 };
 
 INLINE uint8_t fetch(Machine *m)
 {
@@ -202,9 +202,7 @@ INLINE void block_0(Machine *m, int y, int z)
             load_pair(m, which, value, m->loaded);
         } else {
             load_sp(m, fetch_word(m));
-            if (!m->stack_placed)
-                place_stack(m, m->p.sp);
-            m->stack_placed = true;
+            offer_stack(m);
         }
         break;
     case 2: { /* Through bc, de, hl+ and hl-. */
@@ -247,6 +245,8 @@ INLINE void block_0(Machine *m, int y, int z)
 OUT_OF_LINE void call(Machine *m, uint16_t target, Origin origin)
 {
     check_jump(m, target, origin);
+    if (m->offered_top)
+        take_offered_stack(m);
     note_call_or_return(m);
     push(m, m->p.pc, RETURN_ADDRESS, NO_ORIGIN);
     m->p.pc = target;
@@ -273,7 +273,8 @@ OUT_OF_LINE void jump_far(Machine *m, uint16_t target)
 /* This is how C calls through a pointer, and also one of its ways to return. */
 OUT_OF_LINE void jump_to_hl(Machine *m)
 {
-    if (!(m->p.pc = pair(m, HL)) && !ORIGIN(H)) /* rgblink may put a routine at 0. */
+    /* rgblink may put any routine at 0, and then its address has an origin. */
+    if (!(m->p.pc = pair(m, HL)) && !ORIGIN(H) && !(notes[0] & MEANT_FOR_ZERO))
         pointer_fault(m, FAULT_NULL, NO_ORIGIN, CALLS, 0);
     check_jump(m, m->p.pc, ORIGIN(H));
     if (ORIGIN(H) == RETURN_ADDRESS)

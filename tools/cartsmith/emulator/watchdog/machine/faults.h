@@ -17,7 +17,7 @@ typedef struct {
     FaultKey key;
     uint32_t place, rom_offset;
     uint16_t pc, address, locals_end;
-    uint8_t line, depth;
+    uint8_t line, depth, bank; /* `bank` is that of the RAM at `address`. */
     OpenCall calls[MAX_OPEN_CALLS];
     uint32_t mute_count;
     FaultKey mutes[MAX_MUTES]; /* Faults that the host knows, and that stop no run. */
@@ -52,6 +52,14 @@ static void report_calls(const Machine *m, uint32_t place, unsigned depth)
     memcpy(incident.calls, m->calls, depth * sizeof *m->calls);
 }
 
+static uint8_t ram_bank_at(const Machine *m, uint16_t address)
+{
+    if (address < SRAM_START)
+        return m->vram_offset / VRAM_BANK_SIZE;
+    return address < WRAM_START ? m->cartridge.sram_offset / SRAM_BANK_SIZE
+                                : m->wram_offset / WRAM_BANK_SIZE;
+}
+
 /* One access gives one fault. What happens after the power has failed gives none. */
 OUT_OF_LINE void fault_in(Machine *m, FaultKey key, unsigned depth, uint16_t address)
 {
@@ -71,6 +79,7 @@ OUT_OF_LINE void fault_in(Machine *m, FaultKey key, unsigned depth, uint16_t add
     report_calls(m, place, depth);
     incident.key = key;
     incident.address = address;
+    incident.bank = ram_bank_at(m, address);
     incident.line = m->lcd.line;
 }
 

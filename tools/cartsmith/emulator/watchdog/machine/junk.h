@@ -31,7 +31,8 @@ static void pop_register(Machine *m, int which)
 static void note_pushed(Machine *m, int which, uint16_t address)
 {
     if (JUNK(which) && is_ram(address))
-        *ram_marks(m, address) = (marks(m, address) & VARIABLE) | (~JUNK(which) & KNOWN_FLAGS);
+        *ram_marks(m, address) =
+            (marks(m, address) & (VARIABLE | STARTS_VARIABLE)) | (~JUNK(which) & KNOWN_FLAGS);
 }
 
 static void use(Machine *m, int which, uint8_t bits)

@@ -82,7 +82,7 @@ static void scan_objects(Machine *m)
     if (!lcd->objects_known)
         find_objects(m);
     if (lcd->first_unwritten < OAM_SIZE && !lcd->first_frame)
-        fault(m, FAULT_UNWRITTEN, OAM_START + lcd->first_unwritten);
+        pointer_fault(m, FAULT_UNWRITTEN, NO_ORIGIN, SHOWS, OAM_START + lcd->first_unwritten);
     uint64_t left = lcd->objects_on[lcd->line];
     for (; left && lcd->object_count < OBJECTS_PER_LINE; left &= left - 1) {
         int at = 4 * __builtin_ctzll(left), slot = lcd->object_count++;

@@ -84,7 +84,7 @@ enum {
 /* In the order that opcodes number them; F takes the place of (hl). */
 enum { B, C, D, E, H, L, F, A };
 enum { BC, DE, HL, SP_OR_AF };
-enum { AT_HL = F, HALT = 0x76 };
+enum { AT_HL = F, JR = 0x18, HALT = 0x76, JP = 0xC3 };
 
 /* Python has the next six in the same order. */
 typedef enum {
@@ -107,8 +107,9 @@ typedef enum {
     FAULT_ASSERT,
     FAULT_HANG,
 } Fault;
-/* How a pointer was used. The last two are for code that loses its own bank. */
-typedef enum { READS, READS_FOR_VRAM, WRITES, CALLS, RETURNS, SWITCHES } Access;
+/* How a pointer was used. RETURNS and SWITCHES are for code that loses its own bank, and SHOWS
+ * is the LCD's read of a sprite. */
+typedef enum { READS, READS_FOR_VRAM, WRITES, CALLS, RETURNS, SWITCHES, SHOWS } Access;
 /* Why a run has stopped. One instruction can give several reasons. */
 enum {
     STOP_FRAME = 1,
@@ -127,14 +128,15 @@ enum {
     DELAYS = 8,
     IN_C = 16,
     STARTS_ROUTINE = 32,
-    COPIES = 64
+    COPIES = 64,
+    MEANT_FOR_ZERO = 128
 };
 typedef enum { MAPPER_NONE, MAPPER_MBC1, MAPPER_MBC2, MAPPER_MBC3, MAPPER_MBC5 } Mapper;
 typedef enum { MODEL_DMG, MODEL_CGB, MODEL_GBA } Model;
 
 /* What is known of each byte of WRAM, OAM and HRAM. A pushed F that is partly junk counts as
  * unwritten, and has its other flags in KNOWN_FLAGS. */
-enum { WRITTEN = 1, VARIABLE = 2, BY_HANDLER = 4, KNOWN_FLAGS = 0xF0 };
+enum { WRITTEN = 1, VARIABLE = 2, BY_HANDLER = 4, STARTS_VARIABLE = 8, KNOWN_FLAGS = 0xF0 };
 
 /* What the high byte of a pointer was derived from: pointers.h explains it. */
 typedef uint16_t Origin;
@@ -263,9 +265,9 @@ typedef struct {
     uint8_t flow;         /* Of the instruction under way. */
     uint16_t instruction; /* Where the instruction under way began. */
     uint16_t junk_from[8];
-    uint16_t interrupted_sp; /* stack.h explains these two. */
-    bool sp_has_calls;
-    bool halt_bug, hook_served, stack_placed, double_speed;
+    uint16_t interrupted_sp, offered_top; /* stack.h explains these five. */
+    bool sp_has_calls, stack_placed, stack_settled;
+    bool halt_bug, hook_served, double_speed;
     uint32_t wram_offset, vram_offset;
 
     uint64_t cycle_dots, speed_set_at, cycles_before; /* The last is as of `speed_set_at`. */

@@ -31,8 +31,15 @@ typedef struct {
 } Profiler;
 
 static Profiler profiler;
-static uint16_t routine_at[LARGEST_ROM + 1]; /* For each place. */
+/* For each place. Routine 0 is code with no name, and the next are the interrupts. */
+static uint16_t routine_at[LARGEST_ROM + 0x10000 - VRAM_START];
 static Cost costs[MAX_ROUTINES];
+
+/* To the profiler, each address of RAM is a place of its own, after those of the ROM. */
+static uint32_t place_of_pc(const Machine *m)
+{
+    return place_of(m, m->p.pc) + (m->p.pc < VRAM_START ? 0 : m->p.pc - VRAM_START);
+}
 
 /* Adds the cycles since the last change to the total of each open routine, down to an interrupt. */
 static void settle(Profiler *p)
@@ -75,7 +82,12 @@ OUT_OF_LINE void open_call(Profiler *p, uint32_t place, uint16_t sp, Way way)
     bool returned_to = way == BY_JUMP && p->flow != WENT_ON; /* As after a switch of stacks. */
     bool named = at_start || returned_to || way == BY_INTERRUPT || !p->depth;
     uint32_t payer = named ? routine : p->calls[p->depth - 1].payer;
-    costs[routine].calls += at_start && way != BY_JUMP;
+    uint32_t vector = (place - FIRST_VECTOR) / 8;
+    if (way == BY_INTERRUPT && vector < VECTORS && !(at_start && routine)) {
+        payer = 1 + vector; /* No label is there. */
+        at_start = true;
+    }
+    costs[payer].calls += at_start && way != BY_JUMP;
     costs[routine].jumps += at_start && way == BY_JUMP && !returned_to;
     if (p->depth == MAX_CALLS) /* Deep recursion loses its innermost callers. */
         close_calls(p, MAX_CALLS - 1);
@@ -164,7 +176,7 @@ OUT_OF_LINE void profile_instruction(Machine *m, Profiler *p, uint32_t place, ui
     /* A call of a lone `jp (hl)` is a call through a pointer. SDCC also returns with that jump. */
     const Call *top = &p->calls[p->depth - 1];
     if (flow == CALLED || (flow == JUMPED_TO_HL && top->way == BY_CALL && top->place == place))
-        open_call(p, place_of(m, m->p.pc), m->p.sp, BY_CALL);
+        open_call(p, place_of_pc(m), m->p.sp, BY_CALL);
     else if (flow != WENT_ON)
         close_below(p, m->p.sp);
     p->flow = flow;

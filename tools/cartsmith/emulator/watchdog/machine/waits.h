@@ -40,8 +40,24 @@ static void note_poll(Machine *m)
     }
 }
 
+/* A game may live in a handler, while its main program is one jump to itself. */
+static bool main_only_idles(const Machine *m)
+{
+    unsigned depth = 0;
+    while (depth < m->p.depth && !m->calls[depth].in_handler)
+        depth++;
+    if (depth == m->p.depth || m->calls[depth].from >= m->setup.rom_size - 2)
+        return false;
+    uint32_t place = m->calls[depth].from;
+    const uint8_t *code = rom + place;
+    return code[0] == JR ? (int8_t)code[1] == -2
+                         : code[0] == JP && place_of(m, code[2] << 8 | code[1]) == place;
+}
+
 static void note_port_read(Machine *m, uint16_t port)
 {
+    if (port == P1 && m->handler_mark && main_only_idles(m))
+        m->p.lived_at = m->p.dots;
     m->p.has_read_buttons |= port == P1;
     if (port == P1 || port == IF || (port == LY && PORT(LCDC) & LCDC_ON))
         note_poll(m);

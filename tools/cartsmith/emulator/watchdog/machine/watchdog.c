@@ -64,7 +64,7 @@ static bool attend(Machine *m, uint32_t place)
     if (m->hdma_due) {
         copy_hdma_block(m);
         if (m->setup.profiling)
-            profile_hdma(m, &profiler, place, since(m, start));
+            profile_hdma(m, &profiler, place_of_pc(m), since(m, start));
         return false;
     }
     if (m->p.ime && pending_interrupts(m) && !m->hook_served) {
@@ -132,7 +132,7 @@ static void step(Machine *m, bool goes_on)
     }
     Time start = now(m);
     uint16_t sp = m->p.sp;
-    uint32_t place = place_of(m, m->p.pc);
+    uint32_t place = place_of_pc(m);
     if (run_instructions(m, false))
         profile_instruction(m, &profiler, place, sp, m->flow, since(m, start));
 }
