@@ -98,6 +98,17 @@ def test_a_users_wav_is_kept(game, capsys, words):
     assert (game / "tune.wav").read_bytes() == own
 
 
+def test_a_missing_compiler_is_explained(game, monkeypatch, capsys):
+    for name in ("PATH", "GBDK_HOME", "GBDKDIR"):
+        monkeypatch.setenv(name, "")
+    monkeypatch.setenv("CARTSMITH_TOOLCHAIN", "gbdk")
+    monkeypatch.setenv("CARTSMITH_OFFLINE", "1")
+    monkeypatch.setenv("CARTSMITH_CACHE", str(game / "cache"))
+    assert main(["wav", "tune"]) == 1
+    said = capsys.readouterr().err
+    assert said.startswith("`cartsmith wav` needs GBDK or SDCC") and "set GBDK_HOME" in said
+
+
 def test_a_wav_on_stdout_is_all_that_is_there(game, capsysbinary):
     assert main(["wav", "tune", "-o", "-"]) == 0
     printed = capsysbinary.readouterr().out

@@ -20,6 +20,7 @@ from cartsmith.emulator.play.battery import read_save
 from cartsmith.emulator.recording import Recording
 from cartsmith.report.fuzzing import facts
 from cartsmith.report.script import read_script
+from cartsmith.toolchain.compile.rgbds.reader import RELEASES
 
 _DEFAULT_SECONDS, _LARGEST_NUMBER = 60, 10**12
 _SECONDS_BETWEEN_LINES, _SECONDS_BETWEEN_UPDATES = 10, 0.2
@@ -103,8 +104,9 @@ def _summary(game: Game, results: Results, folder: FuzzFolder) -> Iterator[str]:
 def _limits(game: Game, results: Results) -> Iterator[tuple[str, str]]:
     if not results.has_read_buttons:
         yield "Buttons", "the game never read them"
-    if not game.cartridges[0].debug.layout.code:
-        yield "Not checked", "bounds and wrong-bank, which need the ROM where cartsmith built it"
+    if not (debug := game.cartridges[0].debug).layout.code:
+        needs = "the ROM where cartsmith built it" + f", with RGBDS {RELEASES}" * debug.is_rgbds
+        yield "Not checked", f"bounds and wrong-bank, which need {needs}"
 
 
 class _Progress:

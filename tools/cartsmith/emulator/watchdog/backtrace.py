@@ -65,7 +65,8 @@ def open_routines(incident: Incident, debug: DebugInfo) -> list[Frame]:
             name = INTERRUPTS.get(call.callee, "cancelled")
             frames.append(replace(handler, routine=handler.routine or "a handler", interrupt=name))
             start = len(frames)
-    return frames or [replace(levels[0], routine=levels[0].routine or f"${incident.pc:04X}")]
+    frames = frames or [replace(levels[0], routine=levels[0].routine or f"${incident.pc:04X}")]
+    return [replace(each, routine=each.routine or "unlabelled code") for each in frames]
 
 
 def with_lines(frames: Sequence[Frame], debug: DebugInfo) -> list[Frame]:

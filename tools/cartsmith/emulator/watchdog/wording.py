@@ -232,6 +232,9 @@ class Diagnosis:
         writes = self._access is Access.WRITES
         hit = self._debug.variable_at(incident.address, incident.bank) if writes else None
         spoils = f", and so changes {self._debug.name_of(hit)}" if hit else ""
+        if self._debug.is_rgbds:
+            name = self._noun(symbol)
+            return f"{side} of the section that holds {name}, at {name}{offset:+}{spoils}"
         size = f"{symbol.size:,} byte{'s' * (symbol.size != 1)}"
         return f"{side} of {self._noun(symbol)} ({size}), at offset {offset:,}{spoils}"
 

@@ -1,7 +1,9 @@
 """What the bytes of rgblink's ROM mean: which are addresses, and which line each came from.
 
 A false alarm costs more than a miss. Assembly may walk over neighbouring labels on purpose, so a
-pointer's bounds are its whole section, and only if rgblink was free to put that anywhere.
+pointer's bounds are its whole section, and only if rgblink was free to put that anywhere. Only ROM
+and WRAM have bounds: a game may clear all of SRAM or VRAM from its first label there, and goes from
+one label of HRAM to any other by changing the low byte.
 """
 
 import re
@@ -36,7 +38,8 @@ _INSTRUCTION = re.compile(
     |reti?|r[lr]c?a?|rst|sbc|set|sla|sr[al]|stop|sub|swap) \b (?!:)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_BANKED = "ROMX"
+_BANKED, _BOUNDED = "ROMX", ("ROM0", "ROMX", "WRAM0", "WRAMX")
+_SIGNS = {Op.ADD: 1, Op.SUBTRACT: -1}
 _MARK = re.compile(rf"^{MARK}(\d+) == \.$".encode(), re.MULTILINE)
 
 
@@ -106,7 +109,8 @@ def lay_out(
             symbol = symbols.get(label.name) or Symbol(label.name, whole.bank, address)
             # An address that is written outside its section is meant to be there.
             is_inside = whole.start <= address + added < whole.start + whole.size
-            is_bounded = is_inside and not has_script and whole.name not in fixed
+            floats = not has_script and whole.name not in fixed
+            is_bounded = is_inside and floats and whole.memory in _BOUNDED
             bank = whole.bank * (whole.memory == _BANKED)
             pointee = Pointee((symbol,), bank, whole.start, whole.size if is_bounded else None)
             origins[place] = numbers.setdefault(pointee, len(numbers))
@@ -135,12 +139,11 @@ def _label_in(patch: Patch) -> tuple[int, int] | None:
     is_high = patch.type == Width.BYTE and terms.pop().op == Op.HIGH
     if not (is_high or patch.type == Width.WORD):
         return None
-    match [term.op for term in terms]:
-        case [Op.SYMBOL] if terms[0].number != NONE:
-            return terms[0].number, 0
-        case [Op.SYMBOL, Op.NUMBER, Op.ADD | Op.SUBTRACT as op] if terms[0].number != NONE:
-            return terms[0].number, terms[1].number * (1 if op == Op.ADD else -1)
-    return None
+    added = 0
+    while len(terms) > 2 and terms[-2].op == Op.NUMBER and terms[-1].op in _SIGNS:
+        added += _SIGNS[terms.pop().op] * terms.pop().number
+    is_label = len(terms) == 1 and terms[0].op == Op.SYMBOL and terms[0].number != NONE
+    return (terms[0].number, added) if is_label else None
 
 
 def lines_of(built: PlacedModule, assembly: Assembly) -> list[Line]:
