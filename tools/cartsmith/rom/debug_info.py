@@ -7,13 +7,13 @@ that knows the rest: see project/code/toolchains.
 import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from cartsmith.base.errors import CartsmithError
-from cartsmith.base.files.file_kinds import start_of
 from cartsmith.base.text.textfile import decode
 from cartsmith.rom.c_types import CType
 from cartsmith.rom.header import BANK_SIZE, SMALLEST_ROM
@@ -99,7 +99,9 @@ class DebugInfo:
     @cached_property
     def is_rgbds(self) -> bool:
         """Whether rgblink made it. Then it has no C, and `_Name` is another label than `Name`."""
-        return self.symbol_file.is_file() and b"by rgblink" in start_of(self.symbol_file)[:40]
+        with suppress(OSError), self.symbol_file.open("rb") as stream:
+            return b"by rgblink" in stream.readline(100)
+        return False
 
     def spelling(self, name: str) -> str:
         """Without the underscore that C adds."""

@@ -96,7 +96,7 @@ def format_frames(frames: Sequence[Frame]) -> Iterator[str]:
 def describe_address(
     address: int, debug: DebugInfo, place: int | None = None, bank: int = 1
 ) -> str:
-    """As `$C0B5 (list+4)`. An address in ROM needs its `place`, and one in RAM may have a `bank`."""
+    """As `$C0B5 (list+4)`. An address in ROM needs its `place`, and one in RAM its `bank`."""
     if address >= VRAM_START or place is None:
         symbol = debug.variable_at(address, bank)
     else:
