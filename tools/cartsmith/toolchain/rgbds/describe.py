@@ -1,7 +1,9 @@
 """What the bytes of rgblink's ROM mean: which are addresses, and which line each came from.
 
 A false alarm costs more than a miss. Assembly may walk over neighbouring labels on purpose, so a
-pointer's bounds are its whole section, and only if rgblink was free to put that anywhere.
+pointer's bounds are its whole section, and only if rgblink was free to put that anywhere. Only ROM
+and WRAM have bounds: a game may clear all of SRAM or VRAM from its first label there, and goes from
+one label of HRAM to any other by changing the low byte.
 """
 
 import re
@@ -31,12 +33,14 @@ from cartsmith.toolchain.programs.process import scratch_folder
 from cartsmith.toolchain.rgbds.assemble import Assembly
 
 _INSTRUCTION = re.compile(
-    r"""([\w.$\#@]*:+|\.\w+)? \s*
+    r"""([\w.$\#@]*:+|\.\w+\b)? \s*
     (ad[cd]|and|bit|call|[cs]cf|cpl?|daa|dec|[de]i|halt|inc|j[pr]|ld[dhi]?|nop|x?or|pop|push|res
     |reti?|r[lr]c?a?|rst|sbc|set|sla|sr[al]|stop|sub|swap) \b (?!:)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_BANKED = "ROMX"
+_BANKED, _BOUNDED = "ROMX", ("ROM0", "ROMX", "WRAM0", "WRAMX")
+_SIGNS = {Op.ADD: 1, Op.SUBTRACT: -1}
+_MARK = re.compile(rf"^{MARK}(\d+) == \.$".encode(), re.MULTILINE)
 
 
 class PlacedModule(NamedTuple):
@@ -105,7 +109,8 @@ def lay_out(
             symbol = symbols.get(label.name) or Symbol(label.name, whole.bank, address)
             # An address that is written outside its section is meant to be there.
             is_inside = whole.start <= address + added < whole.start + whole.size
-            is_bounded = is_inside and not has_script and whole.name not in fixed
+            floats = not has_script and whole.name not in fixed
+            is_bounded = is_inside and floats and whole.memory in _BOUNDED
             bank = whole.bank * (whole.memory == _BANKED)
             pointee = Pointee((symbol,), bank, whole.start, whole.size if is_bounded else None)
             origins[place] = numbers.setdefault(pointee, len(numbers))
@@ -115,6 +120,9 @@ def lay_out(
         origins,
         code=[places for each in game for places in each.places()],
         functions=[each for each in labels if each.address < SMALLEST_ROM],
+        has_code_for_zero=any(
+            s.address == 0 and s.data for each in game for s in each.module.sections
+        ),
     )
 
 
@@ -131,30 +139,34 @@ def _label_in(patch: Patch) -> tuple[int, int] | None:
     is_high = patch.type == Width.BYTE and terms.pop().op == Op.HIGH
     if not (is_high or patch.type == Width.WORD):
         return None
-    match [term.op for term in terms]:
-        case [Op.SYMBOL] if terms[0].number != NONE:
-            return terms[0].number, 0
-        case [Op.SYMBOL, Op.NUMBER, Op.ADD | Op.SUBTRACT as op] if terms[0].number != NONE:
-            return terms[0].number, terms[1].number * (1 if op == Op.ADD else -1)
-    return None
+    added = 0
+    while len(terms) > 2 and terms[-2].op == Op.NUMBER and terms[-1].op in _SIGNS:
+        added += _SIGNS[terms.pop().op] * terms.pop().number
+    is_label = len(terms) == 1 and terms[0].op == Op.SYMBOL and terms[0].number != NONE
+    return (terms[0].number, added) if is_label else None
 
 
 def lines_of(built: PlacedModule, assembly: Assembly) -> list[Line]:
-    """In order. The source is assembled again with a label for each line, which counts only if
+    """In order. The source is assembled again with a mark for each line, which counts only if
     the bytes are the same as before.
+
+    A mark is an assertion that is left to the linker, since the object keeps the place of each.
+    Unlike a local label, it may stand where no global label is in scope.
     """
-    marked = mark_assembly(assembly.source, assembly.folders, is_rgbasm=True)
+    marked = mark_assembly(assembly.source, assembly.folders, is_rgbasm=False)
+    text = _MARK.sub(rf' ASSERT {MARK}, "{MARK}\1"'.encode(), marked.text)
     with scratch_folder(assembly.places.root) as (scratch, _):
-        (copy := scratch / "marked.asm").write_bytes(marked.text)
+        (copy := scratch / "marked.asm").write_bytes(text)
         fresh = read_module(assembly.run(copy).data)
     sections = built.module.sections
     if [each.data for each in fresh.sections] != [each.data for each in sections]:
         return []
     marks: dict[int, dict[int, SourceLine]] = {}
-    for label in fresh.symbols:
-        if MARK in label.name and sections[label.section].data:
-            line = marked.lines[int(label.name.rpartition(MARK)[2])]
-            marks.setdefault(label.section, {})[label.value] = line
+    found = (each for each in fresh.assertions if each.message.startswith(MARK))
+    numbered = {int(each.message.removeprefix(MARK)): each.patch for each in found}
+    for index, at in sorted(numbered.items()):  # Of the lines at one place, the last has the bytes.
+        if at.here_section != NONE and sections[at.here_section].data:
+            marks.setdefault(at.here_section, {})[at.here_offset] = marked.lines[index]
     lines = []
     for number, by_offset in marks.items():
         starts = sorted(by_offset)
