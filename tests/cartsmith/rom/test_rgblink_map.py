@@ -26,6 +26,7 @@ ROM Bank #0 (HOME):
            $015A = Wait
            $0150 = Start
            $0154 = Start.loop
+           $0156 = !0
     SLACK: $3FF0 bytes
 
 ROM Bank #2:

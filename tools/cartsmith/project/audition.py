@@ -15,6 +15,7 @@ from cartsmith.toolchain.compile.options import CompileOptions
 from cartsmith.toolchain.install.find import find_toolchain
 from cartsmith.toolchain.link.linker import link
 from cartsmith.toolchain.programs.flags import library_flags
+from cartsmith.toolchain.programs.installation import RGBDS
 
 # The ROM sets this variable to 1, and starts to play when it is cleared.
 WAITING = "audition_is_waiting"
@@ -63,13 +64,15 @@ def build_audition(audition: Audition, plan: Plan | None, folder: Path) -> Path:
 def _driver_flags(plan: Plan, driver: str, folder: Path) -> list[str]:
     """Offers the linker, as libraries, all that may hold the driver. It takes what it needs."""
     files = [each.path for each in plan.cart.sources if each.is_prebuilt and each.path.is_file()]
+    is_rgbds = plan.code.toolchain.name == RGBDS
+    for_c = ("-Wa-DGBDK",) * is_rgbds  # With this, hUGEDriver has its entry points for C.
     for number, each in enumerate(plan.sources):
         is_assembly = each.path.suffix.lower() != ".c" and each.path.is_file()
         if is_assembly and f"{driver}::".encode() in each.path.read_bytes():
             files.append(folder / f"driver{number}.o")
-            options = CompileOptions(
-                plan.cart.root, plan.code.include, plan.code.defines, plan.code.flags + each.flags
-            )
+            flags = plan.code.flags + each.flags + for_c
+            options = CompileOptions(plan.cart.root, plan.code.include, plan.code.defines, flags)
             compile_source(plan.code.compiler, each.path, files[-1], options)
     named = [*plan.code.flags, *(flag for each in plan.sources for flag in each.flags)]
-    return [*(f"-Wl-l{file}" for file in files), *dict.fromkeys(library_flags(named))]
+    libraries = [] if is_rgbds else library_flags(named)  # rgblink's -l names a script.
+    return [*(f"-Wl-l{file}" for file in files), *dict.fromkeys(libraries)]

@@ -13,7 +13,8 @@ from typing import NamedTuple
 # The leading newlines make these searches quick, which matters for a map of megabytes.
 _BANK = re.compile(r"\n(ROM|[HSVW]RAM|OAM)[0X]?(?: [Bb]ank #(\d+).*|:)")
 _SECTION = re.compile(r'SECTION: \$(\w+)\S* \(\$?(\w+) bytes?\) \["(.*)"\]')
-_LABEL = re.compile(r"\$(\w{4}) = (\S+)")
+# Releases 0.5 and 0.6 also list anonymous labels, as `!0`.
+_LABEL = re.compile(r"\$(\w{4}) = ([^!\s]\S*)")
 _ESCAPE = re.compile(r"\\(.)")
 
 

@@ -15,7 +15,7 @@ from cartsmith.toolchain.programs.process import decode_name
 
 MARK = "cs_line_"
 
-_STATEMENT = re.compile(rb"(?P<label>[ \t]*[\w.$#@]+::?|)(?P<rest>[ \t]*\.?(?P<word>\w*).*)")
+_STATEMENT = re.compile(rb"(?P<label>[ \t]*[\w.$#@]+[ \t]*::?|)(?P<rest>[ \t]*\.?(?P<word>\w*).*)")
 _INCLUDE = re.compile(rb'[ \t]*\.?include[ \t]+"([^"]+)"', re.IGNORECASE)
 _OPENS, _CLOSES = {b"macro", b"rept", b"for", b"irp", b"irpc"}, {b"endm", b"endr"}
 # After these, rgbasm takes no local label until the next global one.

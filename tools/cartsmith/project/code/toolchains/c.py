@@ -11,7 +11,6 @@ from cartsmith.project.code.old_headers import compile_with_new_headers
 from cartsmith.project.code.settings import LinkSettings
 from cartsmith.project.code.toolchains import GameToolchain, Linked
 from cartsmith.rom.header import Header, code_checksum
-from cartsmith.toolchain.compile.compiler import compile_source, prepare_to_compile
 from cartsmith.toolchain.compile.rgbds.program import find_rgbasm
 from cartsmith.toolchain.programs.dependencies import Compiled, relative
 from cartsmith.toolchain.programs.flags import library_flags
@@ -23,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class _C(GameToolchain):
-    """The linker's modules are not imported before the compiler has been started."""
+    """Imports late: a test needs no compiler, and an edit's compiler starts before the linker."""
 
     language = "C"
 
@@ -39,6 +38,8 @@ class _C(GameToolchain):
         return find_rgbasm()
 
     def compile(self, source: Path, own_flags: tuple[str, ...], output: Path) -> Compiled:
+        from cartsmith.toolchain.compile.compiler import compile_source
+
         code = self.code
 
         def compile_file(first: Sequence[Path]) -> Compiled:
@@ -48,6 +49,8 @@ class _C(GameToolchain):
         return compile_with_new_headers(code, compile_file)
 
     def prepare_to_compile(self) -> None:
+        from cartsmith.toolchain.compile.compiler import prepare_to_compile
+
         prepare_to_compile(self.code.compiler)
 
     def link_outputs(self, roms: Mapping[Path, Header]) -> list[Path]:

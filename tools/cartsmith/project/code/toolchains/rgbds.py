@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from cartsmith.rom.debug_info import DebugInfo
 
 # Flags, and their values, that cannot make rgbasm write a file.
-_HARMLESS = re.compile(r"(-Wa)?-([DEIPQbgp]|W(?!a[-,])).*|[\w.][\w./=-]*")
+_HARMLESS = re.compile(r"(-Wa)?-(([DEIPQbgp]|W(?!a[-,])).*|[HLhl])|[\w.][\w./=-]*")
 
 
 class RgbdsToolchain(GameToolchain):
