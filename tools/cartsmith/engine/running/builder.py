@@ -207,7 +207,7 @@ class Builder:
         doubtful += [name for _, _, others in searches for name in others]
         # A file saved while the step ran may or may not be in its outputs. No digest equals the
         # one that it gets here, so the step stays out of date.
-        saved = [name for name, digest in inputs.items() if digests.afresh(name) != digest]
+        saved = digests.changed_by_now(inputs)
         saved += [
             name
             for name in doubtful

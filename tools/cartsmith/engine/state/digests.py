@@ -182,6 +182,11 @@ class Digests:
         others = (name for name in expected if name not in same)
         return [name for name in others if self.of(name) != expected[name]]
 
+    def changed_by_now(self, seen: Mapping[str, str]) -> list[str]:
+        """Like `changed`, but by a new look at each, which is not kept."""
+        same = stamps.unchanged(self._root, seen)
+        return [name for name in seen if name not in same and self.afresh(name) != seen[name]]
+
     def assume(self, digests: Mapping[str, str]) -> None:
         """Takes those that were seen a moment ago."""
         self._digests |= digests

@@ -24,11 +24,14 @@ _HAS_INCLUDE = re.compile(rb'__has_(?:include|embed)\w*\s*\(\s*(["<])([^">\r\n]+
 class Compiled(NamedTuple):
     """The files that were read, as absolute paths and the source first; the warnings; and the
     places where a new file could hide one of those.
+
+    `many_more` were read too. They are strings with no `..`, since thousands of Paths are slow.
     """
 
     dependencies: tuple[Path, ...]
     warnings: tuple[Problem, ...]
     searches: tuple[Search, ...] = ()
+    many_more: Sequence[str] = ()
 
 
 def files_of_rule(rule: Path, folder: Path) -> list[Path]:

@@ -1,5 +1,6 @@
 """One source in, rgbasm's own object out."""
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -64,8 +65,10 @@ class Assembly(NamedTuple):
             raise CartsmithError("rgbasm wrote no object", file=self.source, hint=hint)
         write_atomic(output, assembled.data)
         search = Search(tuple(map(str, self.folders)), assembled.spellings)
-        read = [self.source, *(normal(root / name) for name in assembled.included)]
-        return Compiled(tuple(dict.fromkeys(read)), assembled.warnings, (search,))
+        names, lead = assembled.included, str(root)
+        upwards = [normal(root / name) for name in names if ".." in name]
+        plain = [os.path.normpath(os.path.join(lead, name)) for name in names if ".." not in name]
+        return Compiled((self.source, *upwards), assembled.warnings, (search,), plain)
 
     def run(self, copy: Path | None = None) -> Assembled:
         """`copy` is a changed text to take in place of the source."""
