@@ -10,7 +10,7 @@ import pytest
 from cartsmith.errors import CartsmithError
 from cartsmith.project import build, tools
 from cartsmith.project.code import settings
-from cartsmith.project.code.toolchains import c
+from cartsmith.toolchain.compile import compiler
 from tests.cartsmith.project.tiny import (
     byte_at,
     draw,
@@ -95,7 +95,7 @@ def test_another_toolchain_compiles_everything(root, monkeypatch):
 
 @pytest.mark.parametrize("name", ["include/factor.h", "src/twice.c"])
 def test_a_file_saved_while_it_is_compiled_is_compiled_again(tmp_path, monkeypatch, name):
-    root, compile_source = make_tiny(tmp_path), c.compile_source
+    root, compile_source = make_tiny(tmp_path), compiler.compile_source
 
     def compile_then_save(chain, source, *rest):
         compiled = compile_source(chain, source, *rest)
@@ -104,7 +104,7 @@ def test_a_file_saved_while_it_is_compiled_is_compiled_again(tmp_path, monkeypat
         return compiled
 
     with monkeypatch.context() as patch:
-        patch.setattr(c, "compile_source", compile_then_save)
+        patch.setattr(compiler, "compile_source", compile_then_save)
         build(root)
     assert "compile src/twice.c" in steps_run(root)
 

@@ -16,16 +16,16 @@ from tests.cartsmith.toolchain.game import toolchain_named
 from tests.files import write
 
 SAVES_A_FILE = """
-from cartsmith.project.code.toolchains import c
+from cartsmith.toolchain.compile import compiler
 from cartsmith.tasks import DOIT_CONFIG, task_cartsmith
 from pathlib import Path
 
-def compile_then_save(*arguments, compile_source=c.compile_source):
+def compile_then_save(*arguments, compile_source=compiler.compile_source):
     compiled = compile_source(*arguments)
     Path(NAME).write_text(Path(NAME).read_text().replace(OLD, NEW))
     return compiled
 
-c.compile_source = compile_then_save
+compiler.compile_source = compile_then_save
 """
 
 

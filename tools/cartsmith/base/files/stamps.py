@@ -27,19 +27,19 @@ def known_digest(path: str, status: os.stat_result) -> str | None:
     return known[1] if known and known[0] == _stamp(status) else None
 
 
-def unchanged(lead: str, digests: Mapping[str, str]) -> set[str]:
-    """Those names, counted from `lead`, whose stamps show that they still have their digests.
+def in_doubt(lead: str, digests: Mapping[str, str]) -> list[str]:
+    """Those names, counted from `lead`, whose stamps do not show that they have those digests.
 
     A build asks this of every file, so the loop calls no function of Python's.
     """
-    names = set()
+    names = []
     for name, digest in digests.items():
         known = _known.get(path := lead + name)
         try:
-            if known and known[1] == digest and known[0] == hash(_fields(os.lstat(path))):
-                names.add(name)
+            if not known or known != (hash(_fields(os.lstat(path))), digest):
+                names.append(name)
         except OSError:
-            continue
+            names.append(name)
     return names
 
 

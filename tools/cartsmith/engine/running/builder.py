@@ -261,7 +261,7 @@ class Builder:
         self, step: Step, folders: Sequence[str], names: Sequence[str], inputs: dict[str, str]
     ) -> list[str]:
         """The files at a search's places that the step neither read nor wrote."""
-        others = [name for name in self.digests.found(folders, names) if name not in inputs]
+        others = self.digests.found(folders, names, but=inputs)
         own = set(map(self.digests.name, step.outputs)) if others else ()
         return [name for name in others if name not in own]
 

@@ -4,7 +4,7 @@ import hashlib
 import os
 import stat
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -175,17 +175,19 @@ class Digests:
 
     def changed(self, expected: Mapping[str, str]) -> list[str]:
         """The names that no longer have those digests. Their stamps settle nearly all at once."""
-        same = stamps.unchanged(self._root, expected)
-        if any(map(self._is_linked, {_folder_of(self._root + name) for name in same})):
-            same = set()
-        self.assume({name: expected[name] for name in same})
-        others = (name for name in expected if name not in same)
-        return [name for name in others if self.of(name) != expected[name]]
+        same, doubted = dict(expected), stamps.in_doubt(self._root, expected)
+        for name in doubted:
+            del same[name]
+        folders = {name.rpartition("/")[0] for name in same}
+        if any(self._is_linked((self._root + each).rstrip("/")) for each in folders):
+            same, doubted = {}, [*expected]
+        self.assume(same)
+        return [name for name in doubted if self.of(name) != expected[name]]
 
     def changed_by_now(self, seen: Mapping[str, str]) -> list[str]:
         """Like `changed`, but by a new look at each, which is not kept."""
-        same = stamps.unchanged(self._root, seen)
-        return [name for name in seen if name not in same and self.afresh(name) != seen[name]]
+        doubted = stamps.in_doubt(self._root, seen)
+        return [name for name in doubted if self.afresh(name) != seen[name]]
 
     def assume(self, digests: Mapping[str, str]) -> None:
         """Takes those that were seen a moment ago."""
@@ -198,12 +200,12 @@ class Digests:
         for path in paths:
             self._digests.pop(self.name(path), None)
 
-    def found(self, folders: Sequence[str], names: Sequence[str]) -> list[str]:
-        """Those of the places that exist."""
+    def found(self, folders: Sequence[str], names: Sequence[str], but: Container[str]) -> list[str]:
+        """Those of the places that exist, `but` for some that need no look."""
         leads = [os.path.join(folder, "") for folder in folders]
         leads = [self.name(self.path(lead)) for lead in leads]
-        places = [_joined(lead, name) for name in names for lead in leads]
-        return [self.name(place) for place in places if self.exists(place)]
+        places = [self.name(_joined(lead, name)) for name in names for lead in leads]
+        return [place for place in places if place not in but and self.exists(place)]
 
     def exists(self, name: str) -> bool:
         """Many steps search the same places, and so share the answers."""

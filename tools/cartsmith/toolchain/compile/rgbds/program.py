@@ -15,6 +15,8 @@ FOLDER_VARIABLE = "RGBDS"
 RGBDS_PROGRAMS = ("rgbasm", "rgblink", "rgbfix", "rgbgfx")
 # A ROM must not depend on when or where it was built, nor a message on the terminal.
 VARIABLES = {"SOURCE_DATE_EPOCH": "0", "TZ": "UTC0", "FORCE_COLOR": "0"}
+# With glibc's heap grown in large steps, a large game assembles and links a little sooner.
+VARIABLES |= {"MALLOC_TOP_PAD_": str(16 << 20), "MALLOC_MMAP_THRESHOLD_": str(32 << 20)}
 
 _NAME = f"rgbasm{PROGRAM_SUFFIX}"
 _RELEASES = "https://github.com/gbdev/rgbds/releases"
