@@ -6,6 +6,7 @@ import pytest
 from cartsmith.cli import main
 from tests.cartsmith.audio.effects.sounds import BEEP, TICK, put, vgm
 from tests.cartsmith.audio.music.songs import solo, uge
+from tests.cartsmith.toolchain.rgbds.game import make_game, needs_rgbds
 from tests.files import write
 
 # Stands in for hUGEDriver. It starts a note at the tick whose number is 8 times the song's tempo.
@@ -29,6 +30,19 @@ _hUGE_dosound::
 	ld a, #0x87
 	ldh (0x19), a
 	ret
+"""
+# As in hUGEDriver, the entry points for C are there only with this define.
+RGBDS_DRIVER = """\
+SECTION "driver", ROM0
+IF DEF(GBDK)
+_hUGE_init::
+    ld a, $F0
+    ldh [$FF17], a
+    ld a, $87
+    ldh [$FF19], a
+_hUGE_dosound::
+    ret
+ENDC
 """
 
 
@@ -79,6 +93,15 @@ def test_a_song_plays_on_the_games_driver(game, timer, rate):
     assert len(samples) / 48_000 == pytest.approx(128 / rate, abs=0.02)
     assert np.flatnonzero(samples)[0] / 48_000 == pytest.approx(16 / rate, abs=0.01)
     assert hertz(samples) == pytest.approx(512, abs=1)
+
+
+@needs_rgbds
+def test_a_song_plays_on_the_driver_of_a_game_in_assembly(game):
+    keys = "sources: [main.asm, driver.asm]\nassets: assets.yaml\nflags: [-Wl-llayout.link]"
+    make_game(game, keys=keys, **{"driver.asm": RGBDS_DRIVER, "layout.link": "ROM0\n"})
+    write(game, {"assets.yaml": "song: {kind: music}"})
+    assert main(["wav", "song"]) == 0
+    assert hertz(heard(game / "song.wav")) == pytest.approx(512, abs=1)
 
 
 def test_a_file_needs_no_game(tmp_path, monkeypatch, capsys):
