@@ -46,7 +46,7 @@ def object_of(code: CodeSettings, name: str) -> Path:
 def outcome_of(compiled: Compiled) -> Outcome:
     # A task that makes a file names it without the symbolic link that led the compiler to it.
     beyond_links = [file.resolve() for file in compiled.dependencies if ".." in file.parts]
-    read = [*compiled.dependencies, *beyond_links, *compiled.many_more]
+    read: list[Path | str] = [*compiled.dependencies, *beyond_links, *compiled.many_more]
     return Outcome(read, searches=compiled.searches, warnings=compiled.warnings)
 
 
