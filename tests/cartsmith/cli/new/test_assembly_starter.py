@@ -19,11 +19,8 @@ from cartsmith.cli.new import create_project
 from cartsmith.project import build
 from cartsmith.toolchain.compile.rgbds.program import find_rgbasm, install_hint
 from tests.cartsmith.project.tiny import command, replace
+from tests.cartsmith.toolchain.rgbds.game import needs_rgbds
 from tests.files import write
-
-needs_rgbds = pytest.mark.skipif(
-    not find_rgbasm(), reason="rgbasm is neither on PATH nor in $RGBDS"
-)
 
 
 @pytest.fixture

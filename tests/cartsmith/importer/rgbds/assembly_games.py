@@ -5,15 +5,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 from cartsmith.project import build
 from cartsmith.toolchain.compile.rgbds.program import find_rgbasm
 from tests.cartsmith.importer.projects import contents, draw, imported
 from tests.files import write
 
 RGBASM = find_rgbasm()
-needs_rgbds = pytest.mark.skipif(not RGBASM, reason="rgbasm is neither on PATH nor in $RGBDS")
 
 LINK = "rgbasm -o main.o main.asm\nrgblink -o quest.gb main.o\n"
 FIX = "rgbfix -v -p 0xFF quest.gb\n"

@@ -9,9 +9,9 @@ from tests.cartsmith.importer.rgbds.assembly_games import (
     LINK,
     game,
     import_to_same_rom,
-    needs_rgbds,
     section,
 )
+from tests.cartsmith.toolchain.rgbds.game import needs_rgbds
 
 pytestmark = [needs_rgbds, needs_make, needs_sh]
 

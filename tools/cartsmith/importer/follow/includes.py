@@ -12,10 +12,9 @@ from cartsmith.importer.follow.conversions import Conversions
 from cartsmith.importer.model.disk import Disk
 from cartsmith.importer.model.products import File, MadeFile
 from cartsmith.project.files.layout import ASSEMBLY_SUFFIXES
-from cartsmith.toolchain.c_text import without_comments
+from cartsmith.toolchain.c_text import ASSEMBLY_COMMENT, without_comments
 
 _ASSEMBLY_SUFFIXES = (".s", ".asm", *ASSEMBLY_SUFFIXES)
-_ASSEMBLY_COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|;[^\n]*|/\*.*?\*/', re.DOTALL)
 # In assembly, a label may come first.
 _INCLUDE = re.compile(
     r'^[ \t]*(?:[#.]|[\w.\\@]+:+|\.\S+[ \t])?[ \t]*include[ \t]*[<"]([^>"\n]+)[>"]', re.M | re.I
@@ -55,7 +54,7 @@ def code_of(file: Path, in_assembly: bool = False) -> str:
     if not (in_assembly or is_assembly(file)):
         return without_comments(file)
     try:
-        return _ASSEMBLY_COMMENT.sub(lambda found: found[1] or " ", decode(file.read_bytes()))
+        return ASSEMBLY_COMMENT.sub(lambda found: found[1] or " ", decode(file.read_bytes()))
     except OSError:
         return ""
 

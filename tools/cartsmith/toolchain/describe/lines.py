@@ -21,7 +21,7 @@ from cartsmith.toolchain.compile.compiler import ASSEMBLY_SUFFIXES, compile_sour
 from cartsmith.toolchain.compile.options import CompileOptions
 from cartsmith.toolchain.compile.reuse.assembly import commented_assembly
 from cartsmith.toolchain.compile.rgbds.dialect import is_rgbds
-from cartsmith.toolchain.describe.marks import MARK, Marked, mark_assembly
+from cartsmith.toolchain.describe.marks import EQUATE, LOCAL_LABEL, MARK, Marked, mark_assembly
 from cartsmith.toolchain.objects.debug import with_plain_line_symbols
 from cartsmith.toolchain.objects.object_code import code_by_area
 from cartsmith.toolchain.objects.object_file import Object, parse_compiled
@@ -62,7 +62,7 @@ def line_starts(
             folders = [options.root, source.parent, *options.includes]
             folders += include_folders(sort_flags(flags).assembler, options.root)
             is_rgbasm = is_rgbds(read_input(source).removeprefix(codecs.BOM_UTF8))
-            marked = mark_assembly(source, folders, is_rgbasm=is_rgbasm)
+            marked = mark_assembly(source, folders, LOCAL_LABEL if is_rgbasm else EQUATE)
             return _assembled(toolchain, marked, source, options, scratch, built)
         compiler = CCompiler(toolchain, source, options, scratch, name)
         text, store = compiler.preprocess()[0], options.cache

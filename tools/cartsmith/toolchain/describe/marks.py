@@ -1,4 +1,4 @@
-"""Puts a label before each line of assembly source, in either dialect.
+"""Puts a mark before each line of assembly source, in either dialect.
 
 Included files are written out in place. A macro or a repeat counts as the one line that uses it.
 """
@@ -14,6 +14,8 @@ from cartsmith.toolchain.programs.dependencies import normal, read_input
 from cartsmith.toolchain.programs.process import decode_name
 
 MARK = "cs_line_"
+# The forms of a mark, in which {0} is its name. The first is sdas's, and the others are rgbasm's.
+EQUATE, LOCAL_LABEL, ASSERTION = "{0} == .", ".{0}:", f' ASSERT {MARK}, "{{0}}"'
 
 _STATEMENT = re.compile(rb"(?P<label>[ \t]*[\w.$#@]+[ \t]*::?|)(?P<rest>[ \t]*\.?(?P<word>\w*).*)")
 _INCLUDE = re.compile(rb'[ \t]*\.?include[ \t]+"([^"]+)"', re.IGNORECASE)
@@ -23,16 +25,17 @@ _ENDS_SCOPE = {b"section", b"pushs", b"pops", b"endsection", b"load", b"endl"}
 
 
 class Marked(NamedTuple):
-    """The label that ends in the number N stands before `lines[N]`."""
+    """The mark that ends in the number N stands before `lines[N]`."""
 
     text: bytes
     lines: list[SourceLine]
 
 
-def mark_assembly(source: Path, folders: Sequence[Path], *, is_rgbasm: bool) -> Marked:
+def mark_assembly(source: Path, folders: Sequence[Path], form: str) -> Marked:
     texts: list[bytes] = []
     lines: list[SourceLine] = []
-    depth, has_scope, goes_on = 0, not is_rgbasm, False
+    needs_scope = form == LOCAL_LABEL
+    depth, has_scope, goes_on = 0, not needs_scope, False
     for line, text in _with_includes([source], folders):
         statement = _STATEMENT.match(text)
         assert statement
@@ -40,11 +43,10 @@ def mark_assembly(source: Path, folders: Sequence[Path], *, is_rgbasm: bool) -> 
         if not depth and not goes_on and word != b"macro":
             has_scope |= bool(label) and not label.lstrip().startswith(b".")
             if word and has_scope:
-                mark = f".{MARK}{len(lines)}:" if is_rgbasm else f"{MARK}{len(lines)} == ."
-                texts += [label, mark.encode()]
+                texts += [label, form.format(f"{MARK}{len(lines)}").encode()]
                 lines.append(line)
                 text = b" " * bool(label) + statement["rest"]
-        has_scope &= not (is_rgbasm and word in _ENDS_SCOPE)
+        has_scope &= not (needs_scope and word in _ENDS_SCOPE)
         depth += (word in _OPENS) - (word in _CLOSES)
         goes_on = text.rstrip().endswith(b"\\")
         texts.append(text)

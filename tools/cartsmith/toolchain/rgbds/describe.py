@@ -28,7 +28,7 @@ from cartsmith.toolchain.compile.rgbds.reader import (
     read_module,
     revision_of,
 )
-from cartsmith.toolchain.describe.marks import MARK, mark_assembly
+from cartsmith.toolchain.describe.marks import ASSERTION, MARK, mark_assembly
 from cartsmith.toolchain.programs.process import scratch_folder
 from cartsmith.toolchain.rgbds.assemble import Assembly
 
@@ -40,7 +40,6 @@ _INSTRUCTION = re.compile(
 )
 _BANKED, _BOUNDED = "ROMX", ("ROM0", "ROMX", "WRAM0", "WRAMX")
 _SIGNS = {Op.ADD: 1, Op.SUBTRACT: -1}
-_MARK = re.compile(rf"^{MARK}(\d+) == \.$".encode(), re.MULTILINE)
 
 
 class PlacedModule(NamedTuple):
@@ -153,10 +152,9 @@ def lines_of(built: PlacedModule, assembly: Assembly) -> list[Line]:
     A mark is an assertion that is left to the linker, since the object keeps the place of each.
     Unlike a local label, it may stand where no global label is in scope.
     """
-    marked = mark_assembly(assembly.source, assembly.folders, is_rgbasm=False)
-    text = _MARK.sub(rf' ASSERT {MARK}, "{MARK}\1"'.encode(), marked.text)
+    marked = mark_assembly(assembly.source, assembly.folders, ASSERTION)
     with scratch_folder(assembly.places.root) as (scratch, _):
-        (copy := scratch / "marked.asm").write_bytes(text)
+        (copy := scratch / "marked.asm").write_bytes(marked.text)
         fresh = read_module(assembly.run(copy).data)
     sections = built.module.sections
     if [each.data for each in fresh.sections] != [each.data for each in sections]:

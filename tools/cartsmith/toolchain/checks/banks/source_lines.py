@@ -2,23 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from cartsmith.base.text.textfile import decode
-from cartsmith.toolchain.c_text import line_at, without_comments
+from cartsmith.toolchain.c_text import ASSEMBLY_COMMENT, line_at, without_comments
 
 # What follows a name where it is defined.
 _BODY = r"(?:\s*\((?:[^(){};]|\([^(){};]*\))*\)\w*(?:\s+\w+)*)+\s*\{"
 _INITIALISER = r"(?:\s*\[[^\]]*\])*\s*=\s*\{"
 _BRACE = re.compile("[{}]")
-# Whichever starts first hides the others. The group is a string, which stays.
-_ASSEMBLY_COMMENT = re.compile(r""";[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\\n])*")""", re.DOTALL)
-
-
-def _blank(found: re.Match[str]) -> str:
-    return found[1] or " " + "\n" * found[0].count("\n")
 
 
 class SourceText:
@@ -31,8 +23,7 @@ class SourceText:
         self.is_c = suffix == ".c"
         self.text = without_comments(file) if self.is_c else ""
         if suffix in (".s", ".asm"):
-            with suppress(OSError):
-                self.text = _ASSEMBLY_COMMENT.sub(_blank, decode(file.read_bytes()))
+            self.text = without_comments(file, ASSEMBLY_COMMENT)
 
     def line_of(self, function: str, *names: str) -> int | None:
         """Where the function first has one of those names, or else where it starts."""
