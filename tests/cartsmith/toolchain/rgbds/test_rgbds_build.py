@@ -200,6 +200,7 @@ def test_a_command_changes_the_rom_before_or_after_its_checksums(tmp_path, key, 
     ("words", "always_links"),
     [
         ("python, stamp.py, '{rom}', 0", False),
+        ("python, -I, stamp.py, '{rom}', 0", True),
         ("""sh, -c, 'dd if=stamp.bin of="$0" conv=notrunc', '{rom}'""", True),
     ],
 )

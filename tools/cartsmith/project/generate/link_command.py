@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError
 from cartsmith.engine.step import Outcome
-from cartsmith.project.generate.programs import Programs, is_converter, is_python
+from cartsmith.project.generate.programs import Programs, is_followed
 from cartsmith.toolchain.install.choice import Choice
 from cartsmith.toolchain.programs.process import decode_output, scratch_folder
 
@@ -36,14 +36,15 @@ class LinkCommandRunner:
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
             )
-            traced = tracing.outcome_of(tracing.read_log(scratch / "files"), self.build_dir)
+            events = tracing.read_log(scratch / "files")
+            traced = tracing.outcome_of(events, self.build_dir)
         if result.returncode:
             said = decode_output(result.stdout + result.stderr).splitlines()
             cause = f"`{shlex.join(words)}` failed with status {result.returncode}"
             raise CartsmithError("\n  ".join([cause, *said]), file=self.cart_file)
         named = [root / word for word in (program, *words[1:]) if os.path.isfile(root / word)]
         # A tool that a rule has built is taken at its words, or such a game would always link.
-        is_known = is_python(words) or is_converter(words) or self.build_dir in named[0].parents
+        is_known = is_followed(words, was_traced=bool(events)) or self.build_dir in named[0].parents
         return Outcome(
             [*named, *traced.read],
             printed=decode_output(result.stdout).rstrip(),

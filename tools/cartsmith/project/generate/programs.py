@@ -39,8 +39,10 @@ def is_converter(command: Sequence[str]) -> bool:
     )
 
 
-def is_python(command: Sequence[str]) -> bool:
-    return bool(_PYTHON.fullmatch(_name_of(command[0])))
+def is_followed(command: Sequence[str], *, was_traced: bool) -> bool:
+    """Whether all that it has read is known. Python's -E, -I and -S keep the tracer out."""
+    is_python = bool(_PYTHON.fullmatch(_name_of(command[0])))
+    return (was_traced and is_python) or is_converter(command)
 
 
 def _name_of(program: str) -> str:

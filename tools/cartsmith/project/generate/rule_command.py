@@ -13,7 +13,7 @@ from cartsmith.engine.step import Outcome
 from cartsmith.project.cart.rules import Rule
 from cartsmith.project.generate import tracing
 from cartsmith.project.generate.launcher import Ended, Launcher
-from cartsmith.project.generate.programs import Programs, is_converter, is_python
+from cartsmith.project.generate.programs import Programs, is_followed
 from cartsmith.project.plan import Plan
 
 _LINES_SHOWN = 40
@@ -61,9 +61,9 @@ class RuleRunner:
         causes = [f"the rule also wrote {shown(file)}" for file in unlisted]
         warnings = [Problem.warning(each, plan.cart.file, rule.line, hint=hint) for each in causes]
         outcome = tracing.outcome_of(events, plan.build_dir) if events else Outcome()
-        is_known = rule.lists_inputs or (
-            not outcome.may_read_more and all(map(_is_followed, rule.commands, ends))
-        )
+        runs = zip(rule.commands, ends, strict=True)
+        followed = (is_followed(command, was_traced=bool(end.events)) for command, end in runs)
+        is_known = rule.lists_inputs or (not outcome.may_read_more and all(followed))
         return outcome._replace(
             variables=[*outcome.variables, *_SHELL_VARIABLE.findall(" ".join(_arguments(rule)))],
             may_read_more=not is_known,
@@ -96,11 +96,6 @@ class RuleRunner:
 
     def _error(self, rule: Rule, cause: str, hint: str | None = None) -> CartsmithError:
         return CartsmithError(cause, file=self._plan.cart.file, line=rule.line, hint=hint)
-
-
-def _is_followed(command: Sequence[str], end: Ended) -> bool:
-    # Python's -E, -I and -S keep the tracer out, and then there are no events.
-    return (bool(end.events) and is_python(command)) or is_converter(command)
 
 
 def _last_lines(printed: str) -> str:
