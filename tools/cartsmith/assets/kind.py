@@ -23,9 +23,12 @@ _MODULES = (
     "cartsmith.assets.kinds.picture",
     "cartsmith.assets.kinds.font",
     "cartsmith.assets.kinds.map",
+    "cartsmith.assets.kinds.world",
     "cartsmith.assets.kinds.sprites",
     "cartsmith.assets.kinds.sgb_border",
     "cartsmith.assets.kinds.binary",
+    "cartsmith.assets.kinds.table",
+    "cartsmith.assets.kinds.text",
     "cartsmith.assets.kinds.music",
     "cartsmith.assets.kinds.sound",
 )

@@ -1,0 +1,3 @@
+"""`kind: text`."""
+
+KINDS = ()

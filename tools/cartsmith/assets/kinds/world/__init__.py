@@ -1,0 +1,3 @@
+"""`kind: world`."""
+
+KINDS = ()
