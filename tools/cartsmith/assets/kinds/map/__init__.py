@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 from cartsmith.assets.job import Asset
 from cartsmith.assets.kind import FurtherFiles
+from cartsmith.assets.kinds.map.description import description
 from cartsmith.assets.kinds.picture import Made, PictureKind
 from cartsmith.assets.kinds.picture.keys import some_kinds_keys
 from cartsmith.base.errors import Problem, Severity
@@ -31,7 +32,6 @@ _KEYS: Keys = {
 }
 # Before 1.8, Tiled gave a JSON map the last of these.
 _TILED_SUFFIXES = (".tmx", ".tmj", ".json")
-_LONGEST_SIDE = 0x7FFF
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class _Map(PictureKind):
         return replace(picture, marks=picture.values) if has_tables_by_tile else picture
 
     def add_to(self, data: NamedData, made: Made) -> Sequence[Problem]:
-        data.define(CS_MAP=_description(data, made))
+        data.define(CS_MAP=description(data, made))
         warnings: list[Problem] = []
         with keeping_warnings(lambda: made.picture.in_frames(warnings)):
             self._add_tables(data, made, warnings)
@@ -138,36 +138,10 @@ def _drop_attributes(data: NamedData, made: Made) -> Problem:
         MAP_ATTRIBUTES=0,
         # An undefined name, which the compiler's error shows.
         map_attributes=f"{data.name}_has_no_attributes_as_all_are_0",
-        CS_MAP=_description(data, made, attributes="CS_MAP_ALL_0"),
+        CS_MAP=description(data, made, attributes="CS_MAP_ALL_0"),
     )
     cause = f"{array} is not stored: every attribute is 0, and no bank has room for them"
     return Problem(cause, made.asset.file, severity=Severity.NOTE)
-
-
-def _description(data: NamedData, made: Made, attributes: str | None = None) -> str:
-    """What CS_MAP(NAME) of <cartsmith/map.h> becomes. As a macro it takes no ROM until it is used.
-
-    For a map that the kit cannot draw it is an undefined name, which the compiler's error shows.
-    """
-    name, options = data.name, made.graphics.options
-    obstacles = {
-        "compressed": made.asset.compress,
-        "1bpp": options.bpp == 1,
-        "too_long": max(made.graphics.frame) > _LONGEST_SIDE,
-    }
-    if obstacle := next((key for key, found in obstacles.items() if found), None):
-        return f"{{CS_MAP_cannot_draw_a_map_that_is_{obstacle}}}"
-    metatiles = made.asset.options.metatiles
-    numbers = f"{name}_metatiles" if metatiles else f"{name}_map"
-    if not (options.attributes and options.cgb):
-        attributes = "0"
-    attributes = attributes or f"{name}_{'metatile' if metatiles else 'map'}_attributes"
-    # A shared array is a macro for its owner's.
-    tiles, palettes = (
-        str(data.macros.get(f"{name}_{part}", f"{name}_{part}")).removesuffix(f"_{part}")
-        for part in ("tiles", "palettes")
-    )
-    return f"CS_MAP_FROM({name}, {int(metatiles)}, {numbers}, {attributes}, {tiles}, {palettes})"
 
 
 KINDS = (_Map(),)
