@@ -1,10 +1,12 @@
 """The entries of assets.yaml, grouped into the jobs that convert them."""
 
 import posixpath
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from cartsmith.assets.ids import Ids
 from cartsmith.assets.languages import LANGUAGES, C
 from cartsmith.gfx.read.named_files import Locate, beside
 
@@ -29,9 +31,25 @@ class Asset:
     # The entry's name as it was typed, if that is no name in C.
     spelled: str | None = None
     language: str = C
+    # The entries that its keys name, each with the name as it was typed there.
+    links: tuple[tuple[str, "Asset"], ...] = ()
     line: int | None = field(default=None, repr=False, compare=False)
     # Finds a file that one of the asset's files names. A build may keep generated ones elsewhere.
     locate: Locate = field(default=beside, repr=False, compare=False)
+    # Gives the ids of a linked entry. A build has them ready in a file.
+    read_ids: Callable[["Asset"], Ids] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return (self.file, *self.other_files)
+
+    def linked(self, typed: str) -> "Asset":
+        return dict(self.links)[typed.strip()]
+
+    def ids_of(self, typed: str) -> Ids:
+        """Those of a linked entry. Each call reads them again."""
+        assert self.read_ids
+        return self.read_ids(self.linked(typed))
 
     @property
     def kind(self) -> str:
@@ -52,6 +70,9 @@ class Asset:
 
     def output(self, generated: Path, suffix: str) -> Path:
         return generated / self.folder / f"{self.name}{suffix}"
+
+    def ids_file(self, generated: Path) -> Path:
+        return self.output(generated, ".ids.json")
 
     def headers(self, generated: Path) -> list[Path]:
         """NAME.h, then any that includes it under the name as it was typed."""
@@ -77,8 +98,11 @@ class AssetJob:
     @property
     def inputs(self) -> tuple[Path, ...]:
         """The entries' files. The job's repr holds all of their settings."""
-        files = (file for asset in self.assets for file in (asset.file, *asset.other_files))
-        return tuple(dict.fromkeys(files))
+        return tuple(dict.fromkeys(file for asset in self.assets for file in asset.files))
+
+    @property
+    def linked(self) -> list[Asset]:
+        return [other for asset in self.assets for _, other in asset.links]
 
     @property
     def banked(self) -> bool:

@@ -33,7 +33,10 @@ _MODULES = (
     "cartsmith.assets.kinds.sound",
 )
 
-COMPRESS = Key(OneOf(("gb", "rle")), "Packs the data, for gb_decompress or rle_decompress.")
+COMPRESS = Key(
+    OneOf(("gb", "rle", "zx0", "best")),
+    "Packs the data in that format. `best` takes whichever makes it smallest.",
+)
 
 
 class Entry(NamedTuple):
@@ -41,6 +44,18 @@ class Entry(NamedTuple):
 
     asset: Asset
     fields: dict[str, Node]
+
+
+class Link(NamedTuple):
+    """A value in assets.yaml that names an entry, which may be its own.
+
+    That entry must be of one of `kinds`, or by default of any kind that has ids. `other_words` are
+    what else could have stood there, for the message about a misspelling.
+    """
+
+    node: Node
+    kinds: Sequence[str] = ()
+    other_words: Sequence[str] = ()
 
 
 class Targets(NamedTuple):
@@ -78,11 +93,20 @@ class Figure(NamedTuple):
     zoom: int
 
 
+class Listing(NamedTuple):
+    """A table for the report. A cell is text, or pictures."""
+
+    caption: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str | Sequence[Figure]]]
+
+
 class Portrait(NamedTuple):
-    """How the report shows one asset: a few short facts, and any pictures."""
+    """How the report shows one asset: a few short facts, and any pictures and tables."""
 
     facts: Sequence[str]
     figures: Sequence[Figure] = ()
+    tables: Sequence[Listing] = ()
 
 
 class Audition(NamedTuple):
@@ -123,6 +147,12 @@ class Kind(ABC):
     noun = "file"
     # A key that holds what the file would. With it, the asset's `file` is assets.yaml itself.
     inline_key: str | None = None
+    # A key that names many files by patterns, in place of `file`. They become `Asset.files`.
+    files_key: str | None = None
+    # Tried after the entry's name, as in "/*.tmx", if neither key is given and no file is found.
+    usual_patterns: Sequence[str] = ()
+    # Whether it has `read_ids`, so that other entries can refer to its rows, lines or rooms.
+    has_ids = False
     # What to do when its data is more than a bank holds.
     split_hint = "split the file"
 
@@ -136,6 +166,16 @@ class Kind(ABC):
     def other_files(self, fields: dict[str, Node]) -> Sequence[Node]:
         """Keys that name further files. They are found as `file` is, for `Asset.other_files`."""
         return ()
+
+    def links(self, fields: dict[str, Node]) -> Sequence[Link]:
+        """For `Asset.linked` and `Asset.ids_of`. An asset is converted again when the ids of a
+        linked entry change, or the files of one that has no ids.
+        """
+        return ()
+
+    def read_ids(self, asset: Asset) -> Sequence[str]:
+        """In the order of their numbers. It may use no link, and must refuse two with one key."""
+        raise NotImplementedError
 
     def further_files(self, asset: Asset, will_be_made: Callable[[Path], bool]) -> FurtherFiles:
         """For a file that names others, so that the build makes those first. It raises nothing."""

@@ -3,13 +3,14 @@
 import os
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from cartsmith.assets.job import Asset, AssetJob
 from cartsmith.assets.kind import COMPRESS, Entry, Kind, kinds
 from cartsmith.assets.languages import LANGUAGES, C
+from cartsmith.assets.links import with_links
 from cartsmith.base.text import yamlfile
 from cartsmith.base.text.yamlfile import Node, shown
 from cartsmith.base.text.yamlkeys import (
@@ -28,6 +29,8 @@ from cartsmith.codegen.data import AUTO_BANK
 
 # Given a folder and a name that counts from it: the file, or None if there is none.
 FindFile = Callable[[Path, str], Path | None]
+# The same for a pattern: the files that match it.
+MatchFiles = Callable[[Path, str], Sequence[Path]]
 
 # Every entry may have these, and those of its kind.
 _COMMON_KEYS: Keys = {
@@ -59,23 +62,32 @@ def _on_disk(folder: Path, name: str) -> Path | None:
     return folder / name if os.path.isfile(folder / name) else None
 
 
-def load_manifest(path: Path, find: FindFile = _on_disk, language: str = C) -> tuple[AssetJob, ...]:
+def _matching_on_disk(folder: Path, pattern: str) -> Sequence[Path]:
+    return [*filter(Path.is_file, folder.glob(pattern))]
+
+
+def load_manifest(
+    path: Path, find: FindFile = _on_disk, language: str = C, match: MatchFiles = _matching_on_disk
+) -> tuple[AssetJob, ...]:
     """Raises CartsmithError with every problem in the file.
 
-    A build passes `find` so that an entry can name a file that another step is yet to make.
+    A build passes `find` and `match`, so that an entry can name a file that is yet to be made.
     """
     keys = dict.fromkeys([*_COMMON_KEYS, *(key for kind in kinds().values() for key in kind.keys)])
     with yamlfile.read(path) as root:
         nodes = root.entries(required=False)
         seen: dict[str, tuple[str, str]] = {}
         groups: dict[Callable[[dict[str, Entry]], list[AssetJob]], dict[str, Entry]] = {}
-        positions: dict[str, int] = {}
+        entries: dict[str, Entry] = {}
         for typed, node in nodes.items():
-            entry = _entry(typed, node, node.fields(*keys), find, language)
+            entry = _entry(typed, node, node.fields(*keys), find, match, language)
             _check_name(typed, entry.asset.name, node, seen)
-            groups.setdefault(kinds()[entry.asset.kind].group, {})[entry.asset.name] = entry
-            positions[entry.asset.name] = len(positions)
-        jobs = [job for group, entries in groups.items() for job in group(entries)]
+            entries[entry.asset.name] = entry
+        for name, entry in entries.items():
+            group = groups.setdefault(kinds()[entry.asset.kind].group, {})
+            group[name] = with_links(entry, entries)
+        jobs = [job for make_jobs, group in groups.items() for job in make_jobs(group)]
+    positions = {name: position for position, name in enumerate(entries)}
     return tuple(sorted(jobs, key=lambda job: positions[job.name]))
 
 
@@ -102,7 +114,14 @@ def _check_name(typed: str, name: str, node: Node, seen: dict[str, tuple[str, st
         node.problem(f"'{typed}' and '{other}' would have the same names in C", "rename one")
 
 
-def _entry(typed: str, node: Node, fields: dict[str, Node], find: FindFile, language: str) -> Entry:
+def _entry(
+    typed: str,
+    node: Node,
+    fields: dict[str, Node],
+    find: FindFile,
+    match: MatchFiles,
+    language: str,
+) -> Entry:
     kind = kinds()[fields["kind"].choice(kinds())]
     for key, field in fields.items():
         if field.present and fields["kind"].ok and key not in (*_COMMON_KEYS, *kind.keys):
@@ -116,15 +135,19 @@ def _entry(typed: str, node: Node, fields: dict[str, Node], find: FindFile, lang
         stem, usual_files = typed, [typed + each for each in kind.suffixes]
     folder, _, spelled = stem.rpartition("/")
     name = kind.name_in_c(spelled)
+    file, *files = _many_files(fields, node, kind, stem, usual_files, find, match) or [
+        _inline(fields, kind) or _file(fields["file"], node, kind.noun, usual_files, find)
+    ]
+    files += [_file(each, node, "file", [], find) for each in kind.other_files(fields)]
     asset = Asset(
         name,
-        _inline(fields, kind) or _file(fields["file"], node, kind.noun, usual_files, find),
+        file,
         kind.read_options(fields),
         _bank(fields["bank"]),
         folder=folder,
         compress=read_value({"compress": COMPRESS}, fields, "compress"),
         silence=read_value(_COMMON_KEYS, fields, "silence"),
-        other_files=tuple(_file(each, node, "file", [], find) for each in kind.other_files(fields)),
+        other_files=tuple(files),
         spelled=None if spelled.lower() == name.lower() else spelled,
         language=language,
         line=node.line,
@@ -132,6 +155,42 @@ def _entry(typed: str, node: Node, fields: dict[str, Node], find: FindFile, lang
     if asset.is_c and not LANGUAGES[language].structs:
         fields["structs"].problem(f"'structs' are for C, and this game is in {language}")
     return Entry(asset, fields)
+
+
+def _many_files(
+    fields: dict[str, Node],
+    entry: Node,
+    kind: Kind,
+    stem: str,
+    usual_files: list[str],
+    find: FindFile,
+    match: MatchFiles,
+) -> list[Path]:
+    """In the patterns' order, and by name within each. Empty if the entry has one plain file."""
+    if kind.files_key is None:
+        return []
+    field, folder = fields[kind.files_key], entry.file.parent
+    if not field.present:
+        if fields["file"].present or any(find(folder, name) for name in usual_files):
+            return []
+        patterns = [stem + each for each in kind.usual_patterns]
+        files = sorted((file for each in patterns for file in match(folder, each)), key=str)
+        if not files and not usual_files:
+            hint = f"name its files in '{kind.files_key}'"
+            entry.problem(f"no file matches {' or '.join(map(shown, patterns))}", hint)
+            return [folder / stem]
+        return files
+    if fields["file"].present:
+        fields["file"].problem(f"the entry has both 'file' and '{kind.files_key}'", "keep one")
+    files = []
+    for each in field.items():
+        files += (found := sorted(match(folder, each.text().strip().replace("\\", "/")), key=str))
+        if each.ok and not found:
+            hint = "paths start at this file's folder"
+            each.problem(f"no file matches {shown(each.text())}", hint)
+    if field.ok and not field.items():
+        field.problem(f"'{kind.files_key}' names no file")
+    return [*dict.fromkeys(files)] or [folder / stem]
 
 
 def _inline(fields: dict[str, Node], kind: Kind) -> Path | None:

@@ -13,8 +13,18 @@ AUTO_BANK = 255
 NOTICE = "Made by cartsmith. Changes here will be lost."
 SYMBOL_NAME = r"[A-Za-z_][A-Za-z0-9_]{0,47}"
 
-# A number, or the name of an array, which stands for its address.
-Value = int | str
+# A source refers to a bank by this prefix. The link defines the name, once it has chosen the bank.
+BANK_OF = "___bankof_"
+
+
+class BankOf(NamedTuple):
+    """A byte: the ROM bank of the asset or the part of that name."""
+
+    name: str
+
+
+# A string is the name of an array, which stands for its address.
+Value = int | str | BankOf
 
 _POINTER_BYTES = 2
 _TYPE_BYTES = {
@@ -96,6 +106,9 @@ class NamedData:
     """`bank` is None when unbanked, and 255 when the linker chooses.
 
     `includes` are spelled as after `#include`, with their quotes or angle brackets.
+
+    `parts` is further data, for an asset that is larger than a bank. Of a part, only the name, the
+    bank and the arrays count, and the linker places each part apart from the others.
     """
 
     name: str
@@ -106,6 +119,7 @@ class NamedData:
     structs: list[Struct] = field(default_factory=list)
     # A font's tile for each character, for an assembler that can translate strings.
     charmap: dict[str, int] = field(default_factory=dict)
+    parts: list["NamedData"] = field(default_factory=list)
 
     def define(self, **macros: int | str) -> None:
         """Adds a macro NAME_KEY for each."""
@@ -117,17 +131,21 @@ class NamedData:
         self.arrays.append(Array("uint8_t", f"{self.name}_{suffix}", rows, compressible=True))
 
     @property
+    def all_arrays(self) -> list[Array]:
+        """Those of its parts too."""
+        return [array for piece in (self, *self.parts) for array in piece.arrays]
+
+    @property
     def rom_bytes(self) -> int:
-        return sum(array.rom_bytes for array in self.arrays)
+        return sum(array.rom_bytes for array in self.all_arrays)
 
     def check_fits_bank(self, file: Path | str, hint: str) -> None:
-        if self.bank is not None and self.rom_bytes > BANK_SIZE:
-            raise CartsmithError(
-                f"its data is {self.rom_bytes} bytes, "
-                f"{self.rom_bytes - BANK_SIZE} more than a ROM bank holds",
-                file=file,
-                hint=hint,
-            )
+        for piece in (self, *self.parts):
+            size = sum(array.rom_bytes for array in piece.arrays)
+            if piece.bank is not None and size > BANK_SIZE:
+                what = "its data" if piece is self else f"its part {piece.name}"
+                cause = f"{what} is {size} bytes, {size - BANK_SIZE} more than a ROM bank holds"
+                raise CartsmithError(cause, file=file, hint=hint)
 
 
 def in_rows(data: Sequence[int], length: int = _LONGEST_ROW) -> list[tuple[int, ...]]:

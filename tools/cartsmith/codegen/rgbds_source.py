@@ -1,10 +1,10 @@
 """Writes named data for a game that is all RGBDS assembly: its labels, and its constants."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from cartsmith.codegen.data import AUTO_BANK, NOTICE, Array, NamedData, Record, Value
+from cartsmith.codegen.data import AUTO_BANK, NOTICE, Array, BankOf, NamedData, Record, Value
 
 # Such a name needs a # before it. The list is RGBDS 1.0's, whose keywords have no case.
 _KEYWORD = re.compile(
@@ -23,7 +23,7 @@ _ESCAPES = str.maketrans({"\n": r"\n", "\r": r"\r", "\t": r"\t"} | {c: f"\\{c}" 
 
 
 def header(data: NamedData) -> str:
-    arrays = [array for array in data.arrays if not array.is_for_kit]
+    arrays = [array for array in data.all_arrays if not array.is_for_kit]
     sizes = {
         f"{name}_BYTES": array.rom_bytes
         for array in arrays
@@ -44,12 +44,16 @@ def forwarding_header(data: NamedData, folder: str) -> str:
 
 
 def source(*together: NamedData) -> str:
-    """One section, which the linker keeps in one bank."""
-    lines = [f'SECTION "asset {first.name}", {_memory(first.bank)}' for first in together[:1]]
-    for array in (each for data in together for each in data.arrays if not each.is_for_kit):
-        lines += ["", *(f"{_name(name)}::" for name in (array.name, *array.aliases))]
-        lines += _rows(array)
-    return _text(*lines)
+    """One section, which the linker keeps in one bank, and one more for each part."""
+    parts = [[part] for data in together for part in data.parts]
+    return _text(*(line for pieces in (together, *parts) if pieces for line in _section(pieces)))
+
+
+def _section(pieces: Sequence[NamedData]) -> Iterator[str]:
+    yield f'SECTION "asset {pieces[0].name}", {_memory(pieces[0].bank)}'
+    for array in (each for data in pieces for each in data.arrays if not each.is_for_kit):
+        yield from ["", *(f"{_name(name)}::" for name in (array.name, *array.aliases))]
+        yield from _rows(array)
 
 
 def _memory(bank: int | None) -> str:
@@ -82,6 +86,8 @@ def _rows(array: Array) -> Iterator[str]:
 
 
 def _value(value: Value, width: int) -> str:
+    if isinstance(value, BankOf):
+        return f'BANK("asset {value.name}")'
     return _name(value) if isinstance(value, str) else f"${value % 256**width:0{2 * width}x}"
 
 

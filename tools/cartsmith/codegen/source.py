@@ -6,7 +6,16 @@ Structs can be written only as C.
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from cartsmith.codegen.data import NOTICE, Array, NamedData, Record, Value
+from cartsmith.codegen.data import (
+    AUTO_BANK,
+    BANK_OF,
+    NOTICE,
+    Array,
+    BankOf,
+    NamedData,
+    Record,
+    Value,
+)
 
 _GBDK_HEADERS = ("stdint.h", "gbdk/platform.h", "gbdk/metasprites.h")
 
@@ -25,11 +34,12 @@ def header(data: NamedData) -> str:
         *(f"#define {name} {value}" for name, value in data.macros.items()),
         "",
         f"BANKREF_EXTERN({data.name})",
+        *(f"BANKREF_EXTERN({p.name})" for p in data.parts if any(a.in_header for a in p.arrays)),
         "",
         *_new_types(data),
         *(
             f"extern {_declared(array, name)};"
-            for array in data.arrays
+            for array in data.all_arrays
             if array.in_header
             for name in (array.name, *array.aliases)
         ),
@@ -64,14 +74,18 @@ def c_source(data: NamedData) -> str:
 
 
 def assembly(*together: NamedData) -> str:
-    """One module, which the linker keeps in one bank."""
+    """One module, which the linker keeps in one bank, except for the parts."""
     start = [f"\t.module {first.name}" for first in together[:1]]
-    return _text(f"; {NOTICE}", *start, *(line for data in together for line in _assembly(data)))
+    lines = [line for data in together for line in _assembly(data)]
+    for part in (part for data in together for part in data.parts):
+        # toolchain/objects/banking.py finds the part's name in that of its area.
+        lines += ["", *_assembly(part, f"_{part.name}" if part.bank == AUTO_BANK else "")]
+    return _text(f"; {NOTICE}", *start, *lines)
 
 
-def _assembly(data: NamedData) -> list[str]:
+def _assembly(data: NamedData, area_suffix: str = "") -> list[str]:
     lines = [
-        "\t.area _CODE" + ("" if data.bank is None else f"_{data.bank}"),
+        "\t.area _CODE" + ("" if data.bank is None else f"_{data.bank}{area_suffix}"),
         "",
         f"\t.globl ___bank_{data.name}",
         f"___bank_{data.name} = {data.bank or 0}",
@@ -83,7 +97,7 @@ def _assembly(data: NamedData) -> list[str]:
 
 
 def _new_types(data: NamedData) -> list[str]:
-    records = dict.fromkeys(a.element for a in data.arrays if isinstance(a.element, Record))
+    records = dict.fromkeys(a.element for a in data.all_arrays if isinstance(a.element, Record))
     return [
         line
         for record in records
@@ -106,15 +120,21 @@ def _c_row(array: Array, row: Sequence[Value]) -> str:
     if isinstance(array.element, Record):
         return f"{{{', '.join(map(str, row))}}}"
     return ",".join(
-        str(value) if isinstance(value, str) or value < 0 else _hex(value, width)
+        _hex(value, width) if isinstance(value, int) and value >= 0 else str(value)
         for value, width in array.with_widths(row)
     )
 
 
 def _assembly_row(array: Array, row: Sequence[Value]) -> Iterator[str]:
     for width, run in groupby(array.with_widths(row), key=lambda pair: pair[1]):
-        values = (f"_{value}" if isinstance(value, str) else _hex(value, width) for value, _ in run)
+        values = (_assembly_value(value, width) for value, _ in run)
         yield f"\t{'.db' if width == 1 else '.dw'} {','.join(values)}"
+
+
+def _assembly_value(value: Value, width: int) -> str:
+    if isinstance(value, BankOf):
+        return f"{BANK_OF}{value.name}"
+    return f"_{value}" if isinstance(value, str) else _hex(value, width)
 
 
 def _hex(value: int, width: int) -> str:

@@ -40,7 +40,11 @@ class Plan:
         self._overrides = defines or {}
         self.cart = cart = load_cart(files.root, variant, files)
         language = toolchain_named(cart.toolchain.name).language
-        self.jobs = load_manifest(cart.assets, files.find_file, language) if cart.assets else ()
+        self.jobs = (
+            load_manifest(cart.assets, files.find_file, language, files.match_files)
+            if cart.assets
+            else ()
+        )
 
         self.build_dir, self.generated = files.build_dir, files.generated
         self.roms = {self.result(ROM_SUFFIXES[header.target]): header for header in cart.headers}

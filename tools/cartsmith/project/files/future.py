@@ -116,6 +116,10 @@ class ProjectFiles:
         path = self.find(typed, base)
         return path if path and not self.is_folder(path) else None
 
+    def match_files(self, base: Path, pattern: str) -> list[Path]:
+        found = self.matching(self.glob(f"{self.relative(base)}/{pattern}"), in_folders=False)
+        return [file for file in found if self.exists(file)]
+
     def exists(self, path: Path) -> bool:
         if path in self.outputs or path in self._task_files:
             return True

@@ -1,14 +1,19 @@
 """A step for each job of assets.yaml."""
 
+import json
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
 from cartsmith.assets.build import further_files, write_asset
-from cartsmith.assets.job import AssetJob
+from cartsmith.assets.ids import Ids
+from cartsmith.assets.job import Asset, AssetJob
+from cartsmith.assets.kind import kinds
 from cartsmith.assets.languages import RGBASM
+from cartsmith.assets.links import read_ids
 from cartsmith.base.errors import CartsmithError
+from cartsmith.base.files.atomic import write_if_changed
 from cartsmith.engine.step import Outcome, Step
 from cartsmith.gfx.read.named_files import beside
 from cartsmith.project.files.layout import GENERATED_NAME
@@ -19,10 +24,40 @@ from cartsmith.project.steps import ASSET, TIDY, Provider
 def _steps(plan: Plan) -> Iterator[Step]:
     _check_namesakes(plan)
     converted = {file for job in plan.jobs for file in job.outputs(plan.generated)}
-    locate = partial(_locate, plan)
+    locate, stored_ids = partial(_locate, plan), partial(_stored_ids, plan)
+    linked = {each.name: each for job in plan.jobs for each in job.linked}
+    with_ids = {name: each for name, each in linked.items() if kinds()[each.kind].has_ids}
+    for asset in with_ids.values():
+        yield _ids_step(plan, asset)
     for job in plan.jobs:
-        located = AssetJob(tuple(replace(asset, locate=locate) for asset in job.assets))
-        yield _step(plan, located, converted)
+        assets = (replace(asset, locate=locate, read_ids=stored_ids) for asset in job.assets)
+        yield _step(plan, AssetJob(tuple(assets)), converted, with_ids)
+
+
+def _ids_step(plan: Plan, asset: Asset) -> Step:
+    """With the ids in a file of their own, entries can refer to each other in a circle, and a
+    changed line of dialogue converts no map.
+    """
+    file = asset.ids_file(plan.generated)
+
+    def write() -> Outcome:
+        write_if_changed(file, json.dumps(read_ids(asset).names, indent=0) + "\n")
+        return Outcome()
+
+    return Step(
+        ASSET,
+        f"{asset.name}.ids",
+        asset.files,
+        [file],
+        lambda: {"its entry in assets.yaml": asset},
+        write,
+        after=[TIDY],
+        place=(plan.cart.assets or plan.cart.file, asset.line),
+    )
+
+
+def _stored_ids(plan: Plan, asset: Asset) -> Ids:
+    return Ids(asset.name, json.loads(asset.ids_file(plan.generated).read_bytes()))
 
 
 def _check_namesakes(plan: Plan) -> None:
@@ -48,8 +83,16 @@ def _locate(plan: Plan, folder: Path, name: str) -> Path:
     return plan.files.path(str(beside(folder, name)))
 
 
-def _step(plan: Plan, job: AssetJob, converted: Collection[Path]) -> Step:
+def _step(
+    plan: Plan, job: AssetJob, converted: Collection[Path], with_ids: Collection[str]
+) -> Step:
     """`converted` are the outputs of all the assets, none of which reads another's."""
+    # It waits for its own ids too, so that a mistake in them is reported once.
+    inputs = [
+        file
+        for each in (*job.assets, *job.linked)
+        for file in ([each.ids_file(plan.generated)] if each.name in with_ids else each.files)
+    ]
     sgb = any(header.sgb or header.leaves_to_source("sgb") for header in plan.cart.headers)
 
     @cache
@@ -76,7 +119,7 @@ def _step(plan: Plan, job: AssetJob, converted: Collection[Path]) -> Step:
     return Step(
         ASSET,
         job.name,
-        job.inputs,
+        [*dict.fromkeys((*job.inputs, *inputs))],
         job.outputs(plan.generated),
         lambda: {
             "its entry in assets.yaml": job,

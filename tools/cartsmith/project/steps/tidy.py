@@ -17,6 +17,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
         *(file for each in cart.templates for file in (each.template, each.data, *each.depends)),
     ]
     wanted = {*plan.generated_files, *(job.error_picture(plan.generated) for job in plan.jobs)}
+    wanted.update(each.ids_file(plan.generated) for job in plan.jobs for each in job.linked)
     lead = str(plan.generated)
     wanted.update(file for file in declared if file and str(file).startswith(lead))
 

@@ -5,9 +5,10 @@ asset. A static function's `b_NAME` is not exported, so the assembler has put it
 """
 
 import re
-from collections.abc import Collection, Iterator
-from functools import lru_cache
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache, partial
 
+from cartsmith.codegen.data import BANK_OF
 from cartsmith.toolchain.objects.object_code import AreaCode, code_by_area, set_bytes
 from cartsmith.toolchain.objects.object_file import Object, address_size
 
@@ -24,6 +25,7 @@ _SHAPES: tuple[tuple[str, int, int, dict[int, int]], ...] = (
     (OLD_FAR_CALL, 4, 2, {}),  # call; .dw function, bank
 )
 _DEFINITION = re.compile(r"^(S (\S+) Def)(\w+)$", re.MULTILINE)
+_BANK_REFERENCE = re.compile(rf"^S ({BANK_OF}\S+) Ref(\w+)$", re.MULTILINE)
 
 
 def bank_constants(module: Object, bank: int) -> list[str]:
@@ -52,6 +54,21 @@ def _with_value(head: str, names: tuple[str, ...], value: int) -> str:
     return _DEFINITION.sub(
         lambda line: f"{line[1]}{value:0{len(line[3])}X}" if line[2] in names else line[0], head
     )
+
+
+def define_bank_references(objects: Sequence[Object]) -> None:
+    """Data that holds a bank's number leaves it undefined, or the assembler would store 255."""
+    for module in objects:
+        if names := [name for name in module.references if name.startswith(BANK_OF)]:
+            known = {name: bank for each in objects for name, bank in each.constants.items()}
+            own = module.module  # Two objects may ask for one bank, and a name is defined once.
+            banks = {name: known[DATA_BANK + name.removeprefix(BANK_OF)] for name in names}
+            module.references -= {*names}
+            module.code = _BANK_REFERENCE.sub(partial(_defined, own, banks), module.code)
+
+
+def _defined(module: str, banks: dict[str, int], line: re.Match[str]) -> str:
+    return f"S {line[1]}${module} Def{banks[line[1]]:0{len(line[2])}X}"
 
 
 def set_own_calls(module: Object, old_bank: int, new_bank: int) -> None:

@@ -1,7 +1,8 @@
 """Gives each object of bank 255 a real bank, and sees that each bank can be reached.
 
 Such an object has its code and constants in the area `_CODE_255`. Moving it is renaming the area,
-and changing the numbers of bank_numbers.py.
+and changing the numbers of bank_numbers.py. An asset that is larger than a bank also has an area
+`_CODE_255_PART` for each of its parts, and those are moved one by one.
 """
 
 import re
@@ -14,9 +15,11 @@ from cartsmith.base.errors import CartsmithError, Problem, Severity
 from cartsmith.rom.header import BANK_SIZE, MAX_BANKS, Mapper
 from cartsmith.toolchain.check_names import MBC2_SWITCH
 from cartsmith.toolchain.objects.bank_numbers import (
+    DATA_BANK,
     FAR_CALLS,
     FUNCTION_BANK,
     bank_constants,
+    define_bank_references,
     label_of,
     set_constants,
     set_own_calls,
@@ -28,7 +31,7 @@ AUTOMATIC = 255
 BANKREF_LABEL = "___func_"
 MAIN, BANK_REGISTER, CURRENT_BANK = "_main", "_rROMB0", "__current_bank"
 
-_BANKED_AREA = re.compile(r"_CODE_([1-9]\d*)")
+_BANKED_AREA = re.compile(r"_CODE_([1-9]\d*)(?:(?<=_255)_(\w+))?")
 _SWITCHES_AT_2000 = {*FAR_CALLS, BANK_REGISTER, CURRENT_BANK}
 _OWN = "cartsmith's switch to the bank of main"
 # The start-up code runs the area _GSINIT just before main, after a reset too. All mappers hear
@@ -75,6 +78,7 @@ def assign_banks(objects: list[Object], mapper: Mapper, reserve: Mapping[int, in
     automatic = _place(objects, mapper, reserve)
     if mapper is Mapper.MBC5:
         _avoid_bank_0(objects)
+    define_bank_references(objects)
     for area in [area for each in objects for area in each.areas if area.labels]:
         if any(label.name == MAIN and label.is_global for label in area.labels):
             bank = switchable_bank_of(area)
@@ -166,9 +170,19 @@ def _move(moved: Object, area: Area, old_bank: int, new_area: str, new_bank: int
     moved.code = moved.code.replace(f"\nA {area.name} ", f"\nA {new_area} ")
     renamed = Area(new_area, area.size, area.fixed_at, area.labels, area.has_contents)
     moved.areas[:] = [renamed if each is area else each for each in moved.areas]
-    set_constants(moved, bank_constants(moved, old_bank), new_bank)
-    set_own_calls(moved, old_bank, new_bank)
+    if constant := _constant_of_part(area.name):
+        set_constants(moved, [constant], new_bank)
+    else:
+        of_parts = {_constant_of_part(each.name) for each in moved.areas}
+        names = [name for name in bank_constants(moved, old_bank) if name not in of_parts]
+        set_constants(moved, names, new_bank)
+        set_own_calls(moved, old_bank, new_bank)
     return renamed
+
+
+def _constant_of_part(area_name: str) -> str | None:
+    found = _BANKED_AREA.fullmatch(area_name)
+    return DATA_BANK + found[2] if found and found[2] else None
 
 
 def last_bank(mapper: Mapper) -> int:

@@ -1,0 +1,47 @@
+"""The ids by which other entries name a table's rows, a text's lines or a world's rooms."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from cartsmith.base.text.yamlfile import shown, suggest
+from cartsmith.codegen.data import NamedData
+from cartsmith.codegen.names import c_prefix
+
+MAX_IDS = 0xFFFF
+# Every entry with ids has these macros, so no id may be spelled like them.
+RESERVED_IDS = ("COUNT", "NONE")
+
+
+def id_in_c(typed: str) -> str:
+    """What follows NAME_ in the id's macro."""
+    return c_prefix(f"_{typed.strip()}")[1:]
+
+
+def id_key(typed: str) -> str:
+    """Ids with the same key are the same id. Spreadsheets add capitals of their own accord."""
+    return id_in_c(typed.casefold())
+
+
+class Ids:
+    """`names` are as they were typed, in the order of their numbers."""
+
+    def __init__(self, entry: str, names: Sequence[str]) -> None:
+        self.entry, self.names = entry, names
+        self.c_type, self.none = ("uint8_t", 0xFF) if len(names) <= 0xFF else ("uint16_t", MAX_IDS)
+
+    def number(self, typed: str) -> int | None:
+        return self._numbers.get(id_key(typed))
+
+    def hint(self, typed: str) -> str:
+        """For an id that is not among these."""
+        if nearest := suggest(typed, self.names):
+            return f"did you mean {shown(nearest)}?"
+        return f"add it to {self.entry}, or leave this empty for {self.entry}_NONE"
+
+    def define(self, data: NamedData) -> None:
+        data.define(COUNT=len(self.names), NONE=self.none)
+        data.macros.update({f"{data.name}_{id_in_c(n)}": at for at, n in enumerate(self.names)})
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {id_key(name): number for number, name in enumerate(self.names)}
