@@ -39,7 +39,8 @@ typedef struct cs_map_t {
     const uint16_t *palettes;
 } cs_map_t;
 
-/* The initializer of a cs_map_t, for the asset `name`. It must not be compressed, or 1bpp. */
+/* The initializer of a cs_map_t, for the asset `name`. It must not be 1bpp. A compressed map's
+ * cells are unpacked into RAM that the link sets aside: as much as the largest such map needs. */
 #define CS_MAP(name) name##_CS_MAP
 
 /* A copy of the map that was loaded last. Read it, but do not change it. */
@@ -52,6 +53,13 @@ extern int16_t cs_map_x, cs_map_y;
 /* Makes `map` the one that the other functions use, and loads its tiles, and its palettes on a CGB.
  * As with set_bkg_data, LCDC_REG decides where tiles go. The next cs_map_scroll draws the view. */
 void cs_map_load(const cs_map_t *map);
+
+/* Shows maps in this rectangle of the screen only, because a status bar covers the rest. For a bar
+ * of 16 pixels it is (0, 0, 160, 128) at the bottom, and (0, 16, 160, 128) at the top. The camera
+ * then goes far enough to bring each pixel of the map into the rectangle, and cs_map_scroll(x, y)
+ * puts (x, y) at the rectangle's top left. cs_map_x and cs_map_y still count from the screen's.
+ * It holds for the current map and all later ones. The next cs_map_scroll draws the view. */
+void cs_viewport_set(uint8_t x, uint8_t y, uint8_t width, uint8_t height);
 
 /* Moves the camera to (x, y), or as near as the map's edges allow, and draws the cells that come
  * into view. It can be called at any time in a frame: after a move of up to 64 pixels, those cells
