@@ -29,6 +29,8 @@ class Picture:
     frame: tuple[int, int] | None = field(default=None, kw_only=True)
     pivot: tuple[int, int] | None = field(default=None, kw_only=True)
     hitbox: tuple[int, int] | None = field(default=None, kw_only=True)
+    # A font's characters, where the layout of its sheet tells them.
+    characters: str | None = field(default=None, kw_only=True)
     # Set if `image` holds the file's frames, one below another.
     frame_info: "FrameInfo | None" = field(default=None, kw_only=True)
     warnings: tuple[Problem, ...] = field(default=(), kw_only=True)
@@ -69,6 +71,8 @@ def placing_in_frames(pictures: Iterable[Picture]) -> Iterator[None]:
 
 
 def options_for(picture: Picture, options: Options) -> Options:
+    if picture.characters:
+        return replace(options, characters=picture.characters)
     if options.kind != "sprites":
         return options
     return replace(

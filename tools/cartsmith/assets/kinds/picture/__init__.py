@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from cartsmith.assets.job import Asset, AssetJob
 from cartsmith.assets.kind import (
     Converted,
+    Entry,
     Figure,
     IllustratedError,
     Kind,
@@ -37,6 +38,15 @@ class Made(NamedTuple):
     graphics: "Graphics"
 
 
+def _group(entries: dict[str, Entry]) -> list[AssetJob]:
+    """An entry without tiles has nothing to share, and is a job by itself."""
+    for entry in entries.values():
+        _kind(entry.asset).check_keys(entry)
+    tiled = {name: e for name, e in entries.items() if _kind(e.asset).has_tiles(e.asset)}
+    alone = [AssetJob((entry.asset,)) for name, entry in entries.items() if name not in tiled]
+    return [*picture_sharing.group_sharing(tiled), *alone]
+
+
 class PictureKind(Kind):
     """Kinds of picture can be converted together, so each adds its own part through these steps:
     `read_options`, `load`, `add_to` and `facts`.
@@ -47,7 +57,7 @@ class PictureKind(Kind):
     suffixes: Sequence[str] = (".png", ".aseprite", ".ase", ".gif")
     noun = "picture"
     split_hint = "split it into pictures that share their tiles"
-    group = staticmethod(picture_sharing.group_sharing)
+    group = staticmethod(_group)
 
     def name_in_c(self, typed: str) -> str:
         """A picture's name only starts its symbols, so it may be a keyword, such as `switch`."""
@@ -58,6 +68,12 @@ class PictureKind(Kind):
 
     def other_files(self, fields: dict[str, Node]) -> Sequence[Node]:
         return [fields["palettes"]] if picture_keys.names_a_file(fields["palettes"]) else []
+
+    def check_keys(self, entry: Entry) -> None:
+        """Notes the keys that do not suit the entry's file, which `read_options` is not told."""
+
+    def has_tiles(self, asset: Asset) -> bool:
+        return True
 
     def load(self, asset: Asset) -> "Picture":
         from cartsmith.gfx.read.loading import load_picture
@@ -70,6 +86,10 @@ class PictureKind(Kind):
 
     def facts(self, made: Made) -> Sequence[str]:
         """For the report."""
+        return ()
+
+    def figures(self, made: Made) -> Sequence[Figure]:
+        """For the report, after those that every picture has."""
         return ()
 
     def convert(self, job: AssetJob, targets: Targets) -> list[Converted]:
@@ -96,7 +116,8 @@ class PictureKind(Kind):
             asset = made.asset
             shared = "tiles and palettes" if asset.share_tiles else "palettes"
             facts = [] if asset.name == job.name else [f"uses the {shared} of {job.name}"]
-            portraits.append(Portrait([*facts, *_kind(asset).facts(made)], _figures(made)))
+            figures = [*_figures(made), *_kind(asset).figures(made)]
+            portraits.append(Portrait([*facts, *_kind(asset).facts(made)], figures))
         return portraits
 
 

@@ -47,9 +47,9 @@ def with_sprite_keys(options: Options, fields: dict[str, Node]) -> Options:
     options = replace(
         options,
         tall=read("sprite_size") == "8x16",
-        frame=_pair(fields["frame"], 1, "a size in pixels, such as 16x24"),
-        pivot=_pair(fields["pivot"], -_MAX_SIDE, "a point, such as [8, 12]"),
-        hitbox=_pair(fields["hitbox"], 0, "a size in pixels, such as 16x24"),
+        frame=read_pair(fields["frame"], 1, "a size in pixels, such as 16x24"),
+        pivot=read_pair(fields["pivot"], -_MAX_SIDE, "a point, such as [8, 12]"),
+        hitbox=read_pair(fields["hitbox"], 0, "a size in pixels, such as 16x24"),
         props=read("props"),
         optimize=read("optimize"),
         stream=read("stream"),
@@ -68,7 +68,7 @@ def with_sprite_keys(options: Options, fields: dict[str, Node]) -> Options:
     return options
 
 
-def _pair(field: Node, low: int, wanted: str) -> tuple[int, int] | None:
+def read_pair(field: Node, low: int, wanted: str) -> tuple[int, int] | None:
     if not field.present:
         return None
     text = ",".join(item.text() for item in field.items()) if field.is_list else field.text()

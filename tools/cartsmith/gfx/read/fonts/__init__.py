@@ -1,0 +1,1 @@
+"""Reads a font of any format as a `Typeface`."""
