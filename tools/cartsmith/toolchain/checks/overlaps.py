@@ -12,6 +12,8 @@ from cartsmith.toolchain.objects.layout import ADDRESS_MASK, BANK_SHIFT, SRAM_ST
 from cartsmith.toolchain.objects.object_file import Object
 
 SRAM_ADDRESSES = range(SRAM_START, 0xC000)
+# Where <cartsmith/save.h> keeps the save. `kit_save.py` guards it.
+KIT_SAVE = "_cs_save_slots"
 
 _WORK_RAM, _SWITCHABLE_WORK_RAM = range(0xC000, 0xE000), range(0xD000, 0xE000)
 _SWITCHES_WORK_RAM = ("_SVBK_REG", "_rSVBK", "_rSMBK")
@@ -128,6 +130,7 @@ def _placed(game: LinkedGame, fixed: list[Span]) -> list[Span]:
         for each in region.symbols
         if each.size
         and each.name not in _SYSTEM
+        and each.name != KIT_SAVE
         and (each.name.partition("@")[0], each.address) not in chosen
     ]
 

@@ -11,6 +11,7 @@ from cartsmith.toolchain.check_names import GBDK_DIFFERENCE, PRINTF_ARGUMENTS
 from cartsmith.toolchain.checks.cartridge import check_header, check_saved_variables
 from cartsmith.toolchain.checks.handler_count import check_handler_count
 from cartsmith.toolchain.checks.interrupts import check_enabled, check_vectors
+from cartsmith.toolchain.checks.kit_save import check_kit_save
 from cartsmith.toolchain.checks.linked_game import LinkedGame
 from cartsmith.toolchain.checks.overlaps import check_overlaps, check_stack_room
 from cartsmith.toolchain.objects.banking import switching_warnings, uses_banks
@@ -62,6 +63,7 @@ _CHECKS: tuple[Callable[[LinkedGame], Iterable[Problem]], ...] = (
     check_stack_room,
     check_saved_variables,
     check_header,
+    check_kit_save,
     check_handler_count,
     check_vectors,
     check_enabled,

@@ -6,6 +6,7 @@ from pathlib import Path
 from cartsmith.base.errors import Problem
 from cartsmith.rom.header import BANK_SIZE, Header, Mapper
 from cartsmith.rom.usage import LARGEST_SHOWN, ROM, SRAM, STACK_RESERVE, WRAM, Region, Usage
+from cartsmith.toolchain.checks.overlaps import KIT_SAVE
 from cartsmith.toolchain.compile.rgbds.dialect import is_rgbds
 from cartsmith.toolchain.objects.banking import BANK_REGISTER, MAIN
 from cartsmith.toolchain.objects.layout import SRAM_BANK_SIZE
@@ -37,6 +38,12 @@ def overflows(
         if region.kind == SRAM and region.used and end > cartridge.ram_bytes:
             is_own = cartridge.mapper is Mapper.MBC2
             size = f"{cartridge.ram_bytes} half-bytes" if is_own else f"{cartridge.ram_kib} KiB"
+            if any(symbol.name == KIT_SAVE for symbol in region.symbols):
+                yield Problem(
+                    f"<cartsmith/save.h> needs 8 KiB of RAM, but the cartridge has {size}",
+                    hint="set `mapper: MBC5`, `ram: 8` and `battery: true` in cart.yaml",
+                )
+                continue
             yield Problem(
                 f"SRAM bank {region.bank} holds {region.largest()}, "
                 f"but the cartridge has {size} of RAM",

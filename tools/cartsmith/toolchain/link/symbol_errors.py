@@ -26,6 +26,9 @@ def _undefined(toolchain: Toolchain, symbol: str, game: list[Object]) -> Problem
         return Problem(f"BANK({name}) is used, but no source file has BANKREF({name})", user)
     if symbol.startswith("b_"):
         return _not_banked(symbol, game)
+    if symbol == "_cs_save_too_large":
+        cause = "cs_save_store is given more than CS_SAVE_MAX_SIZE, the 2,040 bytes of a save"
+        return Problem(cause, user, hint="save only what cannot be worked out again, or pack it")
     name = symbol.removeprefix("_")
     if symbol.startswith(_DRIVER) and not any("_hUGE_dosound" in o.definitions() for o in game):
         return Problem(
