@@ -6,6 +6,8 @@
  *
  *     cs_sound_play(BANK(jump), jump);
  *
+ * After cs_music_play, the first two lines are not needed, and do no harm.
+ *
  * cs_sound_tick may run in an interrupt while the main loop calls any of the others. The reverse is
  * not safe: do not play or stop from an interrupt that can break into another of these functions.
  */
@@ -30,7 +32,8 @@ void cs_sound_play(uint8_t bank, const uint8_t *effect);
 /* Silences the effect and frees its channels, at the next tick. */
 void cs_sound_stop(void);
 
-/* Call it once a frame. It maps the effect's ROM bank, and then CURRENT_BANK again. */
+/* Call it once a frame. It maps the effect's ROM bank, and then CURRENT_BANK again.
+ * From the first cs_music_play on, the kit does this, and the game's own calls do nothing. */
 void cs_sound_tick(void);
 
 /* 1 from cs_sound_play until the effect's last note has faded, or until cs_sound_stop. Else 0. */
