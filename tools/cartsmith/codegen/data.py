@@ -75,6 +75,8 @@ class Array(NamedTuple):
     aliases: Sequence[str] = ()
     # It names the routines of a C toolchain, so a game that has none goes without it.
     is_for_kit: bool = False
+    # C's header declares it as `NAME[]`, so that a change of its length compiles no C.
+    hides_length: bool = False
 
     @property
     def length(self) -> int:
@@ -120,6 +122,8 @@ class NamedData:
     # A font's tile for each character, for an assembler that can translate strings.
     charmap: dict[str, int] = field(default_factory=dict)
     parts: list["NamedData"] = field(default_factory=list)
+    # Further lines for C's header, which follow its types.
+    declarations: list[str] = field(default_factory=list)
 
     def define(self, **macros: int | str) -> None:
         """Adds a macro NAME_KEY for each."""

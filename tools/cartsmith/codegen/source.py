@@ -37,6 +37,7 @@ def header(data: NamedData) -> str:
         *(f"BANKREF_EXTERN({p.name})" for p in data.parts if any(a.in_header for a in p.arrays)),
         "",
         *_new_types(data),
+        *data.declarations,
         *(
             f"extern {_declared(array, name)};"
             for array in data.all_arrays
@@ -113,7 +114,8 @@ def _new_types(data: NamedData) -> list[str]:
 
 def _declared(array: Array, name: str) -> str:
     element = array.element.name if isinstance(array.element, Record) else array.element
-    return f"const {element} {name}" + ("" if array.is_single else f"[{array.length}]")
+    length = "" if array.hides_length else array.length
+    return f"const {element} {name}" + ("" if array.is_single else f"[{length}]")
 
 
 def _c_row(array: Array, row: Sequence[Value]) -> str:

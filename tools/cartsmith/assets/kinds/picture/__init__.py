@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import repeat
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from cartsmith.assets.job import Asset, AssetJob
@@ -31,11 +33,17 @@ if TYPE_CHECKING:
 
 
 class Made(NamedTuple):
-    """One asset's picture, and what it was converted to."""
+    """One asset's picture, and what it was converted to.
+
+    `owner` is the asset that holds its palettes, and its tiles if it shares those. `others` are the
+    asset's further pictures, if it has many.
+    """
 
     asset: Asset
     picture: "Picture"
     graphics: "Graphics"
+    owner: Asset
+    others: Sequence["Made"] = ()
 
 
 def _group(entries: dict[str, Entry]) -> list[AssetJob]:
@@ -52,7 +60,6 @@ class PictureKind(Kind):
     `read_options`, `load`, `add_to` and `facts`.
     """
 
-    name: options.Kind
     keys: Keys = picture_keys.KEYS
     suffixes: Sequence[str] = (".png", ".aseprite", ".ase", ".gif")
     noun = "picture"
@@ -63,8 +70,13 @@ class PictureKind(Kind):
         """A picture's name only starts its symbols, so it may be a keyword, such as `switch`."""
         return c_prefix(typed)
 
+    @property
+    def converted_as(self) -> options.Kind:
+        """The kind that `gfx` takes it for."""
+        return cast(options.Kind, self.name)
+
     def read_options(self, fields: dict[str, Node]) -> options.Options:
-        return picture_keys.read_options(self.name, fields)
+        return picture_keys.read_options(self.converted_as, fields)
 
     def other_files(self, fields: dict[str, Node]) -> Sequence[Node]:
         return [fields["palettes"]] if picture_keys.names_a_file(fields["palettes"]) else []
@@ -75,10 +87,20 @@ class PictureKind(Kind):
     def has_tiles(self, asset: Asset) -> bool:
         return True
 
+    def palette_file(self, asset: Asset) -> Path | None:
+        return asset.other_files[0] if asset.other_files else None
+
+    def load_all(self, asset: Asset) -> Sequence["Picture"]:
+        """The pictures of one asset share their tiles and palettes."""
+        return [self.load(asset)]
+
     def load(self, asset: Asset) -> "Picture":
         from cartsmith.gfx.read.loading import load_picture
 
         return load_picture(asset.file, asset.options)
+
+    def relate(self, assets: Sequence[Asset], loaded: list[Sequence["Picture"]]) -> None:
+        """Sees the pictures of each of a job's assets, and may replace those of its own kind."""
 
     def add_to(self, data: NamedData, made: Made) -> Sequence[Problem]:
         """Adds this kind's own macros and arrays to png2asset's. Returns any warnings."""
@@ -92,21 +114,26 @@ class PictureKind(Kind):
         """For the report, after those that every picture has."""
         return ()
 
+    def portrait(self, made: Made) -> Portrait:
+        figures = [*art_figures(made), *_screen_figures(made), *self.figures(made)]
+        return Portrait(self.facts(made), figures)
+
     def convert(self, job: AssetJob, targets: Targets) -> list[Converted]:
         from cartsmith.gfx.diagnose.picture_errors import PictureError
 
-        pictures = _load(job)
+        loaded = _load(job)
+        pictures = [picture for own in loaded for picture in own]
         with suspecting(file for picture in pictures for file in picture.read):
             try:
                 with keeping_warnings(lambda: (w for each in pictures for w in each.warnings)):
-                    made = _make(job, targets, pictures)
+                    made = _make(job, targets, loaded)
             except PictureError as error:
                 raise IllustratedError.of(error.problems, "those tiles", error.outlined()) from None
-            so_far = [warning for each in made for warning in each.graphics.warnings]
+            so_far = [warning for each in made for warning in _warnings(each)]
             converted = []
             with keeping_warnings(lambda: so_far):
                 for each in made:
-                    converted.append(_named(each, job.assets[0]))
+                    converted.append(_named(each))
                     so_far += converted[-1].warnings
             return converted
 
@@ -116,8 +143,8 @@ class PictureKind(Kind):
             asset = made.asset
             shared = "tiles and palettes" if asset.share_tiles else "palettes"
             facts = [] if asset.name == job.name else [f"uses the {shared} of {job.name}"]
-            figures = [*_figures(made), *_kind(asset).figures(made)]
-            portraits.append(Portrait([*facts, *_kind(asset).facts(made)], figures))
+            own = _kind(asset).portrait(made)
+            portraits.append(own._replace(facts=[*facts, *own.facts]))
         return portraits
 
 
@@ -130,53 +157,78 @@ def _kind(asset: Asset) -> PictureKind:
     return cast(PictureKind, kinds()[asset.kind])
 
 
-def _figures(made: Made) -> list[Figure]:
+def art_figures(made: Made) -> list[Figure]:
     from cartsmith.gfx.read.png import png_bytes
-    from cartsmith.gfx.write.drawing import preview, render_palettes, render_tiles
+    from cartsmith.gfx.write.drawing import render_palettes, render_tiles
 
-    graphics, zoom = made.graphics, 2 if made.asset.kind in ("map", "font") else 3
     return [
-        Figure("tiles", png_bytes(render_tiles(graphics)), zoom),
-        Figure("palettes", png_bytes(render_palettes(graphics)), 2),
-        Figure("on a DMG's screen", png_bytes(preview(graphics, "dmg")), zoom),
-        Figure("on a CGB's screen", png_bytes(preview(graphics, "cgb")), zoom),
+        Figure("tiles", png_bytes(render_tiles(made.graphics)), _zoom(made)),
+        Figure("palettes", png_bytes(render_palettes(made.graphics)), 2),
     ]
 
 
-def _load(job: AssetJob) -> list["Picture"]:
-    pictures: list[Picture] = []
-    with keeping_warnings(lambda: (warning for each in pictures for warning in each.warnings)):
+def _screen_figures(made: Made) -> list[Figure]:
+    from cartsmith.gfx.read.png import png_bytes
+    from cartsmith.gfx.write.drawing import preview
+
+    return [
+        Figure("on a DMG's screen", png_bytes(preview(made.graphics, "dmg")), _zoom(made)),
+        Figure("on a CGB's screen", png_bytes(preview(made.graphics, "cgb")), _zoom(made)),
+    ]
+
+
+def _zoom(made: Made) -> int:
+    return 2 if made.graphics.options.kind in ("map", "font") else 3
+
+
+def _load(job: AssetJob) -> list[Sequence["Picture"]]:
+    """Each asset's pictures."""
+    loaded: list[Sequence[Picture]] = []
+    with keeping_warnings(lambda: (w for own in loaded for each in own for w in each.warnings)):
         for asset in job.assets:
-            pictures.append(_kind(asset).load(asset))
-    return pictures
+            loaded.append(_kind(asset).load_all(asset))
+        for kind in dict.fromkeys(map(_kind, job.assets)):
+            kind.relate(job.assets, loaded)
+    return loaded
 
 
-def _make(job: AssetJob, targets: Targets, loaded: Sequence["Picture"]) -> list[Made]:
+def _make(job: AssetJob, targets: Targets, loaded: Sequence[Sequence["Picture"]]) -> list[Made]:
     from cartsmith.gfx.pipeline import convert, convert_together
 
-    pictures = [(p, _options(a, targets)) for p, a in zip(loaded, job.assets, strict=True)]
-    if len(pictures) == 1:
-        converted = [convert(*pictures[0])]
-    else:
-        tile_sets = [0 if asset.share_tiles else n for n, asset in enumerate(job.assets)]
-        converted = convert_together(pictures, tile_sets)
-    return list(map(Made, job.assets, (picture for picture, _ in pictures), converted))
+    pictures: list[tuple[Picture, options.Options]] = []
+    tile_sets: list[int] = []
+    for number, (asset, own) in enumerate(zip(job.assets, loaded, strict=True)):
+        pictures += zip(own, repeat(_options(asset, targets)))
+        tile_sets += [0 if asset.share_tiles else number] * len(own)
+    is_alone = len(pictures) == 1
+    converted = iter([convert(*pictures[0])] if is_alone else convert_together(pictures, tile_sets))
+    made = []
+    for asset, own in zip(job.assets, loaded, strict=True):
+        first, *others = (Made(asset, picture, next(converted), job.assets[0]) for picture in own)
+        made.append(first._replace(others=others))
+    return made
 
 
 def _options(asset: Asset, targets: Targets) -> options.Options:
-    own: options.Options = asset.options
-    if asset.other_files:
+    own: options.Options = replace(asset.options, kind=_kind(asset).converted_as)
+    if file := _kind(asset).palette_file(asset):
         from cartsmith.gfx.palettes.palette_spec import read_palettes
 
-        own = replace(own, palettes=read_palettes(asset.other_files[0], own))
+        own = replace(own, palettes=read_palettes(file, own))
     return replace(own, dmg=targets.dmg, cgb=targets.cgb or own.cgb)
 
 
-def _named(made: Made, owner: Asset) -> Converted:
+def _warnings(made: Made) -> list[Problem]:
+    """Pictures that are painted from one tile set repeat the warnings about it."""
+    found = (warning for each in (made, *made.others) for warning in each.graphics.warnings)
+    return list(dict.fromkeys(found))
+
+
+def _named(made: Made) -> Converted:
     from cartsmith.assets.kinds.picture.structs import structs_of
     from cartsmith.gfx.write.symbols import describe
 
-    asset, picture, graphics = made
+    asset, graphics, owner = made.asset, made.graphics, made.owner
     shares = asset is not owner
     data = describe(
         graphics,
@@ -188,7 +240,7 @@ def _named(made: Made, owner: Asset) -> Converted:
     )
     if shares:
         data.includes[0] = f'"{owner.header_seen_from(asset)}"'
-    warnings = [*graphics.warnings, *_kind(asset).add_to(data, made)]
+    warnings = [*_warnings(made), *_kind(asset).add_to(data, made)]
     if asset.options.structs:
         data.structs.extend(structs_of(asset, data, owner if asset.share_tiles else asset))
     return Converted(
@@ -196,7 +248,7 @@ def _named(made: Made, owner: Asset) -> Converted:
         tiles=0 if asset.share_tiles else graphics.tile_count,
         palettes=0 if shares else len(graphics.palettes),
         warnings=warnings,
-        read=picture.read,
+        read=[*dict.fromkeys(f for each in (made, *made.others) for f in each.picture.read)],
     )
 
 

@@ -1,5 +1,5 @@
 ; <cartsmith/map.h>: the camera, and reading the map. mapvram.s does the writing.
-; The view is the rectangle of cells that is kept drawn: the screen, and one more column and row.
+; The view is the rectangle of cells that is kept drawn: the viewport, and one more column and row.
 	.module cs_map
 
 ROM_BANK = 0x2000
@@ -9,30 +9,67 @@ FAR_AWAY = 0x40				; The high byte of a row that no map has.
 _cs_map_current::			; A cs_map_t.
 last_x:			.ds 2
 last_y:			.ds 2
-last_camera_x:		.ds 2
-last_camera_y:		.ds 2
+_cs_map_last_camera::	.ds 4
 _cs_map_columns::	.ds 2
 _cs_map_view_columns::	.ds 1
 _cs_map_view_rows::	.ds 1
 _cs_map_has_metatiles::	.ds 1
-bank:			.ds 1
+_cs_map_bank::		.ds 1
 _cs_map_cells::		.ds 2
 _cs_map_tile_numbers::	.ds 2
 _cs_map_attributes::	.ds 2
 tiles_bank:		.ds 1
-tiles:			.ds 5		; first_tile, tile_count, tiles
+_cs_map_tiles::		.ds 5		; first_tile, tile_count, tiles
 palettes_bank:		.ds 1
 palettes:		.ds 4		; first_palette, palette_count, palettes
+_cs_map_tables_bank::	.ds 1
+load:			.ds 2
+_cs_map_unpack_tiles::	.ds 2
+_cs_map_unpack_cells::	.ds 2
+_cs_map_packed::	.ds 4		; packed_cells, packed_attributes
+_cs_map_ram::		.ds 2
 MAP_BYTES = . - _cs_map_current
+
+; move_axis walks through one of these two. The margins and spares are 0 until viewport.s sets them.
+across:			.ds 2		; As far as the camera goes.
+_cs_map_margin_left::	.ds 1		; Pixels of the screen before the viewport.
 _cs_map_x::		.ds 2
+_cs_map_spare_x::	.ds 1		; Pixels that the viewport lacks to be whole cells.
+_cs_map_view_left::	.ds 2		; In cells.
+down:			.ds 2
+_cs_map_margin_top::	.ds 1
 _cs_map_y::		.ds 2
-_cs_map_view_left::	.ds 2		; In cells. mapvram.s reads these two as a pair.
+_cs_map_spare_y::	.ds 1
 _cs_map_view_top::	.ds 2
+
+_cs_map_fit::		.ds 2		; The routine that fits a map to the viewport, once there is one.
 
 	.area _HOME
 
 ; Takes the cs_map_t in DE. Clobbers all.
 _cs_map_load::
+	call	_cs_map_copy
+; Loads the map that cs_map_current describes. Clobbers all.
+_cs_map_start::
+	call	_cs_map_reset_view
+	ldh	a, (__current_bank)
+	push	af
+	ld	a, (tiles_bank)
+	call	_cs_map_enter_bank
+	ld	hl, #load
+	call	_cs_map_call
+	pop	af			; Unbanked palettes may lie in the bank that was there.
+	push	af
+	call	_cs_map_restore_bank
+	ld	a, (palettes_bank)
+	call	_cs_map_enter_bank
+	ld	hl, #palettes
+	call	_cs_mapvram_palettes
+	pop	af
+	jr	_cs_map_restore_bank
+
+; Copies the cs_map_t at DE to cs_map_current. Clobbers AF, B, DE and HL.
+_cs_map_copy::
 	ld	hl, #_cs_map_current
 	ld	b, #MAP_BYTES
 1$:	ld	a, (de)
@@ -40,35 +77,45 @@ _cs_map_load::
 	inc	de
 	dec	b
 	jr	nz, 1$
+	ret
+
+; Sets the camera's limits, and has the next scroll draw the whole view. Clobbers all.
+_cs_map_reset_view::
+	ld	hl, #_cs_map_fit
+	call	_cs_map_call
+	ld	hl, #_cs_map_last_camera
+	ld	a, (hl+)
+	ld	(across), a
+	ld	a, (hl+)
+	ld	(across + 1), a
+	ld	a, (hl+)
+	ld	(down), a
+	ld	a, (hl)
+	ld	(down + 1), a
 	ld	a, #FAR_AWAY
 	ld	(_cs_map_view_top + 1), a
-	ldh	a, (__current_bank)
-	push	af
-	ld	a, (tiles_bank)
-	call	enter_bank
-	ld	hl, #tiles
-	call	_cs_mapvram_tiles
-	pop	af			; Unbanked palettes may lie in the bank that was there.
-	push	af
-	call	restore_bank
-	ld	a, (palettes_bank)
-	call	enter_bank
-	ld	hl, #palettes
-	call	_cs_mapvram_palettes
-	pop	af
-	jr	restore_bank
+	ret
 
-; Takes a bank in A, or 0 for data that is not banked. Clobbers AF and B.
-enter_bank:
+; Calls the routine whose address is at HL, if that is not 0. BC and DE go to it.
+_cs_map_call::
+	ld	a, (hl+)
+	ld	h, (hl)
+	ld	l, a
+	or	h
+	ret	z
+	jp	(hl)
+
+; Takes a bank in A, or 0 for data that is not banked. Clobbers AF and H.
+_cs_map_enter_bank::
 	or	a
 	ret	z
-; Takes a bank in A. The mapper is left alone if that is the present one. Clobbers AF and B.
-restore_bank:
-	ld	b, a
+; Takes a bank in A. The mapper is left alone if that is the present one. Clobbers AF and H.
+_cs_map_restore_bank::
+	ld	h, a
 	ldh	a, (__current_bank)
-	cp	b
+	cp	h
 	ret	z
-	ld	a, b
+	ld	a, h
 	ldh	(__current_bank), a
 	ld	(ROM_BANK), a
 	ret
@@ -79,22 +126,14 @@ _cs_map_draw::
 	ld	(_cs_map_view_top + 1), a
 _cs_map_scroll::
 	push	bc
-	ld	hl, #last_camera_x
-	call	clamp
-	ld	hl, #_cs_map_x
-	call	set_camera
-	ld	hl, #_cs_map_view_left
+	ld	hl, #across
 	ld	a, (_cs_map_view_columns)
-	call	move_view
+	call	move_axis
 	pop	de
 	push	bc
-	ld	hl, #last_camera_y
-	call	clamp
-	ld	hl, #_cs_map_y
-	call	set_camera
-	ld	hl, #_cs_map_view_top
+	ld	hl, #down
 	ld	a, (_cs_map_view_rows)
-	call	move_view
+	call	move_axis
 	pop	de			; DE = the new columns, BC = the new rows
 	ld	a, c
 	or	e
@@ -104,10 +143,8 @@ _cs_map_scroll::
 	push	af
 	push	de
 	push	bc
-	ld	a, (bank)
-	call	enter_bank
-	pop	bc
-	push	bc
+	ld	a, (_cs_map_bank)
+	call	_cs_map_enter_bank
 	call	_cs_mapvram_rows
 	pop	de
 	pop	bc
@@ -115,19 +152,10 @@ _cs_map_scroll::
 	cp	e			; If all rows were new, nothing is left.
 	call	nz, _cs_mapvram_columns
 	pop	af
-	jr	restore_bank
+	jr	_cs_map_restore_bank
 
-; Stores DE at HL. Returns in DE the view's first cell: that of the pixel before the camera, so that
-; the view ends at the map's edge when the screen does. Clobbers AF and HL.
-set_camera:
-	ld	a, e
-	ld	(hl+), a
-	ld	(hl), d
-	or	d
-	ret	z
-	dec	de
 ; Takes a pixel in DE, and returns its cell there. Clobbers AF.
-to_cell:
+_cs_map_to_cell::
 	ld	a, (_cs_map_has_metatiles)
 	or	a
 	ld	a, e
@@ -143,11 +171,45 @@ to_cell:
 	ld	e, a
 	ret
 
-; Takes in DE the view's new first cell, which it stores at HL, and in A the view's length.
-; Returns the lines that are new: the first in B, counted within the view, and how many in C.
-; Clobbers AF, E and HL.
-move_view:
+; Moves the camera and the view along one axis. Takes `across` or `down` in HL, the pixel for the
+; viewport's edge in DE, and the view's length in A. Returns the lines that are new: the first in B,
+; counted within the view, and how many in C. Clobbers AF, DE and HL.
+move_axis:
 	ld	b, a
+	bit	7, d
+	jr	z, 1$
+	ld	de, #0
+1$:	ld	a, (hl+)
+	ld	c, a
+	sub	e
+	ld	a, (hl)
+	sbc	d
+	jr	nc, 2$
+	ld	d, (hl)
+	ld	e, c
+2$:	inc	hl
+	ld	a, e			; The camera is that pixel less the margin.
+	sub	(hl)
+	inc	hl
+	ld	(hl+), a
+	ld	a, d
+	sbc	#0
+	ld	(hl+), a
+
+	; The view starts at the cell of the pixel before the viewport, and before its spare pixels. So
+	; it ends at the map's edge when the viewport does.
+	ld	a, (hl+)
+	cpl
+	add	e
+	ld	e, a
+	jr	c, 3$
+	dec	d
+	bit	7, d
+	jr	z, 3$
+	ld	de, #0
+	jr	move_view
+3$:	call	_cs_map_to_cell
+move_view:				; DE = the view's new first cell
 	ld	a, e
 	sub	(hl)
 	ld	(hl), e
@@ -216,19 +278,20 @@ _cs_map_lookup::
 	push	bc
 	ld	e, a
 	ld	d, #0
+	ld	a, (_cs_map_tables_bank)
 	jr	read
 
 ; Takes x in DE and y in BC. Returns the cell in A. Clobbers all.
 _cs_map_at::
 	ld	hl, #last_x
 	call	clamp
-	call	to_cell
+	call	_cs_map_to_cell
 	push	de
 	ld	d, b
 	ld	e, c
 	ld	hl, #last_y
 	call	clamp
-	call	to_cell
+	call	_cs_map_to_cell
 	ld	b, d
 	ld	c, e
 	pop	hl
@@ -237,10 +300,10 @@ _cs_map_at::
 	ld	e, a
 	ld	a, (_cs_map_cells + 1)
 	ld	d, a
-; Returns in A the byte at HL + DE in the map's bank. Clobbers F, BC and HL.
+	ld	a, (_cs_map_bank)
+; Returns in A the byte at HL + DE in bank A. Clobbers F, BC and HL.
 read:
 	add	hl, de
-	ld	a, (bank)
 	or	a
 	jr	nz, 1$
 	ld	a, (hl)

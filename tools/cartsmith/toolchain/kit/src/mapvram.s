@@ -25,8 +25,9 @@ metatiles:	.ds 2			; The table in use: tile numbers, or attributes.
 
 	.area _HOME
 
-; Takes in HL the address of first_tile, tile_count and tiles. Clobbers all.
+; Loads the current map's tiles. Clobbers all.
 _cs_mapvram_tiles::
+	ld	hl, #_cs_map_tiles
 	ld	a, (hl+)
 	ld	e, a
 	ld	a, (hl+)
@@ -137,11 +138,11 @@ line:	ld	e, b
 	ld	hl, #_cs_map_view_top + 1
 	ld	a, (hl-)
 	ld	b, a
-	ld	a, (hl-)
-	ld	c, a
-	ld	a, (hl-)
-	ld	l, (hl)
-	ld	h, a
+	ld	c, (hl)
+	ld	hl, #_cs_map_view_left
+	ld	a, (hl+)
+	ld	h, (hl)
+	ld	l, a
 	ld	a, (is_column)
 	or	a
 	jr	nz, 1$
@@ -154,14 +155,13 @@ line:	ld	e, b
 1$:	add	hl, de			; HL = the first cell's column, BC = its row
 
 	ld	e, l
-	ld	d, c
 	ld	a, (_cs_map_has_metatiles)
 	or	a
+	ld	a, c
 	jr	z, 2$
 	sla	e
-	sla	d
-2$:	ld	a, d			; DE = the address of the tile at column E and row D
-	rrca
+	add	a
+2$:	rrca				; DE = the address of the tile at column E and row A
 	rrca
 	rrca
 	ld	d, a

@@ -21,13 +21,15 @@
 
 #include <stdint.h>
 
+typedef void (*cs_map_unpacker_t)(const uint8_t *packed, uint8_t *to);
+
 /* Fill it with CS_MAP. A cell is what a byte of NAME_map covers: a tile, or a metatile.
  * map.s knows the order of the fields. */
 typedef struct cs_map_t {
     int16_t last_x, last_y;               /* the pixel at the bottom right */
     int16_t last_camera_x, last_camera_y; /* as far as the camera goes */
     uint16_t columns;                     /* cells in a row of the map */
-    uint8_t view_columns, view_rows;      /* cells that the screen can touch */
+    uint8_t view_columns, view_rows;      /* cells that the viewport can touch */
     uint8_t has_metatiles;
     uint8_t bank;
     const uint8_t *cells;
@@ -37,6 +39,11 @@ typedef struct cs_map_t {
     const uint8_t *tiles;
     uint8_t palettes_bank, first_palette, palette_count;
     const uint16_t *palettes;
+    uint8_t tables_bank; /* of the metatiles and the tile properties */
+    void (*load)(void);  /* so that a game with no compressed map links no code for one */
+    cs_map_unpacker_t unpack_tiles, unpack_cells;    /* 0 for what is not compressed */
+    const uint8_t *packed_cells, *packed_attributes; /* unpacked to `cells` and `attributes` */
+    uint8_t *ram;
 } cs_map_t;
 
 /* The initializer of a cs_map_t, for the asset `name`. It must not be 1bpp. A compressed map's
@@ -81,16 +88,16 @@ uint8_t cs_map_lookup(int16_t x, int16_t y, const uint8_t *table);
 #define CS_MAP_VIEW(size, screen, big)                                                             \
     (((size) > (screen) ? (screen) + 8 + 8 * big : (size)) >> (3 + big))
 /* clang-format off */
-#define CS_MAP_FROM(name, big, numbers, attributes, tiles_of, palettes_of)                         \
-    {                                                                                              \
-        name##_WIDTH - 1, name##_HEIGHT - 1,                                                       \
-        CS_MAP_PAST(name##_WIDTH, 160), CS_MAP_PAST(name##_HEIGHT, 144),                           \
-        name##_WIDTH >> (3 + big),                                                                 \
-        CS_MAP_VIEW(name##_WIDTH, 160, big), CS_MAP_VIEW(name##_HEIGHT, 144, big),                 \
-        big, BANK(name), name##_map, numbers, attributes,                                          \
-        BANK(tiles_of), name##_TILE_ORIGIN, name##_TILE_COUNT, name##_tiles,                       \
-        BANK(palettes_of), name##_PALETTE_ORIGIN, name##_PALETTE_COUNT, name##_palettes            \
-    }
+#define CS_MAP_SIZE(name, big)                                                                     \
+    name##_WIDTH - 1, name##_HEIGHT - 1,                                                           \
+    CS_MAP_PAST(name##_WIDTH, 160), CS_MAP_PAST(name##_HEIGHT, 144),                               \
+    name##_WIDTH >> (3 + big),                                                                     \
+    CS_MAP_VIEW(name##_WIDTH, 160, big), CS_MAP_VIEW(name##_HEIGHT, 144, big)
+#define CS_MAP_ART(name, tiles_of, palettes_of)                                                    \
+    BANK(tiles_of), name##_TILE_ORIGIN, name##_TILE_COUNT, name##_tiles,                           \
+    BANK(palettes_of), name##_PALETTE_ORIGIN, name##_PALETTE_COUNT, name##_palettes
 /* clang-format on */
+void cs_mapvram_tiles(void);
+void cs_mappack_load(void);
 
 #endif
