@@ -7,28 +7,22 @@ from pathlib import Path
 
 import pytest
 
+from cartsmith.assets.compress import compressed
+from cartsmith.assets.job import Asset
+from cartsmith.assets.kind import Converted
 from cartsmith.assets.manifest import load_manifest
 from cartsmith.assets.usage import read_usage
-from cartsmith.codegen.compression import compress_gb, compress_rle
+from cartsmith.codegen.compression import PACKERS
+from cartsmith.codegen.compression.gb_and_rle import compress_gb, compress_rle
+from cartsmith.codegen.data import Array, NamedData, Record
 from cartsmith.errors import CartsmithError
 from cartsmith.gfx import Options, convert, load_picture
 from cartsmith.testing import boot
 from tests.cartsmith.assets.game import build_asset, build_game
+from tests.cartsmith.codegen.samples import sample
 from tests.cartsmith.gfx.pictures import legal, save
 
 GBCOMPRESS = shutil.which("gbcompress", path=Path(os.environ.get("GBDK_HOME", "absent"), "bin"))
-
-
-def sample(seed, size):
-    """Runs, pairs, repeats and noise, of lengths on both sides of each format's limits."""
-    chance, data = random.Random(seed), b""
-    while len(data) < size:
-        count = chance.choice([1, 2, 3, 4, 5, 9, 63, 64, 65, 127, 128, 130])
-        start = chance.randrange(len(data) + 1)
-        runs = [chance.randbytes(1) * count, chance.randbytes(2) * count]
-        noise = [chance.randbytes(count), bytes(chance.choices(b"\0\1", k=count))]
-        data += chance.choice([*runs, *noise, data[start : start + count]])
-    return data[:size]
 
 
 def unpack_gb(packed):
@@ -185,8 +179,9 @@ def test_only_the_compressed_size_must_fit_a_bank(tmp_path):
     (tmp_path / "a.bin").write_bytes(bytes(127 * 1000))
     warnings, usage = built(tmp_path, "a: {kind: binary, compress: rle, bank: auto}")
     assert (warnings, usage.rom_bytes, usage.saved_bytes) == ((), 2001, 127_000 - 2001)
-    with pytest.raises(CartsmithError, match="`compress: gb` takes 65,535"):
-        built(tmp_path, "a: {kind: binary, compress: gb}")
+    for name in ("gb", "zx0", "best"):
+        with pytest.raises(CartsmithError, match=f"`compress: {name}` takes 65,535"):
+            built(tmp_path, f"a: {{kind: binary, compress: {name}}}")
 
 
 @pytest.mark.parametrize(
@@ -198,3 +193,43 @@ def test_compression_that_cannot_serve_gets_a_warning(tmp_path, data, words):
     (warning,), _ = built(tmp_path, "a: {kind: binary, compress: gb}")
     assert words in warning.cause
     assert built(tmp_path, "a: {kind: binary, compress: gb, silence: true}")[0] == ()
+
+
+@pytest.mark.parametrize(
+    ("data", "chosen"),
+    [
+        (random.Random(1).randbytes(600), "plain"),
+        (b"\1" * 100 + b"\2" * 100, "rle"),
+        (b"ab" * 60, "gb"),
+        (sample(1, 3000), "zx0"),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_best_takes_the_smallest_and_the_header_names_its_unpackers(tmp_path, data, chosen):
+    (tmp_path / "a.bin").write_bytes(data)
+    warnings, usage = built(tmp_path, "a: {kind: binary, compress: best}")
+    least = min(len(pack(data)) for pack in PACKERS.values())
+    assert (warnings, usage.compression) == ((), chosen)
+    assert (usage.rom_bytes, usage.saved_bytes) == (least, len(data) - least)
+    header = (tmp_path / "a.h").read_text()
+    assert f"#define a_UNPACK cs_{chosen}_unpack\n" in header
+    assert f"#define a_UNPACK_VRAM cs_{chosen}vram_unpack\n" in header
+
+
+def test_parts_take_the_asset_s_format_and_a_record_gets_its_unpacker():
+    contents = {"rooms_0": b"\1" * 100, "rooms_1": sample(1, 900)}
+    parts = [
+        NamedData(f"{name}_part", 255, arrays=[Array("uint8_t", name, [content], True, False)])
+        for name, content in contents.items()
+    ]
+    table = Array(
+        Record("t", (("void*", "unpack"), ("void*", "cells"))),
+        "rooms",
+        [("rooms_UNPACK_VRAM", "rooms_0")],
+    )
+    asset = Asset("rooms", Path("rooms.tmx"), None, compress="best")
+    data = compressed(asset, Converted(NamedData("rooms", 255, arrays=[table], parts=parts))).data
+    assert data.arrays[0].rows == [["cs_zx0vram_unpack", "rooms_0"]]
+    for part, content in zip(data.parts, contents.values(), strict=True):
+        assert b"".join(map(bytes, part.arrays[0].rows)) == PACKERS["zx0"](content)
+    assert list(data.macros) == ["rooms_UNPACK", "rooms_UNPACK_VRAM"]

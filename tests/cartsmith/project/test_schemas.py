@@ -179,7 +179,7 @@ def test_what_the_reader_accepts_is_valid(tmp_path, name, text):
             for keys in (
                 *("file: a.png", "kind: mop", "kind: map, frame: 8x8", "kind: map, bank: atuo"),
                 *("kind: tiles, bpp: 3", "kind: sprites, sprite_size: 16x16"),
-                *("kind: sgb_border, compress: rle", "kind: sound, notes: c4, channels: [5]"),
+                *("kind: sgb_border, compress: zip", "kind: sound, notes: c4, channels: [5]"),
             )
         ),
     ],

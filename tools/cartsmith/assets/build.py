@@ -51,7 +51,7 @@ def write_asset(
     usage = []
     for asset, made in zip(job.assets, converted, strict=True):
         sources[job.name if asset in joining else asset.name].append(made.data)
-        counts = made.tiles, made.palettes, made.data.rom_bytes, made.saved_bytes
+        counts = made.tiles, made.palettes, made.data.rom_bytes, made.saved_bytes, made.compression
         usage.append(AssetUsage(asset.name, asset.kind, *counts)._asdict())
     for asset, made in zip(job.assets, converted, strict=True):
         header, *other_spellings = asset.headers(folder)

@@ -75,6 +75,8 @@ class Converted(NamedTuple):
     warnings: Sequence[Problem] = ()
     read: Sequence[Path] = ()
     saved_bytes: int = 0
+    # The format that `compress` gave it.
+    compression: str | None = None
 
 
 class FurtherFiles(NamedTuple):

@@ -15,8 +15,9 @@ class AssetUsage(NamedTuple):
     tiles: int
     palettes: int
     rom_bytes: int
-    # By compression.
+    # What compression saves, and its format.
     saved_bytes: int = 0
+    compression: str | None = None
 
 
 def read_usage(summary: Path) -> tuple[AssetUsage, ...]:

@@ -145,10 +145,6 @@ def test_few_colours_that_are_too_mixed(tmp_path, monkeypatch):
     assert "no way was found" in error_of(tmp_path, pixels)
 
 
-def test_rle_is_refused(tmp_path):
-    assert "assets.yaml:1: " in error_of(tmp_path, random_border(0), "compress: rle")
-
-
 def test_a_covered_centre_and_a_hole(tmp_path):
     pixels = random_border(0, palettes=2)
     pixels[183, 206:208] = 255, 0, 255, 255

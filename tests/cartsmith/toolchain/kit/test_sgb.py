@@ -79,7 +79,7 @@ def television(pixels, colors=COLORS):
     [
         (127, "", ""),
         (128, "bank: 3", "mapper: MBC1"),
-        (255, "bank: auto, compress: gb", "mapper: MBC5"),
+        (255, "bank: auto, compress: zx0", "mapper: MBC5"),
     ],
 )
 def test_the_television_shows_the_png(tmp_path, capfd, tiles, keys, cart):
@@ -87,7 +87,7 @@ def test_the_television_shows_the_png(tmp_path, capfd, tiles, keys, cart):
     rom = build_with(tmp_path, pixels, keys, cart)
     assert "warning" not in capfd.readouterr().err
     with boot(rom, emulator="sgb", noise=1) as console:
-        assert start(console) < 110
+        assert start(console) < (130 if "zx0" in keys else 110)
         assert (np.asarray(console.television()) == television(pixels)).all()
         assert (console.read_int("found"), console.read_int("changed")) == (1, 0)
         console.hold("a", "up")

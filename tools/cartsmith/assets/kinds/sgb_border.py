@@ -5,12 +5,20 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from cartsmith.assets.job import Asset, AssetJob
-from cartsmith.assets.kind import Converted, Figure, IllustratedError, Kind, Portrait, Targets
+from cartsmith.assets.kind import (
+    COMPRESS,
+    Converted,
+    Figure,
+    IllustratedError,
+    Kind,
+    Portrait,
+    Targets,
+)
 from cartsmith.assets.kinds.picture import PictureKind
 from cartsmith.assets.kinds.picture.keys import read_transparent
 from cartsmith.base.errors import Problem
 from cartsmith.base.text.yamlfile import Node
-from cartsmith.base.text.yamlkeys import Key, Keys, OneOf
+from cartsmith.base.text.yamlkeys import Keys
 from cartsmith.base.warned import keeping_warnings
 from cartsmith.codegen.data import Array, NamedData, Record
 from cartsmith.codegen.names import c_prefix
@@ -19,10 +27,7 @@ if TYPE_CHECKING:
     from cartsmith.gfx.model.picture import Picture
     from cartsmith.gfx.sgb.border import Border
 
-_KEYS: Keys = {
-    "transparent": PictureKind.keys["transparent"],
-    "compress": Key(OneOf(["gb"]), "Stores the tiles and the map packed."),
-}
+_KEYS: Keys = {"transparent": PictureKind.keys["transparent"], "compress": COMPRESS}
 # As <cartsmith/sgb.h> defines it.
 _BORDER = Record(
     "cs_sgb_border_t",
@@ -53,8 +58,6 @@ class _SgbBorder(Kind):
         return c_prefix(typed)
 
     def read_options(self, fields: dict[str, Node]) -> _Options:
-        if str(fields["compress"].data()).strip().lower() == "rle":
-            fields["compress"].problem("a border cannot be unpacked from rle", "use 'compress: gb'")
         return _Options(self.name, read_transparent(fields["transparent"]))
 
     def convert(self, job: AssetJob, targets: Targets) -> list[Converted]:
@@ -123,7 +126,7 @@ def _data(asset: Asset, border: "Border") -> NamedData:
     data.arrays.append(Array("palette_color_t", f"{name}_palettes", border.palettes))
     data.add_bytes("tiles", tiles)
     data.add_bytes("map", border.map_data)
-    unpack = "gb_decompress" if asset.compress else 0
+    unpack = f"{name}_UNPACK" if asset.compress else 0
     row = unpack, f"{name}_tiles", len(tiles), f"{name}_map", f"{name}_palettes", 2 * colors
     data.arrays.append(Array(_BORDER, f"{name}_sgb", [row], is_single=True, is_for_kit=True))
     return data

@@ -13,6 +13,7 @@ from cartsmith.toolchain.compile.rgbds.options import without_outdated
 from cartsmith.toolchain.compile.rgbds.program import Rgbds
 from cartsmith.toolchain.compile.rgbds.rgbasm import Assembled, run_rgbasm
 from cartsmith.toolchain.programs.dependencies import Compiled, normal, refuse_wide_text, relative
+from cartsmith.toolchain.programs.installation import KIT
 from cartsmith.toolchain.rgbds.flags import sort_flags, take_values
 
 
@@ -35,7 +36,7 @@ class Places(NamedTuple):
             if folder.is_relative_to(self.root) and not folder.is_relative_to(self.generated):
                 searched.append(self.generated / folder.relative_to(self.root))
             searched.append(folder)
-        return list(dict.fromkeys(searched))
+        return list(dict.fromkeys([*searched, KIT / "include"]))
 
     def from_root(self, text: str) -> str:
         """`text` with the names that rgbasm gave its files, as they count from the root."""

@@ -1,4 +1,4 @@
-"""The functions of GBDK's library that read through a pointer, or keep one as a handler.
+"""The functions of GBDK and the kit that read through a pointer, or keep one as a handler.
 
 None of them switches banks. A signature has a letter for each parameter:
 
@@ -18,7 +18,8 @@ _READERS = {
     "Pbbbb": "move_metasprite",
     "Pbbbbb": "move_metasprite_ex move_metasprite_flipx move_metasprite_flipy "
     "move_metasprite_flipxy",
-    "Pw": "gb_decompress",
+    "Pw": "gb_decompress zx0_decompress cs_gb_unpack cs_gbvram_unpack cs_plain_unpack "
+    "cs_plainvram_unpack cs_rle_unpack cs_rlevram_unpack cs_zx0_unpack cs_zx0vram_unpack",
     "PP": "strcmp",
     "PPw": "memcmp strncmp",
     "bP": "gb_decompress_bkg_data gb_decompress_sprite_data gb_decompress_win_data",

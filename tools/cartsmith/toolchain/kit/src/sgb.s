@@ -345,13 +345,8 @@ load:	call	field
 	jr	nz, 1$
 	ld	hl, #VRAM
 	jr	copy
-1$:	ld	bc, #VRAM		; One GBDK's gb_decompress looks in registers, another's on the stack.
-	push	bc
-	push	de
-	call	2$
-	add	sp, #4
-	ret
-2$:	jp	(hl)
+1$:	ld	bc, #VRAM
+	jp	(hl)
 
 ; Returns in DE the word at offset A from HL. Clobbers AF.
 field:	push	hl

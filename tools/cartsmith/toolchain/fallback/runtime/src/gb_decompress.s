@@ -1,4 +1,4 @@
-; gb_decompress and its kin. codegen/compression.py gives the format.
+; gb_decompress and its kin. codegen/compression/gb_and_rle.py gives the format.
 
         .include "hardware.inc"
         .area _HOME

@@ -1,4 +1,4 @@
-; rle_init and rle_decompress. codegen/compression.py gives the format.
+; rle_init and rle_decompress. codegen/compression/gb_and_rle.py gives the format.
 
         .area _DATA
 next:   .ds 2

@@ -15,7 +15,7 @@
 
 /* NAME_sgb in a border's header. sgb.s knows the order of the fields. */
 typedef struct cs_sgb_border_t {
-    uint16_t (*unpack)(const uint8_t *from, uint8_t *to); /* NULL if it is not compressed */
+    void (*unpack)(const uint8_t *packed, uint8_t *to); /* NULL if it is not compressed */
     const uint8_t *tiles;
     uint16_t tile_bytes; /* when unpacked */
     const uint8_t *map;
@@ -27,8 +27,8 @@ typedef struct cs_sgb_border_t {
  * Color. The answer is kept. The other functions call this one themselves. */
 uint8_t cs_sgb_detect(void);
 
-/* Sends a border, which takes up to 76 frames; the game's picture is frozen meanwhile. `bank` is
- * BANK(NAME): it is switched in, and then the caller's again.
+/* Sends a border, which takes up to 76 frames, or about 100 with zx0; the game's picture is frozen
+ * meanwhile. `bank` is BANK(NAME): it is switched in, and then the caller's again.
  * On a Super Game Boy this leaves VRAM all zeros, so call it before loading tiles and maps. */
 void cs_sgb_show_border(uint8_t bank, const cs_sgb_border_t *border);
 
