@@ -124,6 +124,8 @@ class NamedData:
     parts: list["NamedData"] = field(default_factory=list)
     # Further lines for C's header, which follow its types.
     declarations: list[str] = field(default_factory=list)
+    # Bytes of RAM that the kit keeps for this asset, by name. They start as zeros. Only for C.
+    variables: dict[str, int] = field(default_factory=dict)
 
     def define(self, **macros: int | str) -> None:
         """Adds a macro NAME_KEY for each."""

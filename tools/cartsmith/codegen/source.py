@@ -38,6 +38,7 @@ def header(data: NamedData) -> str:
         "",
         *_new_types(data),
         *data.declarations,
+        *(f"extern uint8_t {name}[{size}];" for name, size in data.variables.items()),
         *(
             f"extern {_declared(array, name)};"
             for array in data.all_arrays
@@ -94,6 +95,8 @@ def _assembly(data: NamedData, area_suffix: str = "") -> list[str]:
     for array in data.arrays:
         lines += ["", *(f"_{name}::" for name in (array.name, *array.aliases))]
         lines += [line for row in array.rows for line in _assembly_row(array, row)]
+    for name, size in data.variables.items():
+        lines += ["", "\t.area _DATA", f"_{name}::", f"\t.ds {size}"]
     return lines
 
 
