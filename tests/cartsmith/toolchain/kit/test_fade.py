@@ -21,7 +21,9 @@ FAR = """\
 #include <cartsmith/fade.h>
 #include <gb/gb.h>
 extern volatile uint8_t color, frames;
-void far_fade(uint8_t is_out) BANKED { if (is_out) cs_fade_out(color, frames); else cs_fade_in(frames); }
+void far_fade(uint8_t is_out) BANKED {
+    if (is_out) cs_fade_out(color, frames); else cs_fade_in(frames);
+}
 """
 CONSOLES = [("dual", "dmg"), ("dual", "cgb"), ("dmg", "cgb")]
 

@@ -15,8 +15,8 @@ UNROLLED = 16
 
 	.area _DATA
 own:		.ds 2 * PALETTE_RAM	; The background's colours, then the sprites'.
-mixed:		.ds 2 * PALETTE_RAM	; The same at the fade's level.
-channels:	.ds CHANNEL + 1		; What each value of red, green or blue is at that level.
+table_room:	.ds 256 - 2 * PALETTE_RAM
+mixed:		.ds 2 * PALETTE_RAM	; The same at the fade's level, just 256 bytes on.
 
 	.area _HOME
 
@@ -52,103 +52,97 @@ _cs_fadecolor_keep::
 	jr	z, 2$
 	ret
 
-; Fills `mixed` for the fade's level and colour. Clobbers all.
+; Fills a table with what each value of red, green or blue is at the level in A, which is not 0.
+; Returns its address in H and C: a multiple of 32. Clobbers all.
+make_table:
+	ld	b, a
+	cpl
+	inc	a
+	and	#LAST_LEVEL - 1
+	swap	a
+	ld	c, a			; C = from one value to the next, in 256ths
+	ld	hl, #0x80		; HL = the first value, with a half for rounding
+	ld	a, (_cs_fade_flip)
+	or	a
+	jr	z, 2$
+	dec	l
+	ld	de, #CHANNEL * 256 / LAST_LEVEL
+1$:	add	hl, de
+	dec	b
+	jr	nz, 1$
+2$:	ld	b, #0
+	ld	de, #table_room + CHANNEL
+	ld	a, e
+	and	#~CHANNEL
+	ld	e, a
+	push	de
+3$:	ld	a, h
+	ld	(de), a
+	add	hl, bc
+	inc	e
+	ld	a, e
+	and	#CHANNEL
+	jr	nz, 3$
+	pop	hl
+	ld	c, l
+	ret
+
+; Takes a value in A's low bits, and returns it faded.
+	.macro	look_up
+	and	#CHANNEL
+	or	c
+	ld	l, a
+	ld	a, (hl)
+	.endm
+
+; Fills `mixed` for the fade's level and colour. A colour's bytes are gggrrrrr and -bbbbbgg.
+; Clobbers all.
 _cs_fadecolor_mix::
 	ld	a, (_cs_fade_level)
 	or	a
 	ret	z
-	; A channel moves from the fade's value by (LAST_LEVEL - level) / 16 for each of its own steps.
-	swap	a
-	and	#0xF0
-	cpl
-	inc	a
-	ld	c, a			; C = that step, in 256ths
-	ld	a, (_cs_fade_flip)
-	and	#CHANNEL
-	ld	e, a			; E = the fade's value
-	ld	b, #0x80		; DB = the distance from it, with a half for rounding
-	ld	hl, #channels
-	jr	z, 1$
-	ld	hl, #channels + CHANNEL
-1$:	xor	a
-	ld	d, a
-2$:	push	af
-	ld	a, d
-	xor	e
-	ld	(hl+), a
-	bit	0, e
-	jr	z, 3$
-	dec	hl			; From white, the table fills downwards.
-	dec	hl
-3$:	ld	a, b
-	add	c
+	call	make_table
+	ld	de, #own
+1$:	ld	a, (de)
 	ld	b, a
-	jr	nc, 4$
+	look_up
+	push	af			; Red
+	inc	de
+	ld	a, (de)
+	xor	b
+	and	#0b00000011
+	xor	b
+	rlca
+	rlca
+	rlca
+	look_up
+	rrca
+	rrca
+	rrca
+	ld	b, a			; B = ggg---gg
+	ld	a, (de)
+	rrca
+	rrca
+	look_up
+	add	a
+	add	a
+	xor	b
+	and	#0b11111100
+	xor	b
 	inc	d
-4$:	pop	af
-	inc	a
-	cp	#CHANNEL + 1
-	jr	nz, 2$
-
-	ld	hl, #own
-	ld	a, #PALETTE_RAM		; Both together have as many colours.
-5$:	push	af
-	ld	a, (hl+)
-	ld	e, a			; E = gggrrrrr
-	ld	d, (hl)			; D = -bbbbbgg
-	push	hl
-	call	look_up
-	ld	c, a			; C = red
-	ld	a, d
-	rrca
-	rrca
-	call	look_up
-	add	a
-	add	a
-	ld	b, a			; BC = blue and red
-	ld	a, d
-	xor	e
-	and	#0x03
-	xor	e			; gggrrrgg
-	rlca
-	rlca
-	rlca
-	call	look_up
-	rrca
-	rrca
-	rrca
-	ld	e, a			; E = ggg---gg
-	pop	hl
-	push	hl
-	ld	a, l
-	add	#<(mixed - own)
-	ld	l, a
-	jr	nc, 6$
-	inc	h
-6$:	ld	a, e
-	and	#0x03
-	or	b
-	ld	(hl-), a
-	ld	a, e
-	and	#0xE0
-	or	c
-	ld	(hl), a
-	pop	hl
-	inc	hl
+	ld	(de), a
+	dec	de
 	pop	af
-	dec	a
-	jr	nz, 5$
-	ret
-
-; Takes a channel in A's low bits, and returns it faded. Clobbers F and HL.
-look_up:
+	xor	b
 	and	#CHANNEL
-	ld	hl, #channels
-	add	l
-	ld	l, a
-	jr	nc, 1$
-	inc	h
-1$:	ld	a, (hl)
+	xor	b
+	ld	(de), a
+	dec	d
+	inc	de
+	inc	de
+	ld	a, e
+	cp	#<table_room
+	jr	nz, 1$
 	ret
 
 ; Writes the prepared colours. Takes in A 0 if it must wait for the LCD at each byte. Clobbers all.
