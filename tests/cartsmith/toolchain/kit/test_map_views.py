@@ -18,7 +18,7 @@ cave: {kind: map, metatiles: true, compress: zx0, bank: 2}
 runs: {kind: map, compress: rle, base_tile: 120, bank: 3}
 borrower: {kind: map, share_tiles: runs, bank: 4, silence: true}
 tall: {kind: map, metatiles: true, compress: best, base_tile: 110}
-rich: {kind: map, compress: gb, bank: auto, silence: true}
+rich: {kind: map, compress: gb, base_tile: 1, bank: auto, silence: true}
 plain: {kind: map}
 """
 MAIN = "#include <gbdk/platform.h>\nvoid play(void) BANKED;\nvoid main(void) { play(); }\n"

@@ -54,7 +54,7 @@ def initializer(
         numbers, attributes = f"{name}_metatiles", f"{name}_metatile_attributes"
     tiles_of = made.owner.name if made.asset.share_tiles else name
     tile_unpacker = None
-    if _has_packed_tiles(made):
+    if has_packed_tiles(made):
         tile_unpacker = f"{tiles_of}_UNPACK" + "_VRAM" * (not _tiles_in_ram(made))
     fields = [
         size,
@@ -87,11 +87,17 @@ def ram_bytes(made: Made, cell_count: int) -> int:
     return max(cell_count * (2 if has_attributes_by_cell(made) else 1), _tiles_in_ram(made))
 
 
-def _has_packed_tiles(made: Made) -> bool:
-    return bool((made.owner if made.asset.share_tiles else made.asset).compress)
+def has_packed_tiles(made: Made) -> bool:
+    """A world's are left plain if the kit would need kilobytes of RAM to unpack them."""
+    owner = made.owner if made.asset.share_tiles else made.asset
+    return bool(owner.compress) and not (owner.kind == "world" and _runs_past_255(made))
+
+
+def _runs_past_255(made: Made) -> bool:
+    return made.graphics.options.base_tiles[0] + made.graphics.tile_count > TILES_PER_BANK
 
 
 def _tiles_in_ram(made: Made) -> int:
-    """Packed tiles that fill more than one VRAM bank go there through RAM."""
-    count = made.graphics.tile_count
-    return count * _TILE_BYTES if count > TILES_PER_BANK and _has_packed_tiles(made) else 0
+    """Packed tiles go to VRAM through RAM, if they do not lie there in one piece."""
+    goes_through = _runs_past_255(made) and has_packed_tiles(made)
+    return made.graphics.tile_count * _TILE_BYTES if goes_through else 0

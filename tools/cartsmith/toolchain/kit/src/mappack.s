@@ -45,12 +45,18 @@ load_tiles:
 	or	(hl)
 	jp	z, _cs_mapvram_tiles
 	ld	hl, #_cs_map_tiles
-	ld	a, (hl+)
+	ld	a, (hl)
 	call	_cs_unpack_bkg_address
 	ld	a, (hl+)
-	sub	#1
+	add	(hl)
+	inc	hl
+	ld	e, a
 	ld	a, (hl+)
-	sbc	#0			; Z if there are at most 256.
+	adc	#0
+	ld	d, a
+	dec	de			; DE = the number of the last tile
+	ld	a, d
+	or	a
 	ld	a, (hl+)
 	ld	e, a
 	ld	d, (hl)
@@ -58,7 +64,7 @@ load_tiles:
 	ld	hl, #_cs_map_unpack_tiles
 	jp	_cs_map_call
 
-; A stream refers back to its own bytes, which it cannot do across the two VRAM banks of a CGB. So
+; A stream refers back to its own bytes, which it cannot do if the tiles run past number 255. So
 ; unpack_tiles is then the routine for RAM, and `ram` has room for the tiles before the cells come.
 ; Takes the packed tiles in DE, and in HL the address of that pointer's high byte.
 through_ram:

@@ -19,9 +19,8 @@
 #ifndef CARTSMITH_MAP_H
 #define CARTSMITH_MAP_H
 
+#include <cartsmith/unpack.h>
 #include <stdint.h>
-
-typedef void (*cs_map_unpacker_t)(const uint8_t *packed, uint8_t *to);
 
 /* Fill it with CS_MAP. A cell is what a byte of NAME_map covers: a tile, or a metatile.
  * map.s knows the order of the fields. */
@@ -41,7 +40,7 @@ typedef struct cs_map_t {
     const uint16_t *palettes;
     uint8_t tables_bank; /* of the metatiles and the tile properties */
     void (*load)(void);  /* so that a game with no compressed map links no code for one */
-    cs_map_unpacker_t unpack_tiles, unpack_cells;    /* 0 for what is not compressed */
+    cs_unpacker_t unpack_tiles, unpack_cells;        /* 0 for what is not compressed */
     const uint8_t *packed_cells, *packed_attributes; /* unpacked to `cells` and `attributes` */
     uint8_t *ram;
 } cs_map_t;
