@@ -22,6 +22,9 @@ from cartsmith.engine.state.records import (
     written_files,
 )
 
+# What the link knows about a player's save. It stays for as long as the save does.
+SAVE_NOTE = ".sav.note"
+
 _IN_RECORDS_FOLDER = re.compile(rf"\w+\.(record|lock)|{LAST_BUILD_FILE}|{PARTIAL_NAME}")
 
 
@@ -33,9 +36,7 @@ def clean(build_dir: Path) -> list[Problem]:
             return []
         written = written_files(build_dir)
         for folder in filter(Path.is_dir, {file.parent for file in written}):
-            written.update(
-                each for each in folder.iterdir() if re.fullmatch(PARTIAL_NAME, each.name)
-            )
+            written.update(filter(_is_left_over, folder.iterdir()))
         # The records go last, so that a clean that is cut short can be finished.
         own = [file for file in records.iterdir() if _IN_RECORDS_FOLDER.fullmatch(file.name)]
         for file in (*written, *own):
@@ -56,6 +57,12 @@ def clean(build_dir: Path) -> list[Problem]:
         why = "it is a mount point" if error.errno == errno.EBUSY else error.strerror
         return [Problem.warning(f"the folder is empty now, but stays: {why}", build_dir)]
     return []
+
+
+def _is_left_over(file: Path) -> bool:
+    if file.name.endswith(SAVE_NOTE):
+        return not file.with_suffix("").exists()
+    return re.fullmatch(PARTIAL_NAME, file.name) is not None
 
 
 def remove_unwanted(build_dir: Path, folder: Path, wanted: Collection[Path]) -> None:

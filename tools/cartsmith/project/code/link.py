@@ -48,16 +48,18 @@ def link_step(
 def _link(code: CodeSettings, linking: LinkSettings) -> Outcome:
     # These are not imported before the compiler has been started.
     from cartsmith.assets.usage import read_usage
+    from cartsmith.project.code.save_layout import check_saves
     from cartsmith.project.code.usage_line import usage_line
 
     toolchain, commands = toolchain_of(code), LinkCommands(code, linking)
     linked = toolchain.link(linking, commands)
     linked.record.write(next(iter(linking.roms)))
+    moved, saves = check_saves(linking.roms, linked.sram_layout, code.silence)
     assets = [usage for summary in linking.asset_summaries for usage in read_usage(summary)]
     summary = f"{toolchain}\n{usage_line(linked.usage, assets, dmg=linking.runs_on_dmg)}"
     return Outcome(
-        [*linked.read, *commands.read],
-        warnings=linked.warnings,
+        [*linked.read, *commands.read, *saves],
+        warnings=[*linked.warnings, *moved],
         printed=commands.printed,
         summary=summary,
         may_read_more=commands.may_read_more,

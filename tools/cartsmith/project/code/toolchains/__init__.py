@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from cartsmith.base.errors import Problem
     from cartsmith.project.code.link_commands import LinkCommands
     from cartsmith.project.code.link_record import LinkRecord
+    from cartsmith.project.code.save_layout import Layout
     from cartsmith.rom import Header, Usage
     from cartsmith.rom.debug_info import DebugInfo
     from cartsmith.toolchain.programs.dependencies import Compiled
@@ -31,6 +32,7 @@ class Linked(NamedTuple):
     warnings: Sequence[Problem]
     read: Sequence[Path]
     record: LinkRecord
+    sram_layout: Layout
 
 
 class GameToolchain(ABC):

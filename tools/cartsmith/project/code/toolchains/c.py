@@ -18,6 +18,8 @@ from cartsmith.toolchain.programs.flags import library_flags
 if TYPE_CHECKING:
     from cartsmith.project.code.link_commands import LinkCommands
     from cartsmith.project.code.link_record import LinkRecord
+    from cartsmith.project.code.save_layout import Layout
+    from cartsmith.rom import Usage
     from cartsmith.rom.debug_info import DebugInfo
 
 
@@ -93,7 +95,9 @@ class _C(GameToolchain):
         ]
         settings = code.portable(code.compiler.name)
         record = LinkRecord(code_checksum(linked.image), settings, objects)
-        return Linked(linked.usage, linked.warnings, linked.dependencies, record)
+        return Linked(
+            linked.usage, linked.warnings, linked.dependencies, record, _in_sram(linked.usage)
+        )
 
     def _link_flags(self, linking: LinkSettings) -> tuple[str, ...]:
         # Makefiles often pass every flag to every source.
@@ -106,6 +110,20 @@ class _C(GameToolchain):
         from cartsmith.project.code.toolchains.c_debug_info import CDebugInfo
 
         return CDebugInfo(rom, image, record, is_trusted)
+
+
+def _in_sram(usage: Usage) -> Layout:
+    """The game's own variables. `_SRAM` is the toolchain's name for the start of that memory."""
+    from cartsmith.rom.usage import SRAM
+    from cartsmith.toolchain.checks.overlaps import KIT_SAVE
+
+    return {
+        each.name.removeprefix("_"): (each.bank, each.address)
+        for region in usage.regions
+        if region.kind == SRAM
+        for each in region.symbols
+        if each.name not in (KIT_SAVE, "__SRAM")
+    }
 
 
 TOOLCHAIN = _C

@@ -16,7 +16,7 @@ from cartsmith.project.code.toolchains import GameToolchain, Linked
 from cartsmith.project.files.layout import GENERATED_FOLDER, OBJECTS_FOLDER
 from cartsmith.rom.header import Header, code_checksum
 from cartsmith.rom.own_header import padded, with_keys
-from cartsmith.rom.usage import usage_of
+from cartsmith.rom.usage import SRAM, usage_of
 from cartsmith.toolchain.compile.rgbds.program import Rgbds, find_rgbds
 from cartsmith.toolchain.programs.dependencies import Compiled, relative
 from cartsmith.toolchain.programs.installation import RGBDS
@@ -91,7 +91,9 @@ class RgbdsToolchain(GameToolchain):
         ]
         record = LinkRecord(code_checksum(rom), code.portable(RGBDS), noted)
         usage = usage_of(linked.sections, with_symbols=False)
-        return Linked(usage, problems, self.link_inputs(linking), record)
+        in_sram = (each for each in linked.sections if each.memory == SRAM)
+        layout = {name: (bank, at) for each in in_sram for name, bank, at, _ in each.labels()}
+        return Linked(usage, problems, self.link_inputs(linking), record, layout)
 
     def _measured(self, each: ObjectFile, first_map: bytes, commands: LinkCommands) -> ObjectFile:
         """Assembles a source again, with the defines that its commands work out from the map."""

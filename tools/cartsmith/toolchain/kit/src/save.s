@@ -1,4 +1,4 @@
-; <cartsmith/save.h>. Players' cartridges hold this format, so it never changes: docs/guide/saves.md.
+; <cartsmith/save.h>. Its format is promised, in docs/guide/saves.md.
 ;
 ; There are two slots. A store fills the one that does not hold the save. It spoils that slot's mark
 ; first and mends it last, so one byte decides between the old save and the new.
@@ -62,7 +62,7 @@ _cs_save_load::
 _cs_save_erase::
 	ld	bc, #0
 
-; Takes the state in DE and its size in BC. Returns 1 in A if it is stored, else 0. Clobbers the rest.
+; Takes the state in DE and its size in BC. Returns in A whether it is stored. Clobbers the rest.
 _cs_save_store::
 	call	check_size
 	jr	c, 1$
@@ -134,7 +134,7 @@ put:
 	inc	hl
 	ret
 
-; Enables the RAM. Returns Z and the save's slot in H, or else NZ and either slot. Clobbers the rest.
+; Enables the RAM. Returns Z and the save's slot in H, or NZ and either slot. Clobbers the rest.
 find_save:
 	xor	a
 	ld	(RAM_BANK), a
