@@ -12,7 +12,6 @@ gives the same text in every format.
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -35,8 +34,7 @@ _SAMPLE = 65536
 _ANY_DELIMITER = re.compile(f"[{''.join(csvfile.DELIMITERS)}]")
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(NamedTuple):
     """`title` is as it was typed, such as "Max HP". `name` is its `column_name`, max_hp."""
 
     file: Path
@@ -73,8 +71,7 @@ class Cell(NamedTuple):
 Row: TypeAlias = dict[str, Cell]
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(NamedTuple):
     """`header` has the cells that name the columns, from left to right. No row is empty.
 
     `left_out` has the names of the other columns. `cut_short` has, for each row of a CSV file that
@@ -84,8 +81,8 @@ class Sheet:
     file: Path
     header: Row
     rows: list[Row]
-    left_out: tuple[str, ...] = ()
-    cut_short: list[Cell] = field(default_factory=list)
+    left_out: tuple[str, ...]
+    cut_short: list[Cell]
 
     @property
     def columns(self) -> list[Column]:

@@ -1,0 +1,143 @@
+"""Reads a table's sheet into its ids and its fields, with every mistake reported in one run."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from cartsmith.assets.ids import MAX_IDS, RESERVED_IDS, id_in_c, id_key
+from cartsmith.assets.job import Asset
+from cartsmith.assets.kinds.table.cells import is_slip
+from cartsmith.assets.kinds.table.fields import Field
+from cartsmith.assets.kinds.table.keys import SPLIT_HINT, Numbers, Options
+from cartsmith.base.errors import CartsmithError, Problem
+from cartsmith.base.text.sheet import NOTE_MARK, Sheet, raise_problems, read_sheet
+from cartsmith.base.text.yamlfile import shown, suggest
+from cartsmith.rom.header import SMALLEST_ROM
+
+ID = "id"
+
+# NAME_t is the struct. The header for RGBDS has the other two.
+_TAKEN_IDS = (*RESERVED_IDS, "t", "BYTES", "INCLUDED")
+
+
+class Table(NamedTuple):
+    sheet: Sheet
+    fields: Sequence[Field]
+    warnings: Sequence[Problem]
+
+    @property
+    def ids(self) -> list[str]:
+        return [row[ID].text for row in self.sheet.rows if ID in row]
+
+
+def sheet_of(asset: Asset) -> Sheet:
+    options: Options = asset.options
+    sheet = read_sheet(
+        asset.file,
+        sheet=options.sheet,
+        usual_sheet=asset.spelled or asset.name,
+        expected=(ID, *options.columns),
+        ignore=options.ignore,
+    )
+    if len(sheet.rows) > MAX_IDS:
+        cause = f"the table has {len(sheet.rows):,} rows, over the limit of {MAX_IDS:,}"
+        raise CartsmithError(cause, file=asset.file, hint="split the sheet")
+    return sheet
+
+
+def ids_in(sheet: Sheet, entry: str) -> list[str]:
+    if ID not in sheet.header:
+        cause = f"a column or property holds ids of {entry}, but this sheet has no column '{ID}'"
+        raise CartsmithError([_at_header(sheet, ID, cause)])
+    raise_problems(_id_problems(sheet, entry))
+    return [row[ID].text for row in sheet.rows]
+
+
+def read_table(asset: Asset) -> Table:
+    options: Options = asset.options
+    sheet = sheet_of(asset)
+    raise_problems(_missing_columns(sheet, options))
+    names = [name for name in sheet.header if name != ID or ID in options.columns]
+    # A cell takes a byte at the least.
+    check_size(len(sheet.rows) * len(names), asset)
+    fields = [
+        Field.of(sheet.header[name], [row[name] for row in sheet.rows], options.columns.get(name))
+        for name in names
+    ]
+    raise_problems(_problems(asset, sheet, fields))
+    warnings = [*_bare_ids(sheet, fields), *(w for each in fields for w in each.warnings)]
+    return Table(sheet, fields, warnings)
+
+
+def check_size(size: int, asset: Asset) -> None:
+    # The CPU sees no more of a ROM at once than the smallest cartridge holds.
+    if size > SMALLEST_ROM:
+        cause = f"the table takes at least {size:,} bytes, over the limit of {SMALLEST_ROM:,}"
+        raise CartsmithError(cause, file=asset.file, hint=SPLIT_HINT)
+
+
+def _problems(asset: Asset, sheet: Sheet, fields: Sequence[Field]) -> Iterator[Problem]:
+    if ID in sheet.header:
+        yield from _id_problems(sheet, asset.name)
+    yield from _short_rows(sheet, fields)
+    for each in fields:
+        yield from each.read(asset)
+
+
+def _missing_columns(sheet: Sheet, options: Options) -> Iterator[Problem]:
+    unlisted = [name for name in sheet.header if name not in options.columns]
+    if not sheet.header:
+        yield Problem("every column of the sheet is left out", sheet.file)
+        return
+    for name in options.columns:
+        if name not in sheet.header:
+            cause = f"`columns` lists {shown(name)}, but the sheet has no such column"
+            yield _at_header(sheet, name, cause, options.columns)
+    for name in options.ignore:
+        # Notes may come and go, so only a near miss is a mistake.
+        if name not in sheet.left_out and any(is_slip(name, other) for other in unlisted):
+            cause = f"`ignore` lists {shown(name)}, but the sheet has no such column"
+            yield _at_header(sheet, name, cause, options.columns)
+
+
+def _at_header(sheet: Sheet, name: str, cause: str, taken: Collection[str] = ()) -> Problem:
+    """At the column that was most likely meant."""
+    if nearest := suggest(name, [each for each in sheet.header if each not in taken]):
+        return sheet.header[nearest].problem(cause, f"did you mean {shown(nearest)}?")
+    cells = list(sheet.header.values())
+    hint = cells and f"row {cells[0].row} names {', '.join(shown(cell.text) for cell in cells)}"
+    return Problem(cause, sheet.file, cells[0].line if cells else None, hint=hint or None)
+
+
+def _id_problems(sheet: Sheet, entry: str) -> Iterator[Problem]:
+    rows: dict[str, int] = {}
+    for cell in (row[ID] for row in sheet.rows):
+        if not cell.text:
+            yield cell.problem("this row has no id", "give it one, or delete the row")
+        elif id_in_c(cell.text) in _TAKEN_IDS:
+            cause = f"this id would be {entry}_{id_in_c(cell.text)}, and that name is taken"
+            yield cell.problem(cause, "rename it")
+        elif (first := rows.setdefault(id_key(cell.text), cell.row)) != cell.row:
+            hint = "rename one; capitals and punctuation do not tell two ids apart"
+            yield cell.problem(f"row {first} has the id {shown(cell.text)} too", hint)
+
+
+def _short_rows(sheet: Sheet, fields: Sequence[Field]) -> Iterator[Problem]:
+    """With a cell left out, the numbers after it would land in the wrong columns."""
+    numeric = {each.heading.column for each in fields if _has_numbers(each)}
+    lacking = {cell.row: cell for cell in reversed(sheet.cut_short) if cell.column in numeric}
+    for cell in reversed(lacking.values()):
+        yield cell.problem("the row ends before this column", "separate even the empty cells")
+
+
+def _bare_ids(sheet: Sheet, fields: Sequence[Field]) -> Iterator[Problem]:
+    if ID in sheet.header and any(map(_has_numbers, fields)) and len(sheet.header) > 2:
+        for row in sheet.rows:
+            if sum(bool(cell.text) for cell in row.values()) == 1:
+                yield row[ID].warning(
+                    f"the row {shown(row[ID].text)} has nothing but its id",
+                    f"if it is a heading, start it with '{NOTE_MARK} '; if not, type a 0 in it",
+                )
+
+
+def _has_numbers(field: Field) -> bool:
+    return isinstance(field.type, Numbers) and any(cell.text for cell in field.cells)
