@@ -30,6 +30,7 @@ _POINTER_BYTES = 2
 _TYPE_BYTES = {
     **dict.fromkeys(("char", "int8_t", "uint8_t"), 1),
     **dict.fromkeys(("int16_t", "uint16_t", "palette_color_t"), 2),
+    **dict.fromkeys(("int32_t", "uint32_t"), 4),
 }
 _LONGEST_ROW = 32
 
@@ -88,7 +89,12 @@ class Array(NamedTuple):
 
     def with_widths(self, row: Sequence[Value]) -> Iterator[tuple[Value, int]]:
         """Each value of a row, with the number of bytes that it takes."""
-        return zip(row, cycle(self._widths))
+        for value, width in zip(row, cycle(self._widths)):
+            if width == 4 and isinstance(value, int):
+                # sdasgb has no directive for 32 bits, so a record's field is two words.
+                yield from ((value & 0xFFFF, 2), (value >> 16, 2))
+            else:
+                yield value, width
 
     @property
     def _widths(self) -> list[int]:

@@ -17,13 +17,14 @@ _LOOK_ALIKES = str.maketrans("OoIl", "0011")
 _DASHES = str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")
 # Also a fraction, a price or a percentage.
 _NUMERIC = re.compile(r"[-+($€£¥ ]*[.,]?\d[\d.,' ]*(e[-+]?\d+)?[-)%$€£¥ ]*", re.IGNORECASE)
+# With three zeros, it may be a thousand.
+_NO_FRACTION = re.compile(r"(?<=\d)[.,](0{1,2}|0{4,})$")
 _WORD = re.compile(r"[^\W\d_][\w-]*")
 
 
 def whole_number(text: str) -> int | None:
     """None for $10 too, which may be dollars or hexadecimal."""
-    text = _plain(text)
-    text = re.sub(r"(?<=\d),00?$", "", text)
+    text = _NO_FRACTION.sub("", _plain(text))
     if "$" in text or is_formatted_number(text, continental=True):
         return None
     number = plain_scalar(text)
