@@ -1,14 +1,19 @@
-"""A font's character table, and <cartsmith/font.h>."""
+"""A font's entry, its character table, and <cartsmith/font.h>."""
 
 import re
+from io import BytesIO
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from cartsmith.assets.build import portray_assets, write_asset
+from cartsmith.assets.kinds.font import typeface_of
 from cartsmith.assets.manifest import load_manifest
+from cartsmith.base.errors import CartsmithError
 from cartsmith.testing import boot
 from tests.cartsmith.assets.game import build_asset, build_game
+from tests.cartsmith.gfx.read.fonts.font_files import bdf, sheet
 from tests.files import write
 
 MAIN = r"""
@@ -83,3 +88,67 @@ def test_the_table_takes_no_rom_by_itself(tmp_path):
     assert re.findall(r"(\w+)::", (tmp_path / "font.s").read_text()) == [
         f"_font_{name}" for name in ("palettes", "tiles", "tile_pals")
     ]
+
+
+def jobs_of(folder, entries):
+    draw_font(folder / "sheet.png", 95)
+    write(folder, {"assets.yaml": entries, "pixel.bdf": bdf({65: (4, 0, 0, ["###"])})})
+    return load_manifest(folder / "assets.yaml")
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "pixel: {kind: font}",
+        "sheet: {kind: font, proportional: true}",
+        "sheet: {kind: font, tiles: false}",
+        "sheet: {kind: font, cell: 4x8}",
+    ],
+)
+def test_a_font_that_is_only_for_text_takes_no_rom(tmp_path, entry):
+    (job,) = jobs_of(tmp_path, entry)
+    (made,) = write_asset(job, tmp_path, dmg=True)
+    assert (made.data.rom_bytes, made.data.macros) == (0, {f"{job.name}_LINE_HEIGHT": 8})
+    assert typeface_of(job.assets[0]).glyph("A")
+    (portrait,) = portray_assets(job, dmg=True)
+    assert Image.open(BytesIO(portrait.figures[0].png)).getextrema() == (0, 255)
+
+
+@pytest.mark.usefixtures("on_each_toolchain")
+def test_a_game_links_with_such_a_font(tmp_path):
+    main = '#include "pixel.h"\nconst char height = pixel_LINE_HEIGHT;\nvoid main(void) {}\n'
+    files = {"pixel.bdf": bdf({65: (4, 0, 0, ["###"])}, ascent=9)}
+    with boot(build_game(tmp_path, "pixel: {kind: font, bank: auto}", main, **files)) as console:
+        assert console.read_int("height") == 11
+
+
+@pytest.mark.parametrize(
+    ("entry", "said"),
+    [
+        ("pixel: {kind: font, base_tile: 3}", "'base_tile' needs a sheet, and 'pixel.bdf' is a"),
+        ("pixel: {kind: font, size: 8}", "'size' needs a TrueType font"),
+        ("sheet: {kind: font, size: 8}", "'size' needs a font file"),
+        ("sheet: {kind: font, proportional: true, bpp: 1}", "'bpp' needs tiles"),
+        ("sheet: {kind: font, cell: 8x17}", "a cell is at most 16x16"),
+        ("sheet: {kind: font, cell: 4x8, tiles: true}", "only cells of 8x8 can be tiles"),
+        ("pixel: {kind: font}\nsheet: {kind: map, share_palettes: pixel}", "for a picture"),
+    ],
+)
+def test_keys_that_do_not_suit_the_file(tmp_path, entry, said):
+    with pytest.raises(CartsmithError, match=said):
+        jobs_of(tmp_path, entry)
+
+
+def test_gb_studios_sheet_as_tiles(tmp_path):
+    glyphs = [[f"{n:06b}"[-6:].translate({48: ".", 49: "#"}) + "||"] * 8 for n in range(224)]
+    write(tmp_path, {"assets.yaml": "font: {kind: font}", "font.json": '{"mapping": {"ж": 255}}'})
+    made = []
+    for mark in ("magenta", "white"):
+        sheet(glyphs, 16, {".": "white", "#": "black", "|": mark}).save(tmp_path / "font.png")
+        (job,) = load_manifest(tmp_path / "assets.yaml")
+        made += write_asset(job, tmp_path / "out", dmg=True)
+    marked, plain = made
+    assert (marked.tiles, marked.warnings, marked.data.arrays) == (224, (), plain.data.arrays)
+    assert [marked.data.charmap[each] + 32 for each in " A€éж"] == [32, 65, 128, 233, 255]
+    assert tmp_path / "font.json" in marked.read
+    assert portray_assets(job, dmg=True)[0].figures[-1].caption == "as text"

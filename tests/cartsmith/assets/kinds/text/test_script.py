@@ -109,6 +109,7 @@ def test_chosen_languages_still_fall_back_on_the_source(read, files, languages):
 
 
 def test_the_source_need_not_be_english(read):
+    assert read("id,en,fr\na,,b\n", ("fr",)).fallback == "fr"
     assert read({"de.po": FR, "fr.po": EN}).languages == ("fr", "de")
     assert read({"en.po": FR, "fr.po": EN}, ("fr", "en")).fallback == "fr"
     in_context = header("X-Source-Language: de") + IN_CONTEXT.format("Hi")

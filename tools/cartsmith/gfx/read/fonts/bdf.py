@@ -15,6 +15,7 @@ from cartsmith.base.text.yamlfile import shown
 from cartsmith.gfx.read.fonts.drawings import Drawing, FontFile, Span, trimmed
 
 _ENCODING = re.compile(r"\n[ \t]*ENCODING[ \t]+(-1[ \t]+)?(\S*)")
+_COMMENT = re.compile(r"\n[ \t]*COMMENT.*")
 _NUMBER = re.compile(r"[-+]?[0-9]{1,9}")
 _HEX = re.compile(r"[0-9A-Fa-f]+")
 _UNICODE = re.compile(r"(iso10646|unicode|fontspecific|iso8859-1$|iso646|ascii|-?$)")
@@ -25,7 +26,7 @@ _OTHER_SETS = {"jisx0201": "shift_jis", "big5": "big5", "gbk": "gbk"}
 
 
 def read_bdf(data: bytes, file: Path) -> FontFile:
-    text = decode(data)
+    text = _COMMENT.sub("\n", decode(data))
     first = text.find("STARTCHAR")
     header = _Block(text, 0, max(first, 0) or len(text), file)
     if "STARTFONT" not in header.fields:
@@ -50,8 +51,8 @@ class _Block:
         self.fields: dict[str, tuple[list[str], int]] = {}
         self.bitmap: list[tuple[str, int]] = []
         for line in text[start:end].split("\n"):
-            keyword, *words = line.split() or ["COMMENT"]
-            if keyword != "COMMENT" and "BITMAP" in self.fields:
+            keyword, *words = line.split() or [""]
+            if keyword and "BITMAP" in self.fields:
                 self.bitmap.append((keyword + "".join(words), start))
             else:
                 self.fields[keyword] = words, start

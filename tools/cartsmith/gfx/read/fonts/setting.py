@@ -52,7 +52,7 @@ def _line(font: FontFile, height: int | None, file: Path) -> Span:
             f"the font is {line.height} pixels high, and {limit}", file=file, hint=hint
         )
     room = height or (TILE_SIDE if line.height <= TILE_SIDE else MAX_SIDE)
-    for more in filter(None, (letters, _ink_of(font, _ACCENTED))):
+    for more in filter(None, (letters, _ink_of(font, _ACCENTED), font.line)):
         if line.joined(more).height <= room:
             line = line.joined(more)
     # Spare rows go above the letters, where accents need them.

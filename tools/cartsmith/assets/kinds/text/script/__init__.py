@@ -23,15 +23,17 @@ def read_script(asset: Asset) -> Script:
     if not script.lines:
         raise CartsmithError("there is no line of text in it", file=asset.file)
     first = script.languages[0]
-    if script.fallback in script.languages and not _lacking(script, first):
+    lacking = _lacking(script, script.fallback)
+    if (lacking or script.fallback in script.languages) and not _lacking(script, first):
         return script._replace(fallback=first)
     with keeping_warnings(lambda: script.warnings):
         raise_problems(
             line.places[script.fallback].problem(
                 f"{shown(line.id)} has no text in {script.fallback}",
-                "every line needs one in this language, which the others fall back on",
+                "the others fall back on this language; if they should not, "
+                "put the right one first in 'languages'",
             )
-            for line in _lacking(script, script.fallback)
+            for line in lacking
         )
     return script
 
