@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from cartsmith.assets.job import Asset
@@ -63,8 +63,8 @@ def with_font_keys(options: Options, fields: dict[str, Node]) -> FontOptions:
         fields["tiles"].problem("only cells of 8x8 can be tiles")
     if fields["ink"].present and not inks:
         fields["ink"].problem("'ink' has no colour", "quote each colour, or # starts a comment")
-    shared = vars(options) | {"characters": typeface.characters or ASCII}
-    return FontOptions(**shared, typeface=typeface, tiles=tiles)
+    options = replace(options, characters=typeface.characters or ASCII)
+    return FontOptions(**vars(options), typeface=typeface, tiles=tiles)
 
 
 def has_tiles(asset: Asset) -> bool:
