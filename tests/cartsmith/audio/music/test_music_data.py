@@ -7,6 +7,7 @@ import tracemalloc
 import pytest
 
 from cartsmith.assets.kind import Targets, kind_of
+from cartsmith.assets.languages import RGBASM, C
 from cartsmith.assets.manifest import load_manifest
 from cartsmith.audio.music.huge_overlap import overlapped
 from cartsmith.errors import CartsmithError
@@ -25,10 +26,10 @@ from tests.cartsmith.audio.music.songs import (
 
 @pytest.fixture
 def convert(tmp_path):
-    def run(content, keys=""):
+    def run(content, keys="", language=C):
         (tmp_path / "theme.uge").write_bytes(content)
         (tmp_path / "assets.yaml").write_text(f"theme: {{kind: music, {keys}}}")
-        (job,) = load_manifest(tmp_path / "assets.yaml")
+        (job,) = load_manifest(tmp_path / "assets.yaml", language=language)
         return kind_of(job).convert(job, Targets(dmg=True, cgb=True))[0]
 
     return run
@@ -180,10 +181,10 @@ def test_its_length_follows_jumps_and_speeds(convert):
     }
 
 
-def test_a_song_for_the_timer_warns_until_the_entry_says_so(convert):
-    (warning,) = convert(uge(Tune(timer=192))).warnings
+def test_a_song_for_the_timer_warns_a_game_in_assembly_until_the_entry_says_so(convert):
+    (warning,) = convert(uge(Tune(timer=192)), language=RGBASM).warnings
     assert "warning: the song is timed for 64.0 calls" in warning.message
-    made = convert(uge(Tune(timer=192)), "timer: true")
+    made = convert(uge(Tune(timer=192)), "timer: true", RGBASM)
     assert not made.warnings
     assert (made.data.macros["theme_USES_TIMER"], made.data.macros["theme_TIMER_MODULO"]) == (
         1,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from cartsmith.assets.job import Asset, AssetJob
 from cartsmith.assets.kind import Audition, Converted, Figure, Kind, Portrait, Targets
+from cartsmith.assets.languages import C
 from cartsmith.base.errors import Problem
 from cartsmith.base.text.yamlfile import Node, shown
 from cartsmith.base.text.yamlkeys import BOOLEAN, TEXT, Key, Keys, read_value
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 _KEYS: Keys = {
     "routines": Key(TEXT, "The name of the game's array of 16 hUGERoutine_t."),
-    "timer": Key(BOOLEAN, "Says that the game ticks the driver from the timer.", default=False),
+    "timer": Key(BOOLEAN, "Says that the game's own code ticks it from the timer.", default=False),
 }
 # With this modulo the timer ticks 59.4 times a second, its nearest to once a frame.
 _ONCE_A_FRAME = 187
@@ -98,22 +99,28 @@ def _convert(asset: Asset) -> Converted:
         TIMER_MODULO=_ONCE_A_FRAME if song.timer_modulo is None else song.timer_modulo,
     )
     warnings = [*song.warnings, *_warnings(asset, song, needs)]
+    may_lack_timer = song.timer_modulo is not None and not asset.options.timer
+    # For a game in C, only the link knows whether cs_music_play sees to the timer.
+    if may_lack_timer and asset.language != C:
+        warnings.append(_timer_warning(asset, song))
     with keeping_warnings(lambda: warnings):
-        add_song(data, song, needs, asset.options.routines)
+        add_song(data, song, needs, asset.options.routines, may_lack_timer)
     return Converted(data, warnings=warnings)
+
+
+def _timer_warning(asset: Asset, song: "Song") -> Problem:
+    return Problem.warning(
+        f"the song is timed for {song.ticks_per_second:.1f} calls of hUGE_dosound "
+        "a second, and VBlank gives 59.7",
+        song.file,
+        hint=f"call it from the timer, with TMA set to {asset.name}_TIMER_MODULO, "
+        "and add 'timer: true' to the entry",
+    )
 
 
 def _warnings(asset: Asset, song: "Song", needs: "Needs") -> Iterator[Problem]:
     from cartsmith.audio.music.song import SUBPATTERN_ROWS, Family
 
-    if song.timer_modulo is not None and not asset.options.timer:
-        yield Problem.warning(
-            f"the song is timed for {song.ticks_per_second:.1f} calls of hUGE_dosound "
-            "a second, and VBlank gives 59.7",
-            song.file,
-            hint=f"call it from the timer, with TMA_REG = {asset.name}_TIMER_MODULO, "
-            "and add 'timer: true' to the entry",
-        )
     if needs.routines and not asset.options.routines:
         yield Problem.warning(
             f"effect 6 calls routine {', '.join(map(str, needs.routines))}, "

@@ -50,8 +50,13 @@ _INSTRUMENT_TYPES = (
 )
 
 
-def add_song(data: NamedData, song: Song, needs: Needs, routines: str | None) -> None:
-    """`routines` names the game's table for effect 6. Without one, that effect does nothing."""
+def add_song(
+    data: NamedData, song: Song, needs: Needs, routines: str | None, check_timer: bool
+) -> None:
+    """`routines` names the game's table for effect 6. Without one, that effect does nothing.
+
+    With `check_timer`, the link warns unless the kit plays the song.
+    """
 
     def add(element: str | Record, suffix: str, rows: Sequence[Sequence[Value]]) -> Value:
         """Returns the array's address. With no rows there is no array, and that is null."""
@@ -75,7 +80,7 @@ def add_song(data: NamedData, song: Song, needs: Needs, routines: str | None) ->
         return f"{rows}+{stored.index(run)}" if run else 0
 
     # Nothing reads this. It makes the game a user of the kit, whose display_off a song cannot hang.
-    add(_POINTER, "needs", [["cs_display_off"]])
+    add(_POINTER, "needs_cs_timer" if check_timer else "needs", [["cs_display_off"]])
     data.arrays[-1] = data.arrays[-1]._replace(is_for_kit=True)
     fields = [song.ticks_per_row, add(_BYTE, "order_count", [[2 * len(needs.orders) % 256]])]
     for number, patterns in enumerate(channels, 1):

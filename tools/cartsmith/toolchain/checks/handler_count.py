@@ -18,6 +18,10 @@ _INTERRUPTS = ("VBL", "LCD", "TIM", "SIO", "JOY")
 _ROOM, _GBDKS_ROOM_FOR_LCD = 4, 3
 # GBDK's send_byte and receive_byte bring a handler of their own.
 _SERIAL_HANDLER = ".serial_IO"
+_KITS_HANDLERS = {
+    "VBL": {"_cs_fade_vblank": "fades", "_cs_music_vblank": "music"},
+    "TIM": {"_cs_musictimer_tick": "music"},
+}
 # As a change in the count: all may be gone.
 _EMPTIED = -2 * _ROOM
 _START_AFRESH = ("_reset", "_longjmp", "_exit")
@@ -63,7 +67,13 @@ def _badness(effect: _Effect) -> tuple[bool, int]:
 def _room(game: LinkedGame, interrupt: str) -> int:
     if game.toolchain.name == GBDK and interrupt == "LCD":
         return _GBDKS_ROOM_FOR_LCD
-    return _ROOM - (interrupt == "SIO" and _SERIAL_HANDLER in game.addresses)
+    serial = interrupt == "SIO" and _SERIAL_HANDLER in game.addresses
+    return _ROOM - serial - len(_taken_by_the_kit(game, interrupt))
+
+
+def _taken_by_the_kit(game: LinkedGame, interrupt: str) -> list[str]:
+    handlers = _KITS_HANDLERS.get(interrupt, {})
+    return [purpose for name, purpose in handlers.items() if name in game.addresses]
 
 
 def _warning(
@@ -73,7 +83,9 @@ def _warning(
 
     what = "another in each turn of a loop" if worst.is_endless else f"number {worst.peak}"
     outcome = "overwrite variables" if game.toolchain.name == GBDK else "never run"
-    cause = f"{in_c(add)} has room for {room} handlers, and {in_c(adder.name)} adds {what}"
+    kits = " and ".join(_taken_by_the_kit(game, interrupt))
+    space = f"{room} handlers" + (f" beside the kit's for {kits}" if kits else "")
+    cause = f"{in_c(add)} has room for {space}, and {in_c(adder.name)} adds {what}"
     hint = f"the rest {outcome}: call several from one handler, or first call remove_{interrupt}"
     text = SourceText(game.root / adder.piece.module.object.source)
     line, symbols = text.line_of(adder.name, add), (in_c(add), in_c(adder.name))

@@ -14,6 +14,7 @@ from cartsmith.toolchain.checks.interrupts import check_enabled, check_vectors
 from cartsmith.toolchain.checks.kit_save import check_kit_save
 from cartsmith.toolchain.checks.linked_game import LinkedGame
 from cartsmith.toolchain.checks.overlaps import check_overlaps, check_stack_room
+from cartsmith.toolchain.checks.songs import check_song_tempo
 from cartsmith.toolchain.objects.banking import switching_warnings, uses_banks
 from cartsmith.toolchain.programs.installation import GBDK
 
@@ -67,4 +68,5 @@ _CHECKS: tuple[Callable[[LinkedGame], Iterable[Problem]], ...] = (
     check_handler_count,
     check_vectors,
     check_enabled,
+    check_song_tempo,
 )

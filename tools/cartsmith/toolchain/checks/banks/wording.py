@@ -30,7 +30,7 @@ def words(fault: Fault, user: str, used: str) -> tuple[str, str]:
             return f"{cause}: any bank may be in view when it runs", _unbank(used, target.piece)
         case check_names.HANDLER_BANK if fault.through == SONG_TICK:
             cause = f"hUGE_dosound reads {used}, in {home}, but any bank may be in view"
-            cure = "call it from a handler that saves CURRENT_BANK, switches to the song's and back"
+            cure = f"play it with cs_music_play({used}), which switches to the song's bank and back"
             return f"{cause} in an interrupt", cure
         case check_names.HANDLER_BANK:
             cause = f"the interrupt handler {user} uses {used}, in {home}"
