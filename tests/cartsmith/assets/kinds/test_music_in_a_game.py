@@ -1,4 +1,4 @@
-"""The code of the music and sound guides, with a driver that outlasts the vertical blank."""
+"""Songs in a game, by the kit and by the game's own code, with a driver that outlasts the blank."""
 
 import re
 
@@ -15,7 +15,7 @@ from tests.files import REPOSITORY, write
 
 pytestmark = pytest.mark.usefixtures("on_each_toolchain")
 
-DOCS = REPOSITORY / "docs/guide"
+GUIDE = REPOSITORY / "docs/guide/music.md"
 SCX = 0xFF43
 SONG = uge(solo({0: (33, 0, 0, 0)}))
 DRIVER = {
@@ -30,6 +30,7 @@ extern volatile unsigned char hUGE_mute_mask;
     "driver.s": """\
         .area _DATA
 _hUGE_mute_mask:: .ds 1
+_hUGE_current_wave:: .ds 1
 _ticks:: .ds 1
 _scroll_at_tick:: .ds 1
         .area _HOME
@@ -49,6 +50,36 @@ _hUGE_reset_wave::
         ret
 """,
 }
+HEAD = '#include <gb/gb.h>\n#include <cartsmith/sound.h>\n#include "theme.h"\n'
+START_MUSIC = "void start_music(void) { CRITICAL { hUGE_init(&theme); add_VBL(hUGE_dosound); } }\n"
+START_AUDIO = """\
+void audio_tick(void) {
+    cs_sound_tick();
+    hUGE_mute_mask = cs_sound_channels();
+    hUGE_dosound();
+}
+void start_audio(void) {
+    cs_sound_init();
+    CRITICAL { hUGE_init(&theme); add_VBL(audio_tick); }
+}
+"""
+MUSIC_TICK = """\
+void music_tick(void) {
+    uint8_t before = CURRENT_BANK;
+    SWITCH_ROM(BANK(theme));
+    hUGE_dosound();
+    SWITCH_ROM(before);
+}
+"""
+START_TIMER = """\
+static void timer_tick(void) { enable_interrupts(); hUGE_dosound(); }
+void start_timer(void) {
+    TMA_REG = theme_TIMER_MODULO;
+    TAC_REG = 4;
+    CRITICAL { add_TIM(timer_tick); }
+    set_interrupts(IE_REG | TIM_IFLAG);
+}
+"""
 BLINKING = """\
 #include <gb/gb.h>
 void start_music(void);
@@ -97,12 +128,6 @@ void main(void) {
 """
 
 
-def code_of(page, words):
-    blocks = re.findall(r"```c\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
-    (block,) = (each for each in blocks if words in each)
-    return block
-
-
 def ticks_in(console, frames):
     before = console.read_int("ticks")
     console.tick(frames)
@@ -116,9 +141,9 @@ def platformer(tmp_path):
     replace(tmp_path / "assets/assets.yaml", "win:", "theme: {kind: music}\nwin:")
     replace(tmp_path / "cart.yaml", "sources:", "include: [src]\nsources:")
     source = tmp_path / "src/main.c"
-    replace(source, "void main(", code_of("sound.md", "audio_tick") + "void main(")
+    replace(source, "void main(", '#include "theme.h"\nvoid main(')
     (effects_only,) = re.findall(r"cs_sound_init[^}]*cs_sound_tick\)[^}]*}", source.read_text())
-    replace(source, effects_only, "start_audio();")
+    replace(source, effects_only, f"{effects_only} cs_music_play(theme);")
     return build(tmp_path).roms["dual"]
 
 
@@ -141,43 +166,47 @@ def game_with(root, main, sound=""):
     """`main` is in a file that knows nothing of sound."""
     cart = CART.format(target="dmg").replace("[main.c]", "[main.c, sound.c, driver.s]")
     files = {"cart.yaml": f"{cart}include: [.]\n", "theme.uge": SONG, **DRIVER}
-    files["sound.c"] = f'#include <gb/gb.h>\n#include "theme.h"\n{sound}'
+    files["sound.c"] = HEAD + sound
     rom = build_game(root, "theme: {kind: music}", main, "dmg", **files)
     return boot(rom, "dmg", noise=1)
 
 
 def test_a_game_with_only_a_song_can_switch_the_screen_off(tmp_path):
-    with game_with(tmp_path, BLINKING, code_of("music.md", "void start_music")) as console:
+    with game_with(tmp_path, BLINKING, START_MUSIC) as console:
         console.tick(10)
         assert ticks_in(console, 60) > 20
         assert console.read_int("blinks", 2) > 10
 
 
+def test_the_guides_game_plays(tmp_path):
+    code = re.findall(r"```c\n(.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL)[0]
+    with game_with(tmp_path, code) as console:
+        console.tick(10)
+        assert ticks_in(console, 60) == 60
+
+
 @pytest.mark.parametrize(
-    ("page", "words", "is_mended"),
+    ("code", "is_mended"),
     [
-        ("music.md", "void start_music", False),
-        ("sound.md", "void start_audio", False),
-        ("sound.md", "void start_audio", True),
+        (START_MUSIC, False),
+        (START_AUDIO, False),
+        (MUSIC_TICK + START_AUDIO.replace("hUGE_dosound", "music_tick"), True),
     ],
+    ids=["directly", "through a handler", "mended"],
 )
-def test_a_banked_song_that_a_handler_does_not_switch_to(tmp_path, page, words, is_mended):
-    code = code_of(page, words).replace("hUGE_reset_wave();", ";")  # A macro, in the real driver.
-    if is_mended:
-        code = code.replace("hUGE_dosound();", "music_tick();")
-        code = code.replace("void audio_", code_of("music.md", "song_bank;") + "void audio_", 1)
+def test_a_banked_song_that_a_handler_does_not_switch_to(tmp_path, code, is_mended):
     cart = CART.format(target="dmg").replace("[main.c]", "[main.c, driver.s]")
     files = {"cart.yaml": f"{cart}include: [.]\n", "theme.uge": SONG, "a.bin": b"1", **DRIVER}
     files["assets.yaml"] = "theme: {kind: music, bank: 1}\na: {kind: binary, bank: 2}"
-    write(tmp_path, files | {"main.c": code + "void main(void) {}\n"})
+    write(tmp_path, files | {"main.c": HEAD + code + "void main(void) {}\n"})
     result = command("cartsmith", "build", "--strict", cwd=tmp_path)
     assert result.returncode == (not is_mended), result.stderr
     assert is_mended or "hUGE_dosound reads theme, in bank 1" in result.stderr
 
 
 def test_a_song_on_the_timer_holds_up_no_vertical_blank(tmp_path):
-    music = code_of("music.md", "void start_music").replace("add_VBL(hUGE_dosound);", "")
-    with game_with(tmp_path, WATCHING, music + code_of("music.md", "void start_timer")) as console:
+    music = START_MUSIC.replace("add_VBL(hUGE_dosound);", "")
+    with game_with(tmp_path, WATCHING, music + START_TIMER) as console:
         console.tick(20)
         assert ticks_in(console, 200) in (198, 199)  # It drifts through every line of the frame.
         assert console.read_int("late_blanks") == 0

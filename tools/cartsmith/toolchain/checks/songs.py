@@ -7,7 +7,7 @@ from cartsmith.toolchain.check_names import SONG_TEMPO
 from cartsmith.toolchain.checks.linked_game import LinkedGame, in_c
 
 _KITS_PLAYER, _TICK = "_cs_music_start", "_hUGE_dosound"
-# audio/music/huge_data.py gives this label to a song whose entry does not say who sees to its timer.
+# audio/music/huge_data.py gives this label to a timer's song whose entry lacks `timer: true`.
 _TIMER_MARK = "_needs_cs_timer"
 
 
