@@ -16,6 +16,7 @@ BENCHMARKS = (
     "tracking",
     "gfx",
     "compression",
+    "zx0",
 )
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from cartsmith.codegen.compression import compress_gb, compress_rle
+from cartsmith.codegen.compression.gb_and_rle import compress_gb, compress_rle
 from cartsmith.errors import CartsmithError
 from cartsmith.gfx import Options, convert, load_picture
 
