@@ -12,6 +12,7 @@ from cartsmith.assets.job import Asset
 from cartsmith.assets.kind import Converted
 from cartsmith.assets.manifest import load_manifest
 from cartsmith.assets.usage import read_usage
+from cartsmith.cli import main as cartsmith
 from cartsmith.codegen.compression import PACKERS
 from cartsmith.codegen.compression.gb_and_rle import compress_gb, compress_rle
 from cartsmith.codegen.data import Array, NamedData, Record
@@ -233,3 +234,13 @@ def test_parts_take_the_asset_s_format_and_a_record_gets_its_unpacker():
     for part, content in zip(data.parts, contents.values(), strict=True):
         assert b"".join(map(bytes, part.arrays[0].rows)) == PACKERS["zx0"](content)
     assert list(data.macros) == ["rooms_UNPACK", "rooms_UNPACK_VRAM"]
+
+
+def test_the_report_says_what_was_chosen_and_what_it_saved(tmp_path):
+    files = {"a.bin": b"\1" * 100, "b.bin": bytes(range(200))}
+    assets = "a: {kind: binary, compress: best}\nb: {kind: binary, compress: best}"
+    build_game(tmp_path, assets, "void main(void) {}", **files)
+    assert cartsmith(["report", str(tmp_path)]) == 0
+    page = (tmp_path / "build/report.html").read_text(encoding="utf-8")
+    assert "3 bytes of ROM, compressed from 100 with rle, which saves 97" in page
+    assert "202 bytes of ROM, stored plain" in page

@@ -252,6 +252,13 @@ def test_gbdks_tools_are_found_by_name(root):
     assert (root / "build/generated/numbers.gbz").stat().st_size
 
 
+@pytest.mark.skipif(not os.environ.get("GBDK_HOME"), reason="GBDK_HOME is not set")
+def test_a_gbcompress_that_would_pass_over_zx0_is_refused(root, monkeypatch):
+    monkeypatch.setattr("cartsmith.toolchain.programs.installation.Toolchain.version", "4.4.0")
+    add_rule(root, "{run: [gbcompress, --alg=zx0, numbers.yaml, '{output}'], outputs: a.zx0}")
+    assert "GBDK 4.4.0 has no ZX0" in error_of(root)
+
+
 @pytest.mark.parametrize(
     ("rule", "message"),
     [

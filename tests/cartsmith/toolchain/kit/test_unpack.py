@@ -55,6 +55,12 @@ ALL_UNPACKERS = """
 uint8_t packed[6200], buffer[1000];
 const cs_unpacker_t all[] = {cs_plain_unpack, cs_plainvram_unpack, cs_rle_unpack, cs_rlevram_unpack,
                              cs_gb_unpack, cs_gbvram_unpack, cs_zx0_unpack, cs_zx0vram_unpack};
+uint8_t *(*const address)(uint8_t) = cs_unpack_bkg_address;
+
+void set_lcdc(uint8_t value)
+{
+    LCDC_REG = value;
+}
 
 void main(void)
 {
@@ -70,6 +76,10 @@ def test_each_format_comes_back_in_ram_and_in_vram_with_the_screen_on(tmp_path):
         console.tick(10)
         for name in PACKERS:
             check_unpackers(console, name)
+        for lcdc, starts in ((0x81, [0x9000, 0x97F0, 0x8800]), (0x91, [0x8000, 0x87F0, 0x8800])):
+            console.call("set_lcdc", a=lcdc)
+            calls = [console.call("cs_unpack_bkg_address", a=tile) for tile in (0, 127, 128)]
+            assert [each.bc for each in calls] == starts
 
 
 IN_ASSEMBLY = """
@@ -173,3 +183,13 @@ def test_tiles_that_cannot_go_straight_to_vram_do_not_compile(tmp_path, keys, wo
     main = '#include "a.h"\nvoid main(void) { CS_UNPACK_BKG_TILES(a, 0); }\n'
     with pytest.raises(CartsmithError, match=words):
         build_game(tmp_path, f"a: {{kind: tiles, compress: zx0, {keys}}}", main, "cgb")
+
+
+def test_the_link_sees_an_unpacker_read_another_bank(tmp_path):
+    load = """#pragma bank 3
+    #include "a.h"
+    void load(void) BANKED { a_UNPACK_VRAM(a, (uint8_t *)0x8000); }
+    """
+    files = {"load.c": load, "cart.yaml": CART, "a.bin": "x" * 99}
+    with pytest.raises(CartsmithError, match=r"lets cs_zx0vram_unpack read a, in bank 2"):
+        build_game(tmp_path, "a: {kind: binary, compress: zx0, bank: 2}", MAIN, **files)

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -84,10 +84,22 @@ class Programs:
         return program, status.st_size, status.st_mtime_ns
 
 
-def programs_for(commands: Iterable[Sequence[str]], root: Path, project: Choice) -> Programs:
+def programs_for(commands: Collection[Sequence[str]], root: Path, project: Choice) -> Programs:
     if any(command[0] in GBDK_PROGRAMS for command in commands):
         # These run before the compiler, whose first use would install GBDK.
         find_toolchain(project)
+    if any(command[0] == "gbcompress" and "--alg=zx0" in command for command in commands):
+        _check_gbcompress_has_zx0(project)
     if project.name == RGBDS:
         find_rgbds()  # One message says how to get it, and not one for each rule that needs it.
     return Programs(root, project)
+
+
+def _check_gbcompress_has_zx0(project: Choice) -> None:
+    """An older one passes over that flag and writes `gb`, which zx0_decompress would garble."""
+    gbdk = find_gbdk(in_effect(project).version)
+    if gbdk and gbdk.version < "4.5":
+        raise CartsmithError(
+            f"a rule runs `gbcompress --alg=zx0`, and the gbcompress of {gbdk} has no ZX0",
+            hint="use GBDK 4.5, or an asset of `kind: binary` with `compress: zx0`",
+        )
