@@ -177,6 +177,7 @@ def test_a_column_gets_its_type(tmp_path, cells, listed, c_type, values):
         (["", "50%"], None, "'50%' is not a whole number"),
         (["5", "1.000"], None, "'1.000' could be misread"),
         (["5", "1,200"], None, "'1,200' could be misread"),
+        (["5", "1.23E+03"], None, r"'1.23E\+03' could be misread"),
         (["5", "$10"], None, r"'\$10' could be misread"),
         (["-1", "4294967295"], None, ".*more than 32 bits"),
         (["5", "256"], "uint8_t", r"256 is out of the range 0 to 255 \(uint8_t\)"),
@@ -187,6 +188,9 @@ def test_a_column_gets_its_type(tmp_path, cells, listed, c_type, values):
         (["fire", "mud"], "[fire, ice]", "'mud' is not one of .*\n.*lists fire, ice"),
         (["fire", "fier", "fire"], None, "'fier' looks like a typo.*\n.*did you mean 'fire'"),
         (["ice", "i ce", "ice"], None, "'i ce' is not a word"),
+        (["A+", "A-"], "enum", r"'A-' and 'A\+' would have the same constant"),
+        (["A+", "A-"], "[A+, B]", "'A-' is not one of"),
+        (["ice", "ice.", "ice"], None, "'ice.' is not a word"),
         (["key", "potoin"], "items", "items has no id 'potoin'\n.*did you mean 'potion'"),
         (["r0", "r7"], "foes", "foes has no id 'r7'"),
     ],
@@ -240,6 +244,8 @@ def test_a_mistake_in_the_table_names_its_cause(tmp_path, sheet, keys, message):
     [
         (column("TBD", "5", "n/a"), "row 3, .*'5' becomes a string"),
         (column("Fire", "Fier", "Fire"), "row 3, .*'Fier' looks like a typo of 'fire'"),
+        (column("ice", "fire.", "air"), "row 3, .*'fire.' is not a word, so .* strings"),
+        ("id,hp\nbat,1\nTotal,1\n", "row 3, .*looks like a summary"),
         ("id,hp,mp\nBosses,,\nbat,1,2\n", "row 2, .*nothing but its id"),
     ],
 )

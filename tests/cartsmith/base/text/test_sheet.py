@@ -54,6 +54,7 @@ def texts(sheet):
         [["Foes, by Max; draft"], ["Saved", "today"], [], HEADER, *BODY],
         [[], [None, *HEADER, None], [None] * 6, *([None, *row] for row in BODY), [], []],
         [[*HEADER, "# why", "Notes"], [*BODY[0], "a", "b"], ["# Caves"], BODY[1]],
+        [HEADER, *BODY, ["# Total", -19]],
     ],
 )
 def test_a_sheet_as_people_save_it(read, name, rows):
@@ -99,6 +100,8 @@ def test_a_workbook_gives_numbers_and_results_as_it_shows_them(read):
     cells.append(Raw('t="str"', '<f>""</f><v></v>'))
     sheet = read("a.xlsx", xlsx({"s": [["id", "v"], *(["r", cell] for cell in cells)]}))
     assert [row["v"].text for row in sheet.rows] == ["3", "0", "0.25", "3", ""]
+    empty = Raw('table:formula="of:=T(0)"', "<text:p/>")
+    assert texts(read("a.ods", with_cell(ods, empty))) == [{"id": "bat", "hp": ""}]
 
 
 def test_a_sheet_is_chosen_by_name_or_as_the_only_visible_one(read):
@@ -134,6 +137,7 @@ FAULTS = [
         "merged",
     ),
     ("a.ods", with_cell(ods, Raw('table:formula="of:=1+2"')), "no result for this formula"),
+    ("a.ods", with_cell(ods, Raw("", "<text:p>5</text:p>")), "no type"),
     ("a.ods", with_cell(ods, Raw('table:number-rows-spanned="2"')), "merged"),
     (
         "a.ods",

@@ -24,8 +24,9 @@ from cartsmith.base.text.yamlfile import MAX_PROBLEMS, plain_scalar, shown
 
 WORKBOOK_SUFFIXES = (".xlsx", ".ods")
 SUFFIXES = (".csv", *WORKBOOK_SUFFIXES, ".tsv")
-# Starts the name of a column of notes. With a space after it, it starts a row that is a heading.
+# Starts the name of a column of notes. With a space after it, it starts a row that is left out.
 NOTE_MARK = "#"
+ID = "id"
 
 _OTHER_WORKBOOKS = (".xls", ".xlsb", ".numbers", ".fods", ".gsheet")
 _MAX_TITLE_ROWS = 20
@@ -99,7 +100,7 @@ def read_sheet(
     *,
     sheet: str | None = None,
     usual_sheet: str | None = None,
-    expected: Iterable[str] = ("id",),
+    expected: Iterable[str] = (ID,),
     ignore: Iterable[str] = (),
 ) -> Sheet:
     """Raises CartsmithError for what cannot be read, or could be read in two ways.
@@ -120,7 +121,7 @@ def read_sheet(
     named = [each for each in every if each.title and not each.title.startswith(NOTE_MARK)]
     columns = [each for each in named if each.name not in ignored]
     if len(named) > 1:
-        body = [row for row in body if not _is_heading(row)]
+        body = [row for row in body if not _is_left_out(row, named)]
     raise_problems(_header_problems(top, columns))
     raise_problems(_row_problems(top, body, columns, [c for c in every if not c.title], grid))
     return Sheet(
@@ -195,9 +196,11 @@ def _count_known(cells: Iterable[str], known: Collection[str]) -> int:
     return len({column_name(cell) for cell in cells}.intersection(known))
 
 
-def _is_heading(row: GridRow) -> bool:
+def _is_left_out(row: GridRow, columns: Sequence[Column]) -> bool:
+    """Other text may well start with the mark, so it counts only alone or in the id."""
     filled = [cell for cell in row.cells if cell]
-    return len(filled) == 1 and filled[0].startswith(f"{NOTE_MARK} ")
+    ids = [_cell(row, each).text for each in columns if each.name == ID]
+    return any(text.startswith(f"{NOTE_MARK} ") for text in (filled if len(filled) == 1 else ids))
 
 
 def _cell(row: GridRow, column: Column) -> Cell:

@@ -15,7 +15,7 @@ from cartsmith.base.errors import CartsmithError
 from cartsmith.base.text.grid import MAX_FILE_BYTES, Fault, Grid, GridRow
 from cartsmith.base.text.textfile import read_bytes
 from cartsmith.base.text.workbook_survey import (
-    NOT_CALCULATED,
+    MERGED,
     Faults,
     OdsSurvey,
     XlsxSurvey,
@@ -106,7 +106,7 @@ def _rows(values: Sequence[Iterable[object]], found: Faults) -> Iterator[GridRow
             if flaw:
                 faults[number][index] = flaw
         own = faults.get(number, {})
-        if any(cells) or NOT_CALCULATED in own.values():
+        if any(cells) or any(fault != MERGED for fault in own.values()):
             yield GridRow(number, number, cells, own)
 
 

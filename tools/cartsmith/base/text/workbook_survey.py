@@ -1,7 +1,8 @@
 """Looks through a workbook's XML for what python-calamine does not tell.
 
 calamine allocates every cell up to the farthest one, so a sheet's extent must be known first. It
-also reads a formula that was never calculated, and the rest of a merged cell, as empty.
+also reads these as empty: a formula that was never calculated, the rest of a merged cell, and
+an .ods cell that has text but no type.
 """
 
 import posixpath
@@ -18,11 +19,12 @@ from cartsmith.base.text.grid import MAX_UNPACKED_BYTES, Extent, Fault
 # By row and column, which count from 1.
 Faults: TypeAlias = dict[tuple[int, int], Fault]
 
-NOT_CALCULATED = Fault(
+_NOT_CALCULATED = Fault(
     "the file stores no result for this formula",
     "open the file in a spreadsheet, recalculate it, and save it",
 )
-_MERGED = Fault("this cell is merged with others", "unmerge them, and fill in each one")
+MERGED = Fault("this cell is merged with others", "unmerge them, and fill in each one")
+_NO_TYPE = Fault("the file gives this cell no type", "open the file in a spreadsheet, and save it")
 _REFERENCE = re.compile(r"([A-Z]{1,3})([0-9]+)")
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
@@ -56,7 +58,7 @@ class XlsxSurvey:
         extent, faults, row = Extent(self._file, sheet), Faults(), 0
         for element in self._elements(sheet, "row", "mergeCell"):
             if merged := element.get("ref"):
-                faults[_place(merged)] = _MERGED
+                faults[_place(merged)] = MERGED
                 continue
             row, column = int(element.get("r", row + 1)), 0
             for cell in element:
@@ -64,7 +66,7 @@ class XlsxSurvey:
                 if len(cell):
                     extent.reach(row, column)
                     if self._lacks_result(cell):
-                        faults[row, column] = NOT_CALCULATED
+                        faults[row, column] = _NOT_CALCULATED
         return faults
 
     def _lacks_result(self, cell: ElementTree.Element) -> bool:
@@ -111,15 +113,19 @@ class OdsSurvey:
         for cell in cells:
             columns = _count(cell, "number-columns-repeated")
             has_value = f"{_OFFICE}value-type" in cell.attrib
-            has_text = cell.find(f"{_TEXT}p") is not None
+            lines = cell.findall(f"{_TEXT}p")
+            has_text = any("".join(line.itertext()).strip() for line in lines)
             has_formula = f"{_TABLE}formula" in cell.attrib
-            if has_value or has_formula:
+            if has_value or has_text or has_formula:
                 extent.reach(row + rows - 1, column + columns - 1)
                 self._count_characters(cell, rows * columns)
-            if has_formula and not (has_value or has_text):
-                faults[row, column] = NOT_CALCULATED
+            if has_text and not has_value:
+                faults[row, column] = _NO_TYPE
+            # For the result "", LibreOffice stores one empty line and no type.
+            elif has_formula and not (has_value or lines):
+                faults[row, column] = _NOT_CALCULATED
             if _count(cell, "number-rows-spanned") * _count(cell, "number-columns-spanned") > 1:
-                faults[row, column] = _MERGED
+                faults[row, column] = MERGED
             column += columns
 
     def _count_characters(self, cell: ElementTree.Element, copies: int) -> None:

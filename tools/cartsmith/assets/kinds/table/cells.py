@@ -41,12 +41,22 @@ def is_numeric(text: str) -> bool:
     return number_meant(text) is not None or bool(_NUMERIC.fullmatch(_plain(text)))
 
 
+def is_ambiguous(text: str) -> bool:
+    """For one that `is_numeric`. A spreadsheet shows 1234 as 1.23E+03, and exports that."""
+    return is_formatted_number(text, continental=True) or "$" in text or "e" in text.lower()
+
+
 def boolean(text: str) -> bool | None:
     return ANSWERS.get(text.lower(), _MARKS.get(text.lower()))
 
 
 def is_word(text: str) -> bool:
     return bool(_WORD.fullmatch(unicodedata.normalize("NFC", text)))
+
+
+def spelling(word: str) -> str:
+    """The same for two ways to type a word, but not for A+ and A-, which C spells alike."""
+    return re.sub(r"[-\s]", "_", unicodedata.normalize("NFKC", word).casefold())
 
 
 def is_slip(typed: str, meant: str) -> bool:

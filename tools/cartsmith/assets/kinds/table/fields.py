@@ -18,7 +18,6 @@ from cartsmith.assets.kinds.table.keys import (
     smallest_integer,
 )
 from cartsmith.base.errors import Problem
-from cartsmith.base.text.csvfile import is_formatted_number
 from cartsmith.base.text.sheet import Cell
 from cartsmith.base.text.yamlfile import shown, suggest
 from cartsmith.codegen.names import c_name, c_prefix
@@ -86,13 +85,14 @@ class Field:
         typed = shown(cell.text)
         if (meant := meaning.number_meant(cell.text)) is not None:
             return cell.problem(f"{typed} is not a number", f"did you mean {meant}?")
-        if is_formatted_number(cell.text, continental=True) or "$" in cell.text:
-            hint = "write whole numbers as 1200, -3 or 0x1F, with no separator or unit"
-            return cell.problem(f"{typed} could be misread as a number", hint)
-        if meaning.is_numeric(cell.text):
-            hint = "the Game Boy has no fractions: count in hundredths or sixteenths, with no unit"
-            return cell.problem(f"{typed} is not a whole number", hint)
-        return cell.problem(f"{typed} is not a number", self._how_to_list("numbers"))
+        if not meaning.is_numeric(cell.text):
+            return cell.problem(f"{typed} is not a number", self._how_to_list("numbers"))
+        if meaning.is_ambiguous(cell.text):
+            cause, hint = "could be misread as a number", "write it in full, as 1200, -3 or 0x1F"
+        else:
+            cause, hint = "is not a whole number", "count in smaller steps, and write no unit"
+        listing = f"; for text, add `{self.heading.column.name}: string` to `columns`"
+        return cell.problem(f"{typed} {cause}", hint if self.is_listed else hint + listing)
 
     def _read_booleans(self) -> Iterator[Problem]:
         for cell in self.cells:
@@ -105,7 +105,9 @@ class Field:
 
     def _read_words(self, entry: str, listed: Sequence[str]) -> Iterator[Problem]:
         if not listed:
-            yield from self._doubtful_words()
+            yield from (errors := list(self._doubtful_words()))
+            if errors:
+                return
             # In this order, moving or changing a row renumbers no word.
             found = {id_key(cell.text): cell.text.lower() for cell in self.cells if cell.text}
             listed = [found[key] for key in sorted(found)]
@@ -119,10 +121,15 @@ class Field:
             yield cell.problem(f"{shown(cell.text)} is not one of this column's words", hint)
 
     def _doubtful_words(self) -> Iterator[Problem]:
-        for cell in () if self.is_listed else self.cells:
-            if cell.text and not meaning.is_word(cell.text):
+        seen: dict[str, str] = {}
+        for cell in (each for each in self.cells if each.text):
+            first = seen.setdefault(id_key(cell.text), cell.text)
+            if not (self.is_listed or meaning.is_word(cell.text)):
                 yield cell.problem(f"{shown(cell.text)} is not a word", self._how_to_list("words"))
-        for cell, meant in slips(self.cells):
+            elif meaning.spelling(first) != meaning.spelling(cell.text):
+                cause = f"{shown(cell.text)} and {shown(first)} would have the same constant"
+                yield cell.problem(cause, "spell them alike, or rename one")
+        for cell, meant in slips([cell for cell in self.cells if meaning.is_word(cell.text)]):
             hint = f"did you mean {shown(meant)}? If not, list the column's words in `columns`"
             yield cell.problem(f"{shown(cell.text)} looks like a typo: no other row has it", hint)
 
@@ -134,8 +141,9 @@ class Field:
     def _unknown_to(self, ids: Ids) -> Iterator[Cell]:
         """Takes the numbers of the other cells as the values."""
         self.c_type = ids.c_type
+        numbers = {meaning.spelling(name): number for number, name in enumerate(ids.names)}
         for cell in self.cells:
-            number = ids.number(cell.text) if cell.text else ids.none
+            number = numbers.get(meaning.spelling(cell.text)) if cell.text else ids.none
             if number is None:
                 yield cell
             else:

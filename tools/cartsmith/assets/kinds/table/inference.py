@@ -25,7 +25,7 @@ def inferred_type(name: str, cells: Sequence[Cell]) -> ColumnType:
         return Numbers()
     if _are_booleans([text.lower() for text in texts]):
         return Booleans()
-    words = [text for text in texts if is_word(text) and text.islower()]
+    words = list(filter(_is_plain_word, texts))
     if all(map(is_word, texts)):
         return Words() if 2 * len(words) >= len(texts) else Strings()
     # Among a few words that come again and again, other text is a typo.
@@ -41,9 +41,14 @@ def doubts(name: str, cells: Sequence[Cell]) -> Iterator[Problem]:
     if number := next((cell for cell in cells if is_numeric(cell.text)), None):
         cause = f"{shown(number.text)} becomes a string, since most of this column is text"
         yield number.warning(cause, cure)
-    if all(is_word(cell.text) for cell in cells if cell.text):
+    filled = [cell for cell in cells if cell.text]
+    others = [cell for cell in filled if not is_word(cell.text)]
+    if not others:
         for cell, meant in slips(cells):
             yield cell.warning(f"{shown(cell.text)} looks like a typo of {shown(meant)}", cure)
+    elif 2 * sum(_is_plain_word(cell.text) for cell in filled) > len(filled):
+        cause = f"{shown(others[0].text)} is not a word, so this column is strings and no enum"
+        yield others[0].warning(cause, cure)
 
 
 def slips(cells: Sequence[Cell]) -> Iterator[tuple[Cell, str]]:
@@ -60,6 +65,10 @@ def slips(cells: Sequence[Cell]) -> Iterator[tuple[Cell, str]]:
 
 def _is_name(column: str) -> bool:
     return column.rpartition("_")[2] == "name"
+
+
+def _is_plain_word(text: str) -> bool:
+    return is_word(text) and text.islower()
 
 
 def _are_booleans(texts: Sequence[str]) -> bool:

@@ -14,9 +14,9 @@ from cartsmith.assets.job import Asset
 from cartsmith.assets.kind import Converted, Listing, Portrait
 from cartsmith.assets.kinds.table.fields import STRING_TYPE, Field
 from cartsmith.assets.kinds.table.keys import Booleans, IdsOf
-from cartsmith.assets.kinds.table.reading import ID, Table, check_size, read_table
+from cartsmith.assets.kinds.table.reading import Table, check_size, read_table
 from cartsmith.base.errors import Problem
-from cartsmith.base.text.sheet import raise_problems
+from cartsmith.base.text.sheet import ID, raise_problems
 from cartsmith.codegen.data import Array, NamedData, Record, Value, in_rows
 
 _MOST_ROWS_SHOWN = 1000

@@ -1,6 +1,7 @@
 """Reads a table's sheet into its ids and its fields, with every mistake reported in one run."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from cartsmith.assets.ids import MAX_IDS, RESERVED_IDS, id_in_c, id_key
@@ -9,14 +10,14 @@ from cartsmith.assets.kinds.table.cells import is_slip
 from cartsmith.assets.kinds.table.fields import Field
 from cartsmith.assets.kinds.table.keys import SPLIT_HINT, Numbers, Options
 from cartsmith.base.errors import CartsmithError, Problem
-from cartsmith.base.text.sheet import NOTE_MARK, Sheet, raise_problems, read_sheet
+from cartsmith.base.text.sheet import ID, NOTE_MARK, Sheet, raise_problems, read_sheet
 from cartsmith.base.text.yamlfile import shown, suggest
 from cartsmith.rom.header import SMALLEST_ROM
 
-ID = "id"
-
 # NAME_t is the struct. The header for RGBDS has the other two.
 _TAKEN_IDS = (*RESERVED_IDS, "t", "BYTES", "INCLUDED")
+_SUMMARIES = ("total", "totals", "subtotal", "grand total", "sum", "average")
+_MOST_WARNINGS = 20
 
 
 class Table(NamedTuple):
@@ -64,8 +65,8 @@ def read_table(asset: Asset) -> Table:
         for name in names
     ]
     raise_problems(_problems(asset, sheet, fields))
-    warnings = [*_bare_ids(sheet, fields), *(w for each in fields for w in each.warnings)]
-    return Table(sheet, fields, warnings)
+    warnings = chain(_doubtful_rows(sheet, fields), *(each.warnings for each in fields))
+    return Table(sheet, fields, list(islice(warnings, _MOST_WARNINGS)))
 
 
 def check_size(size: int, asset: Asset) -> None:
@@ -129,14 +130,19 @@ def _short_rows(sheet: Sheet, fields: Sequence[Field]) -> Iterator[Problem]:
         yield cell.problem("the row ends before this column", "separate even the empty cells")
 
 
-def _bare_ids(sheet: Sheet, fields: Sequence[Field]) -> Iterator[Problem]:
-    if ID in sheet.header and any(map(_has_numbers, fields)) and len(sheet.header) > 2:
-        for row in sheet.rows:
-            if sum(bool(cell.text) for cell in row.values()) == 1:
-                yield row[ID].warning(
-                    f"the row {shown(row[ID].text)} has nothing but its id",
-                    f"if it is a heading, start it with '{NOTE_MARK} '; if not, type a 0 in it",
-                )
+def _doubtful_rows(sheet: Sheet, fields: Sequence[Field]) -> Iterator[Problem]:
+    """Headings and totals are for the designer, and would be foes or items in the game."""
+    if ID not in sheet.header or not any(map(_has_numbers, fields)):
+        return
+    hint = f"to leave it out, start its id with '{NOTE_MARK} '; to keep it,"
+    for row in sheet.rows:
+        name = row[ID].text
+        if len(row) > 2 and sum(bool(cell.text) for cell in row.values()) == 1:
+            cause = f"the row {shown(name)} has nothing but its id"
+            yield row[ID].warning(cause, f"{hint} type a 0 in it")
+        elif name.lower().rstrip(":") in _SUMMARIES:
+            cause = f"the row {shown(name)} looks like a summary of the others"
+            yield row[ID].warning(cause, f"{hint} rename it")
 
 
 def _has_numbers(field: Field) -> bool:
