@@ -33,6 +33,8 @@ class Asset:
     language: str = C
     # The entries that its keys name, each with the name as it was typed there.
     links: tuple[tuple[str, "Asset"], ...] = ()
+    # The nearest files that match its kind's `nearby_pattern`.
+    nearby: tuple[Path, ...] = ()
     line: int | None = field(default=None, repr=False, compare=False)
     # Finds a file that one of the asset's files names. A build may keep generated ones elsewhere.
     locate: Locate = field(default=beside, repr=False, compare=False)

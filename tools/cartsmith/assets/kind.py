@@ -153,6 +153,8 @@ class Kind(ABC):
     files_key: str | None = None
     # Tried after the entry's name, as in "/*.tmx", if neither key is given and no file is found.
     usual_patterns: Sequence[str] = ()
+    # Looked for in the folder of the entry's file and in those above it, for `Asset.nearby`.
+    nearby_pattern: str | None = None
     # Whether it has `read_ids`, so that other entries can refer to its rows, lines or rooms.
     has_ids = False
     # What to do when its data is more than a bank holds.

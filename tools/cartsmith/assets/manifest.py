@@ -32,6 +32,8 @@ FindFile = Callable[[Path, str], Path | None]
 # The same for a pattern: the files that match it.
 MatchFiles = Callable[[Path, str], Sequence[Path]]
 
+_NEARBY_FOLDERS = 4
+
 # Every entry may have these, and those of its kind.
 _COMMON_KEYS: Keys = {
     "kind": Key(OneOf(tuple(kinds())), "What the file is to become.", required=True),
@@ -150,11 +152,21 @@ def _entry(
         other_files=tuple(files),
         spelled=None if spelled.lower() == name.lower() else spelled,
         language=language,
+        nearby=_nearby(file, kind.nearby_pattern, find, match),
         line=node.line,
     )
     if asset.is_c and not LANGUAGES[language].structs:
         fields["structs"].problem(f"'structs' are for C, and this game is in {language}")
     return Entry(asset, fields)
+
+
+def _nearby(file: Path, pattern: str | None, find: FindFile, match: MatchFiles) -> tuple[Path, ...]:
+    """The search ends at the game's own folder."""
+    for folder in file.parents[:_NEARBY_FOLDERS] if pattern else ():
+        found = tuple(sorted(match(folder, str(pattern))))
+        if found or find(folder, "cart.yaml"):
+            return found
+    return ()
 
 
 def _many_files(

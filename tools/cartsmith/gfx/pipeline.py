@@ -8,6 +8,7 @@ from cartsmith.base.warned import keeping_warnings
 from cartsmith.gfx.cells.cutting import cut
 from cartsmith.gfx.diagnose.picture_warnings import warnings_about
 from cartsmith.gfx.model.graphics import Graphics
+from cartsmith.gfx.model.motion import STAND_STILL
 from cartsmith.gfx.model.options import Options
 from cartsmith.gfx.model.picture import Picture, options_for, placing_in_frames
 from cartsmith.gfx.tiling import backdrop
@@ -30,6 +31,11 @@ def convert(picture: Picture, options: Options | None = None) -> Graphics:
         with keeping_warnings(lambda: picture.warnings):
             fitted = quantize(picture, options)
         graphics, report = convert_together([(fitted.picture, fitted.options)])[0], fitted.report
+        if picture.motions:
+            cause = "its tile animations are left out, as the picture had to be quantized"
+            hint = f"make the art fit as it is; {STAND_STILL}, with no warning"
+            left_out = Problem.warning(cause, picture.file, hint=hint)
+            graphics = replace(graphics, warnings=(*graphics.warnings, left_out))
     if not options.quantize:
         return graphics
     warnings = Problem(report, picture.file, severity=Severity.NOTE), *graphics.warnings

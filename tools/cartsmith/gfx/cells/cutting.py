@@ -5,7 +5,7 @@ numpy, which takes longer to import than most pictures take to convert, out of a
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from struct import Struct
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from PIL import Image
 from cartsmith.base.errors import CartsmithError
 from cartsmith.gfx.cells.export_mistakes import scale_note
 from cartsmith.gfx.model.color import TRANSPARENT, color_name, is_opaque
+from cartsmith.gfx.model.motion import Motion, MovingTile, Timing, all_pixels
 from cartsmith.gfx.model.options import TILE_SIDE, Options
 from cartsmith.gfx.model.picture import Picture
 from cartsmith.gfx.read.png import ALPHA_OPAQUE, ALPHA_VISIBLE
@@ -52,6 +53,7 @@ class Cell(NamedTuple):
     """`shape` has a byte a pixel: an index into `colors`, which are in order of appearance.
 
     `entries` are those colours' numbers in the PNG's palette, when that order is being kept.
+    An animated cell has the colours of all its frames, so that one palette draws them all.
     """
 
     colors: tuple[int, ...]
@@ -94,7 +96,8 @@ class Sheet:
     def pixel_of(self, place: int, color: int) -> tuple[int, int]:
         """The first pixel of `color` in `grid[place]`."""
         cell = self.cells[self.grid[place]]
-        down, across = divmod(cell.shape.index(cell.colors.index(color)), TILE_SIDE)
+        at = all_pixels(cell.shape).index(cell.colors.index(color))
+        down, across = divmod(at % len(cell.shape), TILE_SIDE)
         x, y = self.origin(place)
         return x + across, y + down
 
@@ -105,7 +108,9 @@ class Sheet:
 
     def color_as_saved(self, place: int, color: int) -> str:
         """The colour as the artist's editor shows it, before it was cut to 15 bits."""
-        if not is_opaque(color) or color == self.clear_as:
+        colors, shape, _ = self.cells[self.grid[place]]
+        is_in_later_frame = color in colors and colors.index(color) not in shape
+        if not is_opaque(color) or color == self.clear_as or is_in_later_frame:
             return color_name(color)
         x, y = self.pixel_of(place, color)
         return "#" + self.picture.image.crop((x, y, x + 1, y + 1)).tobytes()[:3].hex()
@@ -129,19 +134,56 @@ def cut(picture: Picture, options: Options, clear_as: int = TRANSPARENT) -> Shee
     if options.characters is not None:
         _check_characters(picture, len(options.characters), columns * rows)
         texts = islice(texts, len(options.characters))
-    if options.transparent is not None and not by_entry:
-        texts = _recolored(texts, options.transparent, TRANSPARENT)
-    if clear_as != TRANSPARENT:
-        texts = _recolored(texts, TRANSPARENT, clear_as)
 
     numbers: dict[str, int] = {}
-    grid = [numbers.setdefault(text, len(numbers)) for text in texts]
-    if by_entry:
-        cells = [_with_entries(_label(text), picture, options) for text in numbers]
+    grid = [numbers.setdefault(text, len(numbers)) for text in _keyed(texts, options, clear_as)]
+    if picture.motions:
+        cells, grid = _with_motions(picture, options, clear_as, list(numbers), grid)
+    elif by_entry:
+        cells = list(map(_label, numbers))
     else:
         layers = options.max_palettes if options.optimize else 1
         cells = _label_all(numbers, options.palette_size * layers)
+    if by_entry:
+        cells = [_with_entries(cell, picture, options) for cell in cells]
     return Sheet(picture, options, cells, grid, columns, rows, box, frame, clear_as)
+
+
+def _keyed(texts: Iterable[str], options: Options, clear_as: int) -> Iterable[str]:
+    if options.transparent is not None and not options.keep_palette_order:
+        texts = _recolored(texts, options.transparent, TRANSPARENT)
+    return texts if clear_as == TRANSPARENT else _recolored(texts, TRANSPARENT, clear_as)
+
+
+def _with_motions(
+    picture: Picture, options: Options, clear_as: int, texts: list[str], grid: list[int]
+) -> tuple[list[Cell], list[int]]:
+    """The cells and the grid, in which squares that move differently have different cells."""
+    frames: dict[Motion, tuple[str, ...]] = {}
+    for motion in dict.fromkeys(picture.motions.values()):
+        strip = replace(picture, image=motion.image, indices=picture.indices and motion.indices)
+        pixels = _pixels(strip, (0, 0, *motion.image.size), options.keep_palette_order)
+        frames[motion] = tuple(_keyed(_cell_texts(pixels, options), options, clear_as))
+    squares = [(number, picture.motions.get(square)) for square, number in enumerate(grid)]
+    cells: dict[Cell, int] = {}
+    numbers = {}
+    for number, moves in dict.fromkeys(squares):
+        still = texts[number]
+        if moves and {*frames[moves]} != {still}:
+            cell = _label_moving(still, frames[moves], moves.timing)
+        else:
+            cell = _label(still)
+        numbers[number, moves] = cells.setdefault(cell, len(cells))
+    return list(cells), [numbers[each] for each in squares]
+
+
+def _label_moving(still: str, frames: tuple[str, ...], timing: Timing) -> Cell:
+    # No palette has nearly as many colours as there are labels, so any more can be taken for one.
+    colors = [*dict.fromkeys(still + "".join(frames))]
+    labels = {ord(color): min(n, len(_ALL_LABELS) - 1) for n, color in enumerate(colors)}
+    first, *others = (text.translate(labels).encode() for text in (still, *frames))
+    kept = tuple(ord(color) - _CHARACTER_BASE for color in colors[: len(_ALL_LABELS)])
+    return Cell(kept, MovingTile(first, others, timing))
 
 
 def _recolored(texts: Iterable[str], color: int, new_color: int) -> Iterator[str]:

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from cartsmith.base.errors import CartsmithError, Problem, Severity
+from cartsmith.base.errors import CartsmithError, Problem, Severity, display_path
 from cartsmith.gfx.cells.cutting import HALF_TRANSPARENT, MAX_STUDIED_TILES, Cell, Sheet
 from cartsmith.gfx.cells.export_mistakes import has_blend, scale_note
 from cartsmith.gfx.diagnose.error_picture import Marked, marked_png
 from cartsmith.gfx.diagnose.picture_warnings import stray_transparency
 from cartsmith.gfx.model.color import TRANSPARENT, is_opaque
 from cartsmith.gfx.model.graphics import Graphics
+from cartsmith.gfx.model.motion import STAND_STILL, MovingTile, all_pixels
 from cartsmith.gfx.model.options import TILE_SIDE, Palette
 from cartsmith.gfx.packing import Packing
 
@@ -89,6 +90,11 @@ def _places(sheets: Sequence[Sheet], wrong: Iterable[bool]) -> list[list[int]]:
     ]
 
 
+def _or_quantize(sheets: Sequence[Sheet]) -> str:
+    """Pictures that share cannot be quantized."""
+    return f"; {QUANTIZE_HINT}" if len(sheets) == 1 else ""
+
+
 def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
@@ -96,7 +102,7 @@ def _count(number: int, noun: str) -> str:
 def _pixel_counts(cell: Cell) -> Counter[int]:
     counts: Counter[int] = Counter()
     for label, color in enumerate(cell.colors):
-        counts[color] += cell.shape.count(label)
+        counts[color] += all_pixels(cell.shape).count(label)
     return counts
 
 
@@ -137,7 +143,8 @@ def check_colors(sheets: Sequence[Sheet], *, stacked: bool = False) -> None:
                 f"{len(counts)} colours, {excess(counts)} over the limit of {limit}: "
                 f"{_color_list(sheet, place, counts)}; the rarest is at {rarest}"
             )
-        return "this tile has " + "; and ".join(parts)
+        moves = isinstance(sheet.cells[sheet.grid[place]].shape, MovingTile)
+        return ("this tile's frames have " if moves else "this tile has ") + "; and ".join(parts)
 
     def to_blame(cell: Cell) -> list[int]:
         counts = _pixel_counts(cell)
@@ -153,8 +160,12 @@ def check_colors(sheets: Sequence[Sheet], *, stacked: bool = False) -> None:
     summary = []
     if any(HALF_TRANSPARENT in colors for colors in wrong):
         cause = "the hardware has no partial transparency; these look like anti-aliased edges"
-        hint = f"use a hard pencil and eraser, and layers at full opacity; {QUANTIZE_HINT}"
+        hint = f"use a hard pencil and eraser, and layers at full opacity{_or_quantize(sheets)}"
         summary.append(Problem(cause, file, hint=hint))
+    if any(isinstance(cell.shape, MovingTile) for cell in crowded):
+        cause = f"an animated tile keeps one palette, so its frames share {_count(limit, 'colour')}"
+        summary.append(Problem(cause, file, hint=f"redraw the frames; {STAND_STILL}"))
+        crowded = [cell for cell in crowded if not isinstance(cell.shape, MovingTile)]
     if crowded:
         cause = f"a tile can have {_count(limit, 'colour')}" + " besides transparent" * objects
         hints = ["`optimize: true` stacks objects to draw more"] if objects else []
@@ -168,7 +179,7 @@ def check_colors(sheets: Sequence[Sheet], *, stacked: bool = False) -> None:
         elif 2 * sum(has_blend(_pixel_counts(cell)) for cell in crowded) > len(crowded):
             cause += "; the rare ones are blends of the others, as on anti-aliased edges"
             hints = ["draw with a hard pencil, and scale with 'nearest neighbour'", *hints[:-1]]
-        summary.append(Problem(cause, file, hint=f"{'; or '.join(hints)}; {QUANTIZE_HINT}"))
+        summary.append(Problem(cause, file, hint=f"{'; or '.join(hints)}{_or_quantize(sheets)}"))
     raise _error(sheets, places, describe, summary, to_blame)
 
 
@@ -199,7 +210,7 @@ def too_many_palettes(sheets: Sequence[Sheet], packing: Packing) -> PictureError
         cause += str(found - limit)
     hint = (
         f"the {_count(sum(map(len, places)), 'tile')} marked cost the most: redrawn in the colours "
-        f"of other tiles, the picture fits; {QUANTIZE_HINT}"
+        f"of other tiles, the picture fits{_or_quantize(sheets)}"
     )
     return _error(
         sheets,
@@ -267,14 +278,19 @@ def too_many_tiles(
             pixels, twin = twins[tile.tile]
             other = sheets[first_use[twin][0]]
             at = other.picture.named_place(other.origin(first_use[twin][1]))
+            if other.picture.file != sheet.picture.file:
+                at += f" of {display_path(other.picture.file)}"
             text += f", and differs by {_count(pixels, 'pixel')} from the tile at {at}"
         return text
 
     places = [[first_use[t][1] for t in costly if first_use[t][0] == n] for n in range(len(sheets))]
-    hint = f"the tiles marked cost the most: make them repeat others; {QUANTIZE_HINT}"
+    hint = f"the tiles marked cost the most: make them repeat others{_or_quantize(sheets)}"
     if not unique:
         hint = "store repeated tiles once, with -u or `unique: true`"
-    cause = f"the picture needs {graphics.tile_count} tiles, {over} over the limit of {limit}"
+    if any(isinstance(tile, MovingTile) for tile in tiles):
+        hint += f"; animated tiles are stored apart from still ones, and {STAND_STILL}"
+    who = "the picture needs" if len(sheets) == 1 else "the pictures that share these tiles need"
+    cause = f"{who} {graphics.tile_count} tiles, {over} over the limit of {limit}"
     if options.dmg and options.kind != "sprites":
         cause += " (a DMG has one VRAM bank, and cannot flip the background)"
     return _error(sheets, places, describe, [Problem(cause, sheets[0].picture.file, hint=hint)])

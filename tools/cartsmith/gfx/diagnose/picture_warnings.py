@@ -11,6 +11,7 @@ from cartsmith.gfx.cells.export_mistakes import scale_note
 from cartsmith.gfx.diagnose.rounded_colors import rounding_warnings
 from cartsmith.gfx.model.color import TRANSPARENT, color_name, darkness, is_opaque
 from cartsmith.gfx.model.graphics import Graphics
+from cartsmith.gfx.model.motion import MovingTile
 from cartsmith.gfx.model.options import TILE_SIDE, TILES_PER_BANK
 
 SCREEN = (160, 144)
@@ -59,7 +60,7 @@ def stray_transparency(sheet: Sheet) -> Problem | None:
     clear = {
         number: shape.count(colors.index(TRANSPARENT))
         for number, (colors, shape, _) in enumerate(sheet.cells)
-        if TRANSPARENT in colors
+        if TRANSPARENT in colors and colors.index(TRANSPARENT) in shape
     }
     if not clear or sheet.options.kind == "sprites":
         return None
@@ -118,6 +119,7 @@ def _not_in_tile_set(
     if sheet.options.kind != "map" or owner.options.kind not in ("tiles", "font"):
         return None
     known = {placed.tile for placed in owners_graphics.placements}
+    known |= {n for n, tile in enumerate(graphics.tiles) if isinstance(tile, MovingTile)}
     added = {
         p.tile: n for n, p in reversed([*enumerate(graphics.placements)]) if p.tile not in known
     }

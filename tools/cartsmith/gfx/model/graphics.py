@@ -116,6 +116,11 @@ class Graphics:
         ]
         return bytes(attributes)
 
+    def place_in_vram(self, tile: int) -> tuple[int, int]:
+        """The VRAM bank of one of `tiles`, and its number there."""
+        bank = int(tile >= self._first_bank_size)
+        return bank, (tile - bank * self._first_bank_size + self.options.base_tiles[bank]) & 0xFF
+
     @property
     def palmap(self) -> bytes:
         base = self.options.base_palette

@@ -1,6 +1,6 @@
 """A picture as its file gives it, before anything is converted."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,6 +13,7 @@ from cartsmith.gfx.model.options import Options
 
 if TYPE_CHECKING:
     from cartsmith.gfx.model.frame_info import FrameInfo
+    from cartsmith.gfx.model.motion import Motion
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,10 @@ class Picture:
     read: tuple[Path, ...] = field(default=(), kw_only=True)
     # One for each 8x8 square of a map. Squares whose marks differ never share a tile.
     marks: Sequence[Hashable] = field(default=(), kw_only=True)
+    # Whether that holds for the squares of all such pictures that share their tiles.
+    shares_marks: bool = field(default=False, kw_only=True)
+    # For each square of a map that is animated, by its number.
+    motions: "Mapping[int, Motion]" = field(default_factory=dict, kw_only=True)
 
     def named_place(self, at: tuple[int, int]) -> str:
         """A pixel, for the text of a problem."""

@@ -7,6 +7,7 @@
 from array import array
 from functools import cache
 
+from cartsmith.gfx.model.motion import MovingTile
 from cartsmith.gfx.model.options import TILE_SIDE, Options
 
 # As in a map attribute and in OAM.
@@ -31,6 +32,12 @@ def upside_down(tile: bytes) -> bytes:
 
 
 def mirror_images(tile: bytes) -> dict[int, bytes]:
+    if isinstance(tile, MovingTile):
+        frames = list(map(mirror_images, tile.frames))
+        return {
+            flip: MovingTile(still, (each[flip] for each in frames), tile.timing)
+            for flip, still in mirror_images(bytes(tile)).items()
+        }
     inverted = upside_down(tile)
     return {0: tile, FLIP_X: inverted[::-1], FLIP_Y: inverted, FLIP_X | FLIP_Y: tile[::-1]}
 
@@ -39,6 +46,15 @@ def mirror_images(tile: bytes) -> dict[int, bytes]:
 def recoloring(slots: tuple[int, ...]) -> bytes:
     """A table for bytes.translate that turns label N into `slots[N]`."""
     return bytes(slots).ljust(256, b"\0")
+
+
+def recolored(tile: bytes, slots: tuple[int, ...]) -> bytes:
+    table = recoloring(slots)
+    if isinstance(tile, MovingTile):
+        return MovingTile(
+            tile.translate(table), (f.translate(table) for f in tile.frames), tile.timing
+        )
+    return tile.translate(table)
 
 
 def encode_tiles(pixels: bytes, bpp: int) -> bytes:
@@ -80,7 +96,8 @@ class TileSet:
             return numbers[tile], 0
         if len(flips) > 1:
             inverted = upside_down(tile)
-            if inverted in numbers or inverted[::-1] in numbers or tile[::-1] in numbers:
+            is_known = inverted in numbers or inverted[::-1] in numbers or tile[::-1] in numbers
+            if is_known or isinstance(tile, MovingTile):
                 images = mirror_images(tile)
                 for flip in flips:
                     if images[flip] in numbers:

@@ -1,6 +1,6 @@
 """A tile for each cell: chooses the palettes, then stores the tiles."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
@@ -9,7 +9,7 @@ from cartsmith.gfx.cells.cutting import Sheet
 from cartsmith.gfx.model.color import TRANSPARENT
 from cartsmith.gfx.model.graphics import NOTHING, Graphics, Placement
 from cartsmith.gfx.model.options import Options
-from cartsmith.gfx.model.tiles import TileSet, allowed_flips, recoloring
+from cartsmith.gfx.model.tiles import TileSet, allowed_flips, recolored
 from cartsmith.gfx.palettes.choosing import Seat, choose_palettes
 from cartsmith.gfx.tiling import backdrop
 from cartsmith.gfx.tiling.marks import keep_apart
@@ -21,9 +21,10 @@ _placement = lru_cache(4096)(Placement)
 def on_grid(sheets: Sequence[Sheet], tile_sets: Sequence[int]) -> list[Graphics]:
     coloring = choose_palettes(sheets, tile_sets)
     stores = {number: _new_store(sheets[0].options) for number in dict.fromkeys(tile_sets)}
+    claims: dict[int, dict[int, Hashable]] = {number: {} for number in stores}
     seats = iter(coloring.seats)
     placements = [
-        _place(sheet, islice(seats, len(sheet.cells)), stores[number])
+        _place(sheet, islice(seats, len(sheet.cells)), stores[number], claims[number])
         for sheet, number in zip(sheets, tile_sets, strict=True)
     ]
     converted = [
@@ -51,9 +52,11 @@ def _new_store(options: Options) -> TileSet:
     return store
 
 
-def _place(sheet: Sheet, seats: Iterable[Seat], store: TileSet) -> tuple[Placement, ...]:
+def _place(
+    sheet: Sheet, seats: Iterable[Seat], store: TileSet, claims: dict[int, Hashable]
+) -> tuple[Placement, ...]:
     drawn = [
-        (cell.shape.translate(recoloring(slots)), palette)
+        (recolored(cell.shape, slots), palette)
         for cell, (palette, slots) in zip(sheet.cells, seats, strict=True)
     ]
     # A cell of backdrop has no pixels. As in rgbgfx, it takes the first palette that is used.
@@ -74,4 +77,8 @@ def _place(sheet: Sheet, seats: Iterable[Seat], store: TileSet) -> tuple[Placeme
             number, flip = store.find_or_append(tile, palette, flips)
             placed.append(_placement(number, palette, flip))
     placements = tuple(map(placed.__getitem__, sheet.grid))
-    return keep_apart(placements, sheet.picture.marks, store) if sheet.picture.marks else placements
+    if not sheet.picture.marks:
+        return placements
+    return keep_apart(
+        placements, sheet.picture.marks, store, claims if sheet.picture.shares_marks else {}
+    )

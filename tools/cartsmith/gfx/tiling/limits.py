@@ -22,8 +22,9 @@ def within_vram(sheets: Sequence[Sheet], converted: Sequence[Graphics]) -> Seque
     if options.stream:
         return [_streamed(sheets[0], first, limit)]
     if count <= limit:
-        marks = sheets[0].picture.marks
-        return [pair_across_banks(first, marks)] if marks and len(sheets) == 1 else converted
+        marks = [sheet.picture.marks for sheet in sheets]
+        is_one_table = len(sheets) == 1 or all(sheet.picture.shares_marks for sheet in sheets)
+        return pair_across_banks(converted, marks) if all(marks) and is_one_table else converted
 
     is_free = options.stream is None and not (options.max_tiles or options.quantize)
     if options.kind == "sprites" and is_free and not options.structs and len(sheets) == 1:

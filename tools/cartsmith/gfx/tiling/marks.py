@@ -6,6 +6,7 @@ A game can then look a value up in a table, and tell a wall from a secret door t
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from cartsmith.gfx.model.graphics import Graphics, Placement
 from cartsmith.gfx.model.options import TILES_PER_BANK
@@ -13,13 +14,15 @@ from cartsmith.gfx.model.tiles import TileSet
 
 
 def keep_apart(
-    placements: Sequence[Placement], marks: Sequence[Hashable], store: TileSet
+    placements: Sequence[Placement],
+    marks: Sequence[Hashable],
+    store: TileSet,
+    claims: dict[int, Hashable],
 ) -> tuple[Placement, ...]:
-    """Stores a tile once more for each further mark that it has in this picture."""
+    """Stores a tile once more for each further mark that it has. `claims` keeps each tile's."""
     copies = defaultdict(list)
     for number, tile in enumerate(store.tiles):
         copies[tile].append(number)
-    claims: dict[int, Hashable] = {}
     chosen: dict[tuple[Placement, Hashable], Placement] = {}
     for placement, mark in dict.fromkeys(zip(placements, marks, strict=True)):
         tile = store.tiles[placement.tile]
@@ -32,23 +35,30 @@ def keep_apart(
     return tuple(chosen[pair] for pair in zip(placements, marks, strict=True))
 
 
-def pair_across_banks(graphics: Graphics, marks: Sequence[Hashable]) -> Graphics:
+def pair_across_banks(
+    converted: Sequence[Graphics], marks: Sequence[Sequence[Hashable]]
+) -> Sequence[Graphics]:
     """Tiles N and N + 256 have one value in the map. Reorders them to have one mark, if it can."""
+    graphics = converted[0]
     extra = len(graphics.tiles) - TILES_PER_BANK
     if extra <= 0:
-        return graphics
+        return converted
     alike = defaultdict(list)
-    for tile, mark in dict(zip((p.tile for p in graphics.placements), marks, strict=True)).items():
+    tiles = (placement.tile for each in converted for placement in each.placements)
+    for tile, mark in dict(zip(tiles, chain.from_iterable(marks), strict=True)).items():
         alike[mark].append(tile)
-    pairs = [p for tiles in alike.values() for p in zip(tiles[::2], tiles[1::2], strict=False)]
+    pairs = [p for same in alike.values() for p in zip(same[::2], same[1::2], strict=False)]
     if len(pairs) < extra:
-        return graphics
+        return converted
     firsts, seconds = zip(*pairs[:extra], strict=True)
     order = [*firsts, *sorted({*range(len(graphics.tiles))} - {*firsts, *seconds}), *seconds]
     numbers = {old: new for new, old in enumerate(order)}
-    return replace(
-        graphics,
-        tiles=tuple(graphics.tiles[old] for old in order),
-        tile_palettes=tuple(graphics.tile_palettes[old] for old in order),
-        placements=tuple(p._replace(tile=numbers[p.tile]) for p in graphics.placements),
-    )
+    return [
+        replace(
+            each,
+            tiles=tuple(graphics.tiles[old] for old in order),
+            tile_palettes=tuple(graphics.tile_palettes[old] for old in order),
+            placements=tuple(p._replace(tile=numbers[p.tile]) for p in each.placements),
+        )
+        for each in converted
+    ]

@@ -16,11 +16,9 @@ from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.warned import keeping_warnings
 from cartsmith.codegen.data import Array, NamedData, Record
 from cartsmith.gfx.model.frame_info import FOREVER, FrameInfo, Slice, Tag
+from cartsmith.gfx.model.motion import TICKS_A_SECOND
 from cartsmith.gfx.read.slices import first_box
 from cartsmith.rom.header import BANK_SIZE
-
-# The CPU's clock over the cycles of one screen: 59.7275.
-TICKS_A_SECOND = Fraction(4_194_304, 70_224)
 
 _STEP = Record("cs_animation_t", (("uint8_t", "ticks"), ("uint8_t", "frame")))
 _BOX = Record("cs_box_t", (("int8_t", "x"), ("int8_t", "y"), ("uint8_t", "w"), ("uint8_t", "h")))

@@ -41,7 +41,7 @@ def folder(tmp_path):
 def test_what_tiled_saved_is_drawn_as_tmxrasterizer_draws_it(folder, name):
     # tmxrasterizer makes room for the offset of the objects' group.
     drawn = Image.open(SAVED / "drawn.png").convert("RGBA").crop((0, 0, 64, 48))
-    assert load_tiled(folder / name).image.tobytes() == drawn.tobytes()
+    assert load_tiled([folder / name])[0].image.tobytes() == drawn.tobytes()
 
     cave = Cave(folder, file=name, keys="metatiles: true")
     x, y = (32, 16) if "infinite" in name else (0, 0)
@@ -67,7 +67,7 @@ def test_random_layers_come_back(folder, encoding):
     for y, row in enumerate(rows):
         for x, number in enumerate(row):
             expected.paste(art.crop((number * 8 - 8, 0, number * 8, 8)), (x * 8, y * 8))
-    assert load_tiled(folder / "a.tmx").image.tobytes() == expected.tobytes()
+    assert load_tiled([folder / "a.tmx"])[0].image.tobytes() == expected.tobytes()
 
 
 @pytest.mark.parametrize("name", ["csv.tmx", "csv.tmj"])
@@ -86,7 +86,7 @@ def test_an_aseprite_tile_set_over_the_background_colour(folder):
     (folder / "a.tmx").write_text(text)
     expected = Image.new("RGBA", (16, 8), "blue")
     expected.paste(noise((8, 8)))
-    assert load_tiled(folder / "a.tmx").image.tobytes() == expected.tobytes()
+    assert load_tiled([folder / "a.tmx"])[0].image.tobytes() == expected.tobytes()
 
 
 def test_an_indexed_tile_set_keeps_its_palette_order(folder):
@@ -100,11 +100,9 @@ def test_an_indexed_tile_set_keeps_its_palette_order(folder):
 
 
 def test_whatever_is_left_out_is_said(folder):
-    moving = '<tile id="0"><animation><frame tileid="1" duration="9"/></animation>'
     text = tmx(
         (1, 1),
-        properties(song=1),
-        tile_set({1: {"slip": 0.5}}, inside=f"{moving}<objectgroup/></tile>"),
+        tile_set({1: {"slip": 0.5}}, inside='<tile id="0"><objectgroup/></tile>'),
         '<imagelayer name="sky"/>',
         layer([[1]], more='opacity="0.5" parallaxx="2" tintcolor="#ff0000"'),
         layer([[1]], "moved", more='offsetx="4"'),
@@ -114,19 +112,17 @@ def test_whatever_is_left_out_is_said(folder):
     )
     cave = Cave(folder, text)
     assert cave.warnings == [
-        "the map's own properties are left out",
-        "the tile property 'slip' is left out, as it is neither a bool nor an int",
         "layer 'ground' is used without its opacity and tint and parallax",
         "a polygon is stored as the rectangle around it",
         "hidden objects are left out",
         "the rotation of object 3 is left out",
-        "the object property 'tint' is left out, as it is neither a bool nor an int",
-        "in the tile set 'art', animations are left out, so those tiles stand still",
         "in the tile set 'art', collision shapes are left out",
         "tiles of layer 'moved' reach past the map's edge, and are cut off",
+        "the tile property 'slip' is left out here: a float cannot be stored",
+        "the object property 'tint' is left out here: a color cannot be stored",
     ]
     assert cave.rows["things"][0] == (2, 4, 3, 3, 0)
-    assert [each.is_warning for each in cave.made.warnings] == [True] * 9 + [False]
+    assert [each.is_warning for each in cave.made.warnings] == [True] * 5 + [False, True, True]
 
 
 @pytest.mark.parametrize(("tiles", "is_warning"), [({}, False), ({0: {"solid": True}}, True)])
@@ -154,7 +150,7 @@ def test_an_image_layer_is_drawn_in_its_turn(folder, form, repeats):
         parts = {"orientation": "orthogonal", "tilesets": sets, "layers": [low, image, high]}
         text = json.dumps(parts | size | grid)
     (folder / "a.tmx").write_text(text)
-    drawn = load_tiled(folder / "a.tmx")
+    drawn = load_tiled([folder / "a.tmx"])[0]
     assert not drawn.warnings
     for x, y in itertools.product(range(24), range(16)):
         expected = art.getpixel((x % 8 + 8 * (x >= 16 and y >= 8), y % 8))
@@ -210,7 +206,7 @@ def test_a_layer_is_not_unpacked_past_its_size(folder, encoding):
     tracemalloc.start()
     try:
         with pytest.raises(CartsmithError, match="2 cells, but there are more"):
-            load_tiled(folder / "a.tmx")
+            load_tiled([folder / "a.tmx"])[0]
         # Reading the file takes a buffer of 16 MiB, which is never touched.
         assert tracemalloc.get_traced_memory()[1] < 18 << 20
     finally:

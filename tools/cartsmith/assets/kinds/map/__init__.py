@@ -1,18 +1,23 @@
 """`kind: map`: a background of any size, from a picture or a Tiled map. See docs/guide/maps.md."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from cartsmith.assets.job import Asset
-from cartsmith.assets.kind import FurtherFiles
+from cartsmith.assets.kind import FurtherFiles, Link
 from cartsmith.assets.kinds.map.description import description
+from cartsmith.assets.kinds.map.keys import (
+    PROJECT_PATTERN,
+    TILED_KEYS,
+    read_tiled_options,
+    tiled_links,
+)
 from cartsmith.assets.kinds.picture import Made, PictureKind
 from cartsmith.assets.kinds.picture.keys import some_kinds_keys
 from cartsmith.base.errors import Problem, Severity
 from cartsmith.base.text.yamlfile import Node
-from cartsmith.base.text.yamlkeys import BOOLEAN, TEXTS, Key, Keys, read_value
+from cartsmith.base.text.yamlkeys import Keys
 from cartsmith.base.warned import keeping_warnings
 from cartsmith.codegen.data import NamedData
 from cartsmith.gfx.model.options import Options
@@ -25,39 +30,24 @@ if TYPE_CHECKING:
 _KEYS: Keys = {
     **PictureKind.keys,
     **some_kinds_keys("share_tiles", "unique", "flips", "attributes", "structs"),
-    "metatiles": Key(
-        BOOLEAN, "Stores a byte for each 16x16 square, not for each tile.", default=False
-    ),
-    "object_types": Key(TEXTS, "The types of Tiled's objects, so that all maps number them alike."),
+    **TILED_KEYS,
 }
 # Before 1.8, Tiled gave a JSON map the last of these.
 _TILED_SUFFIXES = (".tmx", ".tmj", ".json")
-
-
-@dataclass(frozen=True)
-class _Options(Options):
-    metatiles: bool = False
-    object_types: tuple[str, ...] | None = None
 
 
 class _Map(PictureKind):
     name = "map"
     keys = _KEYS
     suffixes = (*PictureKind.suffixes, ".tmx", ".tmj")
+    nearby_pattern = PROJECT_PATTERN
     split_hint = "use `metatiles: true`, or split it into maps that share their tiles"
 
     def read_options(self, fields: dict[str, Node]) -> Options:
-        types = fields["object_types"]
-        options = _Options(
-            **vars(super().read_options(fields)),
-            metatiles=read_value(_KEYS, fields, "metatiles"),
-            object_types=tuple(n.text().strip() for n in types.items()) if types.present else None,
-        )
-        if options.metatiles and options.structs:
-            fields["metatiles"].problem("ZGB's structs have no metatiles")
-        if options.object_types and len({*options.object_types}) < len(options.object_types):
-            types.problem("a type is listed twice")
-        return options
+        return read_tiled_options(super().read_options(fields), fields)
+
+    def links(self, fields: dict[str, Node]) -> Sequence[Link]:
+        return tiled_links(fields)
 
     def further_files(self, asset: Asset, will_be_made: Callable[[Path], bool]) -> FurtherFiles:
         if not _is_tiled(asset):
@@ -69,12 +59,25 @@ class _Map(PictureKind):
     def load(self, asset: Asset) -> "Picture":
         if not _is_tiled(asset):
             return super().load(asset)
-        from cartsmith.gfx.read.tiled.painting import load_tiled
+        from cartsmith.assets.kinds.map.loading import load_maps
 
-        picture = load_tiled(asset.file, asset.options, asset.locate)
-        # Metatiles that differ in their properties can still share their tiles.
-        has_tables_by_tile = picture.properties and not asset.options.metatiles
-        return replace(picture, marks=picture.values) if has_tables_by_tile else picture
+        return load_maps(asset, [asset.file])[0]
+
+    def relate(self, assets: Sequence[Asset], loaded: list[Sequence["Picture"]]) -> None:
+        """Maps that list the same types of object get the same struct for them."""
+        groups: dict[object, list[int]] = {}
+        for number, asset in enumerate(assets):
+            if asset.kind == self.name and _is_tiled(asset):
+                own = asset.options
+                alike = own.object_types, own.properties, own.metatiles, own.project or asset.nearby
+                groups.setdefault(alike if own.object_types else number, []).append(number)
+        for numbers in groups.values():
+            from cartsmith.assets.kinds.map.layout import Layout
+
+            maps = [cast("TiledPicture", loaded[number][0]) for number in numbers]
+            layout = Layout(assets[numbers[0]], maps)
+            for number, picture in zip(numbers, layout.pictures, strict=True):
+                loaded[number] = [picture]
 
     def add_to(self, data: NamedData, made: Made) -> Sequence[Problem]:
         data.define(CS_MAP=description(data, made))
@@ -86,39 +89,35 @@ class _Map(PictureKind):
         return made.picture.in_frames(warnings)
 
     def _add_tables(self, data: NamedData, made: Made, warnings: list[Problem]) -> None:
-        options, tiled = made.asset.options, _tiled(made)
-        if options.metatiles or tiled:
-            from cartsmith.assets.kinds.map.tables import add_layout, add_properties
+        from cartsmith.assets.kinds.map.tables import add_layout, laid_out
 
-            values = add_layout(data, made, tiled, warnings)
+        options, tiled = made.asset.options, laid_out(made)
+        values = add_layout(data, made, warnings) if options.metatiles or tiled else []
         if tiled:
-            from cartsmith.assets.kinds.map.objects import add_objects
+            from cartsmith.assets.kinds.map.single import add_from_tiled
 
-            add_properties(data, tiled, values)
-            add_objects(data, tiled.level, options.object_types)
-        elif options.object_types is not None:
-            cause = "'object_types' does nothing, as only a Tiled map has objects"
-            warnings.append(Problem.warning(cause, made.asset.file, hint="remove that key"))
+            warnings += add_from_tiled(data, tiled, made.graphics, values)
+            return
+        for key in "object_types", "properties", "project":
+            if getattr(options, key):
+                cause = f"'{key}' does nothing, as only a Tiled map has objects"
+                warnings.append(Problem.warning(cause, made.asset.file, hint="remove that key"))
 
     def facts(self, made: Made) -> Sequence[str]:
-        facts, tiled = [], _tiled(made)
-        if made.asset.options.metatiles:
-            from cartsmith.assets.kinds.map.tables import metatiles_of
+        from cartsmith.assets.kinds.map.tables import laid_out, metatiles_of
 
-            facts.append(f"{len(metatiles_of(made, tiled, [])[0])} metatiles")
-        if tiled and tiled.properties:
-            facts.append("tile properties: " + ", ".join(tiled.properties))
-        if tiled and (layers := tiled.level.object_layers):
-            facts.append("objects: " + ", ".join(f"{len(o)} in {name}" for name, _, o in layers))
+        facts = []
+        if made.asset.options.metatiles:
+            facts.append(f"{len(metatiles_of([made], [])[0])} metatiles")
+        if tiled := laid_out(made):
+            from cartsmith.assets.kinds.map.single import facts_of
+
+            facts += facts_of(tiled, made.graphics)
         return facts
 
 
 def _is_tiled(asset: Asset) -> bool:
     return asset.file.suffix.lower() in _TILED_SUFFIXES
-
-
-def _tiled(made: Made) -> "TiledPicture | None":
-    return cast("TiledPicture", made.picture) if _is_tiled(made.asset) else None
 
 
 def _should_drop_attributes(data: NamedData, made: Made) -> bool:

@@ -23,7 +23,7 @@ _IN_JSON = re.compile(r'"(?:source|template|image)"\s*:\s*("(?:[^"\\]|\\.)*")')
 
 
 def files_named_by(asset: Asset, will_be_made: Callable[[Path], bool]) -> FurtherFiles:
-    found, pending, is_complete = set[Path](), [asset.file], True
+    found, pending, is_complete = {*filter(None, [asset.options.project])}, [*asset.files], True
     while pending:
         file = pending.pop()
         if file.suffix.lower() in PictureKind.suffixes:

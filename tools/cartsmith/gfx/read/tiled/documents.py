@@ -6,6 +6,7 @@ no place for an error, and lets a JSON template overrule the object that was mad
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -37,22 +38,28 @@ _OBJECT_DEFAULTS = {"name": "", "visible": 1} | dict.fromkeys(
 )
 _TILE_SET_DEFAULTS = {"name": ""} | dict.fromkeys(("tilecount", "columns", "margin", "spacing"), 0)
 _LAYER_TAGS = ("layer", "objectgroup", "imagelayer", "group")
+_SHAPE_TAGS = ("ellipse", "point", "polygon", "polyline", "text")
 # What Python raises when a value is missing, or of the wrong type.
 _MISREADINGS = (LookupError, ValueError, TypeError, AttributeError, OverflowError, RuntimeError)
+_STRING_OR_BRACE = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}]')
 
 
 class _LinedElement(Element):
     line: int
 
 
+class _LinedObject(dict[str, Any]):
+    line: int
+
+
 class Node:
-    """An XML element, or a JSON object. Only the first has a line."""
+    """An XML element, or a JSON object. The `as_` methods leave out its custom properties."""
 
     def __init__(self, raw: Any, file: Path) -> None:
         self.raw, self.file = raw, file
         self.is_xml = isinstance(raw, Element)
         self.values: dict[str, Any] = raw.attrib if self.is_xml else dict(raw.items())
-        self.line: int | None = raw.line if self.is_xml else None
+        self.line: int | None = getattr(raw, "line", None)
         self.tag = raw.tag if self.is_xml else self.values.get("type")
 
     def children(self, json_key: str, *xml_tags: str) -> list["Node"]:
@@ -63,6 +70,10 @@ class Node:
 
     def layers(self) -> list["Node"]:
         return self.children("layers", *_LAYER_TAGS)
+
+    def properties(self) -> list["Node"]:
+        groups = self.children("", "properties") if self.is_xml else [self]
+        return [each for group in groups for each in group.children("properties", "property")]
 
     def error(self, cause: str, hint: str | None = RESAVE) -> CartsmithError:
         return CartsmithError(cause, file=self.file, line=self.line, hint=hint)
@@ -79,36 +90,39 @@ class Node:
     def as_layer(self) -> Layer:
         """Only what all layers have, so it is parsed as an empty group."""
         if self.is_xml:
-            return xml_layer.parse(self._element("group", _LAYER_DEFAULTS, "properties"), "utf-8")
+            return xml_layer.parse(self._element("group", _LAYER_DEFAULTS), "utf-8")
         return json_layer.parse(self._object(_LAYER_DEFAULTS, type="group", layers=[]), "utf-8")
 
     def as_object(self) -> TiledObject:
         """Without its template."""
         if self.is_xml:
-            element = self._element("object", _OBJECT_DEFAULTS)
+            element = self._element("object", _OBJECT_DEFAULTS, *_SHAPE_TAGS)
             element.attrib.pop("template", None)
             return xml_object.parse(element, "utf-8")
         return json_object.parse(self._object(_OBJECT_DEFAULTS, template=None), "utf-8")
 
     def as_tile_set(self) -> Tileset:
         """Collision shapes are left out, since their templates would be opened unchecked."""
-        for tile in self.children("tiles", "tile"):
-            for shapes in tile.children("objectgroup", "objectgroup"):
-                shapes.raw.clear() if self.is_xml else shapes.raw.update(objects=[])
+        tiles = self.children("tiles", "tile")
         if not self.is_xml:
-            return json_tileset.parse(self._object(_TILE_SET_DEFAULTS, wangsets=None), 1, "utf-8")
+            bare = [tile._object({}, objectgroup=None, animation=None) for tile in tiles]
+            values = self._object(_TILE_SET_DEFAULTS, wangsets=None, tiles=bare)
+            return json_tileset.parse(values, 1, "utf-8")
         for image in self.raw.iter("image"):
             image.attrib = {"width": "0", "height": "0"} | image.attrib
-        kept = "image", "tile", "tileoffset", "properties"
-        return xml_tileset.parse(self._element("tileset", _TILE_SET_DEFAULTS, *kept), 1, "utf-8")
+        element = self._element("tileset", _TILE_SET_DEFAULTS, "image", "tileoffset")
+        element.extend([tile._element("tile", {}, "image") for tile in tiles])
+        return xml_tileset.parse(element, 1, "utf-8")
 
     def _element(self, tag: str, defaults: dict[str, Any], *kept: str) -> Element:
         element = Element(tag, {key: str(value) for key, value in defaults.items()} | self.values)
-        element.extend([child for child in self.raw if not kept or child.tag in kept])
+        element.extend([child for child in self.raw if child.tag in kept])
         return element
 
     def _object(self, defaults: dict[str, Any], **replaced: Any) -> Any:
-        return defaults | self.values | replaced
+        values = defaults | self.values | replaced
+        values.pop("properties", None)
+        return values
 
 
 class Files:
@@ -133,12 +147,15 @@ class Files:
 
     def find(self, node: Node, written: Any, noun: str) -> Path:
         """The file that `node` names."""
-        path = self._locate(node.file.parent, os.fspath(written))
-        self.read[path] = None
-        if not os.path.isfile(path):
+        if not (path := self.find_if_there(node, written)):
             hint = f"its path counts from the folder of {node.file.name}"
             raise node.error(f"there is no {noun} {str(written)!r}", hint)
         return path
+
+    def find_if_there(self, node: Node, written: Any) -> Path | None:
+        path = self._locate(node.file.parent, os.fspath(written))
+        self.read[path] = None
+        return path if os.path.isfile(path) else None
 
     def open(self, path: Path, tag: str) -> Node:
         if path not in self._roots:
@@ -147,7 +164,11 @@ class Files:
             if self._room < 0:
                 cause = f"with this, the map's files are over the limit of {MAX_BYTES:,} bytes"
                 raise CartsmithError(cause, file=path)
-            self._roots[path] = Node(_parse(text, path), path)
+            # Of Tiled's JSON files, only that of object types is a list.
+            is_list = tag == "objecttypes" and text.lstrip().startswith("[")
+            self._roots[path] = Node(
+                _parse(f'{{"items": {text}}}' if is_list else text, path), path
+            )
         root = self._roots[path]
         if root.tag not in (tag, None):
             raise root.error(f"this is not a {tag} of Tiled's, but a {str(root.tag)[:40]!r}", None)
@@ -161,8 +182,15 @@ def _parse(text: str, file: Path) -> Any:
     if start != "{":
         cause = "this is neither XML nor a JSON object" if start else "the file is empty"
         raise CartsmithError(cause, file=file, hint="save it from Tiled, as TMX or JSON")
+    lines = _lines_of_objects(text)
+
+    def lined(values: dict[str, Any]) -> _LinedObject:
+        made = _LinedObject(values)
+        made.line = next(lines)
+        return made
+
     try:
-        return json.loads(text, object_hook=_checked_json)
+        return json.loads(text, object_hook=lined)
     except json.JSONDecodeError as error:
         cause = f"the JSON is damaged: {error.msg}"
         raise CartsmithError(cause, file=file, line=error.lineno, hint=RESAVE) from error
@@ -170,29 +198,21 @@ def _parse(text: str, file: Path) -> Any:
         raise CartsmithError(f"the JSON is damaged: {error}", file=file, hint=RESAVE) from error
 
 
-def _checked_json(values: dict[str, Any]) -> dict[str, Any]:
-    if "name" in values and "value" in values:
-        _check_property(values, (True, False))
-    return values
-
-
-def _check_property(values: dict[str, Any], booleans: tuple[object, ...]) -> None:
-    """Makes an empty string of all but bool and int, which alone are used.
-
-    pytiled-parser fails on a colour that is not set, and takes a link to an object for an int.
-    """
-    if values.get("type") not in ("bool", "int"):
-        values.update(type="string", value="")
-    elif values["type"] == "bool" and values.get("value") not in booleans:
-        raise ValueError(f"the bool {values.get('name')!r} is neither true nor false")
+def _lines_of_objects(text: str) -> Iterator[int]:
+    """The line on which each JSON object starts, in the order in which they end."""
+    starts, line, counted = [], 1, 0
+    for token in _STRING_OR_BRACE.finditer(text):
+        if token[0] == "{":
+            line, counted = line + text.count("\n", counted, token.start()), token.start()
+            starts.append(line)
+        elif token[0] == "}":
+            yield starts.pop()
 
 
 def _parse_xml(text: str, file: Path) -> Element:
     parser, builder = expat.ParserCreate(), TreeBuilder(element_factory=_LinedElement)
 
     def start(tag: str, values: dict[str, str]) -> None:
-        if tag == "property":
-            _check_property(values, ("true", "false"))
         element: Any = builder.start(tag, values)
         element.line = parser.CurrentLineNumber + skipped_lines
 
@@ -220,15 +240,3 @@ def whole(value: Any, least: int = -(1 << 31), most: int = (1 << 31) - 1) -> int
     if number != float(value) or not least <= number <= most:
         raise ValueError(f"{value} is not a whole number from {least} to {most}")
     return number
-
-
-def numbers_among(properties: Any, node: Node, owner: str, files: Files) -> dict[str, int]:
-    """The bool and int properties. The others get a warning."""
-    found = {}
-    for name, value in (properties or {}).items():
-        if isinstance(value, int):
-            found[str(name)] = int(value)
-        else:
-            cause = f"the {owner} property {name!r} is left out, as it is neither a bool nor an int"
-            files.warn(node, cause, "make it one of those, or remove it")
-    return found

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from PIL import Image
 from pytiled_parser.layer import Layer
 from pytiled_parser.util import parse_color
 
@@ -12,6 +13,7 @@ from cartsmith.gfx.read.formats import MAX_PIXELS
 from cartsmith.gfx.read.tiled.cells import blocks_of
 from cartsmith.gfx.read.tiled.documents import Files, Node, whole
 from cartsmith.gfx.read.tiled.objects import MapObject, ObjectReader
+from cartsmith.gfx.read.tiled.properties import Owner, Project, owner_of
 from cartsmith.gfx.read.tiled.tile_sets import TiledTileSet, TileSets, read_tile_sets
 
 MAX_CELLS = 1 << 21
@@ -57,9 +59,23 @@ class Level:
     tile_sets: TileSets
     drawn_layers: list[TileLayer | ImageLayer]
     object_layers: list[ObjectLayer]
+    owner: Owner
+    project: Project
+
+    @property
+    def objects(self) -> list[MapObject]:
+        return [each for layer in self.object_layers for each in layer.objects]
+
+    def canvas(self, size: tuple[int, int]) -> tuple[Image.Image, Image.Image]:
+        """An image and its indices, before anything is drawn on them."""
+        color = (*self.background, 255) if self.background else 0
+        return Image.new("RGBA", size, color), Image.new("P", size)
 
 
-def read_level(path: Path, files: Files) -> Level:
+def read_level(
+    path: Path, files: Files, project: Project, known: dict[Path, TiledTileSet]
+) -> Level:
+    """`known` holds the outside tile sets that have been read."""
     root = files.open(path, "map")
     with root.reading("the map"):
         values = root.values
@@ -70,11 +86,11 @@ def read_level(path: Path, files: Files) -> Level:
         if grid[0] % TILE_SIDE or grid[1] % TILE_SIDE:
             cause = f"its tiles are {grid[0]}x{grid[1]}, which is not a multiple of {TILE_SIDE}"
             raise root.error(cause, "use tiles of 8x8 or 16x16")
-        if root.as_layer().properties:
-            files.warn(root, "the map's own properties are left out", "put them on an object")
+        defaults = project.defaults(str(values.get("class", "")), "map", files) or {}
+        owner = owner_of(root, "the map", defaults | project.own_properties(root, files))
         color = values.get("backgroundcolor")
         background = parse_color(color)[:3] if color else None
-        walk = _Walk(root, files)
+        walk = _Walk(root, files, project, known)
         walk.through(root, (0, 0), is_drawn=True, depth=0)
         left, top, columns, rows = walk.bounds()
 
@@ -85,17 +101,18 @@ def read_level(path: Path, files: Files) -> Level:
     for _, _, objects in walk.object_layers:
         objects[:] = [o._replace(x=o.x - origin[0], y=o.y - origin[1]) for o in objects]
     layers = walk.drawn_layers, walk.object_layers
-    return Level(root, size, grid, origin, background, walk.tile_sets, *layers)
+    return Level(root, size, grid, origin, background, walk.tile_sets, *layers, owner, project)
 
 
 class _Walk:
-    def __init__(self, root: Node, files: Files) -> None:
-        known: dict[Path, TiledTileSet] = {}
-        self.tile_sets = read_tile_sets(root.children("tilesets", "tileset"), files, known)
+    def __init__(
+        self, root: Node, files: Files, project: Project, known: dict[Path, TiledTileSet]
+    ) -> None:
+        self.tile_sets = read_tile_sets(root.children("tilesets", "tileset"), files, project, known)
         self.drawn_layers: list[TileLayer | ImageLayer] = []
         self.object_layers: list[ObjectLayer] = []
         self._root, self._files, self._room = root, files, MAX_CELLS
-        self._objects = ObjectReader(files, self.tile_sets, known)
+        self._objects = ObjectReader(files, project, self.tile_sets, known)
         self._is_infinite = bool(whole(root.values.get("infinite", 0)))
 
     def bounds(self) -> tuple[int, int, int, int]:
@@ -143,7 +160,7 @@ class _Walk:
     def _leave_out(self, node: Node, name: str) -> None:
         """The picture is then as Tiled shows it, but objects and tile properties may be missed."""
         cause = f"layer {name!r} is hidden, so it is left out"
-        has_properties = any(any(each.properties.values()) for each in self.tile_sets.sets)
+        has_properties = any(tile.owner.properties for tile in self.tile_sets.described)
         if node.tag in ("group", "objectgroup") or (node.tag != "imagelayer" and has_properties):
             hint = "for objects, or tiles that give their properties unseen, set its opacity to 0"
             self._files.warn(node, cause, hint)
@@ -157,7 +174,7 @@ class _Walk:
             "tint": has_pixels and layer.tint_color not in (None, (255, 255, 255, 255)),
             "blend mode": has_pixels and node.values.get("mode", "normal") != "normal",
             "parallax": tuple(layer.parallax_factor) != (1, 1),
-            "own properties": layer.properties,
+            "own properties": node.properties(),
         }
         if found := [name for name, is_used in effects.items() if is_used]:
             cause = f"layer {layer.name!r} is used without its {' and '.join(found)}"

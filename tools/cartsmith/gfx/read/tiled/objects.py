@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from pytiled_parser import tiled_object as shapes
 
 from cartsmith.gfx.read.tiled.cells import FLIPPED_ACROSS, FLIPPED_DOWN
-from cartsmith.gfx.read.tiled.documents import Files, Node, numbers_among, whole
+from cartsmith.gfx.read.tiled.documents import Files, Node, whole
+from cartsmith.gfx.read.tiled.properties import Owner, Project, Properties, Property, owner_of
 from cartsmith.gfx.read.tiled.tile_sets import TiledTileSet, TileSets, read_tile_sets
 
 _SHAPES_LEFT_OUT = {
@@ -18,17 +19,16 @@ _SHAPES_LEFT_OUT = {
 
 
 class MapObject(NamedTuple):
-    """`x` and `y` are its top left, in pixels. `label` is how a message calls it."""
+    """`x` and `y` are its top left, in pixels."""
 
+    id: int
     name: str
     type: str
     x: int
     y: int
     width: int
     height: int
-    properties: dict[str, int]
-    label: str
-    line: int | None
+    owner: Owner
 
 
 class _Source(NamedTuple):
@@ -36,19 +36,22 @@ class _Source(NamedTuple):
 
     node: Node
     parsed: Any
+    properties: Properties
     tile_sets: TileSets
 
 
 class ObjectReader:
-    def __init__(self, files: Files, tile_sets: TileSets, known: dict[Path, TiledTileSet]) -> None:
-        self._files, self._tile_sets, self._known = files, tile_sets, known
+    def __init__(
+        self, files: Files, project: Project, tile_sets: TileSets, known: dict[Path, TiledTileSet]
+    ) -> None:
+        self._files, self._project, self._tile_sets, self._known = files, project, tile_sets, known
         self._templates: dict[Path, _Source] = {}
 
     def read(self, node: Node, offset: tuple[float, float]) -> MapObject | None:
         """None if it is hidden."""
         label = f"object {node.values.get('id', 0)}"
         with node.reading(label):
-            sources = [_Source(node, node.as_object(), self._tile_sets)]
+            sources = [self._source(node, self._tile_sets)]
             if written := node.values.get("template"):
                 sources.append(self._template(self._files.find(node, written, "template")))
             if not _giving(sources, "visible").parsed.visible:
@@ -56,23 +59,28 @@ class ObjectReader:
                 return None
             return self._merged(sources, offset, label)
 
+    def _source(self, node: Node, tile_sets: TileSets) -> _Source:
+        properties = self._project.own_properties(node, self._files)
+        return _Source(node, node.as_object(), properties, tile_sets)
+
     def _template(self, path: Path) -> _Source:
         if path not in self._templates:
             root = self._files.open(path, "template")
             with root.reading("the template"):
                 node = root.children("object", "object")[0]
-                sets = read_tile_sets(root.children("tileset", "tileset"), self._files, self._known)
-                self._templates[path] = _Source(node, node.as_object(), sets)
+                named = root.children("tileset", "tileset")
+                sets = read_tile_sets(named, self._files, self._project, self._known)
+                self._templates[path] = self._source(node, sets)
         return self._templates[path]
 
     def _merged(self, sources: list[_Source], offset: tuple[float, float], label: str) -> MapObject:
-        node, own, _ = sources[0]
+        node, own, _, _ = sources[0]
         x, y = own.coordinates.x + offset[0], own.coordinates.y + offset[1]
         width = _giving(sources, "width").parsed.size.width
         height = _giving(sources, "height").parsed.size.height
         name = str(_giving(sources, "name").parsed.name)
         type_ = next((each.parsed.class_ for each in sources if each.parsed.class_), "")
-        properties: dict[str, int] = {}
+        properties: Properties = {}
 
         tiled = _giving(sources, "gid")
         shape = next((s.parsed for s in sources if type(s.parsed) in _SHAPES_LEFT_OUT), None)
@@ -87,10 +95,11 @@ class ObjectReader:
             across, down = _anchor(tile_set.parsed.alignment)
             x += tile_set.offset[0] - across * width
             y += tile_set.offset[1] - down * height
-            type_ = type_ or (tile and tile.class_)
-            properties |= tile_set.properties.get(id_, {})
+            if described := tile_set.described.get(id_):
+                type_ = type_ or described.class_name
+                properties |= described.own
             flips = {"flip_x": FLIPPED_ACROSS, "flip_y": FLIPPED_DOWN}
-            properties |= {key: 1 for key, bit in flips.items() if number & bit}
+            properties |= {key: Property("bool", 1) for key, bit in flips.items() if number & bit}
         elif shape:
             cause = f"{_SHAPES_LEFT_OUT[type(shape)]} is stored as the rectangle around it"
             if points := getattr(shape, "points", None):
@@ -102,12 +111,11 @@ class ObjectReader:
         if _giving(sources, "rotation").parsed.rotation:
             self._files.warn(node, f"the rotation of {label} is left out", "set it to 0")
         for source in reversed(sources):
-            properties |= numbers_among(
-                source.parsed.properties, source.node, "object", self._files
-            )
+            properties |= source.properties
+        defaults = self._project.defaults(str(type_), "object", self._files) or {}
         left, top, across, down = (whole((n + 0.5) // 1) for n in (x, y, width, height))
-        type_ = str(type_ or name)
-        return MapObject(name, type_, left, top, across, down, properties, label, node.line)
+        owner = owner_of(node, label, defaults | properties)
+        return MapObject(whole(own.id), name, str(type_ or name), left, top, across, down, owner)
 
 
 def _giving(sources: list[_Source], key: str) -> _Source:

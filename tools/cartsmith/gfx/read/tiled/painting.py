@@ -5,67 +5,39 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from PIL import Image
 
 from cartsmith.base.errors import CartsmithError, Problem, display_path
 from cartsmith.base.warned import keeping_warnings
+from cartsmith.gfx.model.motion import STAND_STILL
 from cartsmith.gfx.model.options import TILE_SIDE, Options
 from cartsmith.gfx.model.picture import Picture
 from cartsmith.gfx.read.formats import MAX_PIXELS
 from cartsmith.gfx.read.named_files import Locate, beside
-from cartsmith.gfx.read.tiled.cells import (
-    FLIPPED_ACROSS,
-    FLIPPED_DIAGONALLY,
-    FLIPPED_DOWN,
-    TILE_BITS,
-)
+from cartsmith.gfx.read.tiled.animating import motions_of
+from cartsmith.gfx.read.tiled.cells import TILE_BITS
 from cartsmith.gfx.read.tiled.documents import Files, Node
 from cartsmith.gfx.read.tiled.level import ImageLayer, Level, TileLayer, read_level
-from cartsmith.gfx.read.tiled.tile_sets import Art, Images
+from cartsmith.gfx.read.tiled.properties import Project
+from cartsmith.gfx.read.tiled.stamps import Stamp, Stroke, is_opaque, stamp_of
+from cartsmith.gfx.read.tiled.tile_sets import Art, Images, KnownImages, TiledTile, TiledTileSet
 
-MAX_PROPERTIES = 64
 _MAX_PAINTED_PIXELS = 8 * MAX_PIXELS
+_MAX_PIXELS_IN_ALL = 4 * MAX_PIXELS
 _PIXEL = re.compile(r"\(\d+, \d+\)")
-# In the order in which Tiled applies them.
-_FLIPS = {
-    FLIPPED_DIAGONALLY: Image.Transpose.TRANSPOSE,
-    FLIPPED_ACROSS: Image.Transpose.FLIP_LEFT_RIGHT,
-    FLIPPED_DOWN: Image.Transpose.FLIP_TOP_BOTTOM,
-}
 
-
-class _Stamp(NamedTuple):
-    """A tile, flipped as its number says. `corner` counts from the top left of its cell."""
-
-    number: int
-    art: Art
-    image: Image.Image
-    indices: Image.Image | None
-    is_opaque: bool
-    corner: tuple[int, int]
-    properties: dict[str, int]
-
-
-class _Stroke(NamedTuple):
-    """`cell` is None for an image layer."""
-
-    layer: str
-    cell: tuple[int, int] | None
-    stamp: _Stamp
-    left: int
-    top: int
+# The tiles in one square that have properties, from the lowest layer up.
+Stack = tuple[TiledTile, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
 class TiledPicture(Picture):
-    """`values` has, for each 8x8 square in turn, a number for each of `properties`."""
+    """`stacks` has one for each 8x8 square in turn."""
 
     level: Level
-    properties: tuple[str, ...]
-    values: list[tuple[int, ...]]
-    strokes: dict[int, list[_Stroke]] = field(repr=False)
+    stacks: list[Stack] = field(repr=False)
+    strokes: dict[int, list[Stroke]] = field(repr=False)
 
     def in_frames(self, problems: Iterable[Problem]) -> tuple[Problem, ...]:
         """Names the cell and the tile set's pixel. A tile that is used again is named once."""
@@ -82,12 +54,12 @@ class TiledPicture(Picture):
             placed.append(problem)
         return tuple(placed)
 
-    def _under(self, x: int, y: int) -> list[_Stroke]:
+    def _under(self, x: int, y: int) -> list[Stroke]:
         square = y // TILE_SIDE * (self.image.width // TILE_SIDE) + x // TILE_SIDE
         return self.strokes.get(square, [])
 
 
-def _source(stroke: _Stroke, x: int, y: int) -> str:
+def _source(stroke: Stroke, x: int, y: int) -> str:
     stamp = stroke.stamp
     left, top, right, bottom = stamp.art.box
     if stroke.cell is None:
@@ -103,36 +75,52 @@ def _source(stroke: _Stroke, x: int, y: int) -> str:
     )
 
 
-def load_tiled(path: Path, options: Options | None = None, locate: Locate = beside) -> TiledPicture:
-    """`options` decide what becomes of a tile set's image that has several frames."""
-    files = Files(locate)
-    try:
-        with keeping_warnings(files.warnings.values):
-            return _Painter(read_level(path, files), files, options).paint()
-    except CartsmithError as error:
-        error.suspects = tuple(files.read)
-        raise
+def load_tiled(
+    paths: Iterable[Path],
+    options: Options | None = None,
+    locate: Locate = beside,
+    project_file: Path | None = None,
+) -> list[TiledPicture]:
+    """The project, and each tile set and image, are read once for all the maps.
+
+    `options` decide whether tiles move, and what becomes of an image that has several frames.
+    """
+    pictures: list[TiledPicture] = []
+    project, tile_sets, images = None, dict[Path, TiledTileSet](), KnownImages()
+    room = _MAX_PIXELS_IN_ALL
+    for path in paths:
+        files = Files(locate)
+        try:
+            with keeping_warnings(files.warnings.values):
+                project = project or Project(project_file, files)
+                level = read_level(path, files, project, tile_sets)
+                room -= level.size[0] * level.size[1]
+                if room < 0:
+                    cause = (
+                        f"with this, the maps are past the limit of {_MAX_PIXELS_IN_ALL:,} pixels"
+                    )
+                    raise level.root.error(cause, "split the world in two")
+                pictures.append(_Painter(level, Images(files, options, images), options).paint())
+        except CartsmithError as error:
+            error.suspects = (*files.read, *(file for each in pictures for file in each.read))
+            raise
+    return pictures
 
 
 class _Painter:
-    def __init__(self, level: Level, files: Files, options: Options | None) -> None:
-        self._level, self._files, self._images = level, files, Images(files, options)
-        self._stamps: dict[int, _Stamp] = {}
+    def __init__(self, level: Level, images: Images, options: Options | None) -> None:
+        self._level, self._files, self._images = level, images.files, images
+        self._stamps: dict[int, Stamp] = {}
         self._room = _MAX_PAINTED_PIXELS
-        self._image = Image.new(
-            "RGBA", level.size, (*level.background, 255) if level.background else 0
+        self._image, self._indices = level.canvas(level.size)
+        self._strokes: dict[int, list[Stroke]] = defaultdict(list)
+        self._stacks: list[Stack] = [()] * (level.size[0] * level.size[1] // TILE_SIDE**2)
+        self._merged: dict[tuple[Stack, TiledTile], Stack] = {}
+        self._is_animated = not (options and options.animated is False) and any(
+            tile.animation for tile in level.tile_sets.described
         )
-        self._indices = Image.new("P", level.size)
-        self._strokes: dict[int, list[_Stroke]] = defaultdict(list)
-        # Every tile set counts, used or not, so that all maps of a game get the same tables.
-        sets = dict.fromkeys(level.tile_sets.sets)
-        self._names = tuple(sorted({n for s in sets for own in s.properties.values() for n in own}))
-        if len(self._names) > MAX_PROPERTIES:
-            cause = f"its tiles have {len(self._names)} properties, over the limit of "
-            raise level.root.error(f"{cause}{MAX_PROPERTIES}", None)
-        squares = level.size[0] * level.size[1] // TILE_SIDE**2
-        self._values: list[tuple[int, ...]] = [(0,) * len(self._names)] * squares
-        self._merged: dict[tuple[tuple[int, ...], int], tuple[int, ...]] = {}
+        self._is_1bpp = bool(options and options.bpp == 1)
+        self._drawn: list[Stroke] = []
 
     def paint(self) -> TiledPicture:
         for layer in self._level.drawn_layers:
@@ -155,8 +143,8 @@ class _Painter:
             warnings=tuple(self._files.warnings.values()),
             read=(*self._files.read, *(file for each in sources for file in each.read)),
             level=self._level,
-            properties=self._names,
-            values=self._values,
+            stacks=self._stacks,
+            motions=motions_of(self._level, self._drawn),
             strokes=self._strokes,
         )
 
@@ -173,7 +161,7 @@ class _Painter:
             self._files.note(layer.node, cause)
             if box[2] <= 0 or box[3] <= 0 or left >= map_width or top >= map_height:
                 return
-        self._apply(_Stroke(layer.name, (column, row), stamp, left, top), box, layer.is_drawn)
+        self._apply(Stroke(layer.name, (column, row), stamp, left, top), box, layer.is_drawn)
 
     def _place_image(self, layer: ImageLayer) -> None:
         level = self._level
@@ -193,8 +181,8 @@ class _Painter:
         # No tile has a number below 0.
         number = -1 - level.drawn_layers.index(layer)
         art = Art(picture, (0, 0, *size))
-        stamp = _Stamp(number, art, image, indices, _is_opaque(image), (0, 0), {})
-        self._apply(_Stroke(layer.name, None, stamp, left, top), (left, top, right, bottom), True)
+        stamp = Stamp(number, art, image, indices, is_opaque(image), (0, 0))
+        self._apply(Stroke(layer.name, None, stamp, left, top), (left, top, right, bottom), True)
 
     def _spend(self, pixels: int, layer: Node) -> None:
         self._room -= max(pixels, TILE_SIDE**2)
@@ -202,36 +190,28 @@ class _Painter:
             cause = f"its layers cover more than the limit of {_MAX_PAINTED_PIXELS:,} pixels in all"
             raise layer.error(cause, "split the map")
 
-    def _apply(self, stroke: _Stroke, box: tuple[int, int, int, int], is_drawn: bool) -> None:
+    def _apply(self, stroke: Stroke, box: tuple[int, int, int, int], is_drawn: bool) -> None:
         stamp, (map_width, map_height) = stroke.stamp, self._level.size
         if is_drawn:
-            self._draw(stamp, box)
+            stamp.draw(self._image, self._indices, *box[:2])
+            if self._is_animated:
+                self._drawn.append(stroke)
         for y in _squares(box[1], box[3], map_height):
             for x in _squares(box[0], box[2], map_width):
                 square = y * (map_width // TILE_SIDE) + x
-                if stamp.properties:
-                    self._values[square] = self._over(self._values[square], stamp)
+                if stamp.tile and stamp.tile.owner.properties:
+                    self._stacks[square] = self._over(self._stacks[square], stamp.tile)
                 if is_drawn and stamp.is_opaque:
                     self._strokes[square] = [stroke]
                 elif is_drawn:
                     self._strokes[square].append(stroke)
 
-    def _draw(self, stamp: _Stamp, box: tuple[int, int, int, int]) -> None:
-        image = stamp.image
-        if not stamp.is_opaque:
-            image = Image.alpha_composite(self._image.crop(box), image)
-        self._image.paste(image, box)
-        if stamp.indices:
-            self._indices.paste(stamp.indices, box, None if stamp.is_opaque else stamp.image)
+    def _over(self, below: Stack, tile: TiledTile) -> Stack:
+        if (below, tile) not in self._merged:
+            self._merged[below, tile] = (*(each for each in below if each is not tile), tile)
+        return self._merged[below, tile]
 
-    def _over(self, below: tuple[int, ...], stamp: _Stamp) -> tuple[int, ...]:
-        """A tile changes only the properties that it has, so grass over a wall stays solid."""
-        key = below, stamp.number
-        if key not in self._merged:
-            self._merged[key] = tuple(map(stamp.properties.get, self._names, below))
-        return self._merged[key]
-
-    def _stamp(self, layer: TileLayer, column: int, row: int, number: int) -> _Stamp:
+    def _stamp(self, layer: TileLayer, column: int, row: int, number: int) -> Stamp:
         found = self._level.tile_sets.find(number)
         art = found and found[0].art(found[1], self._images)
         if not found or not art:
@@ -243,22 +223,33 @@ class _Painter:
                 "Tiled shows it as a red cross: paint over it, or restore the tile set's image",
             )
         tile_set, id_ = found
-        image, indices = _cut(art.picture.image, art, number), art.picture.indices
-        self._stamps[number] = stamp = _Stamp(
-            number,
-            art,
-            image,
-            indices and _cut(indices, art, number),
-            _is_opaque(image),
-            # A tile that is larger than its cell stands on the cell's bottom left.
-            (tile_set.offset[0], tile_set.offset[1] + self._level.grid[1] - image.height),
-            tile_set.properties.get(id_, {}),
-        )
+        foot = tile_set.offset[0], tile_set.offset[1] + self._level.grid[1]
+        stamp = stamp_of(art, number, foot)
+        if tile := tile_set.described.get(id_):
+            if tile.has_shapes:
+                hint = "give those tiles a bool property"
+                tile_set.warn(self._files, "collision shapes are left out", hint)
+            frames = self._frames(tile_set, tile, number, foot) if self._is_animated else ()
+            stamp = stamp._replace(tile=tile, frames=frames)
+        self._stamps[number] = stamp
         return stamp
 
-
-def _is_opaque(image: Image.Image) -> bool:
-    return image.getchannel("A").getextrema()[0] == 255
+    def _frames(
+        self, tile_set: TiledTileSet, tile: TiledTile, number: int, foot: tuple[int, int]
+    ) -> tuple[Stamp, ...]:
+        if tile.animation and self._is_1bpp:
+            hint = f"{STAND_STILL}, with no warning"
+            tile_set.warn(self._files, "animations are left out, as the map is 1bpp", hint)
+            return ()
+        stamps = {}
+        for id_ in dict.fromkeys(id_ for id_, _ in tile.animation):
+            if id_ < 0 or not (art := tile_set.art(id_, self._images)):
+                cause = f"{tile.owner.label} stands still: its frame, tile {id_}, does not exist"
+                self._files.warn(tile_set.node, cause, "mend it in Tiled's animation editor")
+                return ()
+            stamps[id_] = frame = stamp_of(art, number, foot)
+            self._spend(frame.image.width * frame.image.height, tile_set.node)
+        return tuple(stamps[id_] for id_, _ in tile.animation)
 
 
 def _span(start: int, side: int, limit: int, repeats: bool) -> tuple[int, int]:
@@ -275,14 +266,6 @@ def _repeated(image: Image.Image, size: tuple[int, int]) -> Image.Image:
     for y in range(image.height, size[1], image.height):
         filled.paste(row, (0, y))
     return filled
-
-
-def _cut(image: Image.Image, art: Art, number: int) -> Image.Image:
-    image = image.crop(art.box)
-    for bit, flip in _FLIPS.items():
-        if number & bit:
-            image = image.transpose(flip)
-    return image
 
 
 def _squares(start: int, end: int, limit: int) -> range:

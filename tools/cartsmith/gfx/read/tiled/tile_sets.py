@@ -13,10 +13,14 @@ from cartsmith.gfx.model.picture import Picture
 from cartsmith.gfx.read.formats import MAX_PIXELS
 from cartsmith.gfx.read.loading import load_picture
 from cartsmith.gfx.read.tiled.cells import TILE_BITS
-from cartsmith.gfx.read.tiled.documents import Files, Node, numbers_among, whole
+from cartsmith.gfx.read.tiled.documents import Files, Node, whole
+from cartsmith.gfx.read.tiled.properties import Owner, Project, Properties, class_of, owner_of
 
 _MAX_IMAGE_PIXELS = 4 * MAX_PIXELS
 _LONGEST_SIDE = 4096
+
+# By file, and the colour that is made transparent.
+KnownImages = dict[tuple[Path, tuple[int, ...] | None], Picture]
 
 
 class Art(NamedTuple):
@@ -26,9 +30,21 @@ class Art(NamedTuple):
     box: tuple[int, int, int, int]
 
 
+@dataclass(frozen=True, eq=False)
+class TiledTile:
+    """What a tile set says of one tile. `owner` has its class's defaults too, and `own` has not."""
+
+    class_name: str
+    own: Properties
+    owner: Owner
+    # Each frame's tile, and its milliseconds.
+    animation: tuple[tuple[int, int], ...]
+    has_shapes: bool
+
+
 class TiledTileSet:
-    def __init__(self, node: Node, files: Files) -> None:
-        self.node, self._files = node, files
+    def __init__(self, node: Node, files: Files, project: Project) -> None:
+        self.node = node
         with node.reading("the tile set"):
             self.parsed = parsed = node.as_tile_set()
             self.name = str(parsed.name)
@@ -36,25 +52,36 @@ class TiledTileSet:
             across, down = parsed.tile_offset or (0, 0)
             self.offset = whole(across), whole(down)
             self.tiles = {whole(id_): tile for id_, tile in (parsed.tiles or {}).items()}
-            self.properties = {
-                id_: numbers_among(tile.properties, node, "tile", files)
-                for id_, tile in self.tiles.items()
+            self.described = {
+                whole(each.values["id"]): self._described(each, files, project)
+                for each in node.children("tiles", "tile")
             }
-        if parsed.properties:
-            self._warn("its own properties are left out", "put them on its tiles")
+            if node.properties():
+                self.warn(files, "its own properties are left out", "put them on its tiles")
         if parsed.tile_render_size == "grid":
-            self._warn("its tiles are drawn at their own size, not at the grid's")
+            self.warn(files, "its tiles are drawn at their own size, not at the grid's")
 
-    def _warn(self, cause: str, hint: str | None = None) -> None:
-        self._files.warn(self.node, f"in the tile set {self.name!r}, {cause}", hint)
+    def _described(self, node: Node, files: Files, project: Project) -> TiledTile:
+        label = f"tile {node.values['id']} of {self.name!r}"
+        with node.reading(label):
+            frames = node.children("animation", "animation")
+            if node.is_xml:
+                frames = [frame for each in frames for frame in each.children("", "frame")]
+            own, class_name = project.own_properties(node, files), class_of(node)
+            return TiledTile(
+                class_name,
+                own,
+                owner_of(node, label, (project.defaults(class_name, "tile", files) or {}) | own),
+                tuple((whole(f.values["tileid"]), whole(f.values["duration"], 0)) for f in frames),
+                bool(node.children("objectgroup", "objectgroup")),
+            )
+
+    def warn(self, files: Files, cause: str, hint: str | None = None) -> None:
+        files.warn(self.node, f"in the tile set {self.name!r}, {cause}", hint)
 
     def art(self, id_: int, images: "Images") -> Art | None:
         """None if there is no such tile."""
         tile = self.tiles.get(id_)
-        if tile and tile.animation:
-            self._warn("animations are left out, so those tiles stand still")
-        if tile and tile.objects:
-            self._warn("collision shapes are left out", "give those tiles a bool property")
         with self.node.reading("the tile set"):
             if self.parsed.image is not None:
                 return self._from_sheet(id_, images)
@@ -76,7 +103,8 @@ class TiledTileSet:
         lefts = range(margin, picture.image.width - width + 1, width + spacing)
         tops = range(margin, picture.image.height - height + 1, height + spacing)
         if parsed.image_width and parsed.columns not in (0, len(lefts)):
-            self._warn(
+            self.warn(
+                images.files,
                 f"the image now has {len(lefts)} columns, not {parsed.columns}, so tiles moved",
                 "open the map in Tiled, let it adjust the tiles, and save both",
             )
@@ -87,25 +115,26 @@ class TiledTileSet:
 
 
 class Images:
-    """The tile sets' images, each read once."""
+    """The images that one map draws. `known` has those that any map has read."""
 
-    def __init__(self, files: Files, options: Options | None) -> None:
-        self.pictures: dict[tuple[Path, tuple[int, ...] | None], Picture] = {}
-        self._files, self._options, self._room = files, options, _MAX_IMAGE_PIXELS
+    def __init__(self, files: Files, options: Options | None, known: KnownImages) -> None:
+        self.files, self._options, self._known = files, options, known
+        self.pictures: KnownImages = {}
+        self._room = _MAX_IMAGE_PIXELS
 
     def load(self, node: Node, written: object, clear: tuple[int, ...] | None) -> Picture:
         """`clear` is a colour to make transparent."""
-        path = self._files.find(node, written, "image")
+        path = self.files.find(node, written, "image")
         if (path, clear) not in self.pictures:
-            picture = load_picture(path, self._options)
-            self._files.warnings |= {str(each): each for each in picture.warnings}
+            picture = self._known.get((path, clear)) or load_picture(path, self._options)
+            self.files.warnings |= {str(each): each for each in picture.warnings}
             self._room -= picture.image.width * picture.image.height
             if self._room < 0:
                 cause = f"with this, the map's images are over {_MAX_IMAGE_PIXELS:,} pixels"
                 raise CartsmithError(cause, file=path)
-            if clear:
+            if clear and (path, clear) not in self._known:
                 picture = replace(picture, image=_without(picture.image, clear))
-            self.pictures[path, clear] = picture
+            self.pictures[path, clear] = self._known[path, clear] = picture
         return self.pictures[path, clear]
 
 
@@ -126,23 +155,29 @@ class TileSets:
     firsts: list[int]
     sets: list[TiledTileSet]
 
+    @property
+    def described(self) -> list[TiledTile]:
+        return [tile for each in dict.fromkeys(self.sets) for tile in each.described.values()]
+
     def find(self, number: int) -> tuple[TiledTileSet, int] | None:
         """The tile set, and the tile's id in it."""
         index = bisect_right(self.firsts, number & TILE_BITS) - 1
         return (self.sets[index], (number & TILE_BITS) - self.firsts[index]) if index >= 0 else None
 
 
-def read_tile_sets(nodes: list[Node], files: Files, known: dict[Path, TiledTileSet]) -> TileSets:
+def read_tile_sets(
+    nodes: list[Node], files: Files, project: Project, known: dict[Path, TiledTileSet]
+) -> TileSets:
     """`known` holds the outside tile sets that have been read."""
     found = {}
     for node in nodes:
         with node.reading("the tile set"):
             first = whole(node.values["firstgid"], 1)
             if "source" not in node.values:
-                found[first] = TiledTileSet(node, files)
+                found[first] = TiledTileSet(node, files, project)
                 continue
             path = files.find(node, node.values["source"], "tile set")
         if path not in known:
-            known[path] = TiledTileSet(files.open(path, "tileset"), files)
+            known[path] = TiledTileSet(files.open(path, "tileset"), files, project)
         found[first] = known[path]
     return TileSets(sorted(found), [found[first] for first in sorted(found)])
