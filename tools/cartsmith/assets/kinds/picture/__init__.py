@@ -102,6 +102,10 @@ class PictureKind(Kind):
     def relate(self, assets: Sequence[Asset], loaded: list[Sequence["Picture"]]) -> None:
         """Sees the pictures of each of a job's assets, and may replace those of its own kind."""
 
+    def warnings(self, made: Made) -> Sequence[Problem]:
+        """Those from reading and converting the asset's pictures."""
+        return made.graphics.warnings
+
     def add_to(self, data: NamedData, made: Made) -> Sequence[Problem]:
         """Adds this kind's own macros and arrays to png2asset's. Returns any warnings."""
         return ()
@@ -129,7 +133,7 @@ class PictureKind(Kind):
                     made = _make(job, targets, loaded)
             except PictureError as error:
                 raise IllustratedError.of(error.problems, "those tiles", error.outlined()) from None
-            so_far = [warning for each in made for warning in _warnings(each)]
+            so_far = [warning for each in made for warning in _kind(each.asset).warnings(each)]
             converted = []
             with keeping_warnings(lambda: so_far):
                 for each in made:
@@ -218,12 +222,6 @@ def _options(asset: Asset, targets: Targets) -> options.Options:
     return replace(own, dmg=targets.dmg, cgb=targets.cgb or own.cgb)
 
 
-def _warnings(made: Made) -> list[Problem]:
-    """Pictures that are painted from one tile set repeat the warnings about it."""
-    found = (warning for each in (made, *made.others) for warning in each.graphics.warnings)
-    return list(dict.fromkeys(found))
-
-
 def _named(made: Made) -> Converted:
     from cartsmith.assets.kinds.picture.structs import structs_of
     from cartsmith.gfx.write.symbols import describe
@@ -240,7 +238,7 @@ def _named(made: Made) -> Converted:
     )
     if shares:
         data.includes[0] = f'"{owner.header_seen_from(asset)}"'
-    warnings = [*_warnings(made), *_kind(asset).add_to(data, made)]
+    warnings = [*_kind(asset).warnings(made), *_kind(asset).add_to(data, made)]
     if asset.options.structs:
         data.structs.extend(structs_of(asset, data, owner if asset.share_tiles else asset))
     return Converted(

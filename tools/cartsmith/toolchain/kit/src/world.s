@@ -8,7 +8,6 @@ LCDC_MAP_9C00_BIT = 3
 STAT_BUSY_BIT = 1
 CGB_TYPE = 0x11
 MAP_PAGES = 4
-NO_BLANK = 0xFF
 
 	.area _DATA
 rooms:		.ds 2			; These are a part of the cs_world_t.
@@ -16,8 +15,7 @@ room_bytes:	.ds 1
 object_bytes:	.ds 1
 room:		.ds 2
 objects:	.ds 2
-blank_tile:	.ds 1
-blank_attribute: .ds 1
+surround:	.ds 2
 WORLD_BYTES = . - rooms
 
 	.area _HOME
@@ -46,10 +44,10 @@ _cs_world_enter::
 	pop	bc
 	call	copy_room
 	call	read_room
+	call	_cs_viewport_fit
+	call	c, draw_surround
 	pop	af
 	call	_cs_map_restore_bank
-	call	_cs_viewport_fit
-	call	c, surround
 	call	_cs_map_start
 	ld	a, #1
 	ret
@@ -193,13 +191,20 @@ _cs_world_copy::
 	jr	nz, 1$
 	ret
 
-; Fills the background with the blank tile, so that nothing of the last room shows around this one.
-; Clobbers all.
-surround:
-	ld	a, (blank_attribute)
-	cp	#NO_BLANK
+; Fills the background with one tile, so that nothing of the last room shows around this one.
+; It switches to the table's bank. Clobbers all.
+draw_surround:
+	ld	a, (_cs_map_tables_bank)
+	call	_cs_map_enter_bank
+	ld	hl, #surround
+	ld	a, (hl+)
+	ld	h, (hl)
+	ld	l, a
+	or	h
 	ret	z
-	ld	b, a
+	ld	a, (hl+)
+	ld	e, a
+	ld	b, (hl)
 	ld	a, (__cpu)
 	cp	#CGB_TYPE
 	jr	nz, 1$
@@ -211,8 +216,7 @@ surround:
 	call	fill
 	xor	a
 	ldh	(VBK), a
-1$:	ld	a, (blank_tile)
-	ld	b, a
+1$:	ld	b, e
 ; Writes B to all of the background's map. Clobbers AF, C and HL.
 fill:	ld	hl, #0x9800
 	ldh	a, (LCDC)

@@ -37,12 +37,13 @@ typedef struct cs_world_t {
     const void *rooms;
     uint8_t room_bytes, object_bytes;
     void *room, *objects;
-    uint8_t blank_tile, blank_attribute; /* around a small room. An attribute of 255 means none */
-    cs_map_t map;                        /* what all rooms share */
+    const uint8_t *surround; /* the tile and the attribute to draw around a small room, or 0 */
+    cs_map_t map;            /* what all rooms share */
 } cs_world_t;
 
 /* The initializer of a cs_world_t, for the asset `name`. cs_world_enter fills the game's variables
- * `room` and `objects`. It does not compile if either is too small. */
+ * `room` and `objects`. If either is too small, the compiler says "sizeof applied to an incomplete
+ * type". */
 #define CS_WORLD(name, room, objects)                                                              \
     {name##_COUNT,                                                                                 \
      name,                                                                                         \
@@ -59,8 +60,9 @@ typedef struct cs_world_t {
  * rooms_NONE, it returns 0 and does nothing. */
 uint8_t cs_world_enter(const cs_world_t *world, uint16_t number);
 
-/* The rest serves the macros above. An array of negative size stops the compiler. */
-#define CS_WORLD_SIZE(type, is_right) sizeof(char[(is_right) ? (int)sizeof(type) : -1])
+/* The rest serves the macros above. SDCC stops at an array of size 0, but not at one of -1. */
+#define CS_WORLD_SIZE(type, is_right) sizeof(char[(is_right) ? sizeof(type) : 0])
+#define CS_WORLD_NO_SIZE 0, 0, 0, 0, 0, 0, 0
 void cs_world_copy(const uint8_t *cells, uint8_t *to);
 
 #endif
