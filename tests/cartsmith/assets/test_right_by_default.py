@@ -151,9 +151,9 @@ def test_a_missing_file_is_named_in_all_its_forms(tmp_path):
 )
 def test_an_error_keeps_the_warnings_before_it(tmp_path, assets, cells, cause):
     noise((32, 8)).save(tmp_path / "art.png")
-    text = tmx((len(cells), 1), properties(song=1), tile_set(), layer([cells]))
+    text = tmx((len(cells), 1), tile_set(inside=properties(song=1)), layer([cells]))
     write(tmp_path, {"m.tmx": text, "m.txt": "text"})
     warning, *others = error_of(tmp_path, assets).problems
-    assert warning.message == "warning: the map's own properties are left out"
+    assert warning.message == "warning: in the tile set 'art', its own properties are left out"
     assert any(cause in each.cause for each in others)
     assert warning not in others

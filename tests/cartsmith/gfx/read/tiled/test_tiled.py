@@ -23,7 +23,6 @@ from tests.cartsmith.gfx.read.tiled.tiled_maps import (
     data,
     layer,
     noise,
-    properties,
     tile_set,
     tmx,
 )

@@ -25,6 +25,8 @@ ENCODINGS = ("csv", "xml", "base64", "zlib", "gzip", "zstd")
 ACROSS, DOWN, DIAGONAL = 1 << 31, 1 << 30, 1 << 29
 GREYS = [(level, level, level, 255) for level in (255, 173, 82, 0)]
 CLEAR = (0, 0, 0, 0)
+# The milliseconds at which moving/drawn.png shows moving/lake.tmx, one below another.
+MOMENTS = range(150, 4000, 300)
 
 
 def noise(size, seed=0, colors=GREYS):
@@ -49,6 +51,12 @@ def tile_set(tiles=None, side=8, image="art.png", more='firstgid="1"', inside=""
         f'<tileset {more} name="art" tilewidth="{side}" tileheight="{side}">'
         f'<image source="{image}"/>{own}{inside}</tileset>'
     )
+
+
+def animated(id_, *frames, inside=""):
+    """A frame is a tile's id and its milliseconds."""
+    listed = "".join(f'<frame tileid="{tile}" duration="{ms}"/>' for tile, ms in frames)
+    return f'<tile id="{id_}">{inside}<animation>{listed}</animation></tile>'
 
 
 def data(numbers, encoding="csv", chunk=None):
@@ -89,7 +97,9 @@ class Cave:
             (folder / file).write_text(text, encoding="utf-8")
         entry = f"cave: {{kind: map, file: {file}, {keys}}}"
         (folder / "assets.yaml").write_text(f"{others}\n{entry}")
-        self.job = load_manifest(folder / "assets.yaml")[0]
+        self.job = next(
+            j for j in load_manifest(folder / "assets.yaml") if j.assets[-1].name == "cave"
+        )
         self.made = made = write_asset(self.job, folder, dmg=dmg)[-1]
         self.rows = {a.name.removeprefix("cave_"): [*map(tuple, a.rows)] for a in made.data.arrays}
         self.macros = {k.removeprefix("cave_"): value for k, value in made.data.macros.items()}
@@ -132,6 +142,24 @@ def _sample(encoding, infinite=False):
     )
 
 
+def _lake():
+    """Animations that are flipped, covered, off the grid, of unlike lengths, and one that stops."""
+    moving = (
+        animated(0, (0, 300), (1, 600), (2, 300), (1, 300), inside=properties(wet=True)),
+        animated(3, (1, 900), (2, 600), (0, 0)),
+        animated(4, (4, 600), (5, 300)),
+    )
+    ground = [[1, 1 | ACROSS, 1 | DIAGONAL, 1 | DOWN], [2, 4, 3, 1], [1, 1, 1, 2]]
+    return tmx(
+        (4, 3),
+        tile_set({}, 16, "lake.png", inside="".join(moving)),
+        layer(ground),
+        layer([[0, 0, 0, 0], [5, 0, 0, 2], [5, 6, 0, 0]], "over"),
+        layer([[0] * 4, [0] * 4, [0, 0, 5 | ACROSS, 0]], "moved", more='offsetx="5" offsety="-3"'),
+        side=16,
+    )
+
+
 def _save_with_tiled(drafts):
     def run(*command):
         subprocess.run(command, check=True, env=os.environ | {"QT_QPA_PLATFORM": "offscreen"})
@@ -164,6 +192,20 @@ def _save_with_tiled(drafts):
     save("--export-map", _sample("zlib", infinite=True), "infinite.tmx", "infinite.tmj")
     drafts.unlink()
     run("tmxrasterizer", "--hide-layer", "things", SAVED / "csv.tmx", SAVED / "drawn.png")
+
+    (SAVED / "moving").mkdir(exist_ok=True)
+    art = noise((16, 96), 4)
+    art.paste(noise((16, 32), 5, [CLEAR, CLEAR, GREYS[3]]), (0, 64))
+    art.save(SAVED / "moving/lake.png")
+    drafts, shot = SAVED / "moving/draft.tmx", SAVED / "moving/drawn.png"
+    save("--export-map", _lake(), "moving/lake.tmx", "moving/lake.tmj")
+    film = Image.new("L", (64, 48 * len(MOMENTS)))
+    for number, ms in enumerate(MOMENTS):
+        run("tmxrasterizer", "--advance-animations", str(ms), drafts, shot)
+        # It makes room above the map for the layer that is moved.
+        film.paste(Image.open(shot).crop((0, 3, 64, 51)), (0, 48 * number))
+    film.save(shot)
+    drafts.unlink()
 
 
 if __name__ == "__main__":

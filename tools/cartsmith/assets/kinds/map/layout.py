@@ -11,6 +11,7 @@ NAME_PROPERTY    a tile property: an entry for each value that a map can hold
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
+from typing import Any
 
 from cartsmith.assets.ids import id_key
 from cartsmith.assets.job import Asset
@@ -129,7 +130,7 @@ class Layout:
         values = list(map(self._values_of, picture.stacks))
         # Metatiles that differ in their properties can still share their tiles.
         has_marks = self.tile_fields and not self._asset.options.metatiles
-        own = {
+        own: dict[str, Any] = {
             "marks": values if has_marks else (),
             "shares_marks": self._is_world,
             "warnings": (*picture.warnings, *(() if number else self.warnings)),
