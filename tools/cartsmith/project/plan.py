@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
 
+from cartsmith.assets.kinds.text import for_cartridge
 from cartsmith.assets.manifest import load_manifest
 from cartsmith.assets.usage import AssetUsage, read_usage
 from cartsmith.base.errors import CartsmithError
@@ -15,7 +16,7 @@ from cartsmith.project.code.toolchains import toolchain_named, toolchain_of
 from cartsmith.project.debug_info import read_cartridge
 from cartsmith.project.files.future import ProjectFiles
 from cartsmith.project.files.layout import PROFILES, SOURCE_SUFFIXES
-from cartsmith.rom import Target
+from cartsmith.rom import Mapper, Target
 from cartsmith.toolchain.compile.host import SHARED_LIBRARY_SUFFIX
 
 ROM_SUFFIXES = {Target.DMG: ".gb", Target.DUAL: ".gb", Target.CGB: ".gbc"}
@@ -40,11 +41,13 @@ class Plan:
         self._overrides = defines or {}
         self.cart = cart = load_cart(files.root, variant, files)
         language = toolchain_named(cart.toolchain.name).language
-        self.jobs = (
+        jobs = (
             load_manifest(cart.assets, files.find_file, language, files.match_files)
             if cart.assets
             else ()
         )
+        has_mapper = cart.headers[0].mapper is not Mapper.NONE
+        self.jobs = tuple(for_cartridge(job, cart.languages, has_mapper) for job in jobs)
 
         self.build_dir, self.generated = files.build_dir, files.generated
         self.roms = {self.result(ROM_SUFFIXES[header.target]): header for header in cart.headers}

@@ -41,7 +41,7 @@ from cartsmith.toolchain.install.choice import ANY, Choice
 from cartsmith.toolchain.programs.installation import RGBDS
 
 # Those that change what is in the folder of generated files, which all variants share.
-_GENERATING_KEYS = ("assets", "templates", "rules", "targets", "aliases")
+_GENERATING_KEYS = ("assets", "languages", "templates", "rules", "targets", "aliases")
 _LABEL = re.compile(r"[A-Za-z_.][\w.$#@]*")
 _VARIANT_NAME = re.compile(r"\w([\w.+-]{0,30}\w)?")
 
@@ -70,6 +70,7 @@ class Cart:
     rules: tuple[Rule, ...]
     host: Host | None
     exclusions: Exclusions = field(compare=False)
+    languages: tuple[str, ...] = ()
     variants_generate: bool = False
     warnings: tuple[Problem, ...] = ()
     reserve: dict[int, int] = field(default_factory=dict)
@@ -142,6 +143,9 @@ def load_cart(root: Path, variant: str | None = None, files: ProjectFiles | None
             rules=tuple(rule for entry in rules for rule in entry.rules()),
             host=_host(host, layers, files, warnings) if host.present else None,
             exclusions=exclusions,
+            languages=tuple(
+                item.text().strip() for item in last(layers, "languages").items(required=False)
+            ),
             variants_generate=any(
                 keys[key].present for keys in variants.values() for key in _GENERATING_KEYS
             ),

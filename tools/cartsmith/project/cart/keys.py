@@ -78,6 +78,7 @@ VARIANT_KEYS: Keys = {
         "Checks, functions and data whose warnings and errors are let through.",
     ),
     "assets": Key(TEXT, "The assets.yaml that lists the pictures, sounds and other data."),
+    "languages": Key(TEXTS, "The only languages that text assets are built in. By default, all."),
     "templates": Key(ListOf(Fields(TEMPLATE_KEYS)), "Jinja2 files that make sources from data."),
     "rules": Key(ListOf(Fields(RULE_KEYS)), "Commands that make files in build/generated."),
     "host": Key(

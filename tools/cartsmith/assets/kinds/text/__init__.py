@@ -1,3 +1,58 @@
-"""`kind: text`."""
+"""`kind: text`: lines in any languages, for <cartsmith/text.h>. See docs/guide/text.md.
 
-KINDS = ()
+The stages are `script` (the files), `layout` (with `markup` and `wrapping`), and then either `rom`
+(with `packing`) or `portrait`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cartsmith.assets.job import Asset, AssetJob
+from cartsmith.assets.kind import Converted, Kind, Link, Portrait, Targets
+from cartsmith.assets.kinds.text.keys import KEYS, Options, read_options
+from cartsmith.base.text.sheet import SUFFIXES
+from cartsmith.base.text.yamlfile import Node
+
+
+class _Text(Kind):
+    name = "text"
+    keys = KEYS
+    suffixes = (*SUFFIXES, ".po")
+    noun = "sheet"
+    files_key = "files"
+    usual_patterns = ("/*.po", "/*.pot", ".*.po", ".pot")
+    has_ids = True
+    split_hint = "list fewer 'characters'"
+
+    def read_options(self, fields: dict[str, Node]) -> Options:
+        return read_options(self.name, fields)
+
+    def links(self, fields: dict[str, Node]) -> Sequence[Link]:
+        return [Link(fields["font"], ["font"])]
+
+    def read_ids(self, asset: Asset) -> Sequence[str]:
+        from cartsmith.assets.kinds.text.script import read_ids
+
+        return read_ids(asset)
+
+    def convert(self, job: AssetJob, targets: Targets) -> list[Converted]:
+        from cartsmith.assets.kinds.text.output import converted
+
+        return [converted(asset) for asset in job.assets]
+
+    def portray(self, job: AssetJob, targets: Targets) -> list[Portrait]:
+        from cartsmith.assets.kinds.text.portrait import portrait
+
+        return [portrait(asset) for asset in job.assets]
+
+
+def for_cartridge(job: AssetJob, languages: tuple[str, ...], has_mapper: bool) -> AssetJob:
+    """Gives a text entry what it needs to know of cart.yaml. Any other job stays as it is."""
+    asset = job.assets[0]
+    if not isinstance(asset.options, Options):
+        return job
+    options = replace(asset.options, cart_languages=languages, has_mapper=has_mapper)
+    return AssetJob((replace(asset, options=options),))
+
+
+KINDS = (_Text(),)
