@@ -56,6 +56,8 @@ in_bank:
 	jr	z, 2$
 	ld	b, a
 	ldh	a, (__current_bank)
+	cp	b			; A cartridge without a mapper always has it in view.
+	jr	z, 2$
 	push	af
 	ld	a, b
 	call	1$
