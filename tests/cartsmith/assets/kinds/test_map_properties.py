@@ -11,6 +11,7 @@ from cartsmith.errors import CartsmithError
 from cartsmith.project import build
 from cartsmith.testing import boot
 from tests.cartsmith.assets.game import build_game
+from tests.cartsmith.gfx.read.tiled.test_tiled import fuzz
 from tests.cartsmith.gfx.read.tiled.tiled_maps import Cave, layer, noise, tile_set, tmx
 from tests.files import write
 
@@ -251,6 +252,28 @@ def test_slips_in_the_key(convert):
 def test_what_cannot_be_stored_is_only_a_warning(convert, objects, own, warning):
     (found,) = convert(things(*objects), own=own).made.warnings
     assert (warning in found.cause, found.is_warning, bool(found.line)) == (True, True, True)
+
+
+def test_a_class_that_is_spelled_otherwise(convert):
+    (warning,) = convert({"things": [("Bat ", [])]}).warnings
+    assert warning == "the class 'Bat ' gets no defaults, as the project spells it 'bat'"
+
+
+def test_a_listed_type_has_its_fields_with_no_object_of_it(convert):
+    cave = convert(
+        things([]), "object_types: [bat], properties: {stats: ignore, stats.hp: int16_t}"
+    )
+    assert objects_of(cave) == [{"speed": 0, "stats_hp": 0}]
+
+
+@pytest.mark.parametrize("form", ["tmx", "tmj"])
+def test_a_damaged_project_or_property_gives_no_traceback(folder, form):
+    stats = ("stats", "class", [("guard", "class", [("of", "object", 1)], "Guard")], "Stats")
+    bats = {"things": [("bat", [stats, ("p", "string", "ice", "Proof"), ("s", "string", "a")])]}
+    text = level(form, bats, [("water", [])], class_name="Room")
+    write(folder, {f"a.{form}": text, "a.tiled-project": json.dumps(PROJECT)})
+    for victim in "a.tiled-project", f"a.{form}":
+        assert 0 < fuzz(folder, f"a.{form}", victim, 40, keys="") < 40
 
 
 def test_classes_without_end_are_refused(convert):

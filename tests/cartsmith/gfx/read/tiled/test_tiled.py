@@ -229,7 +229,7 @@ def test_too_many_colours_lead_to_the_tile_set_and_it_is_watched(folder):
     assert folder / "art.png" in caught.value.suspects
 
 
-def fuzz(folder, name, victim, rounds):
+def fuzz(folder, name, victim, rounds, keys="metatiles: true"):
     chance, path = random.Random(name + victim), folder / victim
     tokens = re.findall(r'"[^"]*"|[\w.+=-]+|\s+|.', original := path.read_text())
     odd = ["-1", "0", "1e999", "NaN", "null", "[]", "{}", "true", "4294967296", "1.5", "x", ""]
@@ -241,7 +241,7 @@ def fuzz(folder, name, victim, rounds):
         changed[chance.choice(values)] = chance.choice(chance.choice([odd, odd, tokens]))
         path.write_text("".join(changed))
         try:
-            Cave(folder, file=name, keys="metatiles: true")
+            Cave(folder, file=name, keys=keys)
         except CartsmithError:
             refused += 1
     path.write_text(original)
@@ -250,6 +250,7 @@ def fuzz(folder, name, victim, rounds):
 
 FUZZED = [
     *((name, name) for name in ("csv.tmx", "zstd.tmj", "infinite.tmx", "infinite.tmj")),
+    *((name, name) for name in ("moving/lake.tmx", "moving/lake.tmj")),
     ("csv.tmx", "sets/rock.tsx"),
     ("csv.tmx", "sets/bat.tx"),
     ("csv.tmj", "sets/rock.tsj"),

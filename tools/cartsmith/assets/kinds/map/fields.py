@@ -91,9 +91,11 @@ class FieldReader:
     def _kept(self, owner: Owner) -> Iterable[tuple[str, Property]]:
         for name, each in owner.properties.items():
             type_ = self._types.get(_key(name))
+            # To ignore a class is to ignore its members.
+            is_ignored = (type_ or self._types.get(_key(name.partition(".")[0]))) == "ignore"
             if type_ == "enum" and each.type == "string":
                 yield name, each._replace(custom=each.custom or name)
-            elif type_ != "ignore":
+            elif not is_ignored:
                 yield name, each
 
     def _field(self, name: str, uses: Sequence[Use], noun: str) -> Field | None:

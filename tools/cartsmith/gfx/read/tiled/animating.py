@@ -29,7 +29,9 @@ def motions_of(level: Level, strokes: Sequence[Stroke]) -> dict[int, Motion]:
     for stroke in strokes if stacks else ():
         for square, layer in _touched(level, stroke):
             if square in stacks:
-                stacks[square] = [layer] if _hides_all(*layer) else [*stacks[square], layer]
+                if _hides_all(*layer):
+                    stacks[square].clear()
+                stacks[square].append(layer)
     animator, motions = _Animator(level), {}
     for square, stack in stacks.items():
         if any(stamp.frames for stamp, _, _ in stack):

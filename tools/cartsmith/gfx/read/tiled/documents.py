@@ -29,6 +29,7 @@ from cartsmith.base.text.textfile import read_text
 from cartsmith.gfx.read.named_files import Locate, beside
 
 MAX_BYTES = 16 << 20
+_MAX_PROPERTY_VALUES = 1 << 18
 RESAVE = "open it in Tiled, and save it again"
 
 # What pytiled-parser insists on, though a file may leave it out.
@@ -133,7 +134,7 @@ class Files:
         self.read: dict[Path, None] = {}
         self.warnings: dict[str, Problem] = {}
         self._roots: dict[Path, Node] = {}
-        self._room = MAX_BYTES
+        self._room, self._properties = MAX_BYTES, 0
 
     def warn(self, node: Node, cause: str, hint: str | None = None) -> None:
         """Each cause is given once, at its first place."""
@@ -144,6 +145,13 @@ class Files:
         """For what only informs."""
         problem = Problem(cause, node.file, node.line, severity=Severity.NOTE)
         self.warnings.setdefault(cause, problem)
+
+    def count_properties(self, count: int, node: Node) -> None:
+        """Classes and templates give a map more of them than its text has."""
+        self._properties += count
+        if self._properties > _MAX_PROPERTY_VALUES:
+            cause = f"its objects and tiles have more than {_MAX_PROPERTY_VALUES:,} values in all"
+            raise node.error(cause, "split the map")
 
     def find(self, node: Node, written: Any, noun: str) -> Path:
         """The file that `node` names."""

@@ -87,7 +87,7 @@ def read_level(
             cause = f"its tiles are {grid[0]}x{grid[1]}, which is not a multiple of {TILE_SIDE}"
             raise root.error(cause, "use tiles of 8x8 or 16x16")
         defaults = project.defaults(str(values.get("class", "")), "map", files) or {}
-        owner = owner_of(root, "the map", defaults | project.own_properties(root, files))
+        owner = owner_of(root, "the map", defaults | project.own_properties(root, files), files)
         color = values.get("backgroundcolor")
         background = parse_color(color)[:3] if color else None
         walk = _Walk(root, files, project, known)

@@ -114,7 +114,7 @@ class ObjectReader:
             properties |= source.properties
         defaults = self._project.defaults(str(type_), "object", self._files) or {}
         left, top, across, down = (whole((n + 0.5) // 1) for n in (x, y, width, height))
-        owner = owner_of(node, label, defaults | properties)
+        owner = owner_of(node, label, defaults | properties, self._files)
         return MapObject(whole(own.id), name, str(type_ or name), left, top, across, down, owner)
 
 

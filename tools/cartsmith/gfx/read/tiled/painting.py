@@ -208,7 +208,10 @@ class _Painter:
 
     def _over(self, below: Stack, tile: TiledTile) -> Stack:
         if (below, tile) not in self._merged:
-            self._merged[below, tile] = (*(each for each in below if each is not tile), tile)
+            # Those that it overrules in everything are dropped, so that a stack stays low.
+            own = _typed_names(tile)
+            kept = (each for each in below if not _typed_names(each) <= own)
+            self._merged[below, tile] = (*kept, tile)
         return self._merged[below, tile]
 
     def _stamp(self, layer: TileLayer, column: int, row: int, number: int) -> Stamp:
@@ -250,6 +253,10 @@ class _Painter:
             stamps[id_] = frame = stamp_of(art, number, foot)
             self._spend(frame.image.width * frame.image.height, tile_set.node)
         return tuple(stamps[id_] for id_, _ in tile.animation)
+
+
+def _typed_names(tile: TiledTile) -> set[tuple[str, str]]:
+    return {(name, each.type) for name, each in tile.owner.properties.items()}
 
 
 def _span(start: int, side: int, limit: int, repeats: bool) -> tuple[int, int]:

@@ -1,5 +1,6 @@
 """Custom properties, and the enums and classes that a Tiled project defines for them."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -62,6 +63,7 @@ class Project:
                     self._add_type(node)
                 if written := root.values.get("objectTypesFile"):
                     self._add_object_types(root, written, files)
+        self._spellings = {_letters(name): name for name in self._classes if _letters(name)}
 
     def _add_type(self, node: Node) -> None:
         with node.reading("a custom type"):
@@ -86,6 +88,11 @@ class Project:
         """A class's members. `use` is "object", "tile", "map" or "property"."""
         found = next((each for each in self._classes.get(name, ()) if use in each.uses), None)
         if found is None:
+            if (
+                near := self._spellings.get(_letters(name), name)
+            ) != name and name not in self._classes:
+                cause = f"the class {name!r} gets no defaults, as the project spells it {near!r}"
+                files.warn(self._classes[near][0].node, cause, "spell them alike in Tiled")
             return None
         if found.node not in self._members:
             self._members[found.node] = None
@@ -99,9 +106,10 @@ class Project:
 
     def objects_of(self, names: Iterable[str]) -> list[Owner]:
         """For each that is a class, an object that has only its defaults."""
-        found = ((name, self.defaults(name, "object", Files())) for name in names)
+        files = Files()
+        found = ((name, self.defaults(name, "object", files)) for name in names)
         return [
-            owner_of(self._classes[name][0].node, f"the class {name!r}", members)
+            owner_of(self._classes[name][0].node, f"the class {name!r}", members, files)
             for name, members in found
             if members
         ]
@@ -115,8 +123,9 @@ class Project:
 
     def _read(self, node: Node, files: Files) -> tuple[str, Property]:
         values = node.values
-        name = str(values.get("name", ""))
-        with node.reading(f"the property {name!r}"):
+        with node.reading(f"the property {values.get('name', '')!r}"):
+            if not isinstance(name := values["name"], str):
+                raise ValueError("its name is not text")
             type_ = str(values.get("type", "string"))
             custom = str(values.get("propertytype") or values.get("propertyType") or "")
             value = values.get("value", values.get("default"))
@@ -155,7 +164,11 @@ class Project:
         return members or {}
 
 
-def owner_of(node: Node, label: str, properties: Properties) -> Owner:
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
+
+
+def owner_of(node: Node, label: str, properties: Properties, files: Files) -> Owner:
     flat = {}
     for count, (name, each) in enumerate(_with_members(properties, "", is_default=False)):
         if count == MAX_MEMBERS:
@@ -163,6 +176,7 @@ def owner_of(node: Node, label: str, properties: Properties) -> Owner:
             raise node.error(cause, None)
         if each.type != "class":
             flat[name] = each
+    files.count_properties(len(flat), node)
     return Owner(label, node.file, node.line, flat)
 
 

@@ -68,10 +68,11 @@ class TiledTileSet:
             if node.is_xml:
                 frames = [frame for each in frames for frame in each.children("", "frame")]
             own, class_name = project.own_properties(node, files), class_of(node)
+            defaults = project.defaults(class_name, "tile", files) or {}
             return TiledTile(
                 class_name,
                 own,
-                owner_of(node, label, (project.defaults(class_name, "tile", files) or {}) | own),
+                owner_of(node, label, defaults | own, files),
                 tuple((whole(f.values["tileid"]), whole(f.values["duration"], 0)) for f in frames),
                 bool(node.children("objectgroup", "objectgroup")),
             )
