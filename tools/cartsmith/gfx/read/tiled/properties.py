@@ -92,7 +92,7 @@ class Project:
                 near := self._spellings.get(_letters(name), name)
             ) != name and name not in self._classes:
                 cause = f"the class {name!r} gets no defaults, as the project spells it {near!r}"
-                files.warn(self._classes[near][0].node, cause, "spell them alike in Tiled")
+                files.note(self._classes[near][0].node, cause)
             return None
         if found.node not in self._members:
             self._members[found.node] = None
