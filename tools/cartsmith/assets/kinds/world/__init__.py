@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cartsmith.assets.ids import id_key
 from cartsmith.assets.job import Asset
-from cartsmith.assets.kind import FurtherFiles, Link, Portrait
+from cartsmith.assets.kind import Entry, FurtherFiles, Link, Portrait
 from cartsmith.assets.kinds.map.keys import (
     PROJECT_PATTERN,
     TILED_KEYS,
@@ -21,7 +22,7 @@ from cartsmith.assets.kinds.picture import Made, PictureKind
 from cartsmith.assets.kinds.picture.keys import names_a_file, some_kinds_keys
 from cartsmith.assets.kinds.world.names import room_names
 from cartsmith.base.errors import Problem
-from cartsmith.base.text.yamlfile import Node
+from cartsmith.base.text.yamlfile import Node, shown
 from cartsmith.base.text.yamlkeys import BOOLEAN, TEXT, TEXTS, Key, Keys, Named, read_value
 from cartsmith.codegen.data import NamedData
 from cartsmith.codegen.names import c_name
@@ -78,6 +79,15 @@ class _World(PictureKind):
             surround=read_value(_KEYS, fields, "surround"),
             has_palette_file=names_a_file(fields["palettes"]),
         )
+
+    def check_keys(self, entry: Entry) -> None:
+        asset = entry.asset
+        own_names = {typed for typed, other in asset.links if other.name == asset.name}
+        room_keys = {id_key(name) for name, type_ in asset.options.properties if type_ in own_names}
+        for node in entry.fields["arrivals"].entries(required=False).values():
+            if node.ok and id_key(to := node.text().strip()) not in room_keys:
+                hint = f"add `properties: {{{to}: {asset.name}}}`"
+                node.problem(f"the property {shown(to)} must hold a room of this world", hint)
 
     def links(self, fields: dict[str, Node]) -> Sequence[Link]:
         return tiled_links(fields)

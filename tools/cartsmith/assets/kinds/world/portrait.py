@@ -29,7 +29,7 @@ def _facts(room: Room) -> list[str]:
     width, height = room.made.graphics.frame
     types = Counter(each.type or "with no type" for each in room.tiled.level.objects)
     objects = "\n".join(f"{count} {name}" for name, count in sorted(types.items()))
-    return [str(room.tiled.number), room.name, f"{width}×{height}", objects]  # noqa: RUF001
+    return [str(room.tiled.number), room.name, f"{width}x{height}", objects]
 
 
 def _drawn(room: Room, screen: Screen) -> list[Figure]:

@@ -1,11 +1,15 @@
 """A world's pictures: one for each room, and then perhaps the tile that surrounds small rooms."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple, cast
 
 from PIL import Image
 
+from cartsmith.assets.ids import id_key
 from cartsmith.assets.job import Asset
 from cartsmith.assets.kinds.map.description import LONGEST_SIDE
 from cartsmith.assets.kinds.map.layout import LaidOut, Layout
@@ -21,6 +25,8 @@ from cartsmith.gfx.read.tiled.painting import TiledPicture
 
 MAX_OBJECTS = 255
 MAX_OBJECTS_IN_ALL = 0xFFFF
+_MOST_LISTED_ROOMS = 3
+_MOST_LISTED_DOORS = 20
 _PLACE = re.compile(r"\(-?\d+, -?\d+\)")
 
 
@@ -36,6 +42,9 @@ def load_rooms(asset: Asset) -> list[Picture]:
     with suspecting(file for each in maps for file in each.read):
         _check_limits(maps)
     pictures: list[Picture] = [*Layout(asset, maps, is_world=True).pictures]
+    with suspecting(file for each in maps for file in each.read):
+        if lost := [*islice(_doors_with_no_arrival(asset, maps), _MOST_LISTED_DOORS)]:
+            raise CartsmithError(lost)
     small = (each for each in maps if each.image.width < SCREEN[0] or each.image.height < SCREEN[1])
     if asset.options.surround and (first := next(small, None)):
         pictures.append(_darkest_tile(first))
@@ -53,15 +62,23 @@ def surround_of(world: Made) -> Made | None:
 
 
 def warnings_about(world: Made) -> list[Problem]:
-    """What is wrong with a tile set's art is said only of the first room that shows it."""
-    first_rooms: dict[str, str] = {}
-    warnings = []
+    """Rooms repeat the mistakes of their tile sets and of the room that they were copied from. So
+    each cause is given for the first room that has it, and names the others.
+    """
+    by_cause: dict[str, dict[str, list[Problem]]] = defaultdict(dict)
     for room in rooms_of(world):
         for warning in room.made.graphics.warnings:
-            cause = _PLACE.sub("", warning.cause)
-            if warning.line or first_rooms.setdefault(cause, room.name) == room.name:
-                warnings.append(warning)
-    return list(dict.fromkeys(warnings))
+            by_cause[_PLACE.sub("", warning.cause)].setdefault(room.name, []).append(warning)
+    warnings = []
+    for by_room in by_cause.values():
+        (_, (first, *later)), *others = by_room.items()
+        if names := [name for name, own in others if own[0] != first]:
+            unlisted = len(names) - _MOST_LISTED_ROOMS
+            listed = ", ".join(names[:_MOST_LISTED_ROOMS])
+            listed += f" and {unlisted} more" if unlisted > 0 else ""
+            first = replace(first, cause=f"{first.cause} (also in {listed})")
+        warnings += first, *later
+    return warnings
 
 
 def _check_limits(maps: Sequence[TiledPicture]) -> None:
@@ -78,6 +95,16 @@ def _check_limits(maps: Sequence[TiledPicture]) -> None:
         else:
             continue
         raise CartsmithError(cause, file=each.file, hint="split it")
+
+
+def _doors_with_no_arrival(asset: Asset, maps: Sequence[TiledPicture]) -> Iterator[Problem]:
+    """The game would look for the hero's place past the end of its objects."""
+    for at, to in asset.options.arrivals:
+        for label, file, line, properties in (o.owner for m in maps for o in m.level.objects):
+            given = {id_key(name) for name, each in properties.items() if str(each.value).strip()}
+            if id_key(to) in given and id_key(at) not in given:
+                hint = f"give it the string property {at!r}, with the name of an object there"
+                yield Problem(f"{label} has {to!r}, but no {at!r}", file, line, hint=hint)
 
 
 def _darkest_tile(room: Picture) -> Picture:
