@@ -74,8 +74,9 @@ class _World(PictureKind):
 
     def read_options(self, fields: dict[str, Node]) -> Options:
         options = vars(read_tiled_options(super().read_options(fields), fields))
+        options = dict(options, kind=self.name, arrivals=_arrivals(fields))
         return WorldOptions(
-            **options | {"kind": self.name, "arrivals": _arrivals(fields)},
+            **options,
             surround=read_value(_KEYS, fields, "surround"),
             has_palette_file=names_a_file(fields["palettes"]),
         )

@@ -21,16 +21,13 @@ def portrait_of(world: Made) -> Portrait:
     consoles: dict[Screen, bool] = {"dmg": options.dmg, "cgb": options.cgb}
     screens = [screen for screen, is_target in consoles.items() if is_target]
     headings = "number", "room", "pixels", "objects", *(f"on a {s.upper()}" for s in screens)
-    rows = [[*_facts(room), *(_drawn(room, screen) for screen in screens)] for room in rooms]
+    rows = [_row(room, screens) for room in rooms]
     return Portrait(facts, art_figures(world), [Listing("Rooms", headings, rows)])
 
 
-def _facts(room: Room) -> list[str]:
+def _row(room: Room, screens: list[Screen]) -> list[str | list[Figure]]:
     width, height = room.made.graphics.frame
     types = Counter(each.type or "with no type" for each in room.tiled.level.objects)
     objects = "\n".join(f"{count} {name}" for name, count in sorted(types.items()))
-    return [str(room.tiled.number), room.name, f"{width}x{height}", objects]
-
-
-def _drawn(room: Room, screen: Screen) -> list[Figure]:
-    return [Figure(room.name, png_bytes(preview(room.made.graphics, screen)), 1)]
+    drawn = [[Figure(room.name, png_bytes(preview(room.made.graphics, s)), 1)] for s in screens]
+    return [str(room.tiled.number), room.name, f"{width}x{height}", objects, *drawn]

@@ -69,7 +69,7 @@ def warnings_about(world: Made) -> list[Problem]:
     for room in rooms_of(world):
         for warning in room.made.graphics.warnings:
             by_cause[_PLACE.sub("", warning.cause)].setdefault(room.name, []).append(warning)
-    warnings = []
+    warnings: list[Problem] = []
     for by_room in by_cause.values():
         (_, (first, *later)), *others = by_room.items()
         if names := [name for name, own in others if own[0] != first]:
@@ -101,7 +101,8 @@ def _doors_with_no_arrival(asset: Asset, maps: Sequence[TiledPicture]) -> Iterat
     """The game would look for the hero's place past the end of its objects."""
     for at, to in asset.options.arrivals:
         for label, file, line, properties in (o.owner for m in maps for o in m.level.objects):
-            given = {id_key(name) for name, each in properties.items() if str(each.value).strip()}
+            # Tiled may write a file that is not set as ".".
+            given = {id_key(n) for n, p in properties.items() if str(p.value or "").strip(" .")}
             if id_key(to) in given and id_key(at) not in given:
                 hint = f"give it the string property {at!r}, with the name of an object there"
                 yield Problem(f"{label} has {to!r}, but no {at!r}", file, line, hint=hint)
