@@ -81,6 +81,16 @@ def test_a_mistake_is_reported_at_its_room(tmp_path, rooms, keys, message):
         convert(tmp_path, rooms, keys)
 
 
+def test_a_speakers_line_is_a_number_of_the_text_or_an_error(tmp_path):
+    write(tmp_path, {"lines.csv": "id,en\nhello,Hello\nbye,Bye\n"})
+    others = "font: {kind: font, file: art.png}\nlines: {kind: text, font: font, box: 144x2}"
+    keys = "properties: {says: lines}"
+    [made] = convert(tmp_path, {"a": room(ROWS, thing("cat", says="bye"))}, keys, others)
+    assert values(made.data, "rooms_a_objects")[-1] == 1
+    with pytest.raises(CartsmithError, match=r"b.tmx:6: .*'helo'.*\n.*did you mean 'hello'"):
+        convert(tmp_path, {"b": room(ROWS, thing("cat", says="helo"))}, keys, others)
+
+
 def test_too_many_rooms_are_refused_before_any_is_read(tmp_path, monkeypatch):
     monkeypatch.setattr(names, "MAX_ROOMS", 2)
     with pytest.raises(CartsmithError, match="rooms has 3 rooms, over the limit of 2"):
