@@ -107,7 +107,9 @@ def test_the_screen_shows_the_map_wherever_the_camera_goes(
 def test_the_compiler_says_why_a_map_cannot_be_drawn(tmp_path):
     Image.new("RGB", (512, 512)).save(tmp_path / "cave.png")
     main = '#include <cartsmith/map.h>\n#include "cave.h"\nconst cs_map_t level = CS_MAP(cave);\n'
-    with pytest.raises(CartsmithError, match="CS_MAP_cannot_draw_a_map_that_is_too_large_to_unpack"):
+    with pytest.raises(
+        CartsmithError, match="CS_MAP_cannot_draw_a_map_that_is_too_large_to_unpack"
+    ):
         build_game(tmp_path, "cave: {kind: map, compress: gb}", main + "void main(void) {}\n")
 
 
