@@ -66,7 +66,8 @@ def _chosen(sample: str, required: Collection[str], most: int, cost: float) -> l
         marks[chain] = chr(_CHAIN_MARKS + len(codes))
         codes.append(Code(marks[chain], marks[first], marks[second]))
         numbers = _joined(numbers, first, second, chain)
-    return codes
+    # A symbol with a code is quicker to draw, so spare codes go even to those that save nothing.
+    return codes + [Code(symbol, symbol) for symbol in waiting[::-1][: most - len(codes)]]
 
 
 def _commonest_pair(numbers: np.ndarray) -> tuple[int, int, int]:

@@ -19,7 +19,7 @@ LANGUAGE_COUNT = 9			; In the asset's head. The languages follow it.
 OWN_WORDS = 4				; The sizes of the blocks of state.
 READ_WORDS = 6
 FILL_WORDS = 8
-PEN_WORDS = 34
+PEN_WORDS = 35
 
 	.area _DATA
 _cs_text_language::	.ds 2		; The key of its name.

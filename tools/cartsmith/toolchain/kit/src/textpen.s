@@ -20,6 +20,7 @@ BAND_BYTES = 6
 _cs_textpen_state::			; text.s knows its size.
 reach:		.ds 1			; Where the last strip ended, from its tile's left: up to 15.
 blank:		.ds 1			; A row of paper, in the buffer.
+paper:		.ds 1
 past_tiles:	.ds 1			; The high byte of the address at which tiles wrap round.
 first_address:	.ds 2
 next_line:	.ds 2
@@ -28,7 +29,7 @@ line_end:	.ds 2
 buffer:		.ds 2			; It changes places with a second one, 8 bytes away.
 address:	.ds 2			; Of the pen's tile.
 writer:		.ds 2			; The routine for the box's colours.
-buffers:	.ds 4 * SIDE + 15	; Two for each band, from the first multiple of 16.
+buffers:	.ds 4 * SIDE + 16	; Two for each band, from the first multiple of 16.
 
 	.area _HOME
 
@@ -39,6 +40,7 @@ _cs_textpen_open::
 	and	#3
 	ld	c, a
 	ld	a, (hl)
+	ld	(paper), a
 	and	#3
 	add	a
 	add	a
@@ -102,9 +104,10 @@ _cs_textpen_end_line::
 	call	end_band
 	ld	a, (_cs_text_is_tall)
 	or	a
-	call	nz, swap_bands
-	call	end_band		; With one band, it has nothing left to do.
-	ld	hl, #next_line
+	jr	z, 1$
+	call	swap_bands
+	call	end_band
+1$:	ld	hl, #next_line
 	jr	start_line
 
 ; Clobbers all.
@@ -154,7 +157,7 @@ start_band:
 	call	blank_buffer
 	ld	a, (_cs_text_columns)
 	ld	hl, #line_end
-	jr	store_further
+	jp	store_further
 
 ; Clobbers all but DE.
 swap_bands:
@@ -172,28 +175,53 @@ swap_bands:
 	pop	de
 	ret
 
-; Writes the pen's tile, and paper in the band's other tiles. Clobbers all.
+; Writes the pen's tile if it has been begun, and paper in the band's other tiles. Clobbers all.
 end_band:
-	ld	a, (address)
-	ld	hl, #line_end
-	sub	(hl)
-	ld	b, a
-	inc	hl
-	ld	a, (address + 1)
-	sub	(hl)
-	or	b
-	ret	z
+	ld	a, (reach)
+	and	#SIDE - 1
+	jr	z, 1$
 	call	write_tile
-	call	blank_buffer
-1$:	call	next_tile
-	ld	a, (line_end)
-	cp	e
-	jr	nz, 2$
+	call	next_tile
+1$:	ld	a, (paper)
+	ld	c, a
+	rra
+	sbc	a
+	ld	b, a
+	rr	c
+	rr	c
+	sbc	a
+	ld	c, a			; B and C = a row of paper
+	ld	hl, #address
+	ld	a, (hl+)
+	ld	h, (hl)
+	ld	l, a
+	ld	e, #1 << STAT_BUSY_BIT
+2$:	ld	a, (line_end)
+	cp	l
+	jr	nz, 3$
 	ld	a, (line_end + 1)
-	cp	d
+	cp	h
 	ret	z
-2$:	call	write_tile
-	jr	1$
+3$:	.rept	SIDE / 2
+	ldh	a, (STAT)
+	and	e
+	jr	nz, . - 3
+	ld	(hl), b
+	inc	l
+	ld	(hl), c
+	inc	l
+	.endm
+	bit	3, l
+	jr	nz, 3$
+	ld	a, l
+	or	a
+	jr	nz, 2$
+	ld	d, h
+	ld	hl, #address + 1
+	call	carry
+	ld	h, d
+	ld	l, #0
+	jr	2$
 
 ; Moves `address` on, and returns it in DE. Clobbers AF and HL.
 next_tile:
