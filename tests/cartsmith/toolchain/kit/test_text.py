@@ -10,9 +10,12 @@ import pytest
 
 from cartsmith.assets.kinds.text.layout import lay_out
 from cartsmith.assets.manifest import load_manifest
+from cartsmith.project import build
 from cartsmith.testing import boot
 from tests.cartsmith.assets.game import CART, build_game
 from tests.cartsmith.assets.kinds.text.scripts import font_file, random_font, sheet
+from tests.cartsmith.toolchain.game import toolchain_named
+from tests.files import write
 
 ASSETS = """
 small: {kind: font}
@@ -56,6 +59,7 @@ ENTRIES = ["talk", "things", "hanzi", "sevens"]
 DRAW, CLEAR, START, STEP, FINISH, NEXT, LANGUAGE, FILL, FILL_FROM_ROM, LCD = range(1, 11)
 DONE, MORE, PAGE_FULL = range(3)
 LCD_ON, WINDOW_9C00, WINDOW_ON, TILES_8000, BACKGROUND_9C00 = 0x81, 0x40, 0x20, 0x10, 0x08
+LY = 0xFF44
 HANZI = [chr(0x4E00 + n) for n in range(700)]
 COLORS = list(itertools.permutations(range(4), 2))
 
@@ -77,8 +81,8 @@ def make_game(root):
         extras = chance.sample(["{name}", "{gold}", "{item}", r"\p", r"\n\n"], chance.randint(0, 3))
         return sentence(extras), sentence(extras)
 
-    def run(count):
-        return "".join(chance.choices(HANZI, k=count))
+    def run(count, characters=HANZI):
+        return "".join(chance.choices(characters, k=count))
 
     things = [("ab", "abc"), ("a b a b a b a b a b", "c"), ("{count} a", "b {count}")]
     files = {
@@ -88,11 +92,12 @@ def make_game(root):
         "talk.csv": sheet("en,fr", [pair() for _ in range(300)]),
         "things.csv": sheet("fr,en", things),
         "hanzi.csv": sheet("zh", [[run(n % 30 + 1) + "{item}" * (n % 3 == 0)] for n in range(200)]),
-        "sevens.csv": sheet("en", [["".join(chance.choices(ascii_lowercase, k=20)) + r"\nab" * 3]]),
+        "sevens.csv": sheet("en", [[" ".join(run(20, ascii_lowercase) for _ in "12")]]),
         "letters.c": Path(__file__).with_name("letters.c").read_text(),
         "cart.yaml": CART.format(target="dual").replace("main.c", "main.c, letters.c"),
     }
-    rom = build_game(root, ASSETS, MAIN, **files)
+    write(root, files | {"assets.yaml": ASSETS, "main.c": MAIN})
+    rom = build(root, strict=True).roms["dual"]
     assets = {job.name: job.assets[0] for job in load_manifest(root / "assets.yaml")}
     fonts = dict(zip(ENTRIES, (small, small, tall, even), strict=True))
     return rom, {name: (fonts[name], lay_out(assets[name])) for name in ENTRIES}
@@ -232,13 +237,13 @@ def play_a_round(player, chance, number):
     player.check((typed, pages[-1]), (drawn, []))
 
 
-def step_cycles(player, box, line):
-    """Of each letter on the line's first page, with the screen on and outside the vertical blank."""
+def step_cycles(player, box, line, scanlines):
+    """Of each letter of the line, which starts on one of those scanlines, at any moment of it."""
     console, cycles = player.console, []
     player.do(START, line, box)
     while True:
-        while console.read_int(0xFF44) > 130:
-            console.call("idle", a=50)
+        while console.read_int(LY) not in scanlines:
+            console.call("idle", a=6)
         console.call("idle", a=len(cycles) * 7 % 23)
         called = console.call("cs_text_step")
         if called.a != MORE:
@@ -246,22 +251,68 @@ def step_cycles(player, box, line):
         cycles.append(called.cycles)
 
 
-def test_boxes_show_random_lines_and_no_letter_takes_over_1000_cycles(
-    tmp_path, on_each_toolchain, capsys
-):
-    rom, entries = make_game(tmp_path)
-    assert "warning" not in capsys.readouterr().err
-    for model in ("dmg", "cgb"):
-        with boot(rom, model, noise=1) as console:
-            console.tick(20)
-            player, chance = Player(console, entries), random.Random(model)
-            assert player.do(STEP, 1) == DONE
-            for number in range(24):
-                play_a_round(player, chance, number)
-            banks = {console.symbol(name).bank for name in console.symbols if "talk__" in name}
-            assert len(banks) > 1
+def draw_cycles(player, box, line):
+    """With the clearing of the box and the writing of its map, and from the top of the screen."""
+    player.do(CLEAR, box=box)
+    high, low = divmod(player.console.address("box"), 256)
+    return player.console.call("cs_text_draw", d=high, e=low, b=line >> 8, c=line & 255).cycles
 
-            player.do(LCD, LCD_ON)
-            for colors in COLORS:
-                cycles = step_cycles(player, box_of("sevens", colors=colors), 0)
-                print(colors, sum(cycles) / len(cycles), max(cycles))
+
+@pytest.fixture(scope="module", params=["sdcc", "gbdk"])
+def game(request, tmp_path_factory):
+    toolchain_named(request.param)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CARTSMITH_TOOLCHAIN", request.param)
+        return make_game(tmp_path_factory.mktemp("text"))
+
+
+@pytest.mark.parametrize("model", ["dmg", "cgb"])
+def test_boxes_show_random_lines_pixel_for_pixel(game, model):
+    rom, entries = game
+    with boot(rom, model, noise=1) as console:
+        console.tick(20)
+        player, chance = Player(console, entries), random.Random(model)
+        assert player.do(STEP, 1) == DONE
+        for number in range(36):
+            play_a_round(player, chance, number)
+        for pieces in ("talk__", "hanzi__glyphs"):
+            assert (
+                len({console.symbol(name).bank for name in console.symbols if pieces in name}) > 1
+            )
+
+
+def test_a_letter_takes_under_1000_cycles_with_the_screen_on(game):
+    """Letters of 7 by 8 pixels are the hard case: all but two in eight lie in two tiles."""
+    rom, entries = game
+    with boot(rom, "dmg") as console:
+        console.tick(20)
+        player = Player(console, entries)
+        player.do(LCD, LCD_ON)
+        for colors in COLORS:
+            box = box_of("sevens", colors=colors)
+            cycles = step_cycles(player, box, 0, range(130))
+            assert len(cycles) == 41
+            assert sum(cycles) / len(cycles) < 1000
+            assert draw_cycles(player, box, 0) / len(cycles) < 1000
+        assert max(step_cycles(player, box, 0, [144])) < 1000
+
+
+def test_a_small_script_needs_no_mapper_and_leaves_a_dmg_cartridge_whole_on_a_cgb(tmp_path):
+    font = random_font(random.Random(2), "ab", 8, [5])
+    main = """
+        #include "talk.h"
+        void main(void) {
+            cs_text_box_t box = CS_TEXT_BOX_COLORED(talk, CS_TEXT_BACKGROUND, 2, 0, 7, 3, 0, 9);
+            LCDC_REG = 0x91;
+            cs_text_draw(&box, talk_n0);
+            for (;;) vsync();
+        }
+    """
+    files = {"f.bdf": font_file(font), "talk.csv": sheet("en", [["ab"]])}
+    files["cart.yaml"] = CART.format(target="dmg").replace("mapper: MBC5", "")
+    assets = "f: {kind: font}\ntalk: {kind: text, font: f, box: 16x1}"
+    with boot(build_game(tmp_path, assets, main, "dmg", **files), "cgb") as console:
+        console.tick(20)
+        assert console.vram()[0x1802:0x1804] == bytes([7, 8])
+        first_tile = np.packbits(np.hstack([font["a"], font["b"]])[:, :8])
+        assert console.vram()[7 * 16 : 8 * 16] == first_tile.repeat(2).tobytes()

@@ -50,7 +50,8 @@ class Lettering:
     def lacking(self, characters: Iterable[str]) -> list[str]:
         """Finds the glyphs of these, and returns those that the font does not have."""
         wanted = {"-" if each == SOFT_HYPHEN else each for each in characters}
-        return [each for each in sorted(wanted - self.widths.keys()) if not self._find(each)]
+        new = sorted(each for each in wanted if each not in self.widths)
+        return [each for each in new if not self._find(each)]
 
     def hint(self, lacking: str) -> str:
         font = self._options.font

@@ -47,7 +47,7 @@ def packed(lines: Sequence[str], required: Collection[str], most_codes: int) -> 
 
 
 def _chosen(sample: str, required: Collection[str], most: int, cost: float) -> list[Code]:
-    """Again and again, whichever saves most: a code for a symbol, or one for a commonest pair."""
+    """Again and again, whichever saves most: a code for a symbol, or one for a common pair."""
     counts = Counter(sample.replace(_GAP, ""))
     symbols = [symbol for symbol, _ in counts.most_common(_RARE)]
     marks = dict(enumerate(symbols))
@@ -56,7 +56,7 @@ def _chosen(sample: str, required: Collection[str], most: int, cost: float) -> l
     codes = [Code(symbol, symbol) for symbol in required]
     waiting = [symbol for symbol in reversed(symbols) if symbol not in required]
     while len(codes) < most:
-        first, second, count = _commonest_pair(numbers)
+        first, second, count = _best_pair(numbers)
         # Both halves of a pair are at least as common as it is, so they get their codes first.
         while waiting and len(codes) < most and cost < counts[waiting[-1]] >= count:
             codes.append(Code(waiting[-1], waiting.pop()))
@@ -70,13 +70,17 @@ def _chosen(sample: str, required: Collection[str], most: int, cost: float) -> l
     return codes + [Code(symbol, symbol) for symbol in waiting[::-1][: most - len(codes)]]
 
 
-def _commonest_pair(numbers: np.ndarray) -> tuple[int, int, int]:
+def _best_pair(numbers: np.ndarray) -> tuple[int, int, int]:
     """A symbol, what follows it, and how often."""
     firsts, seconds = numbers[:-1], numbers[1:]
     pairs = (seconds * _FIRST_CHAIN + firsts)[(firsts < _RARE) & (seconds != _RARE)]
     counts = np.bincount(pairs, minlength=1)
-    second, first = divmod(int(counts.argmax()), _FIRST_CHAIN)
-    return first, second, int(counts.max())
+    # A chain grows only at its front, and a new one there would block it. So growing is preferred.
+    worth = counts.copy()
+    worth[_FIRST_CHAIN * _FIRST_CHAIN :] *= 2
+    best = int(worth.argmax())
+    second, first = divmod(best, _FIRST_CHAIN)
+    return first, second, int(counts[best])
 
 
 def _joined(numbers: np.ndarray, first: int, second: int, chain: int) -> np.ndarray:
