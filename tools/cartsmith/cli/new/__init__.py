@@ -31,6 +31,9 @@ _TEMPLATES = {
     "platformer": _Template(
         _FOR_C, "in C, a scrolling Tiled level, an Aseprite hero, a title, sounds and a save"
     ),
+    "adventure": _Template(
+        _FOR_C, "in C, a world of Tiled rooms, dialogue in two languages, foes from a sheet, a save"
+    ),
     "assembly": _Template(
         _FOR_RGBDS, "all in RGBDS assembly, a star-catching game with a title, a score and sounds"
     ),

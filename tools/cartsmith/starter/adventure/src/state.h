@@ -1,0 +1,34 @@
+/* All that the game remembers when it is switched off. */
+#ifndef STATE_H
+#define STATE_H
+
+#include <stdint.h>
+
+#define FULL_HEALTH 5
+/* More than the game needs yet, so that a bigger game still reads its old saves. */
+#define MOST_ITEMS 32
+#define MOST_WORLD_OBJECTS 1024
+
+/* Add new fields at the end. An older save leaves them as a new game has them.
+ * The save holds items, rooms and objects by their numbers: see docs/guide/saves.md in cartsmith. */
+typedef struct {
+    uint8_t language;
+    uint8_t room, arrival; /* the room, and the object in it where the hero came in */
+    uint8_t health;
+    uint8_t has[MOST_ITEMS];
+    uint8_t done[MOST_WORLD_OBJECTS / 8]; /* a bit for each opened chest or gate */
+} state_t;
+
+extern state_t state;
+
+/* Returns 0 if there is no save. The state is then that of a new game. */
+uint8_t state_load(void);
+void state_save(void);
+/* Starts a new game in the same language. */
+void state_reset(void);
+
+/* `object` is an index in the present room. */
+uint8_t state_is_done(uint8_t object);
+void state_set_done(uint8_t object);
+
+#endif
