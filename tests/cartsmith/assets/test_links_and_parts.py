@@ -154,3 +154,8 @@ def test_ids_fit_a_byte_as_long_as_one_value_is_left_for_none():
     few, many = (Ids("t", [f"n{n}" for n in range(count)]) for count in (255, 256))
     assert (few.c_type, few.none, few.number("N254")) == ("uint8_t", 255, 254)
     assert (many.c_type, many.none, many.number("n255")) == ("uint16_t", 65535, 255)
+
+
+def test_an_id_matches_in_any_case_but_not_with_other_marks():
+    ids = Ids("t", ["A+", "big bat"])
+    assert [ids.number(each) for each in ("a+", "A-", " Big-Bat")] == [0, None, 1]

@@ -1,5 +1,7 @@
 """The ids by which other entries name a table's rows, a text's lines or a world's rooms."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -18,8 +20,13 @@ def id_in_c(typed: str) -> str:
 
 
 def id_key(typed: str) -> str:
-    """Ids with the same key are the same id. Spreadsheets add capitals of their own accord."""
+    """No two ids of an entry may have the same key. Spreadsheets add capitals of their own accord."""
     return id_in_c(typed.casefold())
+
+
+def spelling(word: str) -> str:
+    """The same for two ways to type a word, but not for A+ and A-, which C spells alike."""
+    return re.sub(r"[-\s]", "_", unicodedata.normalize("NFKC", word).casefold())
 
 
 class Ids:
@@ -30,7 +37,7 @@ class Ids:
         self.c_type, self.none = ("uint8_t", 0xFF) if len(names) <= 0xFF else ("uint16_t", MAX_IDS)
 
     def number(self, typed: str) -> int | None:
-        return self._numbers.get(id_key(typed))
+        return self._numbers.get(spelling(typed.strip()))
 
     def hint(self, typed: str) -> str:
         """For an id that is not among these."""
@@ -44,4 +51,4 @@ class Ids:
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
-        return {id_key(name): number for number, name in enumerate(self.names)}
+        return {spelling(name): number for number, name in enumerate(self.names)}

@@ -10,6 +10,7 @@ from tests.cartsmith.assets.game import CART
 from tests.cartsmith.assets.kinds.test_music import HEADER
 from tests.cartsmith.audio.effects.sounds import vgm_of
 from tests.cartsmith.audio.music.songs import Tune, uge
+from tests.cartsmith.project.tiny import error_of
 from tests.conftest import toolchain_named
 from tests.files import write
 
@@ -183,3 +184,10 @@ def test_what_is_linked_and_what_is_warned_of(tmp_path, capsys):
     warnings, _ = built_with(tmp_path, capsys, body)
     assert "this use of hUGE_dosound speeds the song up" in warnings
     assert "add_VBL has room for 2 handlers beside the kit's for fades and music" in warnings
+
+
+def test_a_missing_driver_is_one_error(tmp_path):
+    code = '#include "near.h"\nvoid main(void) { cs_music_play(near); }\n'
+    files = {"main.c": code, "far.c": "char unused;\n", "assets.yaml": "near: {kind: music}"}
+    write(tmp_path, FILES | files)
+    assert error_of(tmp_path).count("cs_music_play needs hUGEDriver") == 1

@@ -31,8 +31,9 @@ def _undefined(toolchain: Toolchain, symbol: str, game: list[Object]) -> Problem
         return Problem(cause, user, hint="save only what cannot be worked out again, or pack it")
     name = symbol.removeprefix("_")
     if symbol.startswith(_DRIVER) and not any("_hUGE_dosound" in o.definitions() for o in game):
+        needer = f"{name} is part of" if user else "cs_music_play needs"  # Only the kit names it.
         return Problem(
-            f"{name} is part of hUGEDriver, which is not among the sources",
+            f"{needer} hUGEDriver, which is not among the sources",
             user,
             hint="add the driver: unpack its release into the project, and put its "
             "gbdk/hUGEDriver.lib in `sources` and its include folder in `include`, in cart.yaml",

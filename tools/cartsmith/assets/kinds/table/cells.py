@@ -54,11 +54,6 @@ def is_word(text: str) -> bool:
     return bool(_WORD.fullmatch(unicodedata.normalize("NFC", text)))
 
 
-def spelling(word: str) -> str:
-    """The same for two ways to type a word, but not for A+ and A-, which C spells alike."""
-    return re.sub(r"[-\s]", "_", unicodedata.normalize("NFKC", word).casefold())
-
-
 def is_slip(typed: str, meant: str) -> bool:
     """Whether one letter was added, left out, changed, or swapped with the next.
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from cartsmith.assets.ids import Ids, id_key
+from cartsmith.assets.ids import Ids, id_key, spelling
 from cartsmith.assets.job import Asset
 from cartsmith.assets.kinds.table import cells as meaning
 from cartsmith.assets.kinds.table.inference import doubts, inferred_type, slips
@@ -126,7 +126,7 @@ class Field:
             first = seen.setdefault(id_key(cell.text), cell.text)
             if not (self.is_listed or meaning.is_word(cell.text)):
                 yield cell.problem(f"{shown(cell.text)} is not a word", self._how_to_list("words"))
-            elif meaning.spelling(first) != meaning.spelling(cell.text):
+            elif spelling(first) != spelling(cell.text):
                 cause = f"{shown(cell.text)} and {shown(first)} would have the same constant"
                 yield cell.problem(cause, "spell them alike, or rename one")
         for cell, meant in slips([cell for cell in self.cells if meaning.is_word(cell.text)]):
@@ -141,9 +141,8 @@ class Field:
     def _unknown_to(self, ids: Ids) -> Iterator[Cell]:
         """Takes the numbers of the other cells as the values."""
         self.c_type = ids.c_type
-        numbers = {meaning.spelling(name): number for number, name in enumerate(ids.names)}
         for cell in self.cells:
-            number = numbers.get(meaning.spelling(cell.text)) if cell.text else ids.none
+            number = ids.number(cell.text) if cell.text else ids.none
             if number is None:
                 yield cell
             else:
