@@ -20,7 +20,7 @@ def id_in_c(typed: str) -> str:
 
 
 def id_key(typed: str) -> str:
-    """No two ids of an entry may have the same key. Spreadsheets add capitals of their own accord."""
+    """No two ids of an entry may have the same key: spreadsheets add capitals unasked."""
     return id_in_c(typed.casefold())
 
 
