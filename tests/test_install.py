@@ -21,7 +21,7 @@ def test_a_new_game_builds_and_passes_its_tests(installed, tmp_path):
     assert " passed in " in run("pytest", "hello")
 
 
-@pytest.mark.parametrize("template", ["meadow", "platformer", "assembly"])
+@pytest.mark.parametrize("template", ["meadow", "platformer", "adventure", "assembly"])
 def test_the_wheel_has_every_file_of_a_starter(installed, tmp_path, template):
     def files(folder):
         return sorted(path.relative_to(folder) for path in folder.rglob("*"))

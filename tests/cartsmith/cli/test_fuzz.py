@@ -314,7 +314,7 @@ def test_mistakes(fuzzed, arguments, message):
     assert status and message in err and "Traceback" not in err
 
 
-@pytest.mark.parametrize("starter", ["meadow", "platformer"])
+@pytest.mark.parametrize("starter", ["meadow", "platformer", "adventure"])
 def test_a_starter_has_no_finding(fuzz, tmp_path, starter):
     create_project(tmp_path, starter)
     assert len(fuzz(rom=build(tmp_path).roms["dual"]).reached) > 500

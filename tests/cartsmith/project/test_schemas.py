@@ -190,7 +190,7 @@ def test_a_slip_is_flagged(tmp_path, name, text):
     assert complaints(name, text)
 
 
-@pytest.mark.parametrize("template", ["meadow", "platformer", "assembly"])
+@pytest.mark.parametrize("template", ["meadow", "platformer", "adventure", "assembly"])
 def test_a_new_game_finds_its_schemas_before_any_build(tmp_path, template):
     assert main(["new", str(tmp_path), "--template", template]) == 0
     for file in (tmp_path / "cart.yaml", tmp_path / "assets/assets.yaml"):

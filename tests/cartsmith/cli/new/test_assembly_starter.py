@@ -84,7 +84,7 @@ def test_vs_code_builds_the_rom_that_it_launches_and_finds_each_source(game):
     assert Path(re.search(pattern, failed.stderr, re.MULTILINE)[1]) == Path("src/main.asm")
 
 
-@pytest.mark.parametrize("template", ["meadow", "platformer", "assembly"])
+@pytest.mark.parametrize("template", ["meadow", "platformer", "adventure", "assembly"])
 def test_a_game_names_only_its_own_toolchain(tmp_path, template):
     create_project(tmp_path, template)
     is_c = template != "assembly"
