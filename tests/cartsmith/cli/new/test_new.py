@@ -66,10 +66,10 @@ def test_any_folder_gives_a_usable_name(tmp_path, folder, name):
     assert load_cart(tmp_path / folder).name == name
 
 
-def tutorial_code(half):
+def tutorial_code(part):
     text = (REPOSITORY / "docs/tutorial.md").read_text(encoding="utf-8")
-    text = text.split("## A platformer")[half]
-    return re.findall(r"```(?:yaml|c|python|xml)\n(.*?)```", text, re.DOTALL)
+    text = re.split("## A platformer|## An adventure", text)[part]
+    return re.findall(r"```(?:yaml|c|csv|python|xml)\n(.*?)```", text, re.DOTALL)
 
 
 @pytest.mark.parametrize("toolchain", ["sdcc", "gbdk"])
@@ -83,7 +83,7 @@ def test_the_platformer_passes_its_tests_before_and_after_the_tutorial(
     assert (result.returncode, result.stderr) == (0, "")
     assert "8 passed" in result.stdout
 
-    tile, entry, top, bounce, test = tutorial_code(half=1)
+    tile, entry, top, bounce, test = tutorial_code(part=1)
     for name, old, new in [
         ("assets/world.tsx", "</tileset>", f"{tile}</tileset>"),
         ("assets/assets.yaml", "win:", f"{entry}win:"),
@@ -97,9 +97,49 @@ def test_the_platformer_passes_its_tests_before_and_after_the_tutorial(
     assert "10 passed" in result.stdout
 
 
+TALK_TO_THE_FISHER = """
+def test_the_fisher_speaks(game):
+    start(game)
+    walk(game, (4, 5), (4, 7))
+    walk(game, (3, 8))
+    use(game, "left")
+    assert read(game)
+"""
+
+
+@pytest.mark.parametrize("toolchain", ["sdcc", "gbdk"])
+def test_the_adventure_passes_its_tests_before_and_after_the_tutorial(
+    tmp_path, monkeypatch, toolchain
+):
+    toolchain_named(toolchain)
+    monkeypatch.setenv("CARTSMITH_TOOLCHAIN", toolchain)
+    assert main(["new", str(tmp_path), "--template", "adventure"]) == 0
+    result = command("doit", "test", "-q", cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "8 passed" in result.stdout
+
+    replace(tmp_path / "assets/lines.csv", "wipe your feet", "mind the step")
+    result = command("doit", cwd=tmp_path)
+    steps = re.findall(r"^(?:asset|compile) (?:\d+/\d+ )?(\S+)$", result.stdout, re.MULTILINE)
+    assert steps == ["lines.ids", "lines", "build/generated/lines.s"]
+
+    line, person, row, foe = tutorial_code(part=2)
+    for name, old, new in [
+        ("assets/lines.csv", "\nfainted,", f"\n{line}fainted,"),
+        ("assets/rooms/village.tmx", " </objectgroup>", f"{person} </objectgroup>"),
+        ("assets/foes.csv", "crab,", f"{row}crab,"),
+        ("assets/rooms/forest.tmx", " </objectgroup>", f"{foe} </objectgroup>"),
+        ("tests/test_game.py", "def start(", f"{TALK_TO_THE_FISHER}\n\ndef start("),
+    ]:
+        replace(tmp_path / name, old, new)
+    result = command("doit", "test", "-q", cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "10 passed" in result.stdout
+
+
 @pytest.mark.parametrize("target", ["dual", "dmg"])
 def test_the_tutorial_can_be_followed(tmp_path, target):
-    entry, top, load, move, test = tutorial_code(half=0)
+    entry, top, load, move, test = tutorial_code(part=0)
     create_project(tmp_path)
     bee = Image.new("RGBA", (8, 8))
     bee.paste("gold", (1, 2, 7, 6))

@@ -13,7 +13,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cartsmith.codegen.data import NOTICE
 from cartsmith.project.code.link_record import LinkRecord
+from cartsmith.project.files.layout import GENERATED_FOLDER
 from cartsmith.rom import Symbol
 from cartsmith.rom.c_types import CType
 from cartsmith.rom.debug_info import DebugInfo, Layout, SourceLine, c_name, place_of
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
 _HARMLESS = re.compile(
     r"(-Wf)?(--(opt|max|std|no|fs|fu|sdcc|debug)[\w=-]*|-[DUIb][\w./=]+)|-W[lm].*|[\w.][\w./ -]*"
 )
+_NUMBER = re.compile(r"^#define (\w+) \(?(-?\d+|0x[0-9A-Fa-f]+)\)?$", re.MULTILINE)
 
 
 class CDebugInfo(DebugInfo):
@@ -79,10 +82,20 @@ class CDebugInfo(DebugInfo):
         return self._types[symbol]
 
     def constant(self, name: str) -> int | None:
+        if name in self._asset_macros:
+            return self._asset_macros[name]
         if name not in self._constants:
             tables = (each.declarations.constants for each in self._sources if each.mentions(name))
             self._constants[name] = next((table[name] for table in tables if name in table), None)
         return self._constants[name]
+
+    @cached_property
+    def _asset_macros(self) -> dict[str, int]:
+        """Ids and counts. An asset's header has no #if, so its text tells their values."""
+        files = (self._build_dir / GENERATED_FOLDER).rglob("*.h")
+        texts = (file.read_text("utf-8", "replace") for file in files)
+        macros = (m for t in texts if t.startswith(f"/* {NOTICE}") for m in _NUMBER.findall(t))
+        return {name: int(value, 0) for name, value in macros}
 
     @cached_property
     def _sources(self) -> list[SourceInfo]:

@@ -1,3 +1,5 @@
+#pragma bank 255 /* any bank with room, which leaves more of bank 0 for the rest */
+
 #include "enemy.h"
 
 #include "player.h"
@@ -34,7 +36,7 @@ static uint8_t random_byte(void)
     return seed >> 8;
 }
 
-void enemy_start(uint8_t n)
+void enemy_start(uint8_t n) BANKED
 {
     enemy_t *enemy = &enemies[n];
 
@@ -88,7 +90,7 @@ static void leave_item(rooms_object_t *object, uint8_t item)
     }
 }
 
-void enemy_move(uint8_t n)
+void enemy_move(uint8_t n) BANKED
 {
     enemy_t *enemy = &enemies[n];
     rooms_object_t *object = &objects[n];
@@ -115,7 +117,7 @@ void enemy_move(uint8_t n)
 }
 
 /* A foe has two frames in things.png: its `look`, and the next. */
-void enemy_draw(uint8_t n)
+void enemy_draw(uint8_t n) BANKED
 {
     const enemy_t *enemy = &enemies[n];
     uint8_t look = enemy->hp ? enemy->sort->look + ((sys_time >> 4) & 1) : PUFF_LOOK;

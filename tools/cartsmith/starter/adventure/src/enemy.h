@@ -2,11 +2,12 @@
 #ifndef ENEMY_H
 #define ENEMY_H
 
+#include <gb/gb.h>
 #include <stdint.h>
 
 /* `n` is an index in `objects`. */
-void enemy_start(uint8_t n);
-void enemy_move(uint8_t n);
-void enemy_draw(uint8_t n);
+void enemy_start(uint8_t n) BANKED;
+void enemy_move(uint8_t n) BANKED;
+void enemy_draw(uint8_t n) BANKED;
 
 #endif

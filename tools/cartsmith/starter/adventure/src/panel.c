@@ -1,3 +1,5 @@
+#pragma bank 255 /* any bank with room, which leaves more of bank 0 for the rest */
+
 #include "panel.h"
 
 #include <gb/cgb.h>
@@ -16,7 +18,7 @@
 #define RIGHT (COLUMNS - 1)
 #define BOTTOM (ROWS - 1)
 
-/* The tiles of frame.png. */
+/* The tiles of frame.png. An icon has two, of which the second goes below the first. */
 enum {
     PAPER = frame_TILE_ORIGIN,
     TOP_LEFT,
@@ -27,11 +29,12 @@ enum {
     BOTTOM_LEFT,
     BOTTOM_EDGE,
     BOTTOM_RIGHT,
-    FULL_HEART,
-    EMPTY_HEART,
-    ARROW,
     MORE,
-    TEXT_TILES
+    FULL_HEART,
+    EMPTY_HEART = FULL_HEART + 2,
+    ARROW = EMPTY_HEART + 2,
+    NO_ARROW = ARROW + 2,
+    TEXT_TILES = frame_TILE_ORIGIN + frame_TILE_COUNT
 };
 
 #define BOX(text, x, y, first_tile)                                                                \
@@ -47,7 +50,7 @@ static const cs_text_box_t choices[] = {
 
 volatile uint8_t panel_top;
 
-void panel_start(void)
+void panel_start(void) BANKED
 {
     set_win_data(frame_TILE_ORIGIN, frame_TILE_COUNT, frame_tiles);
     if (_cpu == CGB_TYPE) {
@@ -59,7 +62,13 @@ void panel_start(void)
     WX_REG = DEVICE_WINDOW_PX_OFFSET_X;
 }
 
-void panel_show_status(uint8_t name)
+static void draw_icon(uint8_t x, uint8_t y, uint8_t icon)
+{
+    set_win_tile_xy(x, y, icon);
+    set_win_tile_xy(x, y + 1, icon + 1);
+}
+
+void panel_show_status(uint8_t name) BANKED
 {
     panel_top = STATUS_TOP;
     vsync();
@@ -68,10 +77,10 @@ void panel_show_status(uint8_t name)
     panel_show_health();
 }
 
-void panel_show_health(void)
+void panel_show_health(void) BANKED
 {
     for (uint8_t n = 0; n < FULL_HEALTH; n++)
-        set_win_tile_xy(RIGHT - FULL_HEALTH + n, 1, n < state.health ? FULL_HEART : EMPTY_HEART);
+        draw_icon(RIGHT - FULL_HEALTH + n, 0, n < state.health ? FULL_HEART : EMPTY_HEART);
 }
 
 static void draw_row(uint8_t y, uint8_t left, uint8_t middle, uint8_t right)
@@ -81,7 +90,7 @@ static void draw_row(uint8_t y, uint8_t left, uint8_t middle, uint8_t right)
     set_win_tile_xy(RIGHT, y, right);
 }
 
-void panel_show_frame(void)
+void panel_show_frame(void) BANKED
 {
     draw_row(0, TOP_LEFT, TOP_EDGE, TOP_RIGHT);
     for (uint8_t y = 1; y < BOTTOM; y++)
@@ -90,7 +99,7 @@ void panel_show_frame(void)
     panel_top = DIALOGUE_TOP;
 }
 
-void panel_say(uint16_t line)
+void panel_say(uint16_t line) BANKED
 {
     cs_text_start(&dialogue, line);
     for (;;) {
@@ -111,13 +120,13 @@ void panel_say(uint16_t line)
     }
 }
 
-uint8_t panel_choose(uint8_t first, uint8_t second, uint8_t chosen)
+uint8_t panel_choose(uint8_t first, uint8_t second, uint8_t chosen) BANKED
 {
     cs_text_draw(&choices[0], first);
     cs_text_draw(&choices[1], second);
     do {
         for (uint8_t n = 0; n < 2; n++)
-            set_win_tile_xy(choices[n].x - 1, choices[n].y + 1, n == chosen ? ARROW : PAPER);
+            draw_icon(choices[n].x - 1, choices[n].y, n == chosen ? ARROW : NO_ARROW);
         screen_next_frame();
         if (pressed & (J_UP | J_DOWN | J_SELECT))
             chosen = !chosen;

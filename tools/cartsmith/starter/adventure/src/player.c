@@ -92,7 +92,7 @@ uint8_t player_faces(const rooms_object_t *object)
 
 uint8_t player_strikes(const rooms_object_t *object)
 {
-    return swinging && is_near(object, front_x, front_y, SIDE - 2) ? attack : 0;
+    return swinging && is_near(object, front_x, front_y, SIDE) ? attack : 0;
 }
 
 void player_hurt(uint8_t damage)

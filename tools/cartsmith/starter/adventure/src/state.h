@@ -10,7 +10,7 @@
 #define MOST_WORLD_OBJECTS 1024
 
 /* Add new fields at the end. An older save leaves them as a new game has them.
- * The save holds items, rooms and objects by their numbers: see docs/guide/saves.md in cartsmith. */
+ * Items, rooms and objects are saved by their numbers, so keep those once players have saves. */
 typedef struct {
     uint8_t language;
     uint8_t room, arrival; /* the room, and the object in it where the hero came in */
