@@ -159,3 +159,20 @@ def test_ids_fit_a_byte_as_long_as_one_value_is_left_for_none():
 def test_an_id_matches_in_any_case_but_not_with_other_marks():
     ids = Ids("t", ["A+", "big bat"])
     assert [ids.number(each) for each in ("a+", "A-", " Big-Bat")] == [0, None, 1]
+
+
+def test_a_sheet_beside_its_export_must_be_named(tmp_path):
+    write(tmp_path, {"assets.yaml": "foes: {kind: table}", "foes.csv": "id", "foes.ods": ""})
+    with pytest.raises(CartsmithError, match=r"both 'foes\.csv' and 'foes\.ods' are there"):
+        load_manifest(tmp_path / "assets.yaml")
+
+
+def test_one_slip_gives_one_problem_with_the_keys_of_that_kind(tmp_path):
+    files = {"book/a.txt": "a", "b.png": "", "assets.yaml": "book: {kind: pages, zzz: 1}"}
+    write(tmp_path, files)
+    with pytest.raises(CartsmithError, match=r"use kind, file, bank, silence, sheets, to$"):
+        load_manifest(tmp_path / "assets.yaml")
+    write(tmp_path, {"assets.yaml": "b: {kind: pagez}\nbook: {kind: pages, to: b}"})
+    with pytest.raises(CartsmithError) as caught:
+        load_manifest(tmp_path / "assets.yaml")
+    assert {problem.line for problem in caught.value.problems} == {1}

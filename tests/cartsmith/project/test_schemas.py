@@ -100,7 +100,7 @@ def test_an_editor_is_offered_the_usual_spellings():
 @pytest.mark.parametrize("kind", kinds())
 def test_a_kind_has_the_keys_that_its_reader_takes(tmp_path, kind):
     for key in {key for keys in key_sets(schema("assets")) for key in keys} - {"kind"}:
-        text = f"a: {{kind: {kind}, {key}: {{}}}}"
+        text = f"a: {{kind: {kind}, {key}: {{}}, bank: -1}}"
         with pytest.raises(CartsmithError) as caught:
             read(tmp_path, "assets", text)
         is_unknown = any(

@@ -147,6 +147,8 @@ class Kind(ABC):
     keys: Keys
     suffixes: Sequence[str]
     noun = "file"
+    # If False, two such files are an error: a sheet's export often lies beside it, and goes stale.
+    takes_first_suffix = True
     # A key that holds what the file would. With it, the asset's `file` is assets.yaml itself.
     inline_key: str | None = None
     # A key that names many files by patterns, in place of `file`. They become `Asset.files`.
@@ -201,6 +203,10 @@ class Kind(ABC):
     @abstractmethod
     def portray(self, job: AssetJob, targets: Targets) -> list[Portrait]:
         """One portrait for each of the job's assets."""
+
+    def listed_objects(self, asset: Asset, data: NamedData) -> Sequence[str]:
+        """For `AssetUsage.objects`."""
+        return ()
 
     def audition(self, asset: Asset) -> Audition | None:
         """None if this kind makes no sound."""

@@ -24,7 +24,7 @@ def _target(link: Link, entries: dict[str, Entry]) -> Asset | None:
     typed = link.node.text().strip()
     wanted = link.kinds or [name for name, kind in kinds().items() if kind.has_ids]
     entry = entries.get(c_name(typed.rpartition("/")[2]))
-    if not link.node.ok:
+    if not link.node.ok or (entry and not entry.fields["kind"].ok):
         return None
     if entry is None:
         fitting = [name for name, each in entries.items() if each.asset.kind in wanted]

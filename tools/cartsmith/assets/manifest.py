@@ -82,7 +82,9 @@ def load_manifest(
         groups: dict[Callable[[dict[str, Entry]], list[AssetJob]], dict[str, Entry]] = {}
         entries: dict[str, Entry] = {}
         for typed, node in nodes.items():
-            entry = _entry(typed, node, node.fields(*keys), find, match, language)
+            entry = _entry(
+                typed, node, node.fields(*keys, usual=_usual_keys(node)), find, match, language
+            )
             _check_name(typed, entry.asset.name, node, seen)
             entries[entry.asset.name] = entry
         for name, entry in entries.items():
@@ -91,6 +93,13 @@ def load_manifest(
         jobs = [job for make_jobs, group in groups.items() for job in make_jobs(group)]
     positions = {name: position for position, name in enumerate(entries)}
     return tuple(sorted(jobs, key=lambda job: positions[job.name]))
+
+
+def _usual_keys(node: Node) -> Sequence[str]:
+    """Those of its kind, if that is spelt right."""
+    field = node.entries().get("kind") if node.is_mapping else None
+    kind = kinds().get(str(field.data())) if field else None
+    return [*_COMMON_KEYS, *kind.keys] if kind else ()
 
 
 def _check_name(typed: str, name: str, node: Node, seen: dict[str, tuple[str, str]]) -> None:
@@ -137,6 +146,12 @@ def _entry(
         stem, usual_files = typed, [typed + each for each in kind.suffixes]
     folder, _, spelled = stem.rpartition("/")
     name = kind.name_in_c(spelled)
+    if not (kind.takes_first_suffix or fields["file"].present):
+        there = [each for each in usual_files if find(node.file.parent, each)]
+        if len(there) > 1:
+            node.problem(
+                f"both {shown(there[0])} and {shown(there[1])} are there", "name one in 'file'"
+            )
     file, *files = _many_files(fields, node, kind, stem, usual_files, find, match) or [
         _inline(fields, kind) or _file(fields["file"], node, kind.noun, usual_files, find)
     ]

@@ -1,6 +1,7 @@
 """How much each asset stores. A conversion leaves this in a file, for the link and the report."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ class AssetUsage(NamedTuple):
     # What compression saves, and its format.
     saved_bytes: int = 0
     compression: str | None = None
+    # For a map that lists `object_types`: its file, those types, and the fields of its struct.
+    objects: Sequence[str] = ()
 
 
 def read_usage(summary: Path) -> tuple[AssetUsage, ...]:

@@ -326,6 +326,16 @@ def test_maps_that_share_and_list_the_same_types_have_one_struct(folder):
     assert (a.rows[0][5:], b.rows[0][5:]) == ([0, 0, 2], [700, 0, 2])
 
 
+def test_maps_that_share_nothing_are_warned_of_if_their_structs_differ(folder, capsys):
+    assets = "a: &m {kind: map, object_types: [door]}\nb: *m"
+    for own, is_warned in ([("to", "int", 9)], False), ([("to", "int", 700)], True):
+        maps = {"a": [("to", "int", 2)], "b": own}
+        files = {f"{n}.tmx": level("tmx", {"things": [("door", p)]}) for n, p in maps.items()}
+        build_game(folder, assets, "void main(void) {}\n", **files)
+        warning = "b.tmx: warning: b has the 'object_types' of a, but b_object_t is"
+        assert (warning in capsys.readouterr().err) == is_warned
+
+
 MAIN = """
 #include <gbdk/platform.h>
 #include "cave.h"

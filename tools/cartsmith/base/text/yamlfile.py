@@ -14,7 +14,7 @@ problem and gives a stand-in of the right type; leaving the `with` raises them a
 
 import difflib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias, TypeVar
@@ -163,19 +163,22 @@ class Node:
         self._given(required)
         return dict(self._pairs(fold=False).values())
 
-    def fields(self, *keys: str) -> dict[str, "Node"]:
+    def fields(self, *keys: str, usual: Sequence[str] = ()) -> dict[str, "Node"]:
         """A node for each of `keys`, present or not. Any other key is a problem.
 
-        Keys match in any case, and with '-' or a space for '_'.
+        Keys match in any case, and with '-' or a space for '_'. A hint offers only the `usual`
+        keys, if there are any.
         """
         pairs = self._pairs(fold=True)
         found = {key: pairs.pop(_fold(key))[1] for key in keys if _fold(key) in pairs}
         for typed, node in pairs.values():
-            nearest = suggest(typed.partition(":")[0], keys)
+            nearest = suggest(typed.partition(":")[0], usual or keys)
             if ":" in typed:
                 hint = "put a space after the colon"
             else:
-                hint = f"did you mean '{nearest}'?" if nearest else f"use {', '.join(keys)}"
+                hint = (
+                    f"did you mean '{nearest}'?" if nearest else f"use {', '.join(usual or keys)}"
+                )
             self._note(f"unknown key {shown(typed)}", node.line, hint)
             if nearest and nearest not in found:
                 # Read on as if it were spelt right: one slip is one problem.

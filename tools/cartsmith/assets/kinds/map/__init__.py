@@ -19,7 +19,7 @@ from cartsmith.base.errors import Problem, Severity
 from cartsmith.base.text.yamlfile import Node
 from cartsmith.base.text.yamlkeys import Keys
 from cartsmith.base.warned import keeping_warnings
-from cartsmith.codegen.data import NamedData
+from cartsmith.codegen.data import NamedData, Record
 from cartsmith.gfx.model.options import Options
 from cartsmith.rom.header import BANK_SIZE
 
@@ -102,6 +102,14 @@ class _Map(PictureKind):
             if getattr(options, key):
                 cause = f"'{key}' does nothing, as only a Tiled map has objects"
                 warnings.append(Problem.warning(cause, made.asset.file, hint="remove that key"))
+
+    def listed_objects(self, asset: Asset, data: NamedData) -> Sequence[str]:
+        records = (each.element for each in data.arrays if isinstance(each.element, Record))
+        record = next((each for each in records if each.name == f"{data.name}_object_t"), None)
+        if not (record and asset.options.object_types):
+            return ()
+        fields = " ".join(f"{c_type} {name};" for c_type, name in record.fields)
+        return str(asset.file), repr(asset.options.object_types), fields
 
     def facts(self, made: Made) -> Sequence[str]:
         from cartsmith.assets.kinds.map.tables import laid_out, metatiles_of

@@ -15,6 +15,7 @@ class _Table(Kind):
     suffixes = SUFFIXES
     noun = "sheet"
     has_ids = True
+    takes_first_suffix = False
     split_hint = SPLIT_HINT
 
     def read_options(self, fields: dict[str, Node]) -> object:
