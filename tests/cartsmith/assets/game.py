@@ -12,8 +12,8 @@ def build_asset(job, folder, **consoles):
     return tuple(each for made in write_asset(job, folder, **consoles) for each in made.warnings)
 
 
-def build_game(root, assets, main, target="dual", **files):
+def build_game(root, assets, main, target="dual", *, strict=False, **files):
     """Returns the ROM's path."""
     texts = {"cart.yaml": CART.format(target=target), "assets.yaml": assets, "main.c": main}
     write(root, texts | files)
-    return build(root).roms[target]
+    return build(root, strict=strict).roms[target]

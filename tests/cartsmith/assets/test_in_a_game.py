@@ -40,7 +40,7 @@ def warnings_of(folder, text):
 
 
 @pytest.mark.usefixtures("on_each_toolchain")
-def test_the_linker_keeps_a_map_with_the_tiles_that_it_shares(tmp_path, capsys):
+def test_the_linker_keeps_a_map_with_the_tiles_that_it_shares(tmp_path):
     """The filler leaves room in its bank for one of the two."""
     draw_world_and_cave(tmp_path)
     (tmp_path / "filler.bin").write_bytes(bytes(16384 - 300))
@@ -49,11 +49,10 @@ def test_the_linker_keeps_a_map_with_the_tiles_that_it_shares(tmp_path, capsys):
         cave: {kind: map, bank: auto, share_tiles: world}
         filler: {kind: binary, bank: auto}
     """
-    with boot(build_game(tmp_path, assets, SHOWS_THE_CAVE), "dmg") as console:
+    with boot(build_game(tmp_path, assets, SHOWS_THE_CAVE, strict=True), "dmg") as console:
         console.tick(20)
         assert console.symbol("cave_map").bank == console.symbol("world_tiles").bank == 2
         assert console.read(0x9000, 128) == console.read("world_tiles", 128)
-    assert "warning" not in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("key", ["share_tiles", "share_palettes"])

@@ -79,7 +79,7 @@ def first_bytes(rom, console, name, count):
 
 
 @pytest.mark.usefixtures("on_each_toolchain")
-def test_parts_go_to_any_bank_and_the_table_says_which(tmp_path, capsys):
+def test_parts_go_to_any_bank_and_the_table_says_which(tmp_path):
     files = {f"book/{c}.txt": c * size for c, size in zip("abcde", [9000] * 4 + [9], strict=True)}
     main = """
         #include "book.h"
@@ -97,12 +97,11 @@ def test_parts_go_to_any_bank_and_the_table_says_which(tmp_path, capsys):
             for (;;) wait_vbl_done();
         }
     """
-    rom = build_game(tmp_path, "book: {kind: pages, bank: auto}", main, **files)
+    rom = build_game(tmp_path, "book: {kind: pages, bank: auto}", main, strict=True, **files)
     with boot(rom, "dmg") as console:
         console.tick(20)
         assert console.read("out", 6) == b"abcde\1"
         assert {console.symbol(f"book_{c}_text").bank for c in "abcd"} == {1, 2, 3, 4}
-    assert "warning" not in capsys.readouterr().err
 
 
 @needs_rgbds

@@ -7,6 +7,7 @@ import pytest
 
 from cartsmith.assets.build import write_asset
 from cartsmith.assets.manifest import load_manifest
+from cartsmith.cli import main
 from cartsmith.errors import CartsmithError
 from cartsmith.project import build
 from cartsmith.testing import boot
@@ -332,6 +333,7 @@ def test_maps_that_share_nothing_are_warned_of_if_their_structs_differ(folder, c
         maps = {"a": [("to", "int", 2)], "b": own}
         files = {f"{n}.tmx": level("tmx", {"things": [("door", p)]}) for n, p in maps.items()}
         build_game(folder, assets, "void main(void) {}\n", **files)
+        assert main(["build", str(folder)]) == 0
         warning = "b.tmx: warning: b has the 'object_types' of a, but b_object_t is"
         assert (warning in capsys.readouterr().err) == is_warned
 

@@ -43,7 +43,7 @@ def column(*cells):
 
 
 @pytest.mark.usefixtures("on_each_toolchain")
-def test_a_game_reads_a_table_in_a_bank(tmp_path, capsys):
+def test_a_game_reads_a_table_in_a_bank(tmp_path):
     main = """
         #include <string.h>
         #include "foes.h"
@@ -67,12 +67,11 @@ def test_a_game_reads_a_table_in_a_bank(tmp_path, capsys):
         }
     """
     files = {"items.csv": ITEMS, "foes.xlsx": xlsx({"s": FOES})}
-    with boot(build_game(tmp_path, ASSETS, main, **files), "dmg") as console:
+    with boot(build_game(tmp_path, ASSETS, main, strict=True, **files), "dmg") as console:
         console.tick(20)
         assert console.value("out") == [300, -3, -70000, 70005, 1, 1, 2, 15, 1]
         assert console.read("name", 32).rstrip(b"\0").decode() == ODD_TEXT
         assert console.value("foes[1].max_hp") == 300
-    assert "warning" not in capsys.readouterr().err
 
 
 @needs_rgbds

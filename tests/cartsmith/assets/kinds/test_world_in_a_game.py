@@ -61,7 +61,7 @@ def enter(console, number):
     go(console, 0, 0)
 
 
-def test_each_room_shows_as_it_was_painted(tmp_path, on_each_toolchain, capsys):
+def test_each_room_shows_as_it_was_painted(tmp_path, on_each_toolchain):
     write_art(tmp_path)
     cart = "name: g\ntargets: [dual]\nmapper: MBC5\nsources: ['*.c']\nassets: assets.yaml\n"
     # With little room in each bank, the rooms lie apart from what they share.
@@ -69,8 +69,7 @@ def test_each_room_shows_as_it_was_painted(tmp_path, on_each_toolchain, capsys):
     files = {"assets.yaml": "".join(entry(*each) for each in WORLDS.items()), "main.c": MAIN}
     files |= {"cart.yaml": cart, "rooms.c": Path(__file__).with_name("rooms.c").read_text()}
     write(tmp_path, FILES | files)
-    [rom] = build(tmp_path).roms.values()
-    assert "warning" not in capsys.readouterr().err
+    [rom] = build(tmp_path, strict=True).roms.values()
     for model in "dmg", "cgb":
         with boot(rom, model, noise=1) as console:
             console.tick(30)

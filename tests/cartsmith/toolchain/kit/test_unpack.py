@@ -155,11 +155,10 @@ CART = "name: game\ntargets: [dual]\nmapper: MBC5\nsources: [main.c, load.c]\nas
 
 
 @pytest.mark.usefixtures("on_each_toolchain")
-def test_banked_code_loads_a_picture_and_links_only_its_format(tmp_path, capfd):
+def test_banked_code_loads_a_picture_and_links_only_its_format(tmp_path):
     save(tmp_path / "picture.png", legal(1, 20, 18, palettes=1, shapes=40))
     assets = "picture: {kind: map, compress: best, bank: 2, flips: false}"
-    rom = build_game(tmp_path, assets, MAIN, **{"load.c": GAME, "cart.yaml": CART})
-    assert "warning" not in capfd.readouterr().err
+    rom = build_game(tmp_path, assets, MAIN, strict=True, **{"load.c": GAME, "cart.yaml": CART})
     unpackers = {name for name in read_symbols(rom.with_suffix(".sym")) if name.endswith("_unpack")}
     assert unpackers == {"_cs_zx0_unpack", "_cs_zx0vram_unpack"}
     graphics = convert(load_picture(tmp_path / "picture.png"), Options(kind="map", unique=True))
