@@ -43,6 +43,7 @@ void work(void) BANKED
         cs_text_set_language(CS_TEXT(talk), number);
     } else if (job == FILL) {
         cs_text_fill_string(talk_FILL_name, name);
+        cs_text_fill_string(sevens_FILL_name, name);
         cs_text_fill_number(talk_FILL_gold, gold);
         cs_text_fill_number(things_FILL_count, gold / 1000);
         cs_text_fill_line(talk_FILL_item, CS_TEXT(things), number);

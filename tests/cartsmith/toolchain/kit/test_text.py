@@ -26,7 +26,7 @@ talk:
    placeholders: {name: 40, gold: 30, item: 50}}
 things: {kind: text, font: small, box: 64x2, placeholders: {count: 2 digits}}
 hanzi: {kind: text, font: tall, box: 100x2, bank: 2, characters: ""}
-sevens: {kind: text, font: even, box: 144x2}
+sevens: {kind: text, font: even, box: 144x2, placeholders: {name: 20 letters}}
 """
 MAIN = """
 #include <gbdk/platform.h>
@@ -60,6 +60,8 @@ DRAW, CLEAR, START, STEP, FINISH, NEXT, LANGUAGE, FILL, FILL_FROM_ROM, LCD = ran
 DONE, MORE, PAGE_FULL = range(3)
 LCD_ON, WINDOW_9C00, WINDOW_ON, TILES_8000, BACKGROUND_9C00 = 0x81, 0x40, 0x20, 0x10, 0x08
 LY = 0xFF44
+# The start and the end of a value each take a step, and draw nothing.
+PAUSE = np.zeros((8, 0), bool)
 HANZI = [chr(0x4E00 + n) for n in range(700)]
 COLORS = list(itertools.permutations(range(4), 2))
 
@@ -92,7 +94,7 @@ def make_game(root):
         "talk.csv": sheet("en,fr", [pair() for _ in range(300)]),
         "things.csv": sheet("fr,en", things),
         "hanzi.csv": sheet("zh", [[run(n % 30 + 1) + "{item}" * (n % 3 == 0)] for n in range(200)]),
-        "sevens.csv": sheet("en", [[" ".join(run(20, ascii_lowercase) for _ in "12")]]),
+        "sevens.csv": sheet("en", [[" ".join(run(20, ascii_lowercase) for _ in "12")], ["{name}"]]),
         "letters.c": Path(__file__).with_name("letters.c").read_text(),
         "cart.yaml": CART.format(target="dual").replace("main.c", "main.c, letters.c"),
     }
@@ -143,14 +145,18 @@ class Player:
             elif character not in placeholders:
                 yield font[character]
             else:
-                value = self.values.get((entry, placeholders[character].name), "")
+                yield PAUSE
+                value = self.values.get((entry, placeholders[character].name))
                 if isinstance(value, str):
                     glyphs = [font.get(each, font["?"]) for each in value]
+                elif value is None or is_value:
+                    continue
                 else:
-                    glyphs = [] if is_value else list(self.letters(*value, is_value=True))
+                    glyphs = list(self.letters(*value, is_value=True))
                 ends = itertools.accumulate(each.shape[1] for each in glyphs)
                 room = 999 if is_value else placeholders[character].room
                 yield from glyphs[: sum(end <= room for end in ends)]
+                yield PAUSE
 
     def pages(self, entry, line):
         pages = [[]]
@@ -294,7 +300,12 @@ def test_a_letter_takes_under_1000_cycles_with_the_screen_on(game):
             assert len(cycles) == 41
             assert sum(cycles) / len(cycles) < 1000
             assert draw_cycles(player, box, 0) / len(cycles) < 1000
-        assert max(step_cycles(player, box, 0, [144])) < 1000
+        player.fill(ascii_lowercase, 0, 0)
+        cycles = step_cycles(player, box := box_of("sevens"), 1, range(130))
+        assert len(cycles) == 22
+        assert sum(cycles) / len(cycles) < 1000
+        # Just after vsync, no single step is slower.
+        assert max(each for line in (0, 1) for each in step_cycles(player, box, line, [144])) < 1000
 
 
 def test_a_small_script_needs_no_mapper_and_leaves_a_dmg_cartridge_whole_on_a_cgb(tmp_path):

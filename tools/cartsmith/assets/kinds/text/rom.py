@@ -154,7 +154,7 @@ def _glyph_bytes(glyph: Glyph) -> bytes:
         for top in (0, TILE_SIDE)
     ]
     inked = sum(0x80 >> number for number, square in enumerate(squares) if any(square))
-    return bytes([glyph.advance, inked]) + b"".join(filter(any, squares))
+    return bytes([glyph.advance, inked]) + b"".join(each for each in squares if any(each))
 
 
 def _chunks(strings: Sequence[bytes]) -> Iterator[list[bytes]]:

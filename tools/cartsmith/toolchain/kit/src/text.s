@@ -14,7 +14,7 @@ CGB_TYPE = 0x11
 MAP_SIDE = 32
 MORE = 1
 PAGE_FULL = 2
-LINE_BREAK = 0xFD			; Before it is the placeholder; after it, the page break and the end.
+LINE_BREAK = 0xFD			; Before it are textfill.s's symbols; after it, the page break and the end.
 LANGUAGE_COUNT = 9			; In the asset's head. The languages follow it.
 OWN_WORDS = 4				; The sizes of the blocks of state.
 READ_WORDS = 6
@@ -220,13 +220,12 @@ rest_of_page:
 	call	letter
 	jr	rest_of_page
 
-placeholder:
-	call	_cs_textfill_begin
+; Opening a placeholder's value, like closing it, can take as long as a letter. So each counts as one.
 letter:
 	call	_cs_textread_glyph
 	jp	nc, _cs_textpen_glyph
 	cp	#LINE_BREAK
-	jr	c, placeholder
+	jp	c, _cs_textfill_symbol
 	jr	z, end_line
 	cpl
 	add	a			; PAGE_FULL for a page break, and 0 for the end.

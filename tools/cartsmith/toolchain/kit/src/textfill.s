@@ -8,6 +8,7 @@
 IN_STRING = 1				; Also the bits of cs_textread_filling: a line may have a string in it.
 IN_LINE = 2
 DIGITS = 4
+VALUE_ENDED = 0xFB			; A symbol that no line has.
 PLACEHOLDER = 0xFC
 CHARACTERS = 5				; In the asset's head.
 PLACEHOLDERS = 7
@@ -114,9 +115,11 @@ digit:
 	ld	h, a
 	ret
 
-; Takes in C a placeholder of the reader's asset, and makes its value the next to be read.
+; Takes a symbol in A. If it is a placeholder, whose number is in C, its value is read next.
 ; Clobbers all.
-_cs_textfill_begin::
+_cs_textfill_symbol::
+	cp	#PLACEHOLDER
+	ret	nz
 	ld	de, #PLACEHOLDERS
 	call	_cs_textread_from_head
 	ld	b, #0
@@ -201,12 +204,15 @@ end_value:
 	ld	hl, #outer_reader
 	ld	de, #_cs_textread_reader
 	call	nz, copy_reader
-	jp	_cs_textread_glyph
+ended:
+	ld	a, #VALUE_ENDED
+	scf
+	ret
 
 end_string:
 	ld	hl, #_cs_textread_filling
 	dec	(hl)
-	jp	_cs_textread_glyph
+	jr	ended
 
 ; The bytes of a character lead through the asset's tree of characters.
 from_string:

@@ -71,7 +71,9 @@ void cs_text_clear(const cs_text_box_t *box);
 /* Clears the box, and makes `line` the one that is typed. */
 void cs_text_start(const cs_text_box_t *box, uint16_t line);
 
-/* Draws a letter and returns CS_TEXT_MORE, or draws nothing and returns one of the other two. */
+/* Draws a letter and returns CS_TEXT_MORE, or draws nothing and returns one of the other two.
+ * A space and a line break count as letters, and so do the start and the end of a filled-in value.
+ */
 uint8_t cs_text_step(void);
 
 /* Draws the rest of the page at once. Returns CS_TEXT_PAGE_FULL or CS_TEXT_DONE. */
