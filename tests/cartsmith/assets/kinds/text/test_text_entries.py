@@ -66,6 +66,7 @@ def test_the_header_has_the_ids_the_languages_and_the_box(convert):
     [
         ("a", "a " + "b" * 21, "\"fr\": 'b{21}' is 84 pixels wide, and cannot fit the box of 80"),
         ("a" * 13 + "{n}", "{n}", r"'a+\{n\}' is 84 pixels.*\{n\} keeps 32 pixels"),
+        ("a", "abcd\u00a0" * 5 + "a", "cannot fit.*no-break spaces"),
         ("a", "ç", r"\"fr\": the font has no glyph for 'ç' \(U\+00E7\)"),
         ("it\u2019s", "a", "no glyph for.*in place of '"),
         ("{gold}", "a", r"\"fr\": the translation has lost \{gold\}"),
@@ -131,6 +132,16 @@ def test_room_for_a_placeholder_that_no_line_has_is_a_warning(convert):
 def test_a_placeholder_is_the_same_in_any_case_and_order(convert):
     typed = convert([["{Name} {GOLD}", "{ gold } {name}"]]).data
     assert typed == convert([["{name} {gold}", "{gold} {name}"]]).data
+
+
+def test_a_folder_of_po_files_gives_what_a_sheet_does(convert, tmp_path):
+    from_sheet = convert([[r"Hi {name}\pBye", "Salut\n{name}"]]).data
+    (tmp_path / "lines.csv").unlink()
+    entry = 'msgid "n0"\nmsgstr "{}"\n'.format
+    english, french = entry(r"Hi {name}\\pBye"), entry(r"Salut\n{name}")
+    write(tmp_path, {"lines/en.po": english, "lines/fr.po": french})
+    [made] = write_asset(load_manifest(tmp_path / "assets.yaml")[1], tmp_path, dmg=True)
+    assert made.data == from_sheet
 
 
 def test_only_the_glyphs_in_use_are_stored(convert):

@@ -188,10 +188,13 @@ class _Fitter:
         return translation.problem(cause, self._lettering.hint(new))
 
     def _too_wide(self, translation: Translation, word: str, width: int) -> Problem:
+        cure = r"shorten it, break it with \n or a soft hyphen, or widen the box"
+        if "\N{NO-BREAK SPACE}" in word:
+            cure = "it has no-break spaces: type plain ones where a line may end"
         return translation.problem(
             f"{shown(word.translate(self._spellings))} is {width} pixels wide, "
             f"and cannot fit the box of {self._options.width}",
-            self._cure(word, r"shorten it, break it with \n or a soft hyphen, or widen the box"),
+            self._cure(word, cure),
         )
 
     def _cure(self, text: str, usual: str) -> str:

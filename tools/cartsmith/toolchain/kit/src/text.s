@@ -3,18 +3,11 @@
 	.module cs_text
 
 ROM_BANK = 0x2000
-LCDC = 0xFF40
-STAT = 0xFF41
 VBK = 0xFF4F
-LCDC_BACKGROUND_9C00 = 0x08
-LCDC_WINDOW_9C00 = 0x40
-STAT_BUSY_BIT = 1
 ATTRIBUTE_VRAM_BANK = 0x08
-CGB_TYPE = 0x11
-MAP_SIDE = 32
 MORE = 1
 PAGE_FULL = 2
-LINE_BREAK = 0xFD			; Before it are textfill.s's symbols; after it, the page break and the end.
+LINE_BREAK = 0xFD			; textfill.s's symbols are lower. A page break and the end follow.
 LANGUAGE_COUNT = 9			; In the asset's head. The languages follow it.
 OWN_WORDS = 4				; The sizes of the blocks of state.
 READ_WORDS = 6
@@ -26,15 +19,13 @@ _cs_text_language::	.ds 2		; The key of its name.
 home_bank:		.ds 1		; The caller's.
 line:			.ds 2		; The arguments: a line's number, and a cs_text_box_t.
 box:			.ds 3
-layer:			.ds 1
-left:			.ds 1
-top:			.ds 1
+_cs_text_place::	.ds 3		; The layer, x and y.
 _cs_text_first_tile::	.ds 1
 _cs_text_ink::		.ds 2		; And paper.
-attributes:		.ds 1
+_cs_text_attributes::	.ds 1
 BOX_BYTES = . - box
 
-; Each of the four modules keeps what it knows of the line that is being drawn in one block, so that
+; Each module keeps what it knows of the line that is being drawn in one block, so that
 ; cs_text_draw can put it aside.
 state:
 status:			.ds 1
@@ -42,7 +33,7 @@ vram_bank:		.ds 1
 lines_left:		.ds 1		; In the box, with the pen's own.
 _cs_text_columns::	.ds 1		; These three are the start of the asset's head.
 _cs_text_is_tall::	.ds 1
-lines:			.ds 1
+_cs_text_lines::	.ds 1
 _cs_text_is_typing::	.ds 1		; The box is clear, and each letter is shown as it comes.
 			.ds 1		; Fills the last word.
 
@@ -140,7 +131,7 @@ draw:
 	call	to_top
 	call	rest_of_page
 	call	blank_the_rest
-	call	show_box
+	call	_cs_textcells_show
 	xor	a
 	ld	(status), a
 	jr	leave
@@ -150,7 +141,7 @@ _cs_text_start::
 	call	take_box
 	call	open
 	call	clear_for_typing
-	call	show_box
+	call	_cs_textcells_show
 	jr	leave
 
 ; Clobbers all.
@@ -254,7 +245,7 @@ to_top:
 	ld	(_cs_text_is_typing), a
 	ld	a, #MORE
 	ld	(status), a
-	ld	a, (lines)
+	ld	a, (_cs_text_lines)
 	ld	(lines_left), a
 	jp	_cs_textpen_to_top
 
@@ -275,7 +266,7 @@ take_box:
 
 ; Makes the state for that box and line.
 open:
-	ld	a, (attributes)
+	ld	a, (_cs_text_attributes)
 	and	#ATTRIBUTE_VRAM_BANK
 	jr	z, 1$
 	ld	a, #1
@@ -303,86 +294,5 @@ open:
 	ld	a, (hl+)
 	ld	(_cs_text_is_tall), a
 	ld	a, (hl)
-	ld	(lines), a
+	ld	(_cs_text_lines), a
 	jp	_cs_textpen_open
-
-; Writes the box's cells in the map.
-show_box:
-	ld	a, (__cpu)
-	cp	#CGB_TYPE
-	jr	nz, 1$
-	ld	a, #1
-	ldh	(VBK), a
-	ldh	a, (VBK)		; A CGB that runs a DMG cartridge ignores the write.
-	rra
-	ld	a, (attributes)
-	ld	c, #0
-	call	c, fill_cells
-1$:	xor	a
-	ldh	(VBK), a
-	ld	a, (_cs_text_first_tile)
-	ld	c, #1
-; Takes the first cell's value in A, and in C what each adds. The box wraps at the map's edges.
-fill_cells:
-	ld	b, a
-	ld	hl, #layer
-	ld	a, (hl+)
-	or	a
-	ld	d, #LCDC_BACKGROUND_9C00
-	jr	z, 1$
-	ld	d, #LCDC_WINDOW_9C00
-1$:	ldh	a, (LCDC)
-	and	d
-	ld	d, #0x98 >> 2
-	jr	z, 2$
-	inc	d
-2$:	ld	a, (hl+)
-	and	#MAP_SIDE - 1
-	ld	e, a
-	ld	a, (hl)
-	add	a
-	add	a
-	add	a
-	ld	l, a
-	ld	h, d
-	add	hl, hl
-	add	hl, hl
-	ld	d, #0
-	add	hl, de			; HL = the first cell
-	ld	a, (_cs_text_is_tall)
-	or	a
-	ld	a, (lines)
-	jr	z, 3$
-	add	a
-3$:	push	af			; The rows that are left.
-	push	hl
-	ld	a, (_cs_text_columns)
-	ld	e, a
-4$:	ldh	a, (STAT)
-	bit	STAT_BUSY_BIT, a
-	jr	nz, 4$
-	ld	(hl), b
-	ld	a, b
-	add	c
-	ld	b, a
-	inc	l
-	ld	a, l
-	and	#MAP_SIDE - 1
-	jr	nz, 5$
-	ld	a, l
-	sub	#MAP_SIDE
-	ld	l, a
-5$:	dec	e
-	jr	nz, 4$
-	pop	hl
-	ld	a, h
-	ld	e, #MAP_SIDE
-	add	hl, de
-	xor	h			; The map's four pages differ only in two bits.
-	and	#0xFC
-	xor	h
-	ld	h, a
-	pop	af
-	dec	a
-	jr	nz, 3$
-	ret

@@ -3,9 +3,6 @@
 ;
 ; A band is a row of tiles. A font over 8 pixels high has two in a line, and they take turns in the
 ; same variables.
-;
-; Each write comes within 8 cycles of seeing in STAT that VRAM is free, as in mapvram.s. The loops
-; are tight enough to write half a tile in each horizontal blank.
 	.module cs_textpen
 
 LCDC = 0xFF40
@@ -28,7 +25,7 @@ lower_band:	.ds BAND_BYTES		; As the next three.
 line_end:	.ds 2
 buffer:		.ds 2			; It changes places with a second one, 8 bytes away.
 address:	.ds 2			; Of the pen's tile.
-writer:		.ds 2			; The routine for the box's colours.
+writer:		.ds 2			; textcolor.s's routine for the box's colours.
 buffers:	.ds 4 * SIDE + 16	; Two for each band, from the first multiple of 16.
 
 	.area _HOME
@@ -47,7 +44,7 @@ _cs_textpen_open::
 	add	c
 	ld	c, a
 	ld	b, #0
-	ld	hl, #colors
+	ld	hl, #_cs_textcolor_table
 	add	hl, bc
 	add	hl, bc
 	add	hl, bc
@@ -435,85 +432,3 @@ call_writer:
 	ld	h, (hl)
 	ld	l, a
 	jp	(hl)
-
-; A row is two bytes, one for each bit of its colours. The buffer has one of them, and the other is
-; the same, its opposite, all zeros or all ones. `sbc a` gives those last two, from the carry.
-	.macro	half_tile	step, other_byte
-	.rept	SIDE / 2
-	ld	a, (bc)
-	step	c
-	bit	STAT_BUSY_BIT, (hl)
-	jr	nz, . - 2
-	ld	(de), a
-	step	e
-	other_byte
-	ld	(de), a
-	step	e
-	.endm
-	bit	3, e
-	.endm
-	.macro	sbc_a
-	sbc	a
-	.endm
-
-same:
-	ld	hl, #STAT
-1$:	half_tile	inc
-	jr	nz, 1$
-	ret
-
-opposite:
-	ld	hl, #STAT
-1$:	half_tile	inc, cpl
-	jr	nz, 1$
-	ret
-
-high_zeros:
-	or	a
-	jr	low_varies
-high_ones:
-	scf
-low_varies:
-	ld	hl, #STAT
-1$:	half_tile	inc, sbc_a
-	jr	nz, 1$
-	ret
-
-; These go from the last byte to the first.
-low_zeros:
-	ld	a, c
-	or	#SIDE - 1
-	ld	c, a
-	ld	a, e
-	or	#TILE_BYTES - 1
-	jr	high_varies
-low_ones:
-	ld	a, c
-	or	#SIDE - 1
-	ld	c, a
-	ld	a, e
-	or	#TILE_BYTES - 1
-	scf
-high_varies:
-	ld	e, a
-	ld	hl, #STAT
-1$:	half_tile	dec, sbc_a
-	jr	z, 1$
-	ret
-
-; By paper, and then by ink: `blank` and `writer`. Ink of the paper's colour gets another.
-	.macro	inks	blank0, writer0, blank1, writer1
-	.db	-blank0
-	.dw	writer0
-	.db	-blank1
-	.dw	writer1
-	.endm
-colors:
-	inks	0, same, 0, high_zeros
-	inks	0, low_zeros, 0, same
-	inks	1, high_zeros, 1, opposite
-	inks	1, opposite, 0, low_ones
-	inks	1, low_zeros, 0, opposite
-	inks	0, opposite, 0, high_ones
-	inks	1, same, 1, low_ones
-	inks	1, high_ones, 1, same
