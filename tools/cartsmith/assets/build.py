@@ -52,8 +52,8 @@ def write_asset(
     for asset, made in zip(job.assets, converted, strict=True):
         sources[job.name if asset in joining else asset.name].append(made.data)
         counts = made.tiles, made.palettes, made.data.rom_bytes, made.saved_bytes, made.compression
-        objects = () if asset.silence else kinds()[asset.kind].listed_objects(asset, made.data)
-        usage.append(AssetUsage(asset.name, asset.kind, *counts, objects)._asdict())
+        trait = None if asset.silence else kinds()[asset.kind].trait(asset, made.data)
+        usage.append(AssetUsage(asset.name, asset.kind, *counts, trait or ())._asdict())
     for asset, made in zip(job.assets, converted, strict=True):
         header, *other_spellings = asset.headers(folder)
         language = LANGUAGES[asset.language]

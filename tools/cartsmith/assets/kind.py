@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cartsmith.assets.job import Asset, AssetJob
+from cartsmith.assets.usage import Trait
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.text.yamlfile import Node
 from cartsmith.base.text.yamlkeys import Key, Keys, OneOf
@@ -204,9 +205,9 @@ class Kind(ABC):
     def portray(self, job: AssetJob, targets: Targets) -> list[Portrait]:
         """One portrait for each of the job's assets."""
 
-    def listed_objects(self, asset: Asset, data: NamedData) -> Sequence[str]:
-        """For `AssetUsage.objects`."""
-        return ()
+    def trait(self, asset: Asset, data: NamedData) -> Trait | None:
+        """The link warns if another asset of the trait's group differs in it."""
+        return None
 
     def audition(self, asset: Asset) -> Audition | None:
         """None if this kind makes no sound."""

@@ -334,7 +334,7 @@ def test_maps_that_share_nothing_are_warned_of_if_their_structs_differ(folder, c
         files = {f"{n}.tmx": level("tmx", {"things": [("door", p)]}) for n, p in maps.items()}
         build_game(folder, assets, "void main(void) {}\n", **files)
         assert main(["build", str(folder)]) == 0
-        warning = "b.tmx: warning: b has the 'object_types' of a, but b_object_t is"
+        warning = "b.tmx: warning: b has objects of {int16_t x;"
         assert (warning in capsys.readouterr().err) == is_warned
 
 

@@ -97,6 +97,14 @@ def test_the_platformer_passes_its_tests_before_and_after_the_tutorial(
     assert "10 passed" in result.stdout
 
 
+def test_texts_with_different_languages_are_warned_of(tmp_path, capsys):
+    assert main(["new", str(tmp_path), "--template", "adventure"]) == 0
+    replace(tmp_path / "assets/labels.csv", "id,en,fr", "id,en,French")
+    assert main(["build", str(tmp_path)]) == 0
+    warning = "labels has the languages en, french, but lines has the languages en, fr"
+    assert warning in capsys.readouterr().err
+
+
 TALK_TO_THE_FISHER = """
 def test_the_fisher_speaks(game):
     start(game)

@@ -47,8 +47,7 @@ def link_step(
 
 def _link(code: CodeSettings, linking: LinkSettings) -> Outcome:
     # These are not imported before the compiler has been started.
-    from cartsmith.assets.usage import read_usage
-    from cartsmith.project.code.object_structs import differing_structs
+    from cartsmith.assets.usage import disagreements, read_usage
     from cartsmith.project.code.save_layout import check_saves
     from cartsmith.project.code.usage_line import usage_line
 
@@ -60,7 +59,7 @@ def _link(code: CodeSettings, linking: LinkSettings) -> Outcome:
     summary = f"{toolchain}\n{usage_line(linked.usage, assets, dmg=linking.runs_on_dmg)}"
     return Outcome(
         [*linked.read, *commands.read, *saves],
-        warnings=[*linked.warnings, *moved, *differing_structs(assets)],
+        warnings=[*linked.warnings, *moved, *disagreements(assets)],
         printed=commands.printed,
         summary=summary,
         may_read_more=commands.may_read_more,

@@ -15,6 +15,7 @@ from cartsmith.assets.kinds.map.keys import (
 )
 from cartsmith.assets.kinds.picture import Made, PictureKind
 from cartsmith.assets.kinds.picture.keys import some_kinds_keys
+from cartsmith.assets.usage import Trait
 from cartsmith.base.errors import Problem, Severity
 from cartsmith.base.text.yamlfile import Node
 from cartsmith.base.text.yamlkeys import Keys
@@ -103,13 +104,17 @@ class _Map(PictureKind):
                 cause = f"'{key}' does nothing, as only a Tiled map has objects"
                 warnings.append(Problem.warning(cause, made.asset.file, hint="remove that key"))
 
-    def listed_objects(self, asset: Asset, data: NamedData) -> Sequence[str]:
+    def trait(self, asset: Asset, data: NamedData) -> Trait | None:
         records = (each.element for each in data.arrays if isinstance(each.element, Record))
         record = next((each for each in records if each.name == f"{data.name}_object_t"), None)
         if not (record and asset.options.object_types):
-            return ()
+            return None
         fields = " ".join(f"{c_type} {name};" for c_type, name in record.fields)
-        return str(asset.file), repr(asset.options.object_types), fields
+        hint = (
+            "for one struct, make the maps a `world`, or list each property in 'properties'"
+        )
+        group = repr(asset.options.object_types)
+        return Trait(group, f"objects of {{{fields}}}", str(asset.file), hint)
 
     def facts(self, made: Made) -> Sequence[str]:
         from cartsmith.assets.kinds.map.tables import laid_out, metatiles_of

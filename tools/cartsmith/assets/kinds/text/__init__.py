@@ -10,8 +10,10 @@ from dataclasses import replace
 from cartsmith.assets.job import Asset, AssetJob
 from cartsmith.assets.kind import Converted, Kind, Link, Portrait, Targets
 from cartsmith.assets.kinds.text.keys import KEYS, Options, read_options
+from cartsmith.assets.usage import Trait
 from cartsmith.base.text.sheet import SUFFIXES
 from cartsmith.base.text.yamlfile import Node
+from cartsmith.codegen.data import NamedData
 
 
 class _Text(Kind):
@@ -22,6 +24,7 @@ class _Text(Kind):
     files_key = "files"
     usual_patterns = ("/*.po", "/*.pot", ".*.po", ".pot")
     has_ids = True
+    takes_first_suffix = False
     split_hint = "list fewer 'characters'"
 
     def read_options(self, fields: dict[str, Node]) -> Options:
@@ -39,6 +42,15 @@ class _Text(Kind):
         from cartsmith.assets.kinds.text.output import converted
 
         return [converted(asset) for asset in job.assets]
+
+    def trait(self, asset: Asset, data: NamedData) -> Trait | None:
+        """A language that cart.yaml names has a warning of its own."""
+        lead = f"{data.name}_LANGUAGE_"
+        names = {name.removeprefix(lead) for name in data.macros if name.startswith(lead)}
+        value = f"the languages {', '.join(sorted(names - {'COUNT'}))}"
+        hint = "an entry shows its first language in place of one that it lacks, so name them alike"
+        trait = Trait("languages", value, str(asset.file), hint)
+        return None if asset.options.cart_languages else trait
 
     def portray(self, job: AssetJob, targets: Targets) -> list[Portrait]:
         from cartsmith.assets.kinds.text.portrait import portrait
