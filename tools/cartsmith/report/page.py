@@ -121,6 +121,6 @@ def _image(png: bytes, description: str, zoom: int) -> Markup:
     """An <img> that holds its picture, enlarged by a whole number so that pixels stay square."""
     width, _ = Image.open(io.BytesIO(png)).size
     zoom = max(1, min(zoom, _WIDEST_PICTURE // width))
-    return Markup('<img loading="lazy" alt="{}" width="{}" src="data:image/png;base64,{}">').format(
+    return Markup('<img alt="{}" loading="lazy" width="{}" src="data:image/png;base64,{}">').format(
         description, width * zoom, base64.b64encode(png).decode()
     )

@@ -25,8 +25,8 @@ talk:
   {kind: text, font: small, box: 141x3, characters: "abcdefghijklmnopqrstuvwxyz?é一𠀀",
    placeholders: {name: 40, gold: 30, item: 50}}
 things: {kind: text, font: small, box: 64x2, placeholders: {count: 2 digits}}
-hanzi: {kind: text, font: tall, box: 100x2, bank: 2, characters: ""}
-sevens: {kind: text, font: even, box: 144x2, placeholders: {name: 20 letters}}
+hanzi: {kind: text, font: tall, box: 100x2, bank: 2, characters: "", silence: true}
+sevens: {kind: text, font: even, box: 144x2, placeholders: {name: 20 letters}, silence: true}
 """
 MAIN = """
 #include <gbdk/platform.h>
