@@ -4,6 +4,8 @@
 # A room for each map in rooms/. Open them in Tiled: land.tsx says which tiles are solid or animated.
 rooms:
   kind: world
+  maps:                # In this order, so that a new room keeps the numbers in players' saves.
+    [rooms/home.tmx, rooms/village.tmx, rooms/forest.tmx, rooms/cave.tmx, rooms/tower.tmx, rooms/*.tmx]
   metatiles: true
   compress: best
   bank: auto

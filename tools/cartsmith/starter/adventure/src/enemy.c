@@ -45,6 +45,7 @@ void enemy_start(uint8_t n) BANKED
         return;
     }
     enemy->sort = &foes[objects[n].foe];
+    objects[n].item = enemy->sort->drops;
     enemy->hp = enemy->sort->hp;
     enemy->way = random_byte() % 4;
     enemy->owed = n % OWED_FOR_A_STRIDE; /* so that they do not all move in the same frame */
@@ -80,13 +81,12 @@ static void stride(enemy_t *enemy, rooms_object_t *object)
     }
 }
 
-static void leave_item(rooms_object_t *object, uint8_t item)
+static void leave_item(rooms_object_t *object)
 {
     object->type = NOTHING;
-    if (item != items_NONE) {
+    if (object->item != items_NONE) {
         object->type = rooms_TYPE_drop;
-        object->item = item;
-        object->look = items[item].look;
+        object->look = items[object->item].look;
     }
 }
 
@@ -98,7 +98,7 @@ void enemy_move(uint8_t n) BANKED
 
     if (enemy->stunned) {
         if (!--enemy->stunned && !enemy->hp) {
-            leave_item(object, enemy->sort->drops);
+            leave_item(object);
             return;
         }
     } else if ((harm = player_strikes(object))) {

@@ -78,55 +78,50 @@ void room_say(uint16_t line)
     panel_show_status(room.name);
 }
 
-/* The frame after a chest's or a lamp's shows it open, or lit. */
-static void show_as_done(rooms_object_t *object)
+/* For an object whose item the hero has. The frame after a chest's shows it open. */
+static void give_up_item(rooms_object_t *object)
 {
-    if (object->type == rooms_TYPE_chest || object->type == rooms_TYPE_lamp)
+    object->item = items_NONE;
+    if (object->type == rooms_TYPE_chest)
         object->look++;
-    else
+    else if (object->type != rooms_TYPE_person)
         object->type = NOTHING;
 }
 
-static void finish(uint8_t n)
-{
-    state_set_done(n);
-    show_as_done(&objects[n]);
-    state_save();
-}
+static uint8_t has(uint8_t item) { return item != items_NONE && state.has[item]; }
 
-/* An item that heals is used at once, and is there again next time. The hero keeps any other. */
-static void take_item(uint8_t n)
+/* The hero keeps an item, unless it heals. One with no name only marks progress in the story. */
+static void take_item(rooms_object_t *object)
 {
-    uint8_t item = objects[n].item;
+    uint8_t item = object->item;
 
-    if (item == items_NONE)
-        return;
+    give_up_item(object);
     cs_sound_play(BANK(found), found);
     if (items[item].heals) {
         player_heal(items[item].heals);
-        show_as_done(&objects[n]);
         return;
     }
     state.has[item] = 1;
-    finish(n);
-    cs_text_fill_line(lines_FILL_item, CS_TEXT(labels), items[item].name);
-    room_say(lines_found);
+    state_save();
+    if (items[item].name != labels_NONE) {
+        cs_text_fill_line(lines_FILL_item, CS_TEXT(labels), items[item].name);
+        room_say(lines_found);
+    }
 }
 
-/* An object `says` one line, or `then` another once the hero has what it `needs`. */
-static void use(uint8_t n)
+/* An object `says` one line, or `then` another once the hero has what it `needs`. If it needs
+ * nothing more, it gives its `item`. */
+static void use(rooms_object_t *object)
 {
-    rooms_object_t *object = &objects[n];
-    uint8_t is_content = object->needs != items_NONE && state.has[object->needs];
-    uint16_t line = is_content ? object->then : object->says;
+    uint16_t line = has(object->needs) ? object->then : object->says;
 
-    if (object->type == rooms_TYPE_chest && !state_is_done(n)) {
-        take_item(n);
-    } else if (object->type == rooms_TYPE_gate && is_content) {
-        finish(n);
-    } else if (object->type == rooms_TYPE_lamp && is_content) {
-        show_as_done(object);
-        lamp_is_lit = 1;
+    if (object->needs == items_NONE || has(object->needs)) {
+        if (object->type == rooms_TYPE_lamp) {
+            object->look++;
+            lamp_is_lit = 1;
+        }
+        if (object->item != items_NONE)
+            take_item(object);
     }
     if (line != lines_NONE)
         room_say(line);
@@ -146,10 +141,10 @@ void room_enter(void)
     cs_tiles_play(CS_TILES(rooms));
     player_start(objects[state.arrival].x, objects[state.arrival].y);
     for (uint8_t n = 0; n < room.object_count; n++) {
-        if (state_is_done(n))
-            show_as_done(&objects[n]);
-        else if (objects[n].type == rooms_TYPE_foe)
+        if (objects[n].type == rooms_TYPE_foe)
             enemy_start(n);
+        if (has(objects[n].item))
+            give_up_item(&objects[n]);
     }
     panel_show_status(room.name);
     draw();
@@ -158,7 +153,7 @@ void room_enter(void)
 
 void room_play(void)
 {
-    const rooms_object_t *object = objects;
+    rooms_object_t *object = objects;
 
     player_move();
     for (uint8_t n = 0; n < room.object_count; n++, object++) {
@@ -166,7 +161,7 @@ void room_play(void)
             enemy_move(n);
         } else if (object->type == rooms_TYPE_drop) {
             if (is_near(object, player_x, player_y, SIDE - 4))
-                take_item(n);
+                take_item(object);
         } else if (object->type == rooms_TYPE_door) {
             if (is_near(object, player_x, player_y, SIDE / 2)) {
                 state.room = object->to;
@@ -176,7 +171,7 @@ void room_play(void)
             }
         } else if (object->type != NOTHING && object->type != rooms_TYPE_spot) {
             if ((pressed & J_A) && player_faces(object)) {
-                use(n);
+                use(object);
                 break;
             }
         }

@@ -6,17 +6,15 @@
 
 #define FULL_HEALTH 5
 /* More than the game needs yet, so that a bigger game still reads its old saves. */
-#define MOST_ITEMS 32
-#define MOST_WORLD_OBJECTS 1024
+#define MOST_ITEMS 64
 
 /* Add new fields at the end. An older save leaves them as a new game has them.
- * Items, rooms and objects are saved by their numbers, so keep those once players have saves. */
+ * Items and rooms are saved by their numbers, so add new ones at the end of their lists too. */
 typedef struct {
     uint8_t language;
     uint8_t room, arrival; /* the room, and the object in it where the hero came in */
     uint8_t health;
     uint8_t has[MOST_ITEMS];
-    uint8_t done[MOST_WORLD_OBJECTS / 8]; /* a bit for each opened chest or gate */
 } state_t;
 
 extern state_t state;
@@ -26,9 +24,5 @@ uint8_t state_load(void);
 void state_save(void);
 /* Starts a new game in the same language. */
 void state_reset(void);
-
-/* `object` is an index in the present room. */
-uint8_t state_is_done(uint8_t object);
-void state_set_done(uint8_t object);
 
 #endif
