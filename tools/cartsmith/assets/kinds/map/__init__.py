@@ -110,9 +110,7 @@ class _Map(PictureKind):
         if not (record and asset.options.object_types):
             return None
         fields = " ".join(f"{c_type} {name};" for c_type, name in record.fields)
-        hint = (
-            "for one struct, make the maps a `world`, or list each property in 'properties'"
-        )
+        hint = "for one struct, make the maps a `world`, or list each property in 'properties'"
         group = repr(asset.options.object_types)
         return Trait(group, f"objects of {{{fields}}}", str(asset.file), hint)
 
