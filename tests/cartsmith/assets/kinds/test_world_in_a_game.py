@@ -145,7 +145,7 @@ def test_an_edit_in_tiled_compiles_no_c_and_a_new_room_is_noticed(tmp_path):
 
 def test_an_array_too_small_for_the_objects_does_not_compile(tmp_path, on_each_toolchain):
     write_art(tmp_path)
-    with pytest.raises(CartsmithError, match="sizeof applied to an incomplete type"):
+    with pytest.raises(CartsmithError, match="needs_an_array_of_rooms_MOST_OBJECTS_objects"):
         build_game(tmp_path, entry("rooms"), WALK.replace("[rooms_MOST_OBJECTS]", "[1]"), **FILES)
 
 

@@ -8,7 +8,7 @@ from cartsmith.codegen.names import c_prefix
 
 _HINT = "rename it in Tiled"
 # These are added later.
-_RESERVED = ("object_t", "room_t", "tiles_info", "CS_TILES", "UNPACK", "UNPACK_VRAM")
+RESERVED = ("object_t", "room_t", "tiles_info", "CS_TILES", "UNPACK", "UNPACK_VRAM")
 
 
 class Names:
@@ -17,7 +17,7 @@ class Names:
     def __init__(self, data: NamedData, warnings: list[Problem]) -> None:
         self._data, self._warnings = data, warnings
         self._taken = {name for array in data.all_arrays for name in (array.name, *array.aliases)}
-        self._taken |= {f"{data.name}_{each}" for each in _RESERVED}
+        self._taken |= {f"{data.name}_{each}" for each in RESERVED}
 
     def new(self, suffix: str, what: str, file: Path | str, line: int | None = None) -> str:
         """NAME_SUFFIX as C can spell it."""

@@ -23,6 +23,7 @@ from cartsmith.assets.kinds.map.description import (
     ram_bytes,
 )
 from cartsmith.assets.kinds.map.layout import Values
+from cartsmith.assets.kinds.map.names import RESERVED
 from cartsmith.assets.kinds.map.strings import Strings
 from cartsmith.assets.kinds.map.tables import add_metatiles, metatiles_of, values_by_tile
 from cartsmith.assets.kinds.picture import Made
@@ -45,7 +46,7 @@ _FIELDS = {
 }
 # What a picture has, but is true only of the first room.
 _OF_ONE_MAP = ("WIDTH", "HEIGHT", "MAP_ATTRIBUTES", "map")
-_ADDED_LATER = ("object_t", "room_t", "tiles_SIZE", "UNPACK", "UNPACK_VRAM", "CS_PACKED_TILES")
+_ADDED_LATER = (*RESERVED, "tiles_SIZE", "CS_PACKED_TILES")
 _SMALLER = "split the room, or use `metatiles: true`"
 
 

@@ -42,14 +42,16 @@ typedef struct cs_world_t {
 } cs_world_t;
 
 /* The initializer of a cs_world_t, for the asset `name`. cs_world_enter fills the game's variables
- * `room` and `objects`. If either is too small, the compiler says "sizeof applied to an incomplete
- * type". */
+ * `room` and `objects`. If either is wrong, it does not compile. */
 #define CS_WORLD(name, room, objects)                                                              \
     {name##_COUNT,                                                                                 \
      name,                                                                                         \
-     CS_WORLD_SIZE(name##_room_t, sizeof(room) == sizeof(name##_room_t)),                          \
-     CS_WORLD_SIZE(name##_object_t, sizeof(objects) >= name##_MOST_OBJECTS * sizeof(*(objects)) && \
-                                        sizeof(*(objects)) == sizeof(name##_object_t)),            \
+     CS_WORLD_SIZE(name##_room_t, sizeof(room) == sizeof(name##_room_t),                           \
+                   CS_WORLD_needs_a_##name##_room_t),                                              \
+     CS_WORLD_SIZE(name##_object_t,                                                                \
+                   sizeof(objects) >= name##_MOST_OBJECTS * sizeof(*(objects)) &&                  \
+                       sizeof(*(objects)) == sizeof(name##_object_t),                              \
+                   CS_WORLD_needs_an_array_of_##name##_MOST_OBJECTS_objects),                      \
      &(room),                                                                                      \
      objects,                                                                                      \
      name##_CS_WORLD}
@@ -60,8 +62,10 @@ typedef struct cs_world_t {
  * rooms_NONE, it returns 0 and does nothing. */
 uint8_t cs_world_enter(const cs_world_t *world, uint16_t number);
 
-/* The rest serves the macros above. SDCC stops at an array of size 0, but not at one of -1. */
-#define CS_WORLD_SIZE(type, is_right) sizeof(char[(is_right) ? sizeof(type) : 0])
+/* The rest serves the macros above. SDCC stops at a member of size 0, and its message has that
+ * member's name. */
+#define CS_WORLD_SIZE(type, is_right, cure)                                                        \
+    (sizeof(struct { char cure[(is_right) ? sizeof(type) : 0], last; }) - 1)
 #define CS_WORLD_NO_SIZE 0, 0, 0, 0, 0, 0, 0
 void cs_world_copy(const uint8_t *cells, uint8_t *to);
 
