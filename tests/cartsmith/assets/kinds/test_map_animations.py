@@ -1,6 +1,7 @@
 """Tile animations, as far as the converter goes. kit/test_tiles.py plays them."""
 
 import random
+import re
 import struct
 
 import pytest
@@ -99,13 +100,34 @@ def test_the_palette_has_the_colours_of_later_frames(folder, keys):
 def test_frames_that_no_palette_holds(folder):
     text = level(animated(0, (0, 100), (3, 100)), [2, 1])
     with pytest.raises(CartsmithError) as caught:
-        Cave(folder, text)
+        Cave(folder, text, "animated: true")
     message = str(caught.value)
     assert "at (8, 0): this tile's frames have 5 colours" in message
     assert "art.png at (0, 0), in cell (1, 0) of layer 'ground'" in message
     assert "keeps one palette" in message
     assert "`animated: false`" in message
     assert "left out, as the picture had to be" in Cave(folder, text, "quantize: true").warnings[-1]
+
+
+@pytest.mark.parametrize(
+    ("keys", "frames", "rows", "cause"),
+    [
+        ("", (0, 3), [[2, 1]], "its frames share 4 colours"),
+        ("max_tiles: 1", (0, 1), [[1, 3]], "2 tiles"),
+        ("bank: 2", (0, 1), [[1] * 102] * 80, "more than a ROM bank holds"),
+    ],
+    ids=["colours", "tiles", "bank"],
+)
+def test_a_map_that_fits_only_without_its_animations_stands_still(
+    folder, keys, frames, rows, cause
+):
+    moving = animated(0, *((frame, 100) for frame in frames))
+    text = tmx((len(rows[0]), len(rows)), tile_set(inside=moving), layer(rows))
+    keys += ", attributes: true" * bool(keys)
+    cave = Cave(folder, text, keys)
+    assert re.match(f"tile animations are left out: .*{cause}", cave.warnings[-1])
+    assert cave.macros["CS_TILES"] == "0, 0"
+    assert not any("animated" in each for each in portray_assets(cave.job, dmg=True)[0].facts)
 
 
 def test_a_frame_that_does_not_exist(folder):
@@ -135,4 +157,9 @@ def test_limits(folder, moving, rows, message):
     if len(rows) == 1:
         noise((240, 240)).save(folder / "art.png")
     with pytest.raises(CartsmithError, match=message):
-        Cave(folder, level(moving, *rows))
+        Cave(folder, level(moving, *rows), "animated: true")
+    unasked = Cave(folder, level(moving, *rows))
+    assert unasked.rows == Cave(folder, keys="animated: false").rows
+    assert re.match(
+        f"tile animations are left out: .*{message.rpartition(': ')[2]}", unasked.warnings[-1]
+    )

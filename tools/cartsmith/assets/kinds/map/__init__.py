@@ -1,6 +1,7 @@
 """`kind: map`: a background of any size, from a picture or a Tiled map. See docs/guide/maps.md."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -64,6 +65,11 @@ class _Map(PictureKind):
 
         return load_maps(asset, [asset.file])[0]
 
+    def standing_still(self, asset: Asset) -> Asset:
+        if _is_tiled(asset) and asset.options.animated is None:
+            return replace(asset, options=replace(asset.options, animated=False))
+        return asset
+
     def relate(self, assets: Sequence[Asset], loaded: list[Sequence["Picture"]]) -> None:
         """Maps that list the same types of object get the same struct for them."""
         groups: dict[object, list[int]] = {}
@@ -85,8 +91,10 @@ class _Map(PictureKind):
         warnings: list[Problem] = []
         with keeping_warnings(lambda: made.picture.in_frames(warnings)):
             self._add_tables(data, made, warnings)
-        if _should_drop_attributes(data, made):
-            warnings.append(_drop_attributes(data, made))
+            if _should_drop_attributes(data, made):
+                warnings.append(_drop_attributes(data, made))
+            if not made.asset.compress:  # Here, where its animations can still give way.
+                data.check_fits_bank(made.asset.file, self.split_hint)
         return made.picture.in_frames(warnings)
 
     def _add_tables(self, data: NamedData, made: Made, warnings: list[Problem]) -> None:

@@ -1,8 +1,6 @@
 """What all kinds of picture share, and the plainest of them: `tiles`. `gfx` does the converting."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -11,7 +9,6 @@ from cartsmith.assets.kind import (
     Converted,
     Entry,
     Figure,
-    IllustratedError,
     Kind,
     Portrait,
     Targets,
@@ -19,10 +16,9 @@ from cartsmith.assets.kind import (
 )
 from cartsmith.assets.kinds.picture import keys as picture_keys
 from cartsmith.assets.kinds.picture import sharing as picture_sharing
-from cartsmith.base.errors import Problem, suspecting
+from cartsmith.base.errors import Problem
 from cartsmith.base.text.yamlfile import Node
 from cartsmith.base.text.yamlkeys import Keys
-from cartsmith.base.warned import keeping_warnings
 from cartsmith.codegen.data import NamedData
 from cartsmith.codegen.names import c_prefix
 from cartsmith.gfx.model import options
@@ -49,8 +45,8 @@ class Made(NamedTuple):
 def _group(entries: dict[str, Entry]) -> list[AssetJob]:
     """An entry without tiles has nothing to share, and is a job by itself."""
     for entry in entries.values():
-        _kind(entry.asset).check_keys(entry)
-    tiled = {name: e for name, e in entries.items() if _kind(e.asset).has_tiles(e.asset)}
+        picture_kind(entry.asset).check_keys(entry)
+    tiled = {name: e for name, e in entries.items() if picture_kind(e.asset).has_tiles(e.asset)}
     alone = [AssetJob((entry.asset,)) for name, entry in entries.items() if name not in tiled]
     return [*picture_sharing.group_sharing(tiled), *alone]
 
@@ -122,32 +118,24 @@ class PictureKind(Kind):
         figures = [*art_figures(made), *_screen_figures(made), *self.figures(made)]
         return Portrait(self.facts(made), figures)
 
-    def convert(self, job: AssetJob, targets: Targets) -> list[Converted]:
-        from cartsmith.gfx.diagnose.picture_errors import PictureError
+    def standing_still(self, asset: Asset) -> Asset:
+        """The asset without any tile animations that its entry did not ask for."""
+        return asset
 
-        loaded = _load(job)
-        pictures = [picture for own in loaded for picture in own]
-        with suspecting(file for picture in pictures for file in picture.read):
-            try:
-                with keeping_warnings(lambda: (w for each in pictures for w in each.warnings)):
-                    made = _make(job, targets, loaded)
-            except PictureError as error:
-                raise IllustratedError.of(error.problems, "those tiles", error.outlined()) from None
-            so_far = [warning for each in made for warning in _kind(each.asset).warnings(each)]
-            converted = []
-            with keeping_warnings(lambda: so_far):
-                for each in made:
-                    converted.append(_named(each))
-                    so_far += converted[-1].warnings
-            return converted
+    def convert(self, job: AssetJob, targets: Targets) -> list[Converted]:
+        from cartsmith.assets.kinds.picture.converting import convert_job
+
+        return convert_job(job, targets)[1]
 
     def portray(self, job: AssetJob, targets: Targets) -> list[Portrait]:
+        from cartsmith.assets.kinds.picture.converting import convert_job
+
         portraits = []
-        for made in _make(job, targets, _load(job)):
+        for made in convert_job(job, targets)[0]:
             asset = made.asset
             shared = "tiles and palettes" if asset.share_tiles else "palettes"
             facts = [] if asset.name == job.name else [f"uses the {shared} of {job.name}"]
-            own = _kind(asset).portrait(made)
+            own = picture_kind(asset).portrait(made)
             portraits.append(own._replace(facts=[*facts, *own.facts]))
         return portraits
 
@@ -157,7 +145,7 @@ class _Tiles(PictureKind):
     keys = picture_keys.KEYS | picture_keys.some_kinds_keys("unique", "structs")
 
 
-def _kind(asset: Asset) -> PictureKind:
+def picture_kind(asset: Asset) -> PictureKind:
     return cast(PictureKind, kinds()[asset.kind])
 
 
@@ -183,71 +171,6 @@ def _screen_figures(made: Made) -> list[Figure]:
 
 def _zoom(made: Made) -> int:
     return 2 if made.graphics.options.kind in ("map", "font") else 3
-
-
-def _load(job: AssetJob) -> list[Sequence["Picture"]]:
-    """Each asset's pictures."""
-    loaded: list[Sequence[Picture]] = []
-    with keeping_warnings(lambda: (w for own in loaded for each in own for w in each.warnings)):
-        for asset in job.assets:
-            loaded.append(_kind(asset).load_all(asset))
-        for kind in dict.fromkeys(map(_kind, job.assets)):
-            kind.relate(job.assets, loaded)
-    return loaded
-
-
-def _make(job: AssetJob, targets: Targets, loaded: Sequence[Sequence["Picture"]]) -> list[Made]:
-    from cartsmith.gfx.pipeline import convert, convert_together
-
-    pictures: list[tuple[Picture, options.Options]] = []
-    tile_sets: list[int] = []
-    for number, (asset, own) in enumerate(zip(job.assets, loaded, strict=True)):
-        pictures += zip(own, repeat(_options(asset, targets)))
-        tile_sets += [0 if asset.share_tiles else number] * len(own)
-    is_alone = len(pictures) == 1
-    converted = iter([convert(*pictures[0])] if is_alone else convert_together(pictures, tile_sets))
-    made = []
-    for asset, own in zip(job.assets, loaded, strict=True):
-        first, *others = (Made(asset, picture, next(converted), job.assets[0]) for picture in own)
-        made.append(first._replace(others=others))
-    return made
-
-
-def _options(asset: Asset, targets: Targets) -> options.Options:
-    own: options.Options = replace(asset.options, kind=_kind(asset).converted_as)
-    if file := _kind(asset).palette_file(asset):
-        from cartsmith.gfx.palettes.palette_spec import read_palettes
-
-        own = replace(own, palettes=read_palettes(file, own))
-    return replace(own, dmg=targets.dmg, cgb=targets.cgb or own.cgb)
-
-
-def _named(made: Made) -> Converted:
-    from cartsmith.assets.kinds.picture.structs import structs_of
-    from cartsmith.gfx.write.symbols import describe
-
-    asset, graphics, owner = made.asset, made.graphics, made.owner
-    shares = asset is not owner
-    data = describe(
-        graphics,
-        asset.name,
-        asset.file,
-        bank=asset.bank,
-        tiles_of=owner.name if asset.share_tiles else None,
-        palettes_of=owner.name if shares else None,
-    )
-    if shares:
-        data.includes[0] = f'"{owner.header_seen_from(asset)}"'
-    warnings = [*_kind(asset).warnings(made), *_kind(asset).add_to(data, made)]
-    if asset.options.structs:
-        data.structs.extend(structs_of(asset, data, owner if asset.share_tiles else asset))
-    return Converted(
-        data,
-        tiles=0 if asset.share_tiles else graphics.tile_count,
-        palettes=0 if shares else len(graphics.palettes),
-        warnings=warnings,
-        read=[*dict.fromkeys(f for each in (made, *made.others) for f in each.picture.read)],
-    )
 
 
 KINDS = (_Tiles(),)
