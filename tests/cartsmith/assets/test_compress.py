@@ -19,6 +19,7 @@ from cartsmith.codegen.data import Array, NamedData, Record
 from cartsmith.errors import CartsmithError
 from cartsmith.gfx import Options, convert, load_picture
 from cartsmith.testing import boot
+from cartsmith.toolchain.compile.object_cache import Cache
 from tests.cartsmith.assets.game import build_asset, build_game
 from tests.cartsmith.codegen.samples import sample
 from tests.cartsmith.gfx.pictures import legal, save
@@ -234,6 +235,25 @@ def test_parts_take_the_asset_s_format_and_a_record_gets_its_unpacker():
     for part, content in zip(data.parts, contents.values(), strict=True):
         assert b"".join(map(bytes, part.arrays[0].rows)) == PACKERS["zx0"](content)
     assert list(data.macros) == ["rooms_UNPACK", "rooms_UNPACK_VRAM"]
+
+
+def test_only_the_arrays_that_changed_are_packed_again(tmp_path, monkeypatch):
+    asset, packed = Asset("rooms", Path("rooms.tmx"), None, compress="best"), []
+    zx0 = PACKERS["zx0"]
+    monkeypatch.setitem(PACKERS, "zx0", lambda data: packed.append(data) or zx0(data))
+
+    def pack(store, *contents):
+        data = NamedData("rooms", None)
+        for number, content in enumerate(contents):
+            data.add_bytes(str(number), content)
+        return compressed(asset, Converted(data), store)
+
+    store, same, edited = Cache(tmp_path, "1"), b"abc" * 40, b"abd" * 40
+    pack(store, same, b"x" * 99)
+    packed.clear()
+    again = pack(store, same, edited)
+    assert packed == [edited]
+    assert again == pack(None, same, edited)
 
 
 def test_the_report_says_what_was_chosen_and_what_it_saved(tmp_path):

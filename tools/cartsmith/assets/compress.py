@@ -15,6 +15,7 @@ from cartsmith.assets.languages import C
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.codegen.compression import PACKERS
 from cartsmith.codegen.data import Array, NamedData, Record, in_rows
+from cartsmith.toolchain.compile.object_cache import Cache
 
 _BEST = "best"
 # Only this one can be read a part at a time. The others unpack in one go, and count in 16 bits.
@@ -27,7 +28,7 @@ _MOST_TILE_BYTES = 256 * 16
 _FORMATS_IN_ASSEMBLY = ("zx0",)
 
 
-def compressed(asset: Asset, made: Converted) -> Converted:
+def compressed(asset: Asset, made: Converted, cache: Cache | None = None) -> Converted:
     """Each packed array of the header gets a macro, ARRAY_SIZE, with its size when unpacked."""
     arrays = [array for array in made.data.all_arrays if array.compressible]
     if not arrays:
@@ -35,7 +36,8 @@ def compressed(asset: Asset, made: Converted) -> Converted:
         warning = Problem.warning(cause, asset.file, hint="remove 'compress'")
         return made._replace(warnings=[*made.warnings, warning])
 
-    chosen, packed = _smallest(asset, {array.name: _content(asset, array) for array in arrays})
+    contents = {array.name: _content(asset, array) for array in arrays}
+    chosen, packed = _smallest(asset, contents, cache)
     unpackers: dict[str, str] = {}
     if chosen in _with_unpacker(asset):
         unpackers[f"{asset.name}_UNPACK"] = f"cs_{chosen}_unpack"
@@ -66,13 +68,27 @@ def _content(asset: Asset, array: Array) -> bytes:
     return bytes(cast(int, value) for row in array.rows for value in row)
 
 
-def _smallest(asset: Asset, contents: dict[str, bytes]) -> tuple[str, dict[str, bytes]]:
+def _smallest(
+    asset: Asset, contents: dict[str, bytes], cache: Cache | None
+) -> tuple[str, dict[str, bytes]]:
     """The format, and each array's packed bytes. In a tie, the quicker to unpack comes first."""
-    tried = {}
-    for name in _with_unpacker(asset) if asset.compress == _BEST else [str(asset.compress)]:
-        packed = {content: PACKERS[name](content) for content in set(contents.values())}
-        tried[name] = {array: packed[content] for array, content in contents.items()}
+    formats = _with_unpacker(asset) if asset.compress == _BEST else [str(asset.compress)]
+    packed = {content: _packed(content, formats, cache) for content in set(contents.values())}
+    tried = {
+        name: {array: packed[content][n] for array, content in contents.items()}
+        for n, name in enumerate(formats)
+    }
     return min(tried.items(), key=lambda each: sum(map(len, each[1].values())))
+
+
+def _packed(content: bytes, formats: Sequence[str], cache: Cache | None) -> list[bytes]:
+    """In each format. With the cache, an edit to one room of a world packs only that room."""
+    key = cache.key("packed", *formats, content) if cache else ""
+    if not (packed := cache and cache.get(key)):
+        packed = [PACKERS[name](content) for name in formats]
+        if cache:
+            cache.put(key, *packed)
+    return packed
 
 
 def _with_packed(data: NamedData, packed: dict[str, bytes], unpackers: dict[str, str]) -> NamedData:
