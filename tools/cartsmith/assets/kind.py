@@ -67,6 +67,14 @@ class Targets(NamedTuple):
     sgb: bool = True
 
 
+class Surroundings(NamedTuple):
+    """What an entry's own keys do not tell. `linked` names the entries that any other links to."""
+
+    languages: tuple[str, ...] = ()
+    has_mapper: bool = True
+    linked: Collection[str] = ()
+
+
 class Converted(NamedTuple):
     """One asset's data. `read` lists the files that it took besides the entry's own."""
 
@@ -196,6 +204,10 @@ class Kind(ABC):
     def group(entries: dict[str, Entry]) -> list[AssetJob]:
         """The jobs for the entries of all the kinds that have this same function."""
         return [AssetJob((entry.asset,)) for entry in entries.values()]
+
+    def in_game(self, job: AssetJob, surroundings: Surroundings) -> AssetJob:
+        """The job as a build runs it. What matters of the rest of the game goes in its options."""
+        return job
 
     @abstractmethod
     def convert(self, job: AssetJob, targets: Targets) -> list[Converted]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
 
-from cartsmith.assets.kinds.text import for_cartridge
+from cartsmith.assets.kind import Surroundings, kind_of
 from cartsmith.assets.manifest import load_manifest
 from cartsmith.assets.usage import AssetUsage, read_usage
 from cartsmith.base.errors import CartsmithError
@@ -46,8 +46,12 @@ class Plan:
             if cart.assets
             else ()
         )
-        has_mapper = cart.headers[0].mapper is not Mapper.NONE
-        self.jobs = tuple(for_cartridge(job, cart.languages, has_mapper) for job in jobs)
+        surroundings = Surroundings(
+            cart.languages,
+            has_mapper=cart.headers[0].mapper is not Mapper.NONE,
+            linked={asset.name for job in jobs for asset in job.linked},
+        )
+        self.jobs = tuple(kind_of(job).in_game(job, surroundings) for job in jobs)
 
         self.build_dir, self.generated = files.build_dir, files.generated
         self.roms = {self.result(ROM_SUFFIXES[header.target]): header for header in cart.headers}

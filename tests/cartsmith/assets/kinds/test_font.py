@@ -114,6 +114,20 @@ def test_a_font_that_is_only_for_text_takes_no_rom(tmp_path, entry):
     assert Image.open(BytesIO(portrait.figures[0].png)).getextrema() == (0, 255)
 
 
+def test_a_sheet_that_a_text_uses_has_tiles_only_if_it_shows_a_use_for_them(tmp_path):
+    draw_font(tmp_path / "sheet.png", 95)
+    keys = {"plain": "", "asked": "tiles: true", "based": "base_tile: 9", "shared": ""}
+    assets = "unused: {kind: font, file: sheet.png}\n"
+    assets += "map: {kind: map, file: sheet.png, share_tiles: shared}\n"
+    for name, more in keys.items():
+        assets += f"{name}: {{kind: font, file: sheet.png, {more}}}\n"
+        assets += f"{name}_text: {{kind: text, file: lines.csv, font: {name}, box: 80x1}}\n"
+    files = {"lines.csv": "id,en\nhi,Hi\n"}
+    with boot(build_game(tmp_path, assets, "void main(void) {}\n", **files)) as console:
+        tiled = [name for name in ("unused", *keys) if f"_{name}_tiles" in console.symbols]
+    assert tiled == ["unused", "asked", "based", "shared"]
+
+
 @pytest.mark.usefixtures("on_each_toolchain")
 def test_a_game_links_with_such_a_font(tmp_path):
     main = '#include "pixel.h"\nconst char height = pixel_LINE_HEIGHT;\nvoid main(void) {}\n'

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from cartsmith.assets.build import portray_assets, write_asset
-from cartsmith.assets.kinds.text import for_cartridge
+from cartsmith.assets.kind import Surroundings, kind_of
 from cartsmith.assets.kinds.text.packing import packed
 from cartsmith.assets.manifest import load_manifest
 from cartsmith.codegen.data import AUTO_BANK
@@ -42,7 +42,8 @@ def job_of(tmp_path, monkeypatch):
     def job(rows, keys="box: 80x2", languages=(), has_mapper=True):
         script = rows if isinstance(rows, str) else sheet("en,fr", rows)
         write(tmp_path, FILES | {"assets.yaml": assets(keys), "lines.csv": script})
-        return for_cartridge(load_manifest(tmp_path / "assets.yaml")[1], languages, has_mapper)
+        job = load_manifest(tmp_path / "assets.yaml")[1]
+        return kind_of(job).in_game(job, Surroundings(languages, has_mapper))
 
     return job
 

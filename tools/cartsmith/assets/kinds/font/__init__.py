@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from cartsmith.assets.job import Asset, AssetJob
-from cartsmith.assets.kind import Converted, Entry, Figure, Portrait, Targets
+from cartsmith.assets.kind import Converted, Entry, Figure, Portrait, Surroundings, Targets
 from cartsmith.assets.kinds.font import keys as font_keys
 from cartsmith.assets.kinds.picture import Made, PictureKind
 from cartsmith.base.errors import CartsmithError, Problem
@@ -41,6 +41,13 @@ class _Font(PictureKind):
 
     def has_tiles(self, asset: Asset) -> bool:
         return font_keys.has_tiles(asset)
+
+    def in_game(self, job: AssetJob, surroundings: Surroundings) -> AssetJob:
+        """A sheet that a text draws with has no tiles, unless something shows a use for them."""
+        asset, *sharers = job.assets
+        if sharers or asset.options.asks_for_tiles or asset.name not in surroundings.linked:
+            return job
+        return AssetJob((replace(asset, options=replace(asset.options, tiles=False)),))
 
     def load(self, asset: Asset) -> "Picture":
         from cartsmith.gfx.read.fonts.layout import layout_of

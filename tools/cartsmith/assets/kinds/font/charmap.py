@@ -33,10 +33,7 @@ def add_charmap(data: NamedData, made: Made) -> Sequence[Problem]:
         f"a tile's number is one byte, so {data.name}_CHARMAP lacks "
         f"the font's last {len(beyond)} characters, from {shown(beyond[0])}"
     )
-    hint = (
-        "split the font; if it is only for `text`, add 'tiles: false'; "
-        "if the game has its own table, add 'silence: true'"
-    )
+    hint = "split the font; if the game has its own table, add 'silence: true'"
     return [Problem.warning(cause, made.asset.file, hint=hint)]
 
 

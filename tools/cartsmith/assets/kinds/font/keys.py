@@ -19,7 +19,7 @@ _SHEET_KEYS = {
     "cell": Key(Either(TEXT, TEXTS), "The size of a sheet's cells in pixels.", default="8x8"),
     "ink": Key(TEXTS, 'The colours that text draws, as "#rrggbb". By default, all but the paper.'),
     "tiles": Key(
-        BOOLEAN, "Puts the whole sheet in the ROM. By default, unless it is proportional."
+        BOOLEAN, "Puts the whole sheet in the ROM. By default, unless it is only for text."
     ),
 }
 KEYS: Keys = {
@@ -35,6 +35,7 @@ KEYS: Keys = {
     "size": Key(Number(4, MAX_SIZE), "A TrueType font's size in pixels. By default, its own."),
 }
 _TILE = TILE_SIDE, TILE_SIDE
+_FOR_TILES = [key for key in picture_keys.KEYS if key != "transparent"]
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class FontOptions(Options):
 
     typeface: TypefaceOptions = field(default_factory=TypefaceOptions)
     tiles: bool = True
+    asks_for_tiles: bool = False
 
 
 def with_font_keys(options: Options, fields: dict[str, Node]) -> FontOptions:
@@ -64,7 +66,8 @@ def with_font_keys(options: Options, fields: dict[str, Node]) -> FontOptions:
     if fields["ink"].present and not inks:
         fields["ink"].problem("'ink' has no colour", "quote each colour, or # starts a comment")
     options = replace(options, characters=typeface.characters or ASCII)
-    return FontOptions(**vars(options), typeface=typeface, tiles=tiles)
+    asks = any(fields[key].present for key in ("tiles", *_FOR_TILES))
+    return FontOptions(**vars(options), typeface=typeface, tiles=tiles, asks_for_tiles=asks)
 
 
 def has_tiles(asset: Asset) -> bool:
@@ -79,14 +82,14 @@ def check_keys(entry: Entry) -> None:
             if entry.fields[key].present and entry.fields[key].data() is not False:
                 entry.fields[key].problem(f"'{key}' needs {why}", hint)
 
-    file, for_tiles = entry.asset.file, [key for key in picture_keys.KEYS if key != "transparent"]
+    file = entry.asset.file
     if not is_sheet(file):
         refuse([*picture_keys.KEYS, *_SHEET_KEYS], f"a sheet, and {shown(file.name)} is a font")
         refuse(["size"] if file.suffix.lower() == ".bdf" else [], "a TrueType font")
         return
     refuse(["size", "height"], "a font file, not a sheet", "give the size of its cells as 'cell'")
     if not has_tiles(entry.asset):
-        refuse(for_tiles, "tiles, and this font has none", "remove it, or add 'tiles: true'")
+        refuse(_FOR_TILES, "tiles, and this font has none", "remove it, or add 'tiles: true'")
 
 
 def _cell(node: Node) -> tuple[int, int]:

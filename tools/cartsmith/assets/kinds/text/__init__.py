@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cartsmith.assets.job import Asset, AssetJob
-from cartsmith.assets.kind import Converted, Kind, Link, Portrait, Targets
+from cartsmith.assets.kind import Converted, Kind, Link, Portrait, Surroundings, Targets
 from cartsmith.assets.kinds.text.keys import KEYS, Options, read_options
 from cartsmith.assets.usage import Trait
 from cartsmith.base.text.sheet import SUFFIXES
@@ -38,6 +38,13 @@ class _Text(Kind):
 
         return read_ids(asset)
 
+    def in_game(self, job: AssetJob, surroundings: Surroundings) -> AssetJob:
+        [asset] = job.assets
+        options = replace(
+            asset.options, cart_languages=surroundings.languages, has_mapper=surroundings.has_mapper
+        )
+        return AssetJob((replace(asset, options=options),))
+
     def convert(self, job: AssetJob, targets: Targets) -> list[Converted]:
         from cartsmith.assets.kinds.text.output import converted
 
@@ -56,15 +63,6 @@ class _Text(Kind):
         from cartsmith.assets.kinds.text.portrait import portrait
 
         return [portrait(asset) for asset in job.assets]
-
-
-def for_cartridge(job: AssetJob, languages: tuple[str, ...], has_mapper: bool) -> AssetJob:
-    """Gives a text entry what it needs to know of cart.yaml. Any other job stays as it is."""
-    asset = job.assets[0]
-    if not isinstance(asset.options, Options):
-        return job
-    options = replace(asset.options, cart_languages=languages, has_mapper=has_mapper)
-    return AssetJob((replace(asset, options=options),))
 
 
 KINDS = (_Text(),)
