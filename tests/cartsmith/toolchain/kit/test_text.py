@@ -327,3 +327,28 @@ def test_a_small_script_needs_no_mapper_and_leaves_a_dmg_cartridge_whole_on_a_cg
         assert console.vram()[0x1802:0x1804] == bytes([7, 8])
         first_tile = np.packbits(np.hstack([font["a"], font["b"]])[:, :8])
         assert console.vram()[7 * 16 : 8 * 16] == first_tile.repeat(2).tobytes()
+
+
+def test_glyphs_with_16_pixels_of_ink_get_their_gap_from_a_bank_of_an_mbc2(tmp_path):
+    glyph = np.random.default_rng(3).random((16, 16)) < 0.8
+    main = """
+        #include "talk.h"
+        void main(void) {
+            cs_text_box_t box = CS_TEXT_BOX(talk, CS_TEXT_BACKGROUND, 0, 0, 128);
+            LCDC_REG = 0x91;
+            cs_text_draw(&box, talk_n0);
+            box.y += 2;
+            box.first_tile += talk_TILE_COUNT;
+            cs_text_start(&box, talk_n0);
+            cs_text_finish_page();
+            for (;;) vsync();
+        }
+    """
+    files = {"f.bdf": font_file({" ": glyph & False, "a": glyph})}
+    files["talk.csv"] = sheet("en", [["a" * 9]])
+    files["cart.yaml"] = CART.format(target="dmg").replace("MBC5", "MBC2")
+    assets = "f: {kind: font, proportional: true}\ntalk: {kind: text, font: f, box: 153x1, bank: 3}"
+    with boot(build_game(tmp_path, assets, main, "dmg", strict=True, **files)) as console:
+        console.tick(20)
+        screen = np.asarray(console.screenshot().convert("L")) < 128
+    assert (screen[:32, :153] == np.tile(np.pad(glyph, [(0, 0), (0, 1)]), (2, 9))).all()

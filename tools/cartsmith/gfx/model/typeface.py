@@ -16,9 +16,10 @@ FONT_SUFFIXES = ".bdf", ".ttf", ".otf", ".ttc"
 
 
 class Glyph(NamedTuple):
-    """`rows` has the ink of each row of the line, from the top. Bit 15 is the leftmost pixel.
+    """`rows` has the ink of each row of the line, from the top, and of any that hang below it.
+    Bit 15 is the leftmost pixel.
 
-    The next glyph starts `advance` pixels to the right, which is at most 16 and past all the ink.
+    The next glyph starts `advance` pixels to the right, which is at most 17 and past all the ink.
     """
 
     advance: int

@@ -9,7 +9,7 @@ _UNITS = 128  # to a pixel
 
 def rows_of(glyph):
     """A `Glyph` in the same form, as wide as its advance."""
-    return [f"{row:016b}"[: glyph.advance].translate({48: ".", 49: "#"}) for row in glyph.rows]
+    return [f"{row:016b}0"[: glyph.advance].translate({48: ".", 49: "#"}) for row in glyph.rows]
 
 
 def bdf(glyphs, ascent=6, descent=2, charset="ISO10646-1"):

@@ -42,7 +42,7 @@ def noise(chance, width, height):
 def test_random_glyphs_come_back_from_bdf(load, seed):
     chance, glyphs, wanted = random.Random(seed), {}, {}
     for code in chance.sample([*range(0x4E00, 0x9000), *range(0x20000, 0x21000)], 50):
-        width, height = chance.randint(1, 15), chance.randint(1, 16)
+        width, height = chance.randint(1, 16), chance.randint(1, 16)
         left, below = chance.randint(0, 16 - width), chance.randint(0, 16 - height)
         rows, advance = noise(chance, width, height), chance.randint(left + width, 16)
         glyphs[code] = advance, left, below - 3, rows
@@ -112,6 +112,14 @@ def test_ink_above_the_line_is_moved_in_or_needs_a_higher_line(load):
     with pytest.raises(CartsmithError, match=r"(?s)U\+00C9\) is 1x9 pixels.*'height: 9'"):
         load(text).glyph("É")
     assert rows_of(load(text, height=11).glyph("É")) == ["#."] * 9 + [".."] * 2
+
+
+def test_a_glyph_may_take_the_whole_of_its_lines_tiles(load):
+    glyphs = {65: (2, 0, 0, ["#"] * 13), 66: (2, 0, -4, ["#"]), 67: (2, 0, -20, ["#"])}
+    typeface = load(bdf({code + 0x100: each for code, each in glyphs.items()}, 8, 2))
+    high, low, too_low = (rows_of(typeface.glyph(chr(code + 0x100))) for code in glyphs)
+    assert (typeface.height, high) == (10, ["#."] * 13)
+    assert (low.index("#."), too_low.index("#.")) == (11, 15)
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ def specimen(typeface: Typeface) -> Figure:
         x = _MARGIN
         for glyph in line:
             ink = b"".join(row.to_bytes(MAX_SIDE // 8) for row in glyph.rows)
-            mask = Image.frombytes("1", (MAX_SIDE, typeface.height), ink)
+            mask = Image.frombytes("1", (MAX_SIDE, len(glyph.rows)), ink)
             image.paste(0, (x, _MARGIN + number * step), mask)
             x += glyph.advance
     return Figure("as text", png_bytes(image), 2)

@@ -12,7 +12,7 @@ from cartsmith.gfx.model.typeface import MAX_SIDE, Glyph, Typeface, TypefaceOpti
 from cartsmith.gfx.read.fonts.drawings import Drawing, FontFile, Span
 
 # The line is measured on these, so that it is the same whatever the game says.
-_LETTERS = "AHQbdfgjlpqy0,ДрΞφあ国한"
+_LETTERS = "AHQbdfgjlpqy0,ДрΞφあ国你事한"
 _ACCENTED = "ÂÄÉÇÑ()|_"
 _WIDE_SPACE = "\N{IDEOGRAPHIC SPACE}"
 
@@ -51,7 +51,7 @@ def _line(font: FontFile, height: int | None, file: Path) -> Span:
         raise CartsmithError(
             f"the font is {line.height} pixels high, and {limit}", file=file, hint=hint
         )
-    room = height or (TILE_SIDE if line.height <= TILE_SIDE else MAX_SIDE)
+    room = height or _room(line)
     for more in filter(None, (letters, _ink_of(font, _ACCENTED), font.line)):
         if line.joined(more).height <= room:
             line = line.joined(more)
@@ -78,11 +78,16 @@ def _space_width(font: FontFile, line: Span, proportional: bool) -> int:
     return min(width, MAX_SIDE)
 
 
+def _room(line: Span) -> int:
+    """A line takes whole rows of tiles, so a glyph may hang below it into those."""
+    return TILE_SIDE if line.height <= TILE_SIDE else MAX_SIDE
+
+
 def _check_fits(character: str, drawing: Drawing, line: Span, file: Path) -> None:
     width, height = drawing.width, len(drawing.rows)
     if width > MAX_SIDE or height > MAX_SIDE:
         cause, hint = f"past the limit of {MAX_SIDE}x{MAX_SIDE}", "use a smaller font"
-    elif height > line.height:
+    elif height > _room(line):
         cause, hint = f"and the font's line is {line.height} high", f"add 'height: {height}'"
     else:
         return
@@ -96,8 +101,8 @@ def _placed(drawing: Drawing, line: Span, proportional: bool) -> Glyph:
         left, advance = 0, drawing.width + 1
     else:
         left = max(0, min(drawing.left, MAX_SIDE - drawing.width))
-        advance = max(drawing.advance, left + drawing.width)
-    spare = line.height - len(drawing.rows)
-    above = max(0, min(drawing.top - line.top, spare))
+        advance = min(max(drawing.advance, left + drawing.width), MAX_SIDE)
+    above = max(0, min(drawing.top - line.top, _room(line) - len(drawing.rows)))
+    below = line.height - above - len(drawing.rows)
     rows = [row << MAX_SIDE - left - drawing.width for row in drawing.rows]
-    return Glyph(min(advance, MAX_SIDE), (*[0] * above, *rows, *[0] * (spare - above)))
+    return Glyph(advance, (*[0] * above, *rows, *[0] * below))

@@ -2,7 +2,7 @@
 ; those of a placeholder's value, and textpen.s draws them. assets/kinds/text/rom.py gives the data.
 	.module cs_text
 
-ROM_BANK = 0x2000
+ROM_BANK = 0x2100			; Every mapper takes this, and MBC2 does not take $2000.
 VBK = 0xFF4F
 ATTRIBUTE_VRAM_BANK = 0x08
 MORE = 1

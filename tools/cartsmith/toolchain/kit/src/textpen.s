@@ -261,7 +261,7 @@ blank_buffer:
 	.endm
 	ret
 
-; Takes a glyph's advance in A, its bits in B and its rows in DE, and draws it as two strips.
+; Takes a glyph's advance in A, its bits in B and its rows in DE, and draws it in strips.
 wide_glyph:
 	push	af
 	push	bc
@@ -274,7 +274,7 @@ wide_glyph:
 	call	skip_rows
 	pop	af
 	sub	#SIDE
-	jr	strip
+	jr	any_glyph
 
 ; Moves DE and B on to the next band's rows and bit. Clobbers AF.
 skip_rows:
@@ -305,6 +305,7 @@ _cs_textpen_glyph::
 	inc	hl
 	ld	d, h
 	ld	e, l
+any_glyph:
 	cp	#SIDE + 1
 	jr	nc, wide_glyph
 ; Takes in A a width of up to 8, the rows in DE, and in B's top bits which bands have ink.

@@ -2,7 +2,7 @@
 ; Each routine leaves in view whichever bank it read last.
 	.module cs_textread
 
-ROM_BANK = 0x2000
+ROM_BANK = 0x2100			; Every mapper takes this, and MBC2 does not take $2000.
 PLACEHOLDER = 0xFC			; The first symbol that is no glyph.
 LINE_COUNT = 3				; In the asset's head.
 LANGUAGE_COUNT = 9
