@@ -18,8 +18,8 @@ ITEMS = "id,price\npotion,5\nkey,70000\n"
 ODD_TEXT = '"a" \\n ??/ */ %s {b}\n勇é;'
 FOES = [
     ["ID", "Name", "Max HP", "element", "int", "Boss", "drops", "becomes", "2nd", "data"],
-    ["slime", ODD_TEXT, 10, "water", -3, False, "potion", "bat", -70000, "Plain"],
-    ["bat", "007", 300, "air", 4, True, None, None, 1, "Plain"],
+    ["slime", ODD_TEXT, 10, "water", -3, False, "potion", "bat", -70000, "Plain text"],
+    ["bat", "007", 300, "air", 4, True, None, None, 1, "Plain text"],
 ]
 ASSETS = """
 items: {kind: table}
@@ -139,7 +139,7 @@ def test_random_tables_come_back(tmp_path):
 @pytest.mark.parametrize(
     ("cells", "listed", "c_type", "values"),
     [
-        (["0", "255", ""], None, "uint8_t", [0, 255, 0]),
+        (["", "255", ""], None, "uint8_t", [0, 255, 0]),
         (["\N{MINUS SIGN}128", "+127"], None, "int8_t", [-128, 127]),
         (["0x100", "010", "2.0", "3,00"], None, "uint16_t", [256, 10, 2, 3]),
         (["-1", "128"], None, "int16_t", [-1, 128]),
@@ -151,6 +151,7 @@ def test_random_tables_come_back(tmp_path):
         (["1", "N"], "bool", "uint8_t", [1, 0]),
         (["y", "x"], None, "uint8_t", [1, 0]),
         (["ice", "Fire", "", "fire"], None, "uint8_t", [1, 0, 255, 0]),
+        (["Weapon", "Armor", "Key", "WEAPON"], None, "uint8_t", [2, 0, 1, 2]),
         (["Sea Salt", "Air"], "enum", "uint8_t", [1, 0]),
         (["Fire", "sea-salt"], "[sea salt, fire]", "uint8_t", [1, 0]),
         (["Key", ""], "items", "uint8_t", [1, 255]),
@@ -242,7 +243,11 @@ def test_a_mistake_in_the_table_names_its_cause(tmp_path, sheet, keys, message):
     ("sheet", "message"),
     [
         (column("TBD", "5", "n/a"), "row 3, .*'5' becomes a string"),
-        (column("Fire", "Fier", "Fire"), "row 3, .*'Fier' looks like a typo of 'fire'"),
+        (column("1", "", "2", ""), "row 3, .*empty among numbers, and becomes 0, with 1 more"),
+        (
+            column("Fire", "Fier", "Fire", "Ice", "Air"),
+            "row 3, .*'Fier' looks like a typo of 'fire'",
+        ),
         (column("ice", "fire.", "air"), "row 3, .*'fire.' is not a word, so .* strings"),
         ("id,hp\nbat,1\nTotal,1\n", "row 3, .*looks like a summary"),
         ("id,hp,mp\nBosses,,\nbat,1,2\n", "row 2, .*nothing but its id"),

@@ -122,6 +122,9 @@ def with_cell(write, cell, **options):
 
 
 FAULTS = [
+    ("a.csv", "id,hp\nbat,#NAME?\n", r"the error #NAME\?\n.*starts with ="),
+    ("a.csv", "id;hp\nbat;Err :509\n", "the error Err :509"),
+    ("a.xlsx", with_cell(xlsx, "#ERROR!"), "the error #ERROR!"),
     ("a.xlsx", with_cell(xlsx, Raw('s="1"', "<v>43832</v>")), "made a date"),
     ("a.xlsx", with_cell(xlsx, Raw('t="e"', "<v>#DIV/0!</v>")), "the error #DIV/0!"),
     ("a.xlsx", with_cell(xlsx, Raw("", "<f>1+2</f><v/>")), "no result for this formula"),

@@ -21,6 +21,13 @@ class Fault(NamedTuple):
     hint: str
 
 
+def formula_error(error: str) -> Fault:
+    return Fault(
+        f"its formula gives the error {error}",
+        "mend the formula; if it is text that starts with =, +, - or @, type ' before it",
+    )
+
+
 class GridRow(NamedTuple):
     """`number` is the one that a spreadsheet shows. In a CSV file, `line` may be larger."""
 

@@ -18,7 +18,15 @@ from typing import NamedTuple, TypeAlias
 
 from cartsmith.base.errors import CartsmithError, Problem, Severity
 from cartsmith.base.text import csvfile
-from cartsmith.base.text.grid import MAX_COLUMNS, MAX_FILE_BYTES, Extent, Grid, GridRow, letters
+from cartsmith.base.text.grid import (
+    MAX_COLUMNS,
+    MAX_FILE_BYTES,
+    Extent,
+    Grid,
+    GridRow,
+    formula_error,
+    letters,
+)
 from cartsmith.base.text.textfile import read_text
 from cartsmith.base.text.yamlfile import MAX_PROBLEMS, plain_scalar, shown
 
@@ -32,6 +40,11 @@ _OTHER_WORKBOOKS = (".xls", ".xlsb", ".numbers", ".fods", ".gsheet")
 _MAX_TITLE_ROWS = 20
 # So many characters of a CSV file are enough to tell its delimiter.
 _SAMPLE = 65536
+# What a spreadsheet exports for a formula that fails, in its commonest languages.
+_FORMULA_ERROR = re.compile(
+    r"#[¿¡]?(NAME|NOM|NOMBRE|NOME|NAAM|ИМЯ|VALUE|VALEUR|VALORE?|WERT|REF|BEZUG|NUM|DIV/0|ERROR)[?!]"
+    r"|#N/A|(Err|Fehler) ?: ?5[0-9][0-9]"
+)
 _ANY_DELIMITER = re.compile(f"[{''.join(csvfile.DELIMITERS)}]")
 
 
@@ -240,6 +253,9 @@ def _row_problems(
     for row in body:
         if len(columns) > 1 and all(_cell(row, each).text == each.title for each in columns):
             yield _cell(row, columns[0]).problem("this row repeats the columns' names", "delete it")
-        for column in columns if row.faults else ():
+        is_faulty = row.faults or any(map(_FORMULA_ERROR.fullmatch, row.cells))
+        for column in columns if is_faulty else ():
             if fault := row.faults.get(column.position):
                 yield _cell(row, column).problem(*fault)
+            elif _FORMULA_ERROR.fullmatch(text := _cell(row, column).text):
+                yield _cell(row, column).problem(*formula_error(text))

@@ -12,7 +12,7 @@ from zipfile import BadZipFile, ZipFile
 import python_calamine as calamine
 
 from cartsmith.base.errors import CartsmithError
-from cartsmith.base.text.grid import MAX_FILE_BYTES, Fault, Grid, GridRow
+from cartsmith.base.text.grid import MAX_FILE_BYTES, Fault, Grid, GridRow, formula_error
 from cartsmith.base.text.textfile import read_bytes
 from cartsmith.base.text.workbook_survey import (
     MERGED,
@@ -123,5 +123,5 @@ def _text_of(value: object) -> tuple[str, Fault | None]:
         # A spreadsheet shows 15 digits, so 0.1 * 3 * 10 is 3 there. Adding 0 makes 0 of -0.
         return f"{value + 0:.15g}", None
     if isinstance(value, calamine.CellError):
-        return value.value, Fault(f"its formula gives the error {value.value}", "mend the formula")
+        return value.value, formula_error(value.value)
     return str(value), _DATE

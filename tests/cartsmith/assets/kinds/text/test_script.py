@@ -57,6 +57,7 @@ def texts(script):
         "Speaker,id,Notes,en,#x,fr,Max length\n"
         "Ann,hello,,Hello!,,Salut !,9\n,,Act 2,,,,\n,bye,,Bye.,,,",
         SHEET.replace("en,fr", "English (en),French(fr)"),
+        SHEET.replace("en,fr", "EN (max 36 characters),fr (36 chars)"),
         {"en.po": EN, "fr.po": FR},
         {"lines.en.po": EN, "lines_fr.po": FR},
         {"en/LC_MESSAGES/lines.po": EN, "fr/game.po": FR},
@@ -95,7 +96,7 @@ def test_random_text_comes_back_from_po_files(read, seed):
 
 
 def test_languages_are_spelled_for_c(read):
-    script = read("id,French,PT-br,zh-hans,Español,日本語\na,1,2,3,4,5\n")
+    script = read("id,French,PT-br,zh-hans,Español,日本語\na,b,c,d,e,f\n")
     assert script.languages == ("french", "pt_BR", "zh_Hans", "espanol", "u65e5u672cu8a9e")
     assert not script.warnings
 
@@ -119,6 +120,15 @@ def test_the_source_need_not_be_english(read):
 def test_a_msgid_that_is_a_sentence_is_both_the_id_and_the_text(read):
     script = read({"fr.po": 'msgid "Good day"\nmsgstr "Bonjour"\n'})
     assert texts(script) == {"Good day": {"en": "Good day", "fr": "Bonjour"}}
+    assert texts(read({"fr.po": 'msgid "Yes"\nmsgstr "Oui"\n'})) == {
+        "Yes": {"en": "Yes", "fr": "Oui"}
+    }
+
+
+def test_one_column_of_any_name_is_the_language(read):
+    script = read("id,speaker,text\na,Ann,Hi\n")
+    assert (texts(script), script.warnings) == ({"a": {"text": "Hi"}}, ())
+    assert '"name": this is taken for a' in str(read("id,name,text\na,Ann,Hi\n").warnings[0])
 
 
 @pytest.mark.parametrize("encoding", ["latin-1", "utf-8"])
@@ -163,6 +173,8 @@ def test_warnings(read, files, said):
         ("key,en\na,b\n", "lines.csv:1: there is no column 'id', only 'key', 'en'"),
         ("id,notes\na,b\n", "there is no column for a language"),
         ("id,mood,en\na,b,c\n", 'column B "mood": this may be the first language'),
+        ("id,map,eng\na,cave,c\n", 'column B "map": this may be the first language'),
+        ("No.,id,en\n1,a,c\n", 'column A "No.": this may be the first language'),
         ("id,fr,French (fr)\na,b,c\n", "the same language as 'fr'"),
         ("id,en\n", "there is no line of text"),
         ("id,en\na,b\n,c\n", 'lines.csv:3: row 3, column A "id": this text has no id'),

@@ -53,6 +53,13 @@ def convert(job_of, tmp_path):
     return lambda *given, **more: write_asset(job_of(*given, **more), tmp_path, dmg=True)[0]
 
 
+def test_all_po_files_with_the_entrys_name_are_read(tmp_path):
+    names = ["lines.fr.po", "lines.po", "lines_de.po", "lines_pt_BR.po"]
+    files = dict.fromkeys([*names, "lines_menu.po"], "")
+    write(tmp_path, FILES | files | {"assets.yaml": assets()})
+    assert [file.name for file in load_manifest(tmp_path / "assets.yaml")[1].inputs] == names
+
+
 def test_the_header_has_the_ids_the_languages_and_the_box(convert):
     data = convert(HELLO, "box: 75 X 3").data
     assert {name.removeprefix("lines_"): value for name, value in data.macros.items()} == {

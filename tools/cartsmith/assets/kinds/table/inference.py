@@ -27,7 +27,9 @@ def inferred_type(name: str, cells: Sequence[Cell]) -> ColumnType:
         return Booleans()
     words = list(filter(_is_plain_word, texts))
     if all(map(is_word, texts)):
-        return Words() if 2 * len(words) >= len(texts) else Strings()
+        # With capitals they may be names, but names do not come again.
+        do_repeat = 4 * len({text.lower() for text in texts}) <= 3 * len(texts)
+        return Words() if do_repeat or 2 * len(words) >= len(texts) else Strings()
     # Among a few words that come again and again, other text is a typo.
     is_vocabulary = 2 * len(words) > len(texts) and 2 * len(set(words)) <= len(words)
     return Words() if is_vocabulary else Strings()

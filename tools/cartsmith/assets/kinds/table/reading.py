@@ -10,7 +10,7 @@ from cartsmith.assets.kinds.table.cells import is_slip
 from cartsmith.assets.kinds.table.fields import Field
 from cartsmith.assets.kinds.table.keys import SPLIT_HINT, Numbers, Options
 from cartsmith.base.errors import CartsmithError, Problem
-from cartsmith.base.text.sheet import ID, NOTE_MARK, Sheet, raise_problems, read_sheet
+from cartsmith.base.text.sheet import ID, NOTE_MARK, Row, Sheet, raise_problems, read_sheet
 from cartsmith.base.text.yamlfile import shown, suggest
 from cartsmith.rom.header import SMALLEST_ROM
 
@@ -65,7 +65,9 @@ def read_table(asset: Asset) -> Table:
         for name in names
     ]
     raise_problems(_problems(asset, sheet, fields))
-    warnings = chain(_doubtful_rows(sheet, fields), *(each.warnings for each in fields))
+    warnings = chain(
+        _doubtful_rows(sheet, fields), _gaps(sheet, fields), *(each.warnings for each in fields)
+    )
     return Table(sheet, fields, list(islice(warnings, _MOST_WARNINGS)))
 
 
@@ -137,12 +139,27 @@ def _doubtful_rows(sheet: Sheet, fields: Sequence[Field]) -> Iterator[Problem]:
     hint = f"to leave it out, start its id with '{NOTE_MARK} '; to keep it,"
     for row in sheet.rows:
         name = row[ID].text
-        if len(row) > 2 and sum(bool(cell.text) for cell in row.values()) == 1:
+        if _has_only_its_id(row):
             cause = f"the row {shown(name)} has nothing but its id"
             yield row[ID].warning(cause, f"{hint} type a 0 in it")
         elif name.lower().rstrip(":") in _SUMMARIES:
             cause = f"the row {shown(name)} looks like a summary of the others"
             yield row[ID].warning(cause, f"{hint} rename it")
+
+
+def _gaps(sheet: Sheet, fields: Sequence[Field]) -> Iterator[Problem]:
+    """In a column that is mostly empty, that is the designer's way to write 0."""
+    rows = [row for row in sheet.rows if not _has_only_its_id(row)]
+    for name in (each.heading.column.name for each in fields if _has_numbers(each)):
+        empty = [row[name] for row in rows if not row[name].text]
+        if 0 < 2 * len(empty) <= len(rows):
+            more = f", with {len(empty) - 1:,} more below it" * (len(empty) > 1)
+            cause = f"this cell is empty among numbers, and becomes 0{more}"
+            yield empty[0].warning(cause, "fill it in, or type 0 if that is meant")
+
+
+def _has_only_its_id(row: Row) -> bool:
+    return len(row) > 2 and [name for name, cell in row.items() if cell.text] == [ID]
 
 
 def _has_numbers(field: Field) -> bool:

@@ -19,10 +19,10 @@ from cartsmith.codegen.data import NamedData
 class _Text(Kind):
     name = "text"
     keys = KEYS
-    suffixes = (*SUFFIXES, ".po")
+    suffixes = SUFFIXES
     noun = "sheet"
     files_key = "files"
-    usual_patterns = ("/*.po", "/*.pot", ".*.po", ".pot")
+    usual_patterns = ("/*.po", "/*.pot", ".po", ".pot", ".*.po", "_??.po", "_??_??.po")
     has_ids = True
     takes_first_suffix = False
     split_hint = "list fewer 'characters'"

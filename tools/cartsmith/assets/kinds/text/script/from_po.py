@@ -18,7 +18,8 @@ from cartsmith.base.text.yamlfile import shown, suggest
 
 # gettext's own assumption about msgids.
 _USUAL_SOURCE = "en"
-_ONLY_AN_ID = re.compile(r"[\w./-]*\w", re.ASCII)
+# A word with a capital, such as Start, is a label's text.
+_ONLY_AN_ID = re.compile(r"(?![A-Z][a-z]+$)[\w./-]*\w", re.ASCII)
 
 
 class _Project(NamedTuple):

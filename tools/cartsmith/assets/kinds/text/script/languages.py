@@ -13,6 +13,10 @@ from cartsmith.base.text.yamlfile import shown, suggest
 _CODE = re.compile(r"([a-z]{2,3})(_[a-z]{4})?(_[a-z]{2}|_[0-9]{3})?")
 _CODE_IN_BRACKETS = re.compile(r".+\(([a-z]{2}(?:[-_][A-Za-z]{2,4})?)\)")
 # Only to tell a column of a language from one of notes. Any other name can be a language too.
+# Most names of three letters are words, such as map or key.
+_THREE_LETTERS = re.compile(
+    r"eng|fr[ae]|deu|ger|spa|esp|ita|por|nld|dut|pol|swe|rus|ukr|jpn|jap|kor|zho|ch[inst]|fil|yue"
+)
 _NAMES = re.compile(
     r"english|french|francais|german|deutsch|spanish|espanol|italiano?|portuguese?|dutch|nederlands"
     r"|polish|polski|swedish|svenska|norwegian|danish|finnish|czech|hungarian|turkish|greek|catalan"
@@ -38,7 +42,8 @@ def is_code(name: str) -> bool:
 def is_known(name: str) -> bool:
     """`name` is from `language_name`."""
     is_named = any(map(_NAMES.fullmatch, name.split("_")))
-    return is_code(name) or is_named or name in map(id_in_c, _OWN_NAMES)
+    is_usual_code = bool(_THREE_LETTERS.fullmatch(name)) if len(name) == 3 else is_code(name)
+    return is_usual_code or is_named or name in map(id_in_c, _OWN_NAMES)
 
 
 def chosen(typed: Sequence[str] | None, found: Collection[str], file: Path, hint: str) -> list[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import polib
 
-from cartsmith.assets.kinds.text.script.languages import is_known, language_name
+from cartsmith.assets.kinds.text.script.languages import is_code, is_known, language_name
 from cartsmith.assets.kinds.text.script.lines import FilePlace, id_problems
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.text import textfile
@@ -125,7 +125,7 @@ def _language_in_path(file: Path, entry_name: str) -> str:
     folder = file.parent.parent if file.parent.name == "LC_MESSAGES" else file.parent
     stem = re.sub(rf"(?i)^{re.escape(entry_name)}([-_]|$)", "", file.stem).rpartition(".")[2]
     for name in map(language_name, (stem, folder.name)):
-        if is_known(name) and name != "po":
+        if (is_code(name) or is_known(name)) and name != "po":
             return name
     hint = 'name it as fr.po, or put "Language: fr\\n" in its header'
     raise CartsmithError("nothing tells which language this file is in", file=file, hint=hint)
