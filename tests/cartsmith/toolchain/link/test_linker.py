@@ -42,6 +42,13 @@ def test_one_link_serves_two_targets(toolchain, tmp_path):
     assert read_map(tmp_path / "out/a.map") == linked.usage
 
 
+def test_a_private_label_is_told_apart_from_a_function_of_that_name(toolchain, tmp_path):
+    files = {"a.s": " .area _CODE\ndraw: ret\nother: ret\n", "b.c": "void draw(void) {}\n", **MAIN}
+    rom, _ = build(toolchain, tmp_path, files)
+    names = {"draw", "draw@a", "_draw", "other"} & {*read_symbols(rom.with_suffix(".sym"))}
+    assert names == {"draw@a", "_draw", "other"}
+
+
 def test_symbols_have_true_addresses_and_sizes_statics_too(toolchain, tmp_path):
     table = "static const char table[] = {{{0}, {0}, {0}}};\n"
     table += "const char *f{0}(void) {{ return table; }}\n"

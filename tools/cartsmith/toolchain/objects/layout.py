@@ -181,7 +181,8 @@ def _symbols(share: _Share, kind: str, bank: int, names: Counter[str]) -> Iterat
     for label in sorted(share.labels, key=_claim_to_size):
         address = label.address & ADDRESS_MASK
         name = label.name
-        if share.owner and not label.is_global and names[name] > 1:
+        # Assembly's `draw` would pass for C's `_draw`, and a profile would add up the two.
+        if share.owner and not label.is_global and (names[name] > 1 or f"_{name}" in names):
             name = _unused_name(f"{name}@{share.owner.module}", names)
         yield Symbol(name, bank_of(kind, bank, address), address, max(end - label.address, 0))
         end = label.address
