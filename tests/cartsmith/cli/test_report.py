@@ -5,6 +5,7 @@ import re
 import subprocess
 
 import pytest
+from PIL import Image
 
 from cartsmith.cli import main
 from cartsmith.cli.new import create_project
@@ -59,6 +60,16 @@ def test_the_page_needs_no_other_file(game):
     assert not re.search(r"url\(|@import|<script", page)
     assert html.escape(TITLE).replace("&quot;", "&#34;") in page
     assert steps_run(game, "report") == set()
+
+
+def test_more_tiles_than_vram_holds_are_not_shown_as_an_overflow(tmp_path):
+    create_project(tmp_path)
+    Image.new("RGB", (160, 160), "white").save(tmp_path / "assets/spare.png")
+    replace(tmp_path / "assets/assets.yaml", "hero:", "spare: {kind: tiles}\nhero:")
+    assert main(["report", str(tmp_path)]) == 0
+    page = (tmp_path / "build/report.html").read_text(encoding="utf-8")
+    assert "Tiles of all assets <b>413</b>" in page
+    assert 'class="full"' not in page
 
 
 def test_a_cgb_game_without_assets(tmp_path):

@@ -38,7 +38,6 @@ class Gauge:
     name: str
     used: int
     capacity: int
-    unit: str
 
 
 @dataclass(frozen=True)
@@ -61,14 +60,10 @@ def render_page(plan: Plan, script: Script | None = None) -> str:
         for each in portray_assets(job, dmg=plan.runs_on_dmg, cgb=plan.has_color)
     ]
     meters = [
-        Gauge(name, sum(each.used for each in same), sum(each.capacity for each in same), "bytes")
+        Gauge(name, sum(each.used for each in same), sum(each.capacity for each in same))
         for kind, name in _KINDS_OF_MEMORY.items()
         if (same := [region for region in regions if region.kind == kind])
     ]
-    if tiles := sum(usage.tiles for usage in usages):
-        meters.append(
-            Gauge("VRAM, all assets", tiles, tile_capacity(dmg=plan.runs_on_dmg), "tiles")
-        )
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("cartsmith.report", ""),
         autoescape=True,
@@ -85,6 +80,8 @@ def render_page(plan: Plan, script: Script | None = None) -> str:
         cartridge=game.cartridges[0],
         roms=[path.name for path in plan.roms],
         meters=meters,
+        tiles=sum(usage.tiles for usage in usages),
+        tile_capacity=tile_capacity(dmg=plan.runs_on_dmg),
         regions=regions,
         assets=list(zip(usages, portraits, strict=True)),
         screenshots=take_screenshots(game),
