@@ -21,10 +21,17 @@ from cartsmith.base.errors import CartsmithError, Problem, suspecting
 from cartsmith.base.files.atomic import write_if_changed
 from cartsmith.base.warned import keeping_warnings
 from cartsmith.codegen.data import NamedData
+from cartsmith.toolchain.compile.object_cache import Cache
 
 
 def write_asset(
-    job: AssetJob, folder: Path, *, dmg: bool, cgb: bool = True, sgb: bool = True
+    job: AssetJob,
+    folder: Path,
+    *,
+    dmg: bool,
+    cgb: bool = True,
+    sgb: bool = True,
+    cache: Cache | None = None,
 ) -> list[Converted]:
     """Writes `job.outputs(folder)`. `dmg`, `cgb` and `sgb` say which consoles the game is for.
 
@@ -45,7 +52,7 @@ def write_asset(
         suspecting(file for made in converted for file in made.read),
         keeping_warnings(lambda: found),
     ):
-        converted = list(map(_finished, job.assets, converted))
+        converted = [_finished(*each, cache) for each in zip(job.assets, converted, strict=True)]
     joining = joining_the_owner(job.assets, [made.data.rom_bytes for made in converted])
     sources: dict[str, list[NamedData]] = {asset.name: [] for asset in job.assets}
     usage = []
@@ -70,11 +77,11 @@ def write_asset(
     ]
 
 
-def _finished(asset: Asset, made: Converted) -> Converted:
+def _finished(asset: Asset, made: Converted, cache: Cache | None) -> Converted:
     if asset.compress:
         from cartsmith.assets.compress import compressed
 
-        made = compressed(asset, made)
+        made = compressed(asset, made, cache)
     with keeping_warnings(lambda: made.warnings):
         made.data.check_fits_bank(asset.file, kinds()[asset.kind].split_hint)
     return made

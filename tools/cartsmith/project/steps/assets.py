@@ -109,7 +109,12 @@ def _step(
 
     def convert() -> Outcome:
         converted = write_asset(
-            job, plan.generated, dmg=plan.runs_on_dmg, cgb=plan.has_color, sgb=sgb
+            job,
+            plan.generated,
+            dmg=plan.runs_on_dmg,
+            cgb=plan.has_color,
+            sgb=sgb,
+            cache=plan.code.cache,
         )
         return Outcome(
             read=[file for each in converted for file in each.read],
