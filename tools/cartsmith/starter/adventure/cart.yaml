@@ -17,3 +17,7 @@ profiles:
 # The page of `cartsmith web`. The id keeps players' saves apart from those of other games.
 web:
   id: "@ID@"
+  about: |
+    The lighthouse is dark, and the ferry is due. Ask the keeper what to do.
+
+    A talks, reads and opens. B swings the sword, once you have it.

@@ -73,7 +73,7 @@ static void stride(enemy_t *enemy, rooms_object_t *object)
     }
     x = object->x + STRIDE * step_x[enemy->way];
     y = object->y + STRIDE * step_y[enemy->way];
-    if (!room_blocks(x, y)) {
+    if (!room_has_wall(x, y, enemy->way)) {
         object->x = x;
         object->y = y;
     } else if (!enemy->stunned) {

@@ -46,13 +46,17 @@ static uint8_t best_attack(void)
 static void walk(void)
 {
     for (uint8_t way = DOWN; way <= RIGHT; way++) {
+        int16_t x, y;
+
         if (!(held & buttons[way]))
             continue;
         if (!(held & buttons[player_facing]))
             player_facing = way;
-        if (!room_blocks(player_x + step_x[way], player_y + step_y[way])) {
-            player_x += step_x[way];
-            player_y += step_y[way];
+        x = player_x + step_x[way];
+        y = player_y + step_y[way];
+        if (!room_has_wall(x, y, way) && !room_has_obstacle(x, y)) {
+            player_x = x;
+            player_y = y;
         }
     }
     steps = held & (J_DOWN | J_UP | J_LEFT | J_RIGHT) ? steps + 1 : 0;

@@ -16,11 +16,16 @@
 #include "lines.h"
 #include "things.h"
 
+/* `object_types` in assets.yaml lists these together. */
+#define IS_SOLID(type)                                                                             \
+    ((uint8_t)((type) - rooms_TYPE_person) <= rooms_TYPE_lamp - rooms_TYPE_person)
+
 rooms_room_t room;
 rooms_object_t objects[rooms_MOST_OBJECTS];
 uint8_t lamp_is_lit;
 
 static const cs_world_t world = CS_WORLD(rooms, room, objects);
+static uint8_t view_height; /* what the panel leaves of the screen */
 
 uint8_t is_near(const rooms_object_t *object, int16_t x, int16_t y, uint8_t reach)
 {
@@ -30,39 +35,49 @@ uint8_t is_near(const rooms_object_t *object, int16_t x, int16_t y, uint8_t reac
            (uint16_t)(y - object->y + reach - 1) < span;
 }
 
-static uint8_t is_solid(uint8_t type)
+uint8_t room_has_wall(int16_t x, int16_t y, uint8_t way)
 {
-    return type == rooms_TYPE_person || type == rooms_TYPE_chest || type == rooms_TYPE_gate ||
-           type == rooms_TYPE_lamp;
+    /* The two corners of the feet that lead the way. A head may overlap the wall behind it. */
+    static const uint8_t corners[4][4] = {
+        {4, 13, 11, 13}, {4, 8, 11, 8}, {4, 8, 4, 13}, {11, 8, 11, 13}};
+    const uint8_t *corner = corners[way];
+
+    return (uint16_t)x > (uint16_t)(room.width - SIDE) ||
+           (uint16_t)y > (uint16_t)(room.height - SIDE) ||
+           cs_map_lookup(x + corner[0], y + corner[1], rooms_solid) ||
+           cs_map_lookup(x + corner[2], y + corner[3], rooms_solid);
 }
 
-uint8_t room_blocks(int16_t x, int16_t y)
+uint8_t room_has_obstacle(int16_t x, int16_t y)
 {
-    /* Only the feet count, so a head can overlap the wall behind it. */
-    int16_t left = x + 4, right = x + SIDE - 5, top = y + SIDE / 2, bottom = y + SIDE - 3;
     const rooms_object_t *object = objects;
 
-    if (x < 0 || y < 0 || x > room.width - SIDE || y > room.height - SIDE)
-        return 1;
     for (uint8_t n = room.object_count; n; n--, object++) {
-        if (is_solid(object->type) && is_near(object, x, y, SIDE - 3))
+        if (IS_SOLID(object->type) && is_near(object, x, y, SIDE - 3))
             return 1;
     }
-    return cs_map_lookup(left, top, rooms_solid) || cs_map_lookup(right, top, rooms_solid) ||
-           cs_map_lookup(left, bottom, rooms_solid) || cs_map_lookup(right, bottom, rooms_solid);
+    return 0;
 }
 
-/* Shows one frame. The camera follows the hero, in what the panel leaves of the screen. */
+static void set_view(uint8_t height)
+{
+    view_height = height;
+    cs_viewport_set(0, 0, SCREENWIDTH, height);
+}
+
+/* Shows one frame. The camera follows the hero. */
 static void draw(void)
 {
     const rooms_object_t *object = objects;
 
-    cs_map_scroll(player_x - (SCREENWIDTH - SIDE) / 2, player_y - (panel_top - SIDE) / 2);
+    cs_map_scroll(player_x - (SCREENWIDTH - SIDE) / 2, player_y - (view_height - SIDE) / 2);
     player_draw();
     for (uint8_t n = 0; n < room.object_count; n++, object++) {
-        if (object->type == rooms_TYPE_foe)
+        uint8_t type = object->type;
+
+        if (type == rooms_TYPE_foe)
             enemy_draw(n);
-        else if (object->type == rooms_TYPE_drop || is_solid(object->type))
+        else if (type == rooms_TYPE_drop || IS_SOLID(type))
             screen_sprite(things_metasprites[object->look], object->x, object->y);
     }
     screen_next_frame();
@@ -71,10 +86,11 @@ static void draw(void)
 void room_say(uint16_t line)
 {
     panel_show_frame();
-    cs_viewport_set(0, 0, SCREENWIDTH, DIALOGUE_TOP);
+    set_view(DIALOGUE_TOP);
     draw();
     panel_say(line);
-    cs_viewport_set(0, 0, SCREENWIDTH, STATUS_TOP);
+    set_view(STATUS_TOP);
+    draw(); /* before the panel uncovers it */
     panel_show_status(room.name);
 }
 
@@ -130,7 +146,7 @@ static void use(rooms_object_t *object)
 void room_enter(void)
 {
     cs_fade_out(CS_FADE_BLACK, FADE_FRAMES);
-    cs_viewport_set(0, 0, SCREENWIDTH, STATUS_TOP);
+    set_view(STATUS_TOP);
     /* A save from another version of the game may name a place that is gone. */
     if (!cs_world_enter(&world, state.room) || state.arrival >= room.object_count) {
         state.room = rooms_home;
@@ -157,22 +173,26 @@ void room_play(void)
 
     player_move();
     for (uint8_t n = 0; n < room.object_count; n++, object++) {
-        if (object->type == rooms_TYPE_foe) {
-            enemy_move(n);
-        } else if (object->type == rooms_TYPE_drop) {
+        switch (object->type) {
+        case NOTHING:
+        case rooms_TYPE_spot: break;
+        case rooms_TYPE_foe: enemy_move(n); break;
+        case rooms_TYPE_drop:
             if (is_near(object, player_x, player_y, SIDE - 4))
                 take_item(object);
-        } else if (object->type == rooms_TYPE_door) {
+            break;
+        case rooms_TYPE_door:
             if (is_near(object, player_x, player_y, SIDE / 2)) {
                 state.room = object->to;
                 state.arrival = object->at;
                 room_enter();
                 return;
             }
-        } else if (object->type != NOTHING && object->type != rooms_TYPE_spot) {
+            break;
+        default:
             if ((pressed & J_A) && player_faces(object)) {
                 use(object);
-                break;
+                pressed = 0;
             }
         }
     }

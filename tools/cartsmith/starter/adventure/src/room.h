@@ -24,8 +24,11 @@ void room_play(void);
 /* Shows one of `lines` below the room. */
 void room_say(uint16_t line);
 
-/* Whether a walker with its top left at (x, y) would stand in a wall, or in a solid object. */
-uint8_t room_blocks(int16_t x, int16_t y);
+/* Whether a step in that `way`, to a top left of (x, y), would end in a wall or outside the room.
+ */
+uint8_t room_has_wall(int16_t x, int16_t y, uint8_t way);
+/* Whether a person, a chest or the like stands there. */
+uint8_t room_has_obstacle(int16_t x, int16_t y);
 /* Whether (x, y) is less than `reach` from the object's top left, both across and down. */
 uint8_t is_near(const rooms_object_t *object, int16_t x, int16_t y, uint8_t reach);
 
