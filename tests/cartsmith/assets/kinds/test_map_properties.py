@@ -172,6 +172,11 @@ def test_an_enum_and_a_link_need_no_project(convert):
     assert (cave.macros["Direction_West"], cave.macros["NO_OBJECT"], cave.warnings) == (1, 255, [])
 
 
+def test_a_plain_string_is_a_word_of_the_enum_that_its_property_has_elsewhere(convert):
+    both = things([("facing", "string", "West")], [("facing", "string", "East", "Side")])
+    assert objects_of(convert(both, "properties: {facing: enum}")) == [{"facing": 3}, {"facing": 1}]
+
+
 def test_classes_give_members_and_defaults(convert):
     stats = ("stats", "class", [("guard", "class", [("of", "object", 1)], "Guard")], "Stats")
     bats = [("bat", []), ("bat", [stats, ("speed", "int", 0)]), ("water", [])]

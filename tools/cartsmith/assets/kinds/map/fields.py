@@ -60,13 +60,19 @@ class Field(NamedTuple):
 
 
 class FieldReader:
-    def __init__(self, asset: Asset, levels: Sequence[Level], owners: Iterable[Owner]) -> None:
+    def __init__(self, asset: Asset, levels: Sequence[Level], owners: Sequence[Owner]) -> None:
         """`owners` are all whose fields will be read."""
         self._file = levels[0].owner.file
         self._types = {id_key(name): type_ for name, type_ in asset.options.properties}
         self._ids = {name: asset.ids_of(name) for name in self._types.values() if name not in TYPES}
         self._arrivals = {id_key(at): id_key(to) for at, to in asset.options.arrivals}
         self.links = Links(levels)
+        self._enum_names = {
+            _key(name): each.custom
+            for owner in owners
+            for name, each in owner.properties.items()
+            if each.custom in levels[0].project.enums or (each.custom and each.type == "string")
+        }
         used = (p for each in owners for _, p in self._kept(each))
         self.enums = Enums(levels[0].project, used)
         self.warnings: dict[str, Problem] = {}
@@ -94,7 +100,9 @@ class FieldReader:
             # To ignore a class is to ignore its members.
             is_ignored = (type_ or self._types.get(_key(name.partition(".")[0]))) == "ignore"
             if type_ == "enum" and each.type == "string":
-                yield name, each._replace(custom=each.custom or name)
+                # One field must not have two numberings of a word.
+                custom = each.custom or self._enum_names.setdefault(_key(name), name)
+                yield name, each._replace(custom=custom)
             elif not is_ignored:
                 yield name, each
 
