@@ -177,6 +177,11 @@ def test_a_plain_string_is_a_word_of_the_enum_that_its_property_has_elsewhere(co
     assert objects_of(convert(both, "properties: {facing: enum}")) == [{"facing": 3}, {"facing": 1}]
 
 
+def test_an_enum_that_was_renamed_in_the_project(convert):
+    [warning] = convert(things([("facing", "string", "West", "Direction")])).warnings
+    assert "the enum 'Direction' is not in game.tiled-project" in warning
+
+
 def test_classes_give_members_and_defaults(convert):
     stats = ("stats", "class", [("guard", "class", [("of", "object", 1)], "Guard")], "Stats")
     bats = [("bat", []), ("bat", [stats, ("speed", "int", 0)]), ("water", [])]

@@ -132,6 +132,10 @@ class Project:
             if node.is_xml and type_ == "class":
                 members = self.own_properties(node, files)
                 return name, Property(type_, self._class(custom, node, files) | members, custom)
+            if self.file and custom and type_ == "string" and custom not in self.enums:
+                # Tiled does not change the maps when an enum is renamed.
+                cause = f"the enum {custom!r} is not in {self.file.name}, so it is numbered apart"
+                files.warn(node, cause, "give the property one of the project's enums in Tiled")
             if node.is_xml and not value and (node.raw.text or "").strip():
                 value = node.raw.text  # It has several lines.
             if type_ == "bool" and value not in (None, True, False, "true", "false"):
