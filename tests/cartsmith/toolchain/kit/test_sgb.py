@@ -119,6 +119,14 @@ def test_sending_a_border_breaks_no_rule_of_the_hardware(rom):
         assert not any(console.vram())
 
 
+def test_a_dark_screen_stays_dark_while_the_border_is_sent(rom):
+    with boot(rom, emulator="sgb") as console:
+        console.tick(10)
+        while not console.read_int("done"):  # BGP makes colour 0 black, as a fade does.
+            assert console.screenshot().convert("L").getextrema()[1] < 64
+            console.tick()
+
+
 def test_the_console_does_what_the_others_do(rom):
     sram = bytes(range(256)) * 32
     with boot(rom, emulator="sgb", sram=sram) as console:

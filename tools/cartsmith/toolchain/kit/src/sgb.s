@@ -214,6 +214,9 @@ _cs_sgb_show_border::
 	call	send_border
 
 	call	clear_vram		; The SNES must have seen a clean picture before it shows one.
+	ldhl	sp, #7			; In the game's own shades, so that a faded screen does not flash.
+	ld	a, (hl)
+	ldh	(BGP), a
 	call	show_plainly
 	ld	de, #MASK_EN << 8
 	call	command
