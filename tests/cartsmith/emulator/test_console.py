@@ -189,6 +189,17 @@ def test_a_mistake_is_named(counter, mistake, message):
 
 
 @every_emulator
+def test_ram_needs_no_battery(boot, program, emulator, tmp_path):
+    image = bytearray(program("counter").read_bytes())
+    image[TYPE_AT] -= 1
+    image[HEADER_CHECKSUM_AT] = header_checksum(image)
+    (tmp_path / "plain.gb").write_bytes(image)
+    console = boot(emulator=emulator, rom=tmp_path / "plain.gb", sram=b"\x07" * SRAM_SIZE)
+    console.tick(2)
+    assert console.sram()[:2] == b"\x08\x07"
+
+
+@every_emulator
 def test_an_unknown_mapper_is_named(boot, program, emulator):
     rom = program("spin")
     boot(emulator=emulator, rom=rom).close()  # Skips if the emulator is missing.

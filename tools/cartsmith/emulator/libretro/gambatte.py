@@ -3,8 +3,9 @@
 A tick ends as line 144 begins, before the vertical blank's handler has run, so the screen shows
 what memory holds. It always renders. A cartridge without the CGB flag runs only as a DMG.
 
-VRAM, OAM, the registers and HRAM are reached through a save state: two version bytes, a picture,
-then fields. A field is a name, a zero, a size in three big-endian bytes, and that many bytes.
+All memory but WRAM is reached through a save state, since the core shows SRAM only if it has a
+battery. A state is two version bytes, a picture, then fields. A field is a name, a zero, a size in
+three big-endian bytes, and that many bytes.
 """
 
 from pathlib import Path
@@ -22,8 +23,7 @@ from cartsmith.rom import Target
 CORE_VARIABLE = "CARTSMITH_GAMBATTE"
 _CORE_FILES = usual_places("gambatte")
 _HARDWARE = {"dmg": b"GB", "cgb": b"Auto", "gba": b"GBA"}
-_DIRECT = {Memory.SRAM: front_end.MEMORY_SAVE_RAM, Memory.WRAM: front_end.MEMORY_SYSTEM_RAM}
-_FIELDS = {Memory.VRAM: b"vram", Memory.HIGH: b"hram"}
+_FIELDS = {Memory.VRAM: b"vram", Memory.HIGH: b"hram", Memory.SRAM: b"sram"}
 _VERSION_BYTES, _SIZE_BYTES = 2, 3
 
 
@@ -64,10 +64,10 @@ class GambatteConsole(LibretroConsole):
                 self._poke(span, data)
 
     def _view(self, span: Span) -> memoryview:
-        if span.memory in _DIRECT:
-            whole = self._core.memory(_DIRECT[span.memory])
-        else:
+        if span.memory in _FIELDS:
             whole = memoryview(self._saved())[self._offsets[_FIELDS[span.memory]] :]
+        else:
+            whole = self._core.memory(front_end.MEMORY_SYSTEM_RAM)
         return whole[span.offset : span.offset + span.size]
 
     def _peek(self, span: Span) -> bytes:
