@@ -149,6 +149,14 @@ def test_an_array_too_small_for_the_objects_does_not_compile(tmp_path, on_each_t
         build_game(tmp_path, entry("rooms"), WALK.replace("[rooms_MOST_OBJECTS]", "[1]"), **FILES)
 
 
+def test_rooms_that_outgrow_32_kib_need_only_a_mapper(tmp_path):
+    write_art(tmp_path)
+    files = {f"rooms/{n}.tmx": room(painted((40, 40), n)) for n in range(3)}
+    files["cart.yaml"] = "name: game\nsources: [main.c]\nassets: assets.yaml\n"
+    with pytest.raises(CartsmithError, match=r"rooms .*: the mapper alone moves it"):
+        build_game(tmp_path, "rooms: {kind: world}", "void main(void) {}", **files)
+
+
 @needs_rgbds
 def test_a_game_in_assembly_gets_the_table_and_the_rooms(tmp_path):
     write_art(tmp_path)

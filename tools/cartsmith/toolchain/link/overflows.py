@@ -56,17 +56,22 @@ def _what_could_move(
 ) -> str:
     areas = (f"_CODE_{region.bank}", *["_CODE"] * (region.bank == 0))
     sizes = [
-        (size, each.source)
+        (size, each)
         for each in own
         if (size := sum(area.size for area in each.areas if area.name in areas))
         and (region.bank or _may_leave_bank_0(each))
     ]
-    lines = [
-        f"\n    {f'the asset {asset}' if asset else source} ({size:,} bytes): "
-        + (_how_to_move if size <= BANK_SIZE else _how_to_shrink)(root / source, bool(asset))
-        for size, source in sorted(sizes, key=lambda pair: -pair[0])[:LARGEST_SHOWN]
-        for asset in [assets.get(root / source)]
-    ]
+    lines = []
+    for size, each in sorted(sizes, key=lambda pair: -pair[0])[:LARGEST_SHOWN]:
+        asset = assets.get(root / each.source)
+        how = (_how_to_move if size <= BANK_SIZE else _how_to_shrink)(
+            root / each.source, bool(asset)
+        )
+        # With no mapper, that area has what the link would place, such as a world's rooms.
+        if asset and mapper is Mapper.NONE and any(a.name == "_CODE_0" for a in each.areas):
+            how = "the mapper alone moves it"
+        name = f"the asset {asset}" if asset else each.source
+        lines.append(f"\n    {name} ({size:,} bytes): {how}")
     if not lines:
         lines = ["\n    data and functions, into a file that starts with `#pragma bank 255`"]
     if mapper is Mapper.NONE:
