@@ -145,6 +145,14 @@ def test_a_warning_that_many_rooms_earn_is_given_once(tmp_path):
     assert re.search(r"a.tmx:6: .*hidden objects.*\(also in b, c, d and 2 more\)", str(warning))
 
 
+def test_so_is_a_warning_about_metatiles(tmp_path):
+    write_art(tmp_path)
+    text = PLAIN.replace("<layer ", '<layer offsetx="8" ')
+    [made] = convert(tmp_path, {"a": text, "b": text}, "metatiles: true")
+    [cause] = (each.cause for each in made.warnings if "within a metatile" in each.cause)
+    assert cause.endswith("(also in b)")
+
+
 def test_the_report_shows_each_room(tmp_path):
     rooms = {"a": room([[0]], thing("bat"), thing("bat")), "b": PLAIN}
     [portrait] = portray_assets(job_of(tmp_path, rooms, "metatiles: true"), dmg=True, cgb=False)

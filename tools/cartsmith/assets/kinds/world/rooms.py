@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple, cast
@@ -62,13 +62,16 @@ def surround_of(world: Made) -> Made | None:
 
 
 def warnings_about(world: Made) -> list[Problem]:
+    return once_each((r.name, each) for r in rooms_of(world) for each in r.made.graphics.warnings)
+
+
+def once_each(rooms_warnings: Iterable[tuple[str, Problem]]) -> list[Problem]:
     """Rooms repeat the mistakes of their tile sets and of the room that they were copied from. So
     each cause is given for the first room that has it, and names the others.
     """
     by_cause: dict[str, dict[str, list[Problem]]] = defaultdict(dict)
-    for room in rooms_of(world):
-        for warning in room.made.graphics.warnings:
-            by_cause[_PLACE.sub("", warning.cause)].setdefault(room.name, []).append(warning)
+    for name, warning in rooms_warnings:
+        by_cause[_PLACE.sub("", warning.cause)].setdefault(name, []).append(warning)
     warnings: list[Problem] = []
     for by_room in by_cause.values():
         (_, (first, *later)), *others = by_room.items()

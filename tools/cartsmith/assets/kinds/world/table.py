@@ -12,6 +12,7 @@ edits compile no C.
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
+from pathlib import Path
 
 from cartsmith.assets.ids import Ids, id_in_c
 from cartsmith.assets.kinds.map.animations import add_animations
@@ -28,7 +29,7 @@ from cartsmith.assets.kinds.map.strings import Strings
 from cartsmith.assets.kinds.map.tables import add_metatiles, metatiles_of, values_by_tile
 from cartsmith.assets.kinds.picture import Made
 from cartsmith.assets.kinds.world.names import name_is_taken
-from cartsmith.assets.kinds.world.rooms import Room, rooms_of, surround_of
+from cartsmith.assets.kinds.world.rooms import Room, once_each, rooms_of, surround_of
 from cartsmith.assets.languages import C
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.codegen.data import AUTO_BANK, Array, BankOf, NamedData, Record, Value
@@ -71,7 +72,7 @@ def add_world(data: NamedData, world: Made) -> list[Problem]:
     _name_objects(data, rooms)
     for piece in data, moving:
         piece.arrays[:] = [a._replace(hides_length=a.name != data.name) for a in piece.arrays]
-    return [*warnings, *layout.warnings]
+    return [*once_each((Path(str(each.file)).stem, each) for each in warnings), *layout.warnings]
 
 
 def _keep_shared(data: NamedData, world: Made) -> None:
