@@ -156,6 +156,7 @@ def test_random_tables_come_back(tmp_path):
         (["Fire", "sea-salt"], "[sea salt, fire]", "uint8_t", [1, 0]),
         (["Key", ""], "items", "uint8_t", [1, 255]),
         (["Bat", "Imp"], None, "const char*", ["foes__string0", "foes__string1"]),
+        (["é", "e\u0301"], "string", "const char*", ["foes__string0"] * 2),
         (["1", "1"], "string", "const char*", ["foes__string0"] * 2),
     ],
 )

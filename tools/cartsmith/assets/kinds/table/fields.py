@@ -1,5 +1,6 @@
 """Turns a column's cells into the values of one field of the struct."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -62,7 +63,9 @@ class Field:
             case IdsOf(entry):
                 yield from self._read_ids(asset.ids_of(entry))
             case Strings():
-                self.c_type, self.values = STRING_TYPE, [cell.text for cell in self.cells]
+                # A font has a letter and its accent as one character.
+                self.values = [unicodedata.normalize("NFC", cell.text) for cell in self.cells]
+                self.c_type = STRING_TYPE
                 if not self.is_listed:
                     self.warnings += doubts(self.heading.column.name, self.cells)
 
