@@ -182,6 +182,11 @@ def test_an_enum_that_was_renamed_in_the_project(convert):
     assert "the enum 'Direction' is not in game.tiled-project" in warning
 
 
+def test_a_tile_may_have_an_empty_link_for_its_objects_to_fill(convert):
+    cave = convert(things([]), tiles=[("", [("opens", "object", 0)])])
+    assert ("opens" in cave.rows, cave.warnings) == (False, [])
+
+
 def test_classes_give_members_and_defaults(convert):
     stats = ("stats", "class", [("guard", "class", [("of", "object", 1)], "Guard")], "Stats")
     bats = [("bat", []), ("bat", [stats, ("speed", "int", 0)]), ("water", [])]

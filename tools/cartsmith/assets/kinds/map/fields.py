@@ -85,7 +85,9 @@ class FieldReader:
         uses: dict[str, list[Use]] = defaultdict(list, {name: [] for name in more})
         for number, (map_, owner) in enumerate(owners):
             for name, each in self._kept(owner):
-                uses[name].append(Use(number, map_, owner, each))
+                # A tile's empty link is there for the objects that show that tile.
+                if (noun, each.type, each.value) != ("tile", "object", 0):
+                    uses[name].append(Use(number, map_, owner, each))
         found = (self._field(name, uses[name], noun) for name in sorted(uses))
         fields = [each for each in found if each]
         if len(fields) > MAX_PROPERTIES:
