@@ -174,3 +174,13 @@ SECTION "h", ROM0[$100]
     start, bank, objects, x = struct.unpack_from("<4H", image, 0x150)
     [address] = struct.unpack_from("<H", image, start + objects)
     assert image[(image[start + bank] - 1) * 0x4000 + address + x] == 5
+
+
+def test_banked_rooms_are_read_on_an_mbc2(tmp_path):
+    write_art(tmp_path)
+    cart = "name: g\ntargets: [dual]\nmapper: MBC2\nsources: [main.c]\nassets: assets.yaml\n"
+    assets = entry("rooms", "metatiles: true, bank: 3")
+    rom = build_game(tmp_path, assets, WALK, strict=True, **FILES, **{"cart.yaml": cart})
+    with boot(rom, "dmg") as console:
+        console.tick(30)
+        assert console.read_int("x", 2) == 5

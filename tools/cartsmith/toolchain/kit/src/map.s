@@ -2,7 +2,7 @@
 ; The view is the rectangle of cells that is kept drawn: the viewport, and one more column and row.
 	.module cs_map
 
-ROM_BANK = 0x2000
+ROM_BANK = 0x2100			; Every mapper takes this, and MBC2 does not take $2000.
 FAR_AWAY = 0x40				; The high byte of a row that no map has.
 
 	.area _DATA

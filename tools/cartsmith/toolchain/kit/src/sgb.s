@@ -12,7 +12,7 @@ SCX = 0x43
 LY = 0x44
 BGP = 0x47
 IE = 0xFF
-ROM_BANK = 0x2000
+ROM_BANK = 0x2100			; Every mapper takes this, and MBC2 does not take $2000.
 CGB_TYPE = 0x11
 
 ; A packet's first byte: the command times 8, and the number of packets.

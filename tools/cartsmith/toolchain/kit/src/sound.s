@@ -17,7 +17,7 @@ NR50 = 0x24
 NR51 = 0x25
 NR52 = 0x26
 REGISTERS_A_CHANNEL = 5
-ROM_BANK = 0x2000
+ROM_BANK = 0x2100			; Every mapper takes this, and MBC2 does not take $2000.
 
 	.area _DATA			; The code steps through these in order. They start as 0.
 cs_sound_wanted:	.ds 3		; The requested effect's bank and address.

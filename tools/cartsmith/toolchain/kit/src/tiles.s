@@ -7,7 +7,7 @@
 LCDC = 0xFF40
 STAT = 0x41
 VBK = 0xFF4F
-ROM_BANK = 0x2000
+ROM_BANK = 0x2100			; Every mapper takes this, and MBC2 does not take $2000.
 LCDC_TILES_8000_BIT = 4
 STAT_BUSY = 2
 MOST_CLOCKS = 32
