@@ -23,6 +23,7 @@ from cartsmith.toolchain.programs.installation import KIT, Toolchain
 
 _NAME = re.compile(r"_cs_([a-z0-9]+)_")
 _MAP_RAM = re.compile(r"_cs_mapram_(\d{1,4})")
+_INCLUDE = re.compile(r'^\t\.include "(.+)"', re.MULTILINE)
 _DISPLAY_OFF, _OUR_DISPLAY_OFF = "_display_off", "_cs_display_off"
 
 
@@ -38,8 +39,9 @@ def kit_modules(
     for name in names:  # This list grows as it is walked.
         if name not in defined and (found := _NAME.match(name)):
             source = KIT / "src" / f"{found[1]}.s"
-            if source not in modules and source.is_file() and f"\n{name}::" in _text(source):
-                modules[source] = _module(toolchain, source, _text(source), scratch, cache)
+            code = _text(source) if source not in modules and source.is_file() else ""
+            if f"\n{name}::" in code:
+                modules[source] = _module(toolchain, source, code, scratch, cache)
                 names += [*sorted(modules[source].references), *also_wanted(source.stem, toolchain)]
     for source, module in modules.items():
         for old, new in taken_over(source.stem).items():
@@ -75,6 +77,8 @@ def _module(
         return parse_object(known[0].decode(), source.name)
     copy = Path(f"cs_{source.name}")
     (scratch / copy).write_text(code, encoding="ascii")
+    for name in _INCLUDE.findall(code):
+        (scratch / name).write_text(_text(source.with_name(name)), encoding="ascii")
     warnings_of(assemble(toolchain, copy, scratch, []), source.parent, source)
     text = object_text(scratch / copy, f"cartsmith's {source.name}")
     if cache:

@@ -1,5 +1,5 @@
 ; NAME_UNPACK and NAME_UNPACK_VRAM of an asset with `compress: zx0`, for a game in RGBDS assembly.
-; Include this in one source. It is the kit's zx0.s and unpackvram.s, which explain the code.
+; Include this in one source. It is the kit's zx0.inc and unpackvram.s, which explain the code.
 ;
 ; Both take the packed bytes in DE, and where they go in BC. They clobber all registers.
 ;
