@@ -9,10 +9,9 @@ from cartsmith.assets.kinds.text.keys import DIGIT, LETTER, MOST_ROOM, PIXEL, Op
 from cartsmith.assets.kinds.text.markup import LINE_BREAK, PAGE_BREAK, SOFT_HYPHEN, UNSEEN
 from cartsmith.base.errors import CartsmithError
 from cartsmith.base.text.yamlfile import shown
-from cartsmith.gfx.model.options import ASCII
+from cartsmith.gfx.model.options import ASCII, TILE_SIDE
 from cartsmith.gfx.model.typeface import Glyph
 
-TILE_SIDE = 8
 _MOST_TILES, _MAP_SIDE = 256, 32
 _USUAL_LETTERS = 8
 # What is drawn for a character that differs only in how it wraps, if the font lacks it.

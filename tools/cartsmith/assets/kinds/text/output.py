@@ -33,11 +33,7 @@ def converted(asset: Asset) -> Converted:
         languages = {name: rom.language_of(layout, name, glyphs) for name in layout.texts}
         data = _placed(asset, layout, glyphs, languages)
         _define(data, asset, layout)
-    saved = sum(
-        each.plain_bytes - len(each.codes) - sum(len(chunk) for _, chunk in each.chunks)
-        for each in languages.values()
-    )
-    return Converted(data, warnings=layout.warnings, read=read, saved_bytes=max(saved, 0))
+    return Converted(data, warnings=layout.warnings, read=read)
 
 
 def _check_limits(asset: Asset, layout: Layout, glyphs: rom.Glyphs) -> None:

@@ -9,9 +9,9 @@ from PIL import Image
 from cartsmith.assets.job import Asset
 from cartsmith.assets.kind import Figure, Listing, Portrait
 from cartsmith.assets.kinds.text.layout import Layout, lay_out
-from cartsmith.assets.kinds.text.lettering import TILE_SIDE
 from cartsmith.assets.kinds.text.markup import LINE_BREAK, PAGE_BREAK
 from cartsmith.assets.kinds.text.rom import glyphs_of
+from cartsmith.gfx.model.options import TILE_SIDE
 from cartsmith.gfx.model.typeface import LEFTMOST, Glyph
 
 _PAPER, _INK, _ROOM, _BETWEEN_PAGES = range(4)

@@ -29,9 +29,9 @@ from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from cartsmith.assets.kinds.text.layout import Layout
-from cartsmith.assets.kinds.text.lettering import TILE_SIDE
 from cartsmith.assets.kinds.text.markup import LINE_BREAK, PAGE_BREAK
 from cartsmith.assets.kinds.text.packing import packed
+from cartsmith.gfx.model.options import TILE_SIDE
 from cartsmith.gfx.model.typeface import MAX_SIDE, Glyph
 
 _END = "\0"
@@ -58,13 +58,12 @@ class Glyphs(NamedTuple):
 class Language(NamedTuple):
     """Its first `pages` codes are for pages of glyphs, and `codes` are the rest of its table.
 
-    Each chunk comes with its number of lines. `plain_bytes` is what they would take unpacked.
+    Each chunk comes with its number of lines.
     """
 
     pages: int
     codes: bytes
     chunks: list[tuple[int, bytes]]
-    plain_bytes: int
 
 
 def language_key(name: str) -> int:
@@ -114,10 +113,7 @@ def language_of(layout: Layout, name: str, glyphs: Glyphs) -> Language:
         page, index = divmod(glyph, _PAGE_GLYPHS)
         spellings.setdefault(ord(character), chr(page) + chr(2 * index))
     strings = [line.translate(spellings).encode("latin-1") for line in packed_lines]
-    plain = sum(len(line.encode(errors="replace")) + 2 for line in lines)
-    return Language(
-        pages, table, [(len(each), _with_offsets(each)) for each in _chunks(strings)], plain
-    )
+    return Language(pages, table, [(len(each), _with_offsets(each)) for each in _chunks(strings)])
 
 
 def character_tree(characters: str, glyphs: Glyphs) -> bytes:
