@@ -7,7 +7,8 @@ from functools import cached_property
 
 from cartsmith.base.text.yamlfile import shown, suggest
 from cartsmith.codegen.data import NamedData
-from cartsmith.codegen.names import c_prefix
+from cartsmith.codegen.integers import index_type
+from cartsmith.codegen.names import c_suffix
 
 MAX_IDS = 0xFFFF
 # Every entry with ids has these macros, so no id may be spelled like them.
@@ -16,7 +17,7 @@ RESERVED_IDS = ("COUNT", "NONE")
 
 def id_in_c(typed: str) -> str:
     """What follows NAME_ in the id's macro."""
-    return c_prefix(f"_{typed.strip()}")[1:]
+    return c_suffix(typed.strip())
 
 
 def id_key(typed: str) -> str:
@@ -34,7 +35,7 @@ class Ids:
 
     def __init__(self, entry: str, names: Sequence[str]) -> None:
         self.entry, self.names = entry, names
-        self.c_type, self.none = ("uint8_t", 0xFF) if len(names) <= 0xFF else ("uint16_t", MAX_IDS)
+        self.c_type, self.none = index_type(len(names))
 
     def number(self, typed: str) -> int | None:
         return self._numbers.get(spelling(typed.strip()))

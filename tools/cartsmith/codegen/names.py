@@ -39,6 +39,11 @@ def c_prefix(text: str) -> str:
     return name
 
 
+def c_suffix(text: str) -> str:
+    """What follows `NAME_` in a longer name: as `c_prefix`, but it may start with a digit."""
+    return c_prefix(f"_{text}")[1:]
+
+
 def c_name(text: str) -> str:
     """A name that can stand alone: as `c_prefix`, but a keyword gets `_` after it."""
     name = c_prefix(text)

@@ -14,12 +14,13 @@ from typing import NamedTuple
 from cartsmith.assets.ids import Ids, id_key
 from cartsmith.assets.job import Asset
 from cartsmith.assets.kinds.map.enums import Enums
-from cartsmith.assets.kinds.map.keys import INTEGERS, TYPES
+from cartsmith.assets.kinds.map.keys import INTEGER_TYPES, TYPES
 from cartsmith.assets.kinds.map.links import Links
-from cartsmith.assets.kinds.map.strings import STRING_TYPE, Strings
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.base.text.yamlfile import shown
 from cartsmith.codegen.data import Value
+from cartsmith.codegen.integers import INTEGERS, smallest_integer
+from cartsmith.codegen.strings import STRING_TYPE, Strings
 from cartsmith.gfx.read.tiled.level import Level
 from cartsmith.gfx.read.tiled.properties import Owner, Property
 
@@ -55,8 +56,7 @@ class Field(NamedTuple):
     has_links: bool = False
 
     def stored(self, owner: int, strings: Strings) -> Value:
-        value = self.values.get(owner, self.absent)
-        return strings.add(value) if isinstance(value, str) else value
+        return strings.stored(self.values.get(owner, self.absent))
 
 
 class FieldReader:
@@ -199,8 +199,7 @@ _key = cache(id_key)
 
 def smallest_type(values: Collection[int]) -> str:
     least, most = min(values, default=0), max(values, default=0)
-    fitting = (name for name, held in INTEGERS.items() if least in held and most in held)
-    return next(fitting, "uint32_t")
+    return smallest_integer(least, most, INTEGER_TYPES) or "uint32_t"
 
 
 def _sort(each: Property) -> str | None:

@@ -13,16 +13,9 @@ from cartsmith.gfx.read.named_files import beside
 
 PROJECT_PATTERN = "*.tiled-project"
 # A field takes the first that holds its values.
-INTEGERS = {
-    "uint8_t": range(1 << 8),
-    "int8_t": range(-1 << 7, 1 << 7),
-    "int16_t": range(-1 << 15, 1 << 15),
-    "uint16_t": range(1 << 16),
-    "int32_t": range(-1 << 31, 1 << 31),
-    "uint32_t": range(1 << 32),
-}
+INTEGER_TYPES = ("uint8_t", "int8_t", "int16_t", "uint16_t", "int32_t", "uint32_t")
 # Any other type is the name of an entry.
-TYPES = (*INTEGERS, "bool", "enum", "string", "ignore")
+TYPES = (*INTEGER_TYPES, "bool", "enum", "string", "ignore")
 
 TILED_KEYS: Keys = {
     "metatiles": Key(

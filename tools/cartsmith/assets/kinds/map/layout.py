@@ -18,12 +18,12 @@ from cartsmith.assets.job import Asset
 from cartsmith.assets.kinds.map.fields import Field, FieldReader
 from cartsmith.assets.kinds.map.names import Names
 from cartsmith.assets.kinds.map.objects import BOX, box_of, type_numbers
-from cartsmith.assets.kinds.map.strings import STRING_TYPE, Strings
 from cartsmith.base.errors import CartsmithError, Problem, suspecting
 from cartsmith.base.text.yamlfile import suggest
 from cartsmith.base.warned import keeping_warnings
 from cartsmith.codegen.data import Array, NamedData, Record, Value, in_rows
 from cartsmith.codegen.names import c_name
+from cartsmith.codegen.strings import STRING_TYPE, Strings
 from cartsmith.gfx.read.tiled.painting import Stack, TiledPicture
 from cartsmith.gfx.read.tiled.properties import Owner
 
@@ -213,7 +213,7 @@ class Layout:
             if not (symbol := self._symbol(names, each, "tile")):
                 continue
             if each.c_type == STRING_TYPE:
-                labels = [[strings.add(str(text))] for text in table]
+                labels = [[strings.stored(str(text))] for text in table]
                 data.arrays.append(Array("char* const", symbol, labels))
             else:
                 data.arrays.append(Array(each.c_type, symbol, in_rows(table)))

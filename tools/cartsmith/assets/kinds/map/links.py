@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from cartsmith.base.text.yamlfile import shown, suggest
+from cartsmith.codegen.integers import index_type
 from cartsmith.gfx.read.tiled.level import Level
 
 
@@ -13,7 +14,7 @@ class Links:
     def __init__(self, levels: Sequence[Level]) -> None:
         self._levels = levels
         most = max(len(level.objects) for level in levels)
-        self.c_type, self.none = ("uint8_t", 0xFF) if most <= 0xFF else ("uint16_t", 0xFFFF)
+        self.c_type, self.none = index_type(most)
         self._ids = [{o.id: n for n, o in enumerate(level.objects)} for level in levels]
         self._names: list[dict[str, list[int]]] = [defaultdict(list) for _ in levels]
         for names, level in zip(self._names, levels, strict=True):

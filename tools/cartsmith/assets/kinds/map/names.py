@@ -4,7 +4,7 @@ from pathlib import Path
 
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.codegen.data import NamedData
-from cartsmith.codegen.names import c_prefix
+from cartsmith.codegen.names import c_suffix
 
 _HINT = "rename it in Tiled"
 # These are added later.
@@ -21,7 +21,7 @@ class Names:
 
     def new(self, suffix: str, what: str, file: Path | str, line: int | None = None) -> str:
         """NAME_SUFFIX as C can spell it."""
-        symbol = f"{self._data.name}_{c_prefix(f'_{suffix}')[1:]}"
+        symbol = f"{self._data.name}_{c_suffix(suffix)}"
         if symbol in self._data.macros or symbol in self._taken:
             cause = f"{what} would be {symbol} in C, and that name is taken"
             raise CartsmithError(cause, file=file, line=line, hint=_HINT)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from cartsmith.assets.kinds.map.animations import add_animations, animation_facts
 from cartsmith.assets.kinds.map.layout import LaidOut, Values
 from cartsmith.assets.kinds.map.objects import add_objects
-from cartsmith.assets.kinds.map.strings import Strings
 from cartsmith.base.errors import Problem
 from cartsmith.codegen.data import NamedData
+from cartsmith.codegen.strings import Strings
 from cartsmith.gfx.model.graphics import Graphics
 
 

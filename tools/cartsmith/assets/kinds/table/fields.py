@@ -9,21 +9,19 @@ from cartsmith.assets.job import Asset
 from cartsmith.assets.kinds.table import cells as meaning
 from cartsmith.assets.kinds.table.inference import doubts, inferred_type, slips
 from cartsmith.assets.kinds.table.keys import (
-    INTEGERS,
     Booleans,
     ColumnType,
     IdsOf,
     Numbers,
     Strings,
     Words,
-    smallest_integer,
 )
 from cartsmith.base.errors import Problem
 from cartsmith.base.text.sheet import Cell
 from cartsmith.base.text.yamlfile import shown, suggest
-from cartsmith.codegen.names import c_name, c_prefix
-
-STRING_TYPE = "const char*"
+from cartsmith.codegen.integers import INTEGERS, smallest_integer
+from cartsmith.codegen.names import c_name, c_suffix
+from cartsmith.codegen.strings import STRING_TYPE
 
 _MOST_WORDS_SHOWN = 12
 
@@ -114,7 +112,7 @@ class Field:
             # In this order, moving or changing a row renumbers no word.
             found = {id_key(cell.text): cell.text.lower() for cell in self.cells if cell.text}
             listed = [found[key] for key in sorted(found)]
-        self.words = Ids(f"{entry}{c_prefix(f'_{self.heading.column.name.upper()}')}", listed)
+        self.words = Ids(f"{entry}_{c_suffix(self.heading.column.name.upper())}", listed)
         for cell in self._unknown_to(self.words):
             if nearest := suggest(cell.text, listed):
                 hint = f"did you mean {shown(nearest)}?"

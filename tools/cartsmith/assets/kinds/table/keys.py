@@ -9,16 +9,8 @@ from cartsmith.assets.kind import Link
 from cartsmith.base.text.sheet import column_name
 from cartsmith.base.text.yamlfile import Node, shown
 from cartsmith.base.text.yamlkeys import TEXT, TEXTS, Either, Key, Keys, Named, Text, read_value
+from cartsmith.codegen.integers import INTEGERS, smallest_integer
 
-# From the smallest.
-INTEGERS = {
-    "uint8_t": range(1 << 8),
-    "int8_t": range(-1 << 7, 1 << 7),
-    "uint16_t": range(1 << 16),
-    "int16_t": range(-1 << 15, 1 << 15),
-    "uint32_t": range(1 << 32),
-    "int32_t": range(-1 << 31, 1 << 31),
-}
 SPLIT_HINT = "split the sheet, or leave columns out with `ignore`; long text belongs in a `text`"
 
 _RANGE = re.compile(r"(-?[0-9]{1,12}) *\.\. *(-?[0-9]{1,12})")
@@ -80,10 +72,6 @@ class Options:
     columns: dict[str, ColumnType]
     ignore: tuple[str, ...]
     sheet: str | None
-
-
-def smallest_integer(least: int, most: int) -> str | None:
-    return next((name for name, held in INTEGERS.items() if least in held and most in held), None)
 
 
 def read_options(kind: str, fields: dict[str, Node]) -> Options:

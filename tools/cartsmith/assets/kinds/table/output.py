@@ -12,12 +12,13 @@ from collections.abc import Iterator
 from cartsmith.assets.ids import Ids, id_in_c
 from cartsmith.assets.job import Asset
 from cartsmith.assets.kind import Converted, Listing, Portrait
-from cartsmith.assets.kinds.table.fields import STRING_TYPE, Field
+from cartsmith.assets.kinds.table.fields import Field
 from cartsmith.assets.kinds.table.keys import Booleans, IdsOf
 from cartsmith.assets.kinds.table.reading import Table, check_size, read_table
 from cartsmith.base.errors import Problem
 from cartsmith.base.text.sheet import ID, raise_problems
-from cartsmith.codegen.data import Array, NamedData, Record, Value, in_rows
+from cartsmith.codegen.data import Array, NamedData, Record
+from cartsmith.codegen.strings import STRING_TYPE, Strings
 
 _MOST_ROWS_SHOWN = 1000
 
@@ -66,19 +67,11 @@ def _record(name: str, table: Table) -> Record:
 
 
 def _add_arrays(data: NamedData, table: Table) -> None:
-    labels: dict[str, str] = {}
-
-    def stored(value: int | str) -> Value:
-        if isinstance(value, int):
-            return value
-        return labels.setdefault(value, f"{data.name}__string{len(labels)}")
-
+    strings = Strings(data.name)
     # C has no empty array, and a loop over an empty table must still compile.
     columns = [f.values or ["" if f.c_type == STRING_TYPE else 0] for f in table.fields]
-    rows = [[*map(stored, row)] for row in zip(*columns, strict=True)]
-    data.arrays.append(Array(_record(data.name, table), data.name, rows))
-    for text, label in labels.items():
-        data.arrays.append(Array("char", label, in_rows(text.encode() + b"\0"), in_header=False))
+    rows = [[*map(strings.stored, row)] for row in zip(*columns, strict=True)]
+    data.arrays.extend([Array(_record(data.name, table), data.name, rows), *strings.arrays])
 
 
 def _name_clashes(data: NamedData, table: Table) -> Iterator[Problem]:

@@ -25,7 +25,6 @@ from cartsmith.assets.kinds.map.description import (
 )
 from cartsmith.assets.kinds.map.layout import Values
 from cartsmith.assets.kinds.map.names import RESERVED
-from cartsmith.assets.kinds.map.strings import Strings
 from cartsmith.assets.kinds.map.tables import add_metatiles, metatiles_of, values_by_tile
 from cartsmith.assets.kinds.picture import Made
 from cartsmith.assets.kinds.world.names import name_is_taken
@@ -33,6 +32,7 @@ from cartsmith.assets.kinds.world.rooms import Room, once_each, rooms_of, surrou
 from cartsmith.assets.languages import C
 from cartsmith.base.errors import CartsmithError, Problem
 from cartsmith.codegen.data import AUTO_BANK, Array, BankOf, NamedData, Record, Value
+from cartsmith.codegen.strings import Strings
 from cartsmith.rom.header import BANK_SIZE
 
 _FIELDS = {

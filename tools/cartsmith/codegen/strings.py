@@ -1,6 +1,6 @@
-"""The texts that string properties point to: UTF-8, each ended by a 0."""
+"""The texts that a struct's fields point to: UTF-8, each ended by a 0."""
 
-from cartsmith.codegen.data import Array, in_rows
+from cartsmith.codegen.data import Array, Value, in_rows
 
 STRING_TYPE = "const char*"
 
@@ -12,9 +12,11 @@ class Strings:
         self._name = name
         self._labels: dict[str, str] = {}
 
-    def add(self, text: str) -> str:
-        """The name of its array."""
-        return self._labels.setdefault(text, f"{self._name}__string{len(self._labels)}")
+    def stored(self, value: int | str) -> Value:
+        """A number as it is, or the name of a text's array."""
+        if isinstance(value, int):
+            return value
+        return self._labels.setdefault(value, f"{self._name}__string{len(self._labels)}")
 
     @property
     def arrays(self) -> list[Array]:
