@@ -66,6 +66,12 @@ def test_any_folder_gives_a_usable_name(tmp_path, folder, name):
     assert load_cart(tmp_path / folder).name == name
 
 
+def check_own_tests(folder, passed):
+    result = command("doit", "test", "-q", cwd=folder)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert f"{passed} passed" in result.stdout
+
+
 def tutorial_code(part):
     text = (REPOSITORY / "docs/tutorial.md").read_text(encoding="utf-8")
     text = re.split("## A platformer|## An adventure", text)[part]
@@ -79,9 +85,7 @@ def test_the_platformer_passes_its_tests_before_and_after_the_tutorial(
     toolchain_named(toolchain)
     monkeypatch.setenv("CARTSMITH_TOOLCHAIN", toolchain)
     assert main(["new", str(tmp_path), "--template", "platformer"]) == 0
-    result = command("doit", "test", "-q", cwd=tmp_path)
-    assert (result.returncode, result.stderr) == (0, "")
-    assert "8 passed" in result.stdout
+    check_own_tests(tmp_path, passed=8)
 
     tile, entry, top, bounce, test = tutorial_code(part=1)
     for name, old, new in [
@@ -92,9 +96,7 @@ def test_the_platformer_passes_its_tests_before_and_after_the_tutorial(
         ("tests/test_game.py", "def start(", f"{test}\n\ndef start("),
     ]:
         replace(tmp_path / name, old, new)
-    result = command("doit", "test", "-q", cwd=tmp_path)
-    assert (result.returncode, result.stderr) == (0, "")
-    assert "10 passed" in result.stdout
+    check_own_tests(tmp_path, passed=10)
 
 
 def test_texts_with_different_languages_are_warned_of(tmp_path, capsys):
@@ -122,9 +124,7 @@ def test_the_adventure_passes_its_tests_before_and_after_the_tutorial(
     toolchain_named(toolchain)
     monkeypatch.setenv("CARTSMITH_TOOLCHAIN", toolchain)
     assert main(["new", str(tmp_path), "--template", "adventure"]) == 0
-    result = command("doit", "test", "-q", cwd=tmp_path)
-    assert (result.returncode, result.stderr) == (0, "")
-    assert "8 passed" in result.stdout
+    check_own_tests(tmp_path, passed=8)
 
     replace(tmp_path / "assets/lines.csv", "wipe your feet", "mind the step")
     result = command("doit", cwd=tmp_path)
@@ -140,9 +140,7 @@ def test_the_adventure_passes_its_tests_before_and_after_the_tutorial(
         ("tests/test_game.py", "def start(", f"{TALK_TO_THE_FISHER}\n\ndef start("),
     ]:
         replace(tmp_path / name, old, new)
-    result = command("doit", "test", "-q", cwd=tmp_path)
-    assert (result.returncode, result.stderr) == (0, "")
-    assert "10 passed" in result.stdout
+    check_own_tests(tmp_path, passed=10)
 
 
 @pytest.mark.parametrize("target", ["dual", "dmg"])
